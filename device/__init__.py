@@ -1,0 +1,1 @@
+"""The appliance: referee, buttons, log, simulator and commands. Internal: its API may change."""
