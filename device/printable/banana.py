@@ -17,7 +17,7 @@ def small_banana(pen: Pen, colour: str = YELLOW) -> None:
 def fresh_banana(pen: Pen) -> None:
     """Waving, in red boots."""
     pen.line("M0 18 Q1 25 -1 29 M7 14 Q13 16 15 20 M-3 0 Q-13 2 -17 -6 M14 -2 Q22 -3 22 -12", width=1.3)
-    for x, y, turn in ((-1, 29, 0), (15, 20, -35)):
+    for x, y, turn in ((-1.0, 29, 0), (15.0, 20, -35)):
         with pen.at(x, y, turn=turn):
             pen.shape("M-1.8 -2 L1.6 -2 L1.8 0 C7 -0.6 7 3.4 5.6 3.4 L-2 3.4 Z", "#e63928")
             pen.tube("M-1.8 3.3 L5.8 3.3", WHITE, 0.7, 0.4)

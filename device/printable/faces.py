@@ -25,7 +25,7 @@ _PALE_GREEN = "#dff5b4"
 _TROOPS = {
     1: (1.42, ((31.5, 46),)),
     2: (1.0, ((41, 26), (22, 63.5))),
-    3: (0.78, ((39, 21), (17.5, 57), (45, 51.5))),
+    3: (0.78, ((39, 21), (17.5, 56), (45, 51.5))),
     4: (0.69, ((46, 19), (17, 37.5), (44.5, 51), (18, 70))),
 }
 
@@ -71,8 +71,7 @@ def _numeral(pen: Pen, number: int, colour: str) -> None:
 
 def _wild_monkeys(pen: Pen, number: int) -> None:
     scenery.rays(pen, ("#a30d1c", "#bf1823"), 24)
-    for x, y, turn in ((3, 86, 15), (3, 86, 65), (60, 2, 195), (60, 2, 245)):
-        scenery.leaf(pen, x, y, 1, turn)
+    scenery.corner_leaves(pen)
     scale, places = _TROOPS[number]
     for x, y in places:
         pen.patch(burst(x, y + scale, 17.5 * scale, 22 * scale, 15), "#ffdc5e")
@@ -87,9 +86,13 @@ def _wild_monkeys(pen: Pen, number: int) -> None:
 
 def _mild_monkeys(pen: Pen, number: int) -> None:
     scenery.wash(pen, "#a5dbfa")
-    for x, y, size in ((50, 10, 0.7), (8, 30, 0.5), (58, 38, 0.5), (10, 80, 0.7), (34, 70, 0.4)):
-        scenery.cloud(pen, x, y, size, "#cdecfd")
-    scenery.sparkles(pen, WHITE, (27, 8, 2), (56, 24, 1.6), (7, 44, 1.6), (36, 80, 2), (31, 39, 1.4), (56, 62, 1.4))
+    for drift in ((50, 10, 0.7), (8, 30, 0.5), (58, 38, 0.5), (10, 80, 0.7), (34, 70, 0.4)):
+        scenery.cloud(pen, *drift, "#cdecfd")
+    if number == 3:
+        # From far away three monkeys cover much the same ground as one or four.
+        scenery.water(pen, 64, "#2c66c0", "#a5dbfa")
+        scenery.fish(pen, 22, 79)
+    scenery.sparkles(pen, WHITE, (27, 8, 2), (56, 24, 1.6), (7, 44, 1.6), (31, 39, 1.4), (56, 60, 1.4))
     scale, places = _TROOPS[number]
     for x, y in places:
         scenery.cloud(pen, x, y + 14.4 * scale, scale, "#6fb4e8")
@@ -119,11 +122,11 @@ def _giant_numeral(pen: Pen, number: int, x: float, y: float, colour: str) -> No
 
 def _gator_at_noon(pen: Pen) -> None:
     scenery.wash(pen, _PALE_GREEN)
-    scenery.cloud(pen, 30, 14, 0.5)
+    scenery.cloud(pen, 11, 28, 0.5)
     pen.shape("M0 72 Q28 62 63 66 L63 88 L0 88 Z", "#86c94e", 0.45)
-    _giant_numeral(pen, 1, 47, 27, _DEEP_GREEN)
+    _giant_numeral(pen, 1, 45, 22, _DEEP_GREEN)
     scenery.reeds(pen, 51, 69)
-    with pen.at(23, 56, 0.92):
+    with pen.at(23.5, 58.5, 0.88):
         gator.standing_gator(pen, gator.party_hat)
 
 
@@ -150,12 +153,12 @@ def _gator_at_night(pen: Pen) -> None:
 
 def _gator_at_sea(pen: Pen) -> None:
     scenery.wash(pen, _PALE_GREEN)
-    pen.patch(burst(52, 13, 5, 7.4, 12), "#ffb72e")
-    pen.patch(oval(52, 13, 4.4), YELLOW)
-    with pen.at(32, 34, 0.95, mirror=True):
+    pen.patch(burst(50, 13, 5, 7.4, 12), "#ffb72e")
+    pen.patch(oval(50, 13, 4.4), YELLOW)
+    with pen.at(32, 37, 0.93, mirror=True):
         gator.swimming_gator(pen, gator.sailor_hat)
-    scenery.water(pen, 43, _DEEP_GREEN, "#3e9a78")
-    _giant_numeral(pen, 4, 21, 65, WHITE)
+    scenery.water(pen, 45.5, _DEEP_GREEN, "#3e9a78")
+    _giant_numeral(pen, 4, 21, 66, WHITE)
     scenery.fish(pen, 48, 57, mirror=True)
 
 
@@ -177,8 +180,7 @@ def _wild_gator(pen: Pen) -> None:
 
 def _fresh_banana(pen: Pen) -> None:
     scenery.rays(pen, ("#fffbe6", "#ffefa3"), 20)
-    for x, y, turn in ((3, 86, 15), (3, 86, 65), (60, 2, 195), (60, 2, 245)):
-        scenery.leaf(pen, x, y, 1, turn)
+    scenery.corner_leaves(pen)
     scenery.sparkles(pen, "#ff9b30", (9, 48, 2.6), (21, 28, 2), (54, 54, 2.8), (23, 77, 1.8))
     with pen.at(29, 42, 0.98):
         banana.fresh_banana(pen)

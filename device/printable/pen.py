@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from reportlab.lib.colors import HexColor
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 INK = "#2a1a22"
@@ -20,6 +20,8 @@ YELLOW = "#ffd930"
 PINK = "#ff8f9c"
 MOUTH = "#6b1426"
 OUTLINE = 0.55
+
+_NON_ZERO = 1  # The fill rule under which overlapping parts of a path leave no holes.
 
 
 class Pen:
@@ -49,7 +51,7 @@ class Pen:
     def patch(self, path: str, colour: str) -> None:
         """Colour with no outline."""
         self._canvas.setFillColor(HexColor(colour))
-        self._canvas.drawPath(self._trace(path), stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+        self._canvas.drawPath(self._trace(path), stroke=0, fill=1, fillMode=_NON_ZERO)
 
     def line(self, path: str, colour: str = INK, width: float = OUTLINE) -> None:
         self._canvas.setStrokeColor(HexColor(colour))

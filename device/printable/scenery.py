@@ -33,10 +33,11 @@ def cloud(pen: Pen, x: float, y: float, scale: float, colour: str = WHITE) -> No
         pen.patch("".join(oval(*puff) for puff in puffs), colour)
 
 
-def leaf(pen: Pen, x: float, y: float, scale: float, turn: float) -> None:
-    with pen.at(x, y, scale, turn):
-        pen.shape("M0 0 C-6 -4 -5 -12 0 -17 C5 -12 6 -4 0 0 Z", "#2f9440", 0.45)
-        pen.line("M0 0 L0 -14 M-2.6 -7 L0 -4 L2.6 -7 M-2.2 -11 L0 -8 L2.2 -11", "#14562a", 0.4)
+def corner_leaves(pen: Pen) -> None:
+    for x, y, turn in ((3, 86, 15), (3, 86, 65), (60, 2, 195), (60, 2, 245)):
+        with pen.at(x, y, turn=turn):
+            pen.shape("M0 0 C-6 -4 -5 -12 0 -17 C5 -12 6 -4 0 0 Z", "#2f9440", 0.45)
+            pen.line("M0 0 L0 -14 M-2.6 -7 L0 -4 L2.6 -7 M-2.2 -11 L0 -8 L2.2 -11", "#14562a", 0.4)
 
 
 def reeds(pen: Pen, x: float, y: float) -> None:

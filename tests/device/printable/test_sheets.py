@@ -62,12 +62,9 @@ def test_every_face_has_a_back_behind_it(paper):
 
 @each_paper
 def test_backs_line_up_when_the_sheet_turns_on_its_long_edge(paper):
-    def card_bounds(page):
-        return np.array([form.get_bounds() for form in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_FORM], 1)])
-
     def centres(page):
-        bounds = card_bounds(page)
-        return (bounds[:, :2] + bounds[:, 2:]) / 2
+        cards = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_FORM], max_depth=1)
+        return np.array([card.get_matrix().on_point(31.5 * POINTS_PER_MM, 44 * POINTS_PER_MM) for card in cards])
 
     with pypdfium2.PdfDocument(pdf(paper)) as document:
         for front in range(0, len(document), 2):
@@ -98,8 +95,9 @@ def test_cut_marks_point_at_the_cards_edges(paper):
     ink = np.asarray(page.convert("L")) < 230
     above = ink[page.height // 2 - 129 * PIXELS_PER_MM]
     beside = ink[:, page.width // 2 + 91 * PIXELS_PER_MM]
-    for strip, edges_mm in ((above, {-88, 0, 88}), (beside, {-126, -63, 0, 63, 126})):
-        assert {round((at + 0.5 - len(strip) / 2) / PIXELS_PER_MM) for at in np.flatnonzero(strip)} == edges_mm
+    for strip, edges_mm in ((above, [-88, 0, 88]), (beside, [-126, -63, 0, 63, 126])):
+        starts = np.flatnonzero(strip & ~np.roll(strip, 1))
+        assert (starts + 0.5 - len(strip) / 2) / PIXELS_PER_MM == pytest.approx(edges_mm, abs=0.6)
 
 
 def test_the_file_is_small_and_the_same_every_time():
