@@ -1,0 +1,56 @@
+"""What a verdict does to the cards, kept so that it can be taken back or given to someone else."""
+
+from dataclasses import dataclass, field, replace
+from itertools import cycle
+
+from device.referee.cards import Callout, Pair
+from device.referee.ledger import BOX, Move, Place, draw, pile
+from device.referee.rulings import Verdict
+from device.referee.table import Table
+
+
+@dataclass
+class Award:
+    verdict: Verdict
+    fitting: tuple[Pair, ...] = ()  # Every pair that the winner might have meant.
+    moves: list[Move] = field(default_factory=list)
+    piles: dict[int, tuple[Place, int]] = field(default_factory=dict)  # By spot: where its cards were, and how many.
+    taken: set[int] = field(default_factory=set)  # Spots seen to go bare since.
+    on_trust: bool = False  # The table gave it, so whichever piles are taken count.
+    undone: bool = False
+
+    def choose(self, table: Table, spots: tuple[int, ...]) -> None:
+        if self.verdict.callout is Callout.GATOR and table.setup.rules.gator_takes_all:
+            spots = tuple(spot for spot in table.setup.spots if table.ledger[pile(spot)])
+        self.piles = {spot: (pile(spot), table.ledger[pile(spot)]) for spot in spots}
+
+    def reverse(self, table: Table) -> None:
+        table.ledger.reverse(self.moves)
+        self.moves = []
+
+    def pay(self, table: Table) -> None:
+        """Hand the chosen piles to the verdict's seats, the largest to the earliest."""
+        ledger, seats, splat = table.ledger, self.verdict.seats, self.verdict.callout is Callout.SPLAT
+        takers = dict(zip(sorted(self.piles, key=lambda spot: (-self.piles[spot][1], spot)), cycle(seats)))
+        for spot, seat in takers.items():
+            source, cards = self.piles[spot]
+            self.moves.append(ledger.move(source, BOX if splat else draw(seat), cards))
+        payers = [seat for seat in table.holding_cards() if splat and seat not in seats]
+        self.moves += [ledger.move(draw(payer), draw(seat), 1) for payer, seat in zip(payers, cycle(seats))]
+        spots = tuple(sorted(takers))
+        self.verdict = replace(
+            self.verdict,
+            spots=spots,
+            takers=() if splat else tuple(takers[spot] for spot in spots),
+            payers=tuple(payers),
+            draw_cards=ledger.draw_cards,
+        )
+
+    def fine(self, table: Table) -> None:
+        (seat,) = self.verdict.seats
+        own = table.setup.spots_of(seat)
+        spot = next((spot for spot in own if table.ledger[pile(spot)]), own[0])
+        self.moves.append(table.ledger.move(draw(seat), pile(spot), 1))
+        if self.moves[-1].cards:
+            table.tops[spot].tuck_owed = True
+            self.verdict = replace(self.verdict, spots=(spot,), payers=(seat,), draw_cards=table.ledger.draw_cards)

@@ -1,0 +1,83 @@
+"""What a slap claimed, and whether the cards bore it out at that instant. Nothing here changes the table."""
+
+from dataclasses import dataclass, replace
+
+from device.referee.cards import Callout, Kind, Pair, pairs_on, possible_pairs
+from device.referee.events import Press
+from device.referee.flips import arriving
+from device.referee.ledger import pile
+from device.referee.rulings import Outcome, Reason, Slap
+from device.referee.table import Table
+from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, UNREAD_NS
+
+
+@dataclass(frozen=True)
+class Claim:
+    slap: Slap
+    outcome: Outcome  # What it earns if nobody was quicker.
+    reason: Reason
+    tops: dict[int, Kind | None]
+    pairs: tuple[Pair, ...] = ()
+    for_next_round: bool = False
+
+
+def largest(table: Table, pairs: tuple[Pair, ...]) -> Pair:
+    return min(pairs, key=lambda pair: (-sum(table.ledger[pile(spot)] for spot in pair), pair))
+
+
+def weigh(table: Table, press: Press) -> Claim:
+    """A player's first claim in an open round."""
+    timeline, this, at_ns = table.timeline, table.round, press.at_ns
+    hiding = [visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None]
+    if hiding:
+        timeline.wait(at_ns + HINDSIGHT_NS)
+    claim = on_cards(table, press, table.live())
+    slap = claim.slap
+    needs_callout = table.setup.player(press.seat).needs_callout
+    window_ns = table.setup.rules.callout_window_ms * MS * (claim.outcome is not Outcome.WIN)
+    if timeline.lost_between(at_ns, at_ns + window_ns):
+        return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST)
+    if claim.outcome is Outcome.WIN:
+        return claim
+
+    # The camera cannot see under a hand, but a player at the table's edge sometimes can.
+    tops = claim.tops | {spot: None for spot in hiding if this.is_due(spot)}
+    callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
+    if any(possible_pairs(tops, callout) for callout in callouts):
+        timeline.wait(at_ns + UNREAD_NS)
+        return replace(claim, outcome=Outcome.VOID, reason=Reason.UNREAD_CARD, tops=tops)
+
+    early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING)
+    if this.complete_ns is None or at_ns < this.complete_ns + 2 * GRACE_NS:
+        return early
+    if cards := arriving(table, at_ns, at_ns + APPROACH_NS):
+        return replace(early, for_next_round=not all(this.is_due(card.spot) for card in cards))
+    return claim
+
+
+def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
+    """A win or a slip, going by these cards alone."""
+    player, matches = table.setup.player(press.seat), pairs_on(tops)
+    called = table.timeline.callout(press, table.setup.rules.callout_window_ms * MS) if player.needs_callout else None
+    callout = Callout(called.button) if called else None
+    if matches and not player.needs_callout:
+        callout = matches[largest(table, tuple(matches))]
+    pairs = tuple(pair for pair, its in matches.items() if its is callout)
+    landed_ns, began_ns = table.round.landed_ns, table.round.began_ns
+    seen_ns = min((max(landed_ns.get(spot, began_ns) for spot in pair) for pair in pairs), default=None)
+    reaction_ns = None if seen_ns is None else max(0, press.at_ns - seen_ns - GRACE_NS)
+    slap = Slap(press.seat, press.at_ns, player.head_start_ms * MS, callout, called and called.at_ns, reaction_ns)
+    if pairs:
+        return Claim(slap, Outcome.WIN, Reason.MATCH, tops, pairs)
+    return Claim(
+        slap, Outcome.SLIP, Reason.NO_CALLOUT if player.needs_callout and not called else Reason.NO_MATCH, tops
+    )
+
+
+def jumping_the_flip(table: Table, press: Press) -> Claim | None:
+    """A slap with no claim left in this round counts only if the next round's cards are already under the hands."""
+    cards = [] if press.seat in table.sitting_out else arriving(table, press.at_ns, press.at_ns)
+    if all(table.round.is_due(card.spot) for card in cards):
+        return None
+    slap = Slap(press.seat, press.at_ns, table.setup.player(press.seat).head_start_ms * MS, None, None, None)
+    return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True)

@@ -1,0 +1,92 @@
+"""When the game is over, who won, and when that has to be taken back."""
+
+from device.referee.flips import is_new_card
+from device.referee.rulings import Ending, Reopened, Result
+from device.referee.table import Table
+from device.referee.timeline import Visit
+from device.referee.timing import LAST_PICKUP_NS, LAST_ROUND_NS, SAME_FLIP_NS, SECOND, SECOND_THOUGHTS_NS
+
+
+class Finish:
+    def __init__(self, table: Table) -> None:
+        self._table, self._timeline = table, table.timeline
+        self.result: Result | None = None
+        self.paused_ns: int | None = None
+        self._limit_ns: int | None = None
+        self._not_before_ns = 0
+        self._afterwards: dict[int, Visit] = {}  # New cards seen since the result, by spot.
+
+    def start_clock(self, at_ns: int) -> None:
+        limit_s = self._table.setup.rules.time_limit_s
+        if limit_s is not None and self._limit_ns is None:
+            self._limit_ns = at_ns + limit_s * SECOND
+
+    def pause(self, at_ns: int) -> None:
+        if self.paused_ns is None:
+            self.paused_ns = at_ns
+
+    def resume(self, at_ns: int) -> None:
+        if self.paused_ns is not None:
+            if self._limit_ns is not None:
+                self._limit_ns += at_ns - self.paused_ns
+            self.paused_ns = None
+            self.hold_open(at_ns)
+
+    def hold_open(self, at_ns: int) -> None:
+        """Whoever is putting things right may have more to say."""
+        self._not_before_ns = at_ns + LAST_ROUND_NS
+
+    def due_ns(self, won: bool) -> int | None:
+        """When the game ends if nothing else happens."""
+        this = self._table.round
+        if this.complete_ns is None or not this.number:
+            return None
+        over_ns = max(this.complete_ns, this.closed_ns or 0) + (LAST_PICKUP_NS if won else LAST_ROUND_NS)
+        over_ns = max(over_ns, self._not_before_ns)
+        if len(self._table.holding_cards()) < 2:
+            return over_ns
+        return None if self._limit_ns is None else max(over_ns, self._limit_ns)
+
+    def forbids_round(self, first: Visit) -> bool:
+        table = self._table
+        flipping = {table.setup.seat_at(spot) for spot in (first.spot, *table.carried_over(first))}
+        time_up = self._limit_ns is not None and first.at_ns >= self._limit_ns
+        return self.paused_ns is None and (time_up or len({*flipping, *table.holding_cards()}) < 2)
+
+    def declare(self, ending: Ending | None = None) -> None:
+        table, draw_cards = self._table, self._table.ledger.draw_cards
+        ending = ending or (Ending.LAST_WITH_CARDS if len(table.holding_cards()) < 2 else Ending.TIME_UP)
+        level = [seat for seat in table.setup.seats if draw_cards[seat - 1] == max(draw_cards)]
+        winners = tuple(seat for seat in level if seat not in table.out) or tuple(level)
+        self.result, self._afterwards = Result(self._timeline.now_ns, winners, draw_cards, ending), {}
+        self._timeline.say(self.result)
+
+    def review(self, at_ns: int) -> None:
+        """After a correction."""
+        self.hold_open(at_ns)
+        if self.result and self.result.draw_cards != self._table.ledger.draw_cards:
+            ending = self.result.ending
+            self._reopen()
+            if ending is not Ending.LAST_WITH_CARDS:
+                self.declare(ending)
+
+    def see_afterwards(self, visit: Visit) -> None:
+        """Two players flipping together means that play goes on. One pile changing is only tidying up."""
+        table, result = self._table, self.result
+        if not result or result.ending is not Ending.LAST_WITH_CARDS or not visit.moved:
+            return
+        self._afterwards[visit.spot] = visit
+        flip = [other for other in self._afterwards.values() if visit.at_ns - other.at_ns <= SAME_FLIP_NS]
+        seats = {table.setup.seat_at(other.spot) for other in flip}
+        contradicts = any(
+            is_new_card(table, other) and not result.draw_cards[table.setup.seat_at(other.spot) - 1] for other in flip
+        )
+        if len(seats) > 1 and contradicts and visit.at_ns - result.at_ns <= SECOND_THOUGHTS_NS:
+            self._reopen()
+            for seat in sorted(seats):
+                table.find_card(seat)
+            self._timeline.visits += flip
+
+    def _reopen(self) -> None:
+        self.result = None
+        self._timeline.say(Reopened(self._timeline.now_ns))

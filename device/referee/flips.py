@@ -1,0 +1,101 @@
+"""Whether a hand's visit to a pile was a flip. Nothing here changes the table."""
+
+from collections.abc import Iterable
+from enum import Enum, auto
+
+from device.referee.table import Table
+from device.referee.timeline import Visit
+from device.referee.timing import IN_STEP_NS, SAME_FLIP_NS, TOGETHER_NS, UNREAD_NS
+
+
+class Meaning(Enum):
+    OPENS = auto()  # The first card of a round.
+    JOINS = auto()
+    PRESUMED = auto()  # The same face, at the time of a flip.
+    REPLACES = auto()  # The real card, just after one was presumed.
+    PERHAPS = auto()  # The same face where a card is due, but too late to tell.
+    NOTHING = auto()
+
+
+def meaning_of(table: Table, visit: Visit) -> Meaning:
+    this, spot = table.round, visit.spot
+    if not is_new_card(table, visit):
+        if this.is_due(spot):
+            return _same_face_where_due(table, visit)
+        return Meaning.OPENS if _all_repeat(table, [*table.stirred.values(), visit], visit) else Meaning.NOTHING
+    if this.is_due(spot) or (spot in this.carried and visit.at_ns - this.began_ns <= TOGETHER_NS):
+        return Meaning.JOINS
+    if spot in this.presumed and visit.at_ns - max(this.landed_ns[spot], this.began_ns) <= TOGETHER_NS:
+        return Meaning.REPLACES
+    gap_ns = this.since_other_flip(spot, visit.at_ns)
+    uncounted = spot not in this.landed_ns and this.closed_ns is None and gap_ns is not None and gap_ns <= SAME_FLIP_NS
+    return Meaning.JOINS if uncounted else Meaning.OPENS
+
+
+def is_new_card(table: Table, visit: Visit) -> bool:
+    """Whether the picture alone proves it."""
+    shown, top = visit.shown, table.tops[visit.spot]
+    if shown is None:
+        return False
+    if top.bare:
+        put_back = table.is_lifted(visit.spot) and shown.face == top.face
+        return not (put_back or top.tuck_owed)
+    return shown.kind is not None and top.face is not None and shown.face != top.face
+
+
+def _same_face_where_due(table: Table, visit: Visit) -> Meaning:
+    this, shown = table.round, visit.shown
+    gap_ns = this.since_other_flip(visit.spot, visit.at_ns)
+    if shown and shown.kind is None and shown.moved:
+        return Meaning.PRESUMED
+    if gap_ns is None or gap_ns > SAME_FLIP_NS:
+        return Meaning.PERHAPS if visit.moved else Meaning.NOTHING
+    if not visit.moved and gap_ns > IN_STEP_NS:
+        return Meaning.NOTHING  # An arm on its way elsewhere.
+    doubtful = not visit.moved or visit.tuck or visit.at_ns < this.began_ns - IN_STEP_NS
+    return Meaning.NOTHING if doubtful and _likelier_flip_follows(table, visit) else Meaning.PRESUMED
+
+
+def _likelier_flip_follows(table: Table, visit: Visit) -> bool:
+    this, timeline, seat = table.round, table.timeline, table.setup.seat_at(visit.spot)
+    open_spots = [spot for spot in table.setup.spots_of(seat) if this.is_due(spot)]
+    rivals = open_spots if len(open_spots) > this.owed[seat] else [visit.spot]
+    by_ns = this.began_ns + SAME_FLIP_NS
+    later = [other for other in timeline.hands(by_ns) if other is not visit and other.spot in rivals]
+    if any(other.moved for other in later):
+        return True
+    timeline.wait(by_ns + UNREAD_NS if any(other.outcome is None for other in later) else by_ns)
+    return False
+
+
+def _all_repeat(table: Table, visits: Iterable[Visit], latest: Visit) -> bool:
+    """Whether hands have just shifted a pile for every card that the next round is due."""
+    if not latest.moved or latest.at_ns - table.round.began_ns < TOGETHER_NS:
+        return False
+    if table.tops[latest.spot].tuck_owed and latest not in table.stirred.values():
+        return False
+    spots = {v.spot for v in visits if v.moved and not v.tuck and abs(latest.at_ns - v.at_ns) <= TOGETHER_NS}
+    seats, draw_cards = table.holding_cards(), table.ledger.draw_cards
+    return (
+        len(seats) > 1
+        and table.setup.seat_at(latest.spot) in seats
+        and all(
+            len(spots.intersection(own)) >= min(len(own), draw_cards[seat - 1])
+            for seat in seats
+            for own in [table.setup.spots_of(seat)]
+        )
+    )
+
+
+def arriving(table: Table, slap_ns: int, by_ns: int) -> list[Visit]:
+    """The cards of a flip that hands had begun by `by_ns`, if they had."""
+    timeline = table.timeline
+    done = [visit for visit in table.stirred.values() if slap_ns - visit.at_ns <= TOGETHER_NS and not visit.tuck]
+    hands = [visit for visit in done + timeline.hands(by_ns) if visit.outcome is None or visit.moved]
+    soon = done + timeline.hands(slap_ns + TOGETHER_NS)
+    if any(visit.moved for visit in hands):
+        cards = [visit for visit in soon if is_new_card(table, visit) or _all_repeat(table, soon, visit)]
+        if cards:
+            return cards
+    timeline.wait(slap_ns + UNREAD_NS if hands else by_ns)
+    return []

@@ -1,0 +1,188 @@
+"""The referee itself: takes events in order of their stamps, and does each thing as soon as it can be known."""
+
+import heapq
+from collections.abc import Callable
+from itertools import count
+
+from device.referee import events
+from device.referee.cards import KINDS
+from device.referee.ending import Finish
+from device.referee.events import Correction, Event, Press, Taken
+from device.referee.flips import Meaning, meaning_of
+from device.referee.ledger import Ledger, draw, pile
+from device.referee.rulings import Ending, Recounted, Refused, Result, Ruling
+from device.referee.setup import Setup
+from device.referee.table import Table
+from device.referee.timeline import NotYet, Step, Timeline, Visit
+from device.referee.timing import OVERDUE_NS
+from device.referee.verdicts import WON, Verdicts
+
+RULES_VERSION = 1  # Raise this whenever the same events could be ruled differently.
+
+Timer = tuple[int, Callable[[int], None]]
+
+
+class Referee:
+    """`hear` events in any order, then `advance` to a time up to which every source has reported.
+
+    The rulings, their order and their times depend on the stamps alone, and never on how these calls were spread.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self._timeline = Timeline()
+        self._table = Table(setup, self._timeline)
+        self._verdicts = Verdicts(self._table)
+        self._finish = Finish(self._table)
+        self._inbox: list[tuple[int, int, int, Event]] = []
+        self._arrivals = count()
+        self._reported_ns = -1
+        self._wake_ns: int | None = None
+
+    @property
+    def ledger(self) -> Ledger:
+        return self._table.ledger
+
+    @property
+    def result(self) -> Result | None:
+        return self._finish.result
+
+    def hear(self, event: Event) -> None:
+        if event.at_ns <= self._reported_ns:
+            raise ValueError(f"{event} came after its source had reported up to {self._reported_ns}")
+        seat, spot = getattr(event, "seat", 1), getattr(event, "spot", 1)
+        if seat not in self.setup.seats or spot not in self.setup.spots:
+            raise ValueError(f"{event} names a seat or spot that this game does not have")
+        # Arrival breaks a tie only within one source, whose own order is fixed.
+        source = seat if isinstance(event, Press) else -1 if isinstance(event, events.TableEvent) else 0
+        heapq.heappush(self._inbox, (event.at_ns, source, next(self._arrivals), event))
+
+    def advance(self, until_ns: int) -> list[Event | Ruling]:
+        """Everything that was taken in and everything that was ruled, in order: the log's next lines."""
+        lines: list[Event | Ruling] = []
+        self._reported_ns = max(self._reported_ns, until_ns)
+        while (now_ns := self._next_moment()) is not None and now_ns <= self._reported_ns:
+            self._timeline.now_ns = now_ns
+            while self._inbox and self._inbox[0][0] == now_ns:
+                lines.append(event := heapq.heappop(self._inbox)[-1])
+                self._timeline.admit(event)
+            self._wake_ns = self._work()
+            lines += self._timeline.said
+            self._timeline.said.clear()
+        return lines
+
+    def _next_moment(self) -> int | None:
+        if not self._inbox:
+            return self._wake_ns
+        return self._inbox[0][0] if self._wake_ns is None else min(self._inbox[0][0], self._wake_ns)
+
+    def _work(self) -> int | None:
+        """Do all that can be done now, and say when to look again if no event comes first."""
+        while True:
+            step, timer = self._timeline.next_step(), self._next_timer()
+            if step and (timer is None or step.at_ns <= timer[0]):
+                try:
+                    self._take(step)
+                except NotYet as wait:
+                    return wait.until_ns
+                self._timeline.finish(step)
+            elif timer and timer[0] <= self._timeline.now_ns:
+                timer[1](timer[0])
+            else:
+                return timer[0] if timer else None
+
+    def _next_timer(self) -> Timer | None:
+        this, verdicts = self._table.round, self._verdicts
+        timers: list[Timer] = []
+        if (settled_ns := verdicts.settled_ns()) is not None:
+            timers.append((settled_ns, verdicts.rule_on_leader))
+        if self._finish.result is None and self._finish.paused_ns is None and this.number:
+            last = verdicts.awards[-1].verdict if verdicts.awards else None
+            won = last is not None and last.round == this.number and last.outcome in WON
+            if this.complete_ns is None:
+                timers.append((this.began_ns + OVERDUE_NS, self._table.give_up_waiting))
+            elif not timers and (due_ns := self._finish.due_ns(won)) is not None:
+                timers.append((due_ns, lambda _: self._finish.declare()))
+        return min(timers, key=lambda timer: timer[0], default=None)
+
+    def _take(self, step: Step) -> None:
+        if isinstance(step, Visit):
+            self._see(step)
+        elif not isinstance(step, Press):
+            self._verdicts.rule_on_all(step.at_ns)
+            self._correct(step)
+        elif self._finish.result is None and self._finish.paused_ns is None:
+            self._verdicts.hear(step)
+
+    def _see(self, visit: Visit) -> None:
+        table, shown = self._table, visit.shown
+        if self._finish.result:
+            self._finish.see_afterwards(visit)
+        elif isinstance(visit.outcome, Taken):
+            self._verdicts.rule_on_all(visit.at_ns)
+            self._verdicts.picked_up(visit.spot, visit.at_ns)
+        elif shown:
+            meaning = meaning_of(table, visit)
+            if meaning is Meaning.OPENS:
+                self._verdicts.rule_on_all(visit.at_ns)
+                if self._finish.forbids_round(visit):
+                    self._finish.declare()
+                    self._finish.see_afterwards(visit)
+                    return
+                self._finish.start_clock(visit.at_ns)
+                table.begin_round(visit)
+            table.see(visit, shown)
+            self._follow(visit, meaning)
+
+    def _follow(self, visit: Visit, meaning: Meaning) -> None:
+        table, this, spot = self._table, self._table.round, visit.spot
+        if meaning in (Meaning.OPENS, Meaning.JOINS, Meaning.PRESUMED):
+            table.land(visit)
+            this.carried.discard(spot)
+            if meaning is Meaning.PRESUMED:
+                this.presumed.add(spot)
+        elif meaning is Meaning.REPLACES:
+            this.presumed.remove(spot)
+            this.landed_ns[spot], this.tops_at_close[spot] = visit.at_ns, table.tops[spot].kind
+            if this.complete_ns is not None:
+                this.complete_ns = max(this.complete_ns, visit.at_ns)
+        else:
+            if meaning is Meaning.PERHAPS:
+                this.perhaps.add(spot)
+            table.note_stir(visit)
+
+    def _correct(self, correction: Correction) -> None:
+        table, finish, at_ns = self._table, self._finish, correction.at_ns
+        match correction:
+            case events.Pause():
+                finish.pause(at_ns)
+            case events.Resume():
+                finish.resume(at_ns)
+            case events.End():
+                if finish.result is None:
+                    finish.declare(Ending.CALLED)
+            case events.NameCard(spot=spot, kind=kind):
+                if kind in KINDS and not table.tops[spot].bare:
+                    table.tops[spot].kind = kind
+                else:
+                    self._refuse(f"pile {spot} cannot show {kind!r}")
+            case events.SetDrawCards(cards=cards) | events.SetPile(cards=cards):
+                if not 0 <= cards <= self.setup.cards:
+                    return self._refuse(f"a count must be from 0 to {self.setup.cards}")
+                place = pile(correction.spot) if isinstance(correction, events.SetPile) else draw(correction.seat)
+                table.ledger.set(place, cards)
+                self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
+                table.counts_changed(at_ns)
+                finish.review(at_ns)
+            case events.Undo(verdict=number) | events.GiveTo(verdict=number):
+                if (award := self._verdicts.standing(number)) is None:
+                    return self._refuse("there is no such verdict still standing")
+                if isinstance(correction, events.GiveTo):
+                    self._verdicts.give(award, correction.seat, at_ns)
+                else:
+                    self._verdicts.undo(award, at_ns)
+                finish.review(at_ns)
+        return None
+
+    def _refuse(self, why: str) -> None:
+        self._timeline.say(Refused(self._timeline.now_ns, why))

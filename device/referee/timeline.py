@@ -1,0 +1,102 @@
+"""What has been reported but not yet ruled on, and a disciplined way to look ahead in it."""
+
+from dataclasses import dataclass, field
+
+from device.referee.events import Button, Correction, Event, Hidden, InputLost, Press, Shown, Taken
+from device.referee.rulings import Ruling
+from device.referee.timing import GRACE_NS
+
+
+class NotYet(Exception):  # noqa: N818
+    """The answer depends on what happens up to `until_ns`. Raised only before anything has been changed."""
+
+    def __init__(self, until_ns: int) -> None:
+        self.until_ns = until_ns
+
+
+@dataclass(eq=False)
+class Visit:
+    """A spot's time out of sight, and what it showed afterwards."""
+
+    spot: int
+    hidden_ns: int
+    outcome: Shown | Taken | None = None
+    at_ns: int = 0  # When the outcome counts from, with the camera's doubt given to the players.
+    tuck: bool = False  # A penalty card was expected here.
+    on_lifted: bool = False  # The pile had been picked up without being won.
+
+    @property
+    def shown(self) -> Shown | None:
+        return self.outcome if isinstance(self.outcome, Shown) else None
+
+    @property
+    def moved(self) -> bool:
+        return isinstance(self.outcome, Shown) and self.outcome.moved
+
+
+Step = Visit | Press | Correction
+
+
+@dataclass
+class Timeline:
+    now_ns: int = 0
+    visits: list[Visit] = field(default_factory=list)
+    said: list[Ruling] = field(default_factory=list)
+    _steps: list[Press | Correction] = field(default_factory=list)
+    _callouts: dict[int, list[Press]] = field(default_factory=dict)
+    _lost: list[InputLost] = field(default_factory=list)
+
+    def admit(self, event: Event) -> None:
+        if isinstance(event, InputLost):
+            self._lost.append(event)
+        elif isinstance(event, Hidden | Shown | Taken):
+            self._admit_sighting(event)
+        elif isinstance(event, Press) and event.button is not Button.SLAP:
+            self._callouts.setdefault(event.seat, []).append(event)
+        else:
+            self._steps.append(event)
+
+    def _admit_sighting(self, event: Hidden | Shown | Taken) -> None:
+        visit = next((visit for visit in self.visits if visit.spot == event.spot and visit.outcome is None), None)
+        if visit is None:
+            visit = Visit(event.spot, event.at_ns if isinstance(event, Hidden) else event.since_ns - GRACE_NS)
+            self.visits.append(visit)
+        if not isinstance(event, Hidden):
+            before = [other.at_ns for other in self.visits if other.spot == event.spot and other.outcome]
+            visit.outcome, visit.at_ns = event, max(visit.hidden_ns, event.since_ns - GRACE_NS, *before)
+
+    def next_step(self) -> Step | None:
+        """The earliest. A card goes before a slap of the same instant."""
+        steps: list[Step] = [visit for visit in self.visits if visit.outcome]
+        return min(steps + self._steps[:1], key=lambda step: step.at_ns, default=None)
+
+    def finish(self, step: Step) -> None:
+        if isinstance(step, Visit):
+            self.visits.remove(step)
+        else:
+            self._steps.remove(step)
+
+    def wait(self, until_ns: int) -> None:
+        if self.now_ns < until_ns:
+            raise NotYet(until_ns)
+
+    def hands(self, by_ns: int) -> list[Visit]:
+        """The visits begun by then and not yet ruled on."""
+        return [visit for visit in self.visits if visit.hidden_ns <= by_ns]
+
+    def callout(self, slap: Press, window_ns: int) -> Press | None:
+        """The last one pressed before the slap, or else the first after it."""
+        pressed = self._callouts.get(slap.seat, [])
+        pressed[:] = [press for press in pressed if press.at_ns >= slap.at_ns - window_ns]
+        if before := [press for press in pressed if press.at_ns <= slap.at_ns]:
+            return before[-1]
+        if pressed and pressed[0].at_ns <= slap.at_ns + window_ns:
+            return pressed[0]
+        self.wait(slap.at_ns + window_ns)
+        return None
+
+    def lost_between(self, from_ns: int, to_ns: int) -> bool:
+        return any(lost.at_ns <= to_ns and from_ns <= lost.until_ns + GRACE_NS for lost in self._lost)
+
+    def say(self, ruling: Ruling) -> None:
+        self.said.append(ruling)

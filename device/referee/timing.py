@@ -1,0 +1,18 @@
+"""Every span of time that the referee relies on, in nanoseconds. House rules are in setup.py."""
+
+MS = 1_000_000
+SECOND = 1_000 * MS
+
+OVERDUE_NS = 4 * SECOND  # A missing card holds the round up no longer than this.
+SAME_FLIP_NS = 1_500 * MS  # A hand's visit this near another spot's flip is a flip too.
+UNREAD_NS = 1_500 * MS  # How long a claim waits for a card that decides it.
+RUNNER_UP_NS = SECOND
+LAST_ROUND_NS = 5 * SECOND  # A round that would end the game stays open this long.
+LAST_PICKUP_NS = 2 * SECOND  # If it was won, only long enough for the runners-up.
+SECOND_THOUGHTS_NS = 30 * SECOND  # After this, cards moving on the table are just being tidied away.
+
+GRACE_NS = 50 * MS  # A frame and the rolling shutter: the camera may be this far out about a card.
+HINDSIGHT_NS = 300 * MS  # The camera may take this long to say that a card was already showing.
+APPROACH_NS = 300 * MS  # A hand is on its way this long before it hides a spot.
+IN_STEP_NS = 400 * MS  # People who flip on a count land this close together,
+TOGETHER_NS = SECOND  # and even a ragged flip is over in this time.

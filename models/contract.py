@@ -1,0 +1,32 @@
+"""What training and reading must agree on. Changing a figure here means training again."""
+
+from typing import Any
+
+from models.geometry import box
+
+STRIDE = 8  # Input pixels to an output cell, in every model.
+
+# The finder sees cards best at about this length in pixels, and is trained on this range.
+FINDER_CARD = 48
+FINDER_CARDS = (34, 70)
+
+# The squarer sees the finder's guess with a margin, in which the true corners may lie.
+SQUARER_SIZE = (80, 112)
+SQUARER_GUESS = box(40, 56, 56, 80)
+
+# The namer sees the face alone. The card's edge falls just outside, and with it the table.
+NAMER_SIZE = (64, 96)
+NAMER_CARD = box(32, 48, 66, 98)
+
+SAME_FACE_WITHIN = 0.2
+LOG_ODDS_PER_DISTANCE = 50.0
+
+
+def log_odds_same(cosines: Any, clarity: Any) -> Any:
+    """How sure it is that two crops show one face, from arrays or tensors whose last axis is the cells.
+
+    Squaring each cell's distance lets one missing monkey outweigh a faint cast over the whole card.
+    """
+    apart = (2 - 2 * cosines) * clarity
+    distance = ((apart * apart).mean(-1) + 1e-6) ** 0.5
+    return LOG_ODDS_PER_DISTANCE * (SAME_FACE_WITHIN - distance)

@@ -1,0 +1,87 @@
+"""Quads: a card's four corners, clockwise, starting so that the first side is a short one.
+
+Coordinates are continuous: (0, 0) is the outer corner of the first pixel, so they scale with the picture.
+"""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Picture = NDArray[Any]  # Rows, columns, then blue, green, red.
+Quad = NDArray[Any]  # Four rows of x, y.
+Size = tuple[int, int]  # Width, height.
+
+UNIT = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
+
+
+def box(x: float, y: float, width: float, length: float, angle: float = 0) -> Quad:
+    cos, sin = math.cos(angle), math.sin(angle)
+    turned: Quad = (UNIT * (width, length)) @ np.array([[cos, sin], [-sin, cos]]) + (x, y)
+    return turned.astype(np.float32)
+
+
+def outline(picture: Picture) -> Quad:
+    height, width = picture.shape[:2]
+    return box(width / 2, height / 2, width, height)
+
+
+def measure(quad: Quad) -> tuple[float, float, float]:
+    """The width, length and angle of the box most like this quad."""
+    across = (quad[1] - quad[0] + quad[2] - quad[3]) / 2
+    along = (quad[3] - quad[0] + quad[2] - quad[1]) / 2
+    angle = math.atan2(across[1] - along[0], across[0] + along[1])
+    return math.hypot(*across), math.hypot(*along), angle
+
+
+def length_of(quad: Quad) -> float:
+    return measure(quad)[1]
+
+
+def upright(quad: Quad) -> Quad:
+    width, length, _ = measure(quad)
+    return quad if width <= length else np.roll(quad, 1, axis=0)
+
+
+def area(quad: Quad) -> float:
+    return cv2.contourArea(quad.astype(np.float32))
+
+
+def overlap(one: Quad, other: Quad) -> float:
+    """The share of the smaller quad that lies inside the larger."""
+    shared, _ = cv2.intersectConvexConvex(one.astype(np.float32), other.astype(np.float32))
+    return shared / max(min(area(one), area(other)), 1e-6)
+
+
+def polygon_mask(quad: Quad, size: Size) -> Array:
+    mask = np.zeros((size[1], size[0]), np.uint8)
+    cv2.fillConvexPoly(mask, np.round((quad - 0.5) * 16).astype(np.int32), (1,), cv2.LINE_8, 4)
+    return mask.view(bool)
+
+
+def mapping(source: Quad, target: Quad) -> Array:
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def moved(points: Array, matrix: Array) -> Array:
+    return cv2.perspectiveTransform(points.astype(np.float32)[None], matrix)[0]
+
+
+def shrink(picture: Picture, size: Size) -> Picture:
+    """Resize without aliasing. Exact halvings are several times quicker than OpenCV's general area filter."""
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size) -> Picture:
+    """A picture of this size in which `quad` lies on `target`."""
+    ratio = length_of(quad) / length_of(target)
+    # Sampled finer and then shrunk, or thin stripes would turn into moire.
+    finer = 1 if ratio < 1.3 else 2 if ratio < 3 else 4 if ratio < 6 else 8
+    matrix = mapping(quad - 0.5, target * finer - 0.5)
+    fine = cv2.warpPerspective(picture, matrix, (size[0] * finer, size[1] * finer), borderMode=cv2.BORDER_REPLICATE)
+    return fine if finer == 1 else shrink(fine, size)

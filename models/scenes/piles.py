@@ -1,0 +1,105 @@
+"""Overhead scenes of untidy piles, with the truth about every card in them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+import cv2
+import numpy as np
+
+from models.geometry import Array, Picture, Quad, area, box, moved, polygon_mask
+from models.scenes import hands
+from models.scenes.paint import Sprite, stamp
+
+Shadow = tuple[float, float, float, float]
+
+
+@dataclass
+class Lying:
+    face: int
+    quad: Quad
+    under_cards: float = 0.0  # The share of it that other cards cover.
+    hidden: float = 0.0  # The share hidden by anything, the picture's edge included.
+
+    @property
+    def on_top(self) -> bool:
+        return self.under_cards < 0.03 and self.hidden < 0.1
+
+    @property
+    def covered(self) -> bool:
+        """Between this and `on_top` lie cards that people would argue about, and training is silent on."""
+        return self.under_cards > 0.1 or self.hidden > 0.22
+
+
+class Scene:
+    """A square of table seen from up to `slant` radians off the vertical, on which things are laid in order."""
+
+    def __init__(self, rng: Random, table: Picture, card_length: float, slant: float) -> None:
+        self.picture, self.card_length, self._rng = table, card_length, rng
+        self.cards: list[Lying] = []
+        self._side = table.shape[0]
+        self._view = _view(rng, self._side, card_length, slant)
+        self._things = np.zeros(table.shape[:2], np.float32)
+        self._sun = rng.uniform(0, 2 * math.pi)
+        self._relief = rng.choice([rng.uniform(0.05, 0.25), rng.uniform(0.2, 0.6)])
+
+    def _shadow(self, height: float) -> Shadow:
+        reach = height * self.card_length * self._rng.uniform(0.3, 1.5)
+        darkness = self._relief * self._rng.uniform(0.6, 1.3)
+        return darkness, 0.5 + reach / 2, reach * math.cos(self._sun), reach * math.sin(self._sun)
+
+    def lay(self, faces: Sequence[Sprite], face: int, x: float, y: float, angle: float) -> None:
+        sprite, length = faces[face], self.card_length
+        flat = box(x, y, length * sprite.shape[1] / sprite.shape[0], length, angle)
+        curl = np.array([[self._rng.gauss(0, 0.004) * length for _ in "xy"] for _ in range(4)])
+        quad = moved(flat + curl, self._view)
+        wear = self._rng.uniform(0.93, 1)
+        stamp(self.picture, cv2.multiply(sprite, np.array([wear, wear, wear, 1])), quad, self._shadow(0.008))
+        self.cards.append(Lying(face, quad))
+
+    def pile(self, faces: Sequence[Sprite], x: float, y: float, depth: int) -> None:
+        """The last card lies on (x, y)."""
+        rng = self._rng
+        spread = self.card_length * rng.choice([0.02, 0.06, 0.1, 0.16, 0.28])
+        twist, angle = rng.choice([0.04, 0.15, 0.35, 1.0]), rng.uniform(0, 2 * math.pi)
+        for _ in range(depth - 1):
+            self.lay(
+                faces, rng.randrange(len(faces)), rng.gauss(x, spread), rng.gauss(y, spread), rng.gauss(angle, twist)
+            )
+        self.lay(faces, rng.randrange(len(faces)), x, y, angle)
+
+    def put(self, sprite: Sprite, x: float, y: float, length: float, over_cards: bool = True) -> None:
+        quad = box(x, y, length * sprite.shape[1] / sprite.shape[0], length, self._rng.uniform(0, 2 * math.pi))
+        stamp(self.picture, sprite, moved(quad, self._view), self._shadow(0.03), self._things if over_cards else None)
+
+    def reach(self, hand: Sprite, card: Quad, depth: float) -> None:
+        """Fingertips come in over a corner or a side: to the edge at a `depth` of 0, the middle at 1."""
+        rng, centre, corner = self._rng, card.mean(0), self._rng.randrange(4)
+        edge = card[corner] + (card[corner - 1] - card[corner]) * rng.choice([0, 0, rng.random()])
+        bearing = math.atan2(*(edge - centre)[::-1]) + rng.gauss(0, 0.3)
+        x, y = edge + (centre - edge) * depth
+        quad = hands.touching(x, y, bearing, self.card_length * rng.uniform(0.8, 1.25))
+        stamp(self.picture, hand, quad, self._shadow(0.04), self._things)
+
+    def settle(self) -> list[Lying]:
+        """Work out how much of each card shows."""
+        above = np.zeros(self.picture.shape[:2], bool)
+        clear = self._things < 0.5
+        for card in reversed(self.cards):
+            mask = polygon_mask(card.quad, self.picture.shape[1::-1])
+            size = max(area(card.quad), np.count_nonzero(mask))
+            card.under_cards = np.count_nonzero(mask & above) / size
+            card.hidden = 1 - np.count_nonzero(mask & clear & ~above) / size
+            above |= mask
+        return self.cards
+
+
+def _view(rng: Random, side: int, card_length: float, slant: float) -> Array:
+    """From the table to the picture, for a camera a few card lengths away."""
+    towards, distance = rng.uniform(0, 2 * math.pi), card_length * rng.uniform(3, 9)
+    cos, sin = math.cos(towards), math.sin(towards)
+    turn = np.array([[cos, -sin, side / 2], [sin, cos, side / 2], [0, 0, 1]])
+    lean = np.array([[1, 0, 0], [0, math.cos(slant), 0], [0, math.sin(slant) / distance, 1]])
+    view: Array = turn @ lean @ np.linalg.inv(turn)
+    return view

@@ -1,0 +1,1 @@
+"""Trains the shipped models: `python -m models.training`. Needs the `train` extra."""

@@ -1,0 +1,101 @@
+"""The three networks. Each takes pictures as bytes, so that no preparation can differ between training and use."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.branch = _conv(channels, channels)
+
+    def forward(self, features: Tensor) -> Tensor:
+        total: Tensor = features + self.branch(features)
+        return total
+
+
+class _Trunk(nn.Module):
+    """Features for each cell, with a coarser branch that sees the whole card. Widths suit 8- and 16-lane SIMD."""
+
+    def __init__(self, fine: int, coarse: int, depth: int) -> None:
+        super().__init__()
+        self.near = nn.Sequential(
+            _conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32), _conv(32, fine, 2), _Residual(fine)
+        )
+        self.far = nn.Sequential(
+            _conv(fine, coarse, 2), *(_Residual(coarse) for _ in range(depth)), _conv(coarse, fine, 1, 1)
+        )
+        self.join = _Residual(fine)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        near = self.near(pixels)
+        joined: Tensor = self.join(near + functional.interpolate(self.far(near), scale_factor=2.0))
+        return joined
+
+
+def _planes(pictures: Tensor) -> Tensor:
+    return pictures.permute(0, 3, 1, 2).float() * (1 / 255)
+
+
+def _softened(planes: Tensor) -> Tensor:
+    """On a logarithmic scale an edge is the same in a shadow as in the light."""
+    return torch.log(planes + 0.12) + 0.6
+
+
+class Finder(nn.Module):
+    """For each cell: log-odds of a top card centred there, its offset, log width and length, and twice its angle."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk, self.head = _Trunk(48, 80, 4), nn.Conv2d(48, 7, 1)
+        self.register_buffer("prior", torch.tensor([-4.0, 0, 0, 0, 0, 0, 0]).view(1, 7, 1, 1))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        cells: Tensor = self.head(self.trunk(_softened(_planes(pictures)))) * 0.3 + self.prior
+        return cells
+
+
+class Squarer(nn.Module):
+    """From a rough crop: the true corners, on which every cell votes, and log-odds that this is a top card."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk, self.head = _Trunk(48, 64, 3), nn.Conv2d(48, 12, 1)
+        self.whole = nn.Sequential(nn.Linear(96, 48), nn.ReLU(), nn.Linear(48, 1))
+        columns, rows = ((torch.arange(side // STRIDE) + 0.5) * STRIDE for side in SQUARER_SIZE)
+        cells = torch.stack(torch.meshgrid(columns, rows, indexing="xy")).flatten(1)
+        self.register_buffer("cells", cells)
+        # Cells near a corner start with most of its vote.
+        self.register_buffer("prior", -torch.cdist(torch.tensor(SQUARER_GUESS), cells.T) / STRIDE)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.trunk(_softened(_planes(pictures)))
+        votes = self.head(features).reshape(-1, 4, 3, features.shape[2] * features.shape[3])
+        weights = torch.softmax(votes[:, :, 0] + self.prior, -1)
+        corners = ((votes[:, :, 1:] * 2 + self.cells) * weights[:, :, None]).sum(-1)
+        pooled = torch.cat([features.mean((2, 3)), features.amax((2, 3)) * 0.3], 1)
+        return corners, self.whole(pooled)[:, 0]
+
+
+class Namer(nn.Module):
+    """For each cell of a face: a unit vector that says what is printed there, and log-odds that it shows clearly."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk, self.head = _Trunk(64, 64, 2), nn.Conv2d(64, 25, 1)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        planes = _planes(pictures)
+        white = functional.avg_pool2d(planes, 4).flatten(2).topk(40).values.mean(2) + 0.02
+        # Balanced only so far, or a red card with no white on it would turn grey.
+        white = torch.maximum(white, white.amax(1, keepdim=True) * 0.62)
+        cells = self.head(self.trunk(_softened(planes / white[:, :, None, None]))).flatten(2).transpose(1, 2)
+        return functional.normalize(cells[..., 1:], dim=-1), cells[..., 0] + 3
