@@ -1,14 +1,19 @@
 """What training and reading must agree on. Changing a figure here means training again."""
 
+import math
 from typing import Any
 
-from models.geometry import box
+import cv2
+import numpy as np
+
+from models.geometry import Array, Quad, box
 
 STRIDE = 8  # Input pixels to an output cell, in every model.
 
 # The finder sees cards best at about this length in pixels, and is trained on this range.
 FINDER_CARD = 48
 FINDER_CARDS = (34, 70)
+USUAL_SHAPE = 1.45  # Length over width.
 
 # The squarer sees the finder's guess with a margin, in which the true corners may lie.
 SQUARER_SIZE = (80, 112)
@@ -20,6 +25,18 @@ NAMER_CARD = box(32, 48, 66, 98)
 
 SAME_FACE_WITHIN = 0.2
 LOG_ODDS_PER_DISTANCE = 50.0
+
+
+def finder_guesses(cells: Array, faintest: float) -> list[tuple[Quad, float]]:
+    """The peaks of the finder's answer for one picture, as boxes with their heat, hottest first."""
+    heat = 0.5 + 0.5 * np.tanh(cells[0] / 2)
+    guesses = []
+    for row, column in np.argwhere((heat > faintest) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))):
+        across, down, width, length, sin, cos = cells[1:, row, column].tolist()
+        centre = (column + 0.5 + across) * STRIDE, (row + 0.5 + down) * STRIDE
+        size = math.exp(width) * FINDER_CARD / USUAL_SHAPE, math.exp(length) * FINDER_CARD
+        guesses.append((box(*centre, *size, math.atan2(sin, cos) / 2), float(heat[row, column])))
+    return sorted(guesses, key=lambda guess: -guess[1])
 
 
 def log_odds_same(cosines: Any, clarity: Any) -> Any:

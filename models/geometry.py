@@ -56,6 +56,12 @@ def overlap(one: Quad, other: Quad) -> float:
     return shared / max(min(area(one), area(other)), 1e-6)
 
 
+def corner_gap(one: Quad, other: Quad) -> float:
+    """How far apart two quads' corners lie, as a share of the second's length, whichever way round each is."""
+    turns = one[(np.arange(4) + np.arange(4)[:, None]) % 4]
+    return float(np.linalg.norm(turns - other, axis=-1).mean(-1).min()) / length_of(other)
+
+
 def polygon_mask(quad: Quad, size: Size) -> Array:
     mask = np.zeros((size[1], size[0]), np.uint8)
     cv2.fillConvexPoly(mask, np.round((quad - 0.5) * 16).astype(np.int32), (1,), cv2.LINE_8, 4)
@@ -75,6 +81,15 @@ def shrink(picture: Picture, size: Size) -> Picture:
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
+
+
+def window(picture: Picture, left: int, top: int, side: int) -> Picture:
+    """A square of the picture, with its edge repeated where the square goes past it."""
+    height, width = picture.shape[:2]
+    left, top = min(max(left, 1 - side), width - 1), min(max(top, 1 - side), height - 1)
+    inside = picture[max(top, 0) : top + side, max(left, 0) : left + side]
+    margins = max(-top, 0), max(top + side - height, 0), max(-left, 0), max(left + side - width, 0)
+    return cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE) if any(margins) else inside
 
 
 def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size) -> Picture:

@@ -3,6 +3,7 @@
 Nothing here imports reportlab, so that finding the pictures adds no start-up time.
 """
 
+from enum import StrEnum
 from pathlib import Path
 
 COUNTS: dict[str, int] = {
@@ -13,3 +14,8 @@ COUNTS: dict[str, int] = {
     "rotten-banana": 3,
 }
 PICTURES: Path = Path(__file__).parent / "pictures"
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"

@@ -1,21 +1,14 @@
 """The deck as a PDF to print and cut out."""
 
-from enum import StrEnum
 from io import BytesIO
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from device.printable import COUNTS
+from device.printable import COUNTS, Paper
 from device.printable.faces import BACK, draw_face
 from device.printable.scenery import HEIGHT_MM, WIDTH_MM
-
-
-class Paper(StrEnum):
-    A4 = "a4"
-    LETTER = "letter"
-
 
 _PAGE_SIZES = {Paper.A4: A4, Paper.LETTER: LETTER}
 

@@ -36,12 +36,12 @@ class Finish:
         """Whoever is putting things right may have more to say."""
         self._not_before_ns = at_ns + LAST_ROUND_NS
 
-    def due_ns(self, won: bool) -> int | None:
+    def due_ns(self, collected: bool) -> int | None:
         """When the game ends if nothing else happens."""
         this = self._table.round
         if this.complete_ns is None or not this.number:
             return None
-        over_ns = max(this.complete_ns, this.closed_ns or 0) + (LAST_PICKUP_NS if won else LAST_ROUND_NS)
+        over_ns = max(this.complete_ns, this.closed_ns or 0) + (LAST_PICKUP_NS if collected else LAST_ROUND_NS)
         over_ns = max(over_ns, self._not_before_ns)
         if len(self._table.holding_cards()) < 2:
             return over_ns

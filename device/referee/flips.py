@@ -19,6 +19,8 @@ class Meaning(Enum):
 
 def meaning_of(table: Table, visit: Visit) -> Meaning:
     this, spot = table.round, visit.spot
+    if visit.opens:
+        return Meaning.OPENS
     if not is_new_card(table, visit):
         if this.is_due(spot):
             return _same_face_where_due(table, visit)
@@ -85,6 +87,31 @@ def _all_repeat(table: Table, visits: Iterable[Visit], latest: Visit) -> bool:
             for own in [table.setup.spots_of(seat)]
         )
     )
+
+
+def unnoticed_opening(table: Table, slap_ns: int) -> Visit | None:
+    """The visit that began a round before this slap, if the flip so far has only repeated faces."""
+    timeline = table.timeline
+    done = [
+        visit
+        for visit in table.stirred.values()
+        if visit.moved
+        and not visit.tuck
+        and table.round.began_ns + TOGETHER_NS <= visit.at_ns
+        and slap_ns - visit.at_ns <= SAME_FLIP_NS
+        and table.setup.seat_at(visit.spot) in table.holding_cards()
+    ]
+    if not done:
+        return None
+    by_ns = max(visit.at_ns for visit in done) + SAME_FLIP_NS
+    soon = [visit for visit in timeline.hands(by_ns) if visit.moved and visit.at_ns <= by_ns]
+    # A pile that gets another card straight away was only being squared.
+    done = [visit for visit in done if all(other.spot != visit.spot for other in soon)]
+    if not done:
+        return None
+    flips = [visit for visit in soon if is_new_card(table, visit) or _all_repeat(table, done + soon, visit)]
+    timeline.wait(min([by_ns, *(visit.at_ns + IN_STEP_NS for visit in flips)]))
+    return min(done, key=lambda visit: visit.at_ns) if flips else None
 
 
 def arriving(table: Table, slap_ns: int, by_ns: int) -> list[Visit]:

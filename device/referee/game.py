@@ -8,14 +8,14 @@ from device.referee import events
 from device.referee.cards import KINDS
 from device.referee.ending import Finish
 from device.referee.events import Correction, Event, Press, Taken
-from device.referee.flips import Meaning, meaning_of
+from device.referee.flips import Meaning, meaning_of, unnoticed_opening
 from device.referee.ledger import Ledger, draw, pile
 from device.referee.rulings import Ending, Recounted, Refused, Result, Ruling
 from device.referee.setup import Setup
 from device.referee.table import Table
 from device.referee.timeline import NotYet, Step, Timeline, Visit
 from device.referee.timing import OVERDUE_NS
-from device.referee.verdicts import WON, Verdicts
+from device.referee.verdicts import Verdicts
 
 RULES_VERSION = 1  # Raise this whenever the same events could be ruled differently.
 
@@ -82,10 +82,10 @@ class Referee:
             step, timer = self._timeline.next_step(), self._next_timer()
             if step and (timer is None or step.at_ns <= timer[0]):
                 try:
-                    self._take(step)
+                    if self._take(step):
+                        self._timeline.finish(step)
                 except NotYet as wait:
                     return wait.until_ns
-                self._timeline.finish(step)
             elif timer and timer[0] <= self._timeline.now_ns:
                 timer[1](timer[0])
             else:
@@ -97,22 +97,26 @@ class Referee:
         if (settled_ns := verdicts.settled_ns()) is not None:
             timers.append((settled_ns, verdicts.rule_on_leader))
         if self._finish.result is None and self._finish.paused_ns is None and this.number:
-            last = verdicts.awards[-1].verdict if verdicts.awards else None
-            won = last is not None and last.round == this.number and last.outcome in WON
             if this.complete_ns is None:
                 timers.append((this.began_ns + OVERDUE_NS, self._table.give_up_waiting))
-            elif not timers and (due_ns := self._finish.due_ns(won)) is not None:
+            elif not timers and (due_ns := self._finish.due_ns(verdicts.piles_collected)) is not None:
                 timers.append((due_ns, lambda _: self._finish.declare()))
         return min(timers, key=lambda timer: timer[0], default=None)
 
-    def _take(self, step: Step) -> None:
+    def _take(self, step: Step) -> bool:
+        """False if something earlier has turned up that must go first."""
         if isinstance(step, Visit):
             self._see(step)
         elif not isinstance(step, Press):
             self._verdicts.rule_on_all(step.at_ns)
             self._correct(step)
         elif self._finish.result is None and self._finish.paused_ns is None:
+            if opening := unnoticed_opening(self._table, step.at_ns):
+                opening.opens = True
+                self._timeline.visits.insert(0, opening)
+                return False
             self._verdicts.hear(step)
+        return True
 
     def _see(self, visit: Visit) -> None:
         table, shown = self._table, visit.shown

@@ -57,7 +57,7 @@ class Table:
         """Note what shows, whether or not it is a new card."""
         top = self.tops[visit.spot]
         visit.on_lifted |= self.is_lifted(visit.spot)
-        if shown.moved and top.tuck_owed:
+        if top.tuck_owed:
             visit.tuck, top.tuck_owed = True, False
         if shown.kind is not None and (shown.face != top.face or top.kind is None):
             top.face, top.kind = shown.face, shown.kind  # Otherwise the table's correction of this card stands.

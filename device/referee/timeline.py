@@ -23,6 +23,7 @@ class Visit:
     outcome: Shown | Taken | None = None
     at_ns: int = 0  # When the outcome counts from, with the camera's doubt given to the players.
     tuck: bool = False  # A penalty card was expected here.
+    opens: bool = False  # Hindsight has shown that this was the first card of a flip.
     on_lifted: bool = False  # The pile had been picked up without being won.
 
     @property

@@ -8,7 +8,7 @@ SAME_FLIP_NS = 1_500 * MS  # A hand's visit this near another spot's flip is a f
 UNREAD_NS = 1_500 * MS  # How long a claim waits for a card that decides it.
 RUNNER_UP_NS = SECOND
 LAST_ROUND_NS = 5 * SECOND  # A round that would end the game stays open this long.
-LAST_PICKUP_NS = 2 * SECOND  # If it was won, only long enough for the runners-up.
+LAST_PICKUP_NS = 2 * SECOND  # Once it is won and the piles are taken, only long enough for the runners-up.
 SECOND_THOUGHTS_NS = 30 * SECOND  # After this, cards moving on the table are just being tidied away.
 
 GRACE_NS = 50 * MS  # A frame and the rolling shutter: the camera may be this far out about a card.

@@ -24,8 +24,15 @@ class Verdicts:
         head_starts_ns = {seat: setup.player(seat).head_start_ms * MS for seat in setup.seats}
         self._race: Race[Claim] = Race(head_starts_ns, setup.rules.tie_window_ms * MS)
         self._slips: Counter[int] = Counter()
-        self.awards: list[Award] = []
+        self._awards: list[Award] = []
         self._closing: Award | None = None  # The last to close a round: piles being picked up are its.
+
+    @property
+    def piles_collected(self) -> bool:
+        """Whether this round was won, and its piles have been seen to go."""
+        award = self._closing
+        fresh = award is not None and award.verdict.round == self._table.round.number
+        return bool(award and fresh and award.piles and award.taken >= set(award.piles))
 
     def hear(self, slap: Press) -> None:
         table, this, seat = self._table, self._table.round, slap.seat
@@ -67,7 +74,7 @@ class Verdicts:
         award = Award(
             Verdict(
                 at_ns=self._timeline.now_ns,
-                number=len(self.awards) + 1,
+                number=len(self._awards) + 1,
                 round=table.round.number + claim.for_next_round,
                 outcome=Outcome.TIE if level else claim.outcome,
                 reason=claim.reason,
@@ -81,7 +88,7 @@ class Verdicts:
                 tops=claim.tops,
             )
         )
-        self.awards.append(award)
+        self._awards.append(award)
         if claim.outcome in (Outcome.WIN, Outcome.VOID):
             self._close_round(award, at_ns)
         if claim.outcome is Outcome.WIN and callout:
@@ -146,7 +153,7 @@ class Verdicts:
         self._table.counts_changed(at_ns)
 
     def standing(self, number: int | None) -> Award | None:
-        matching = (award for award in reversed(self.awards) if number in (None, award.verdict.number))
+        matching = (award for award in reversed(self._awards) if number in (None, award.verdict.number))
         return next((award for award in matching if not award.undone), None)
 
     def undo(self, award: Award, at_ns: int) -> None:

@@ -17,7 +17,7 @@ from models.scenes.stock import Stock, lettering
 from models.scenes.tables import pattern
 
 LENGTH = 176
-STYLES = {"column": 3, "dice": 3, "pips": 3, "scatter": 3, "portrait": 2, "court": 3, "numeral": 1}
+STYLES = {"column": 3, "dice": 3, "pips": 4, "scatter": 3, "portrait": 2, "court": 3, "numeral": 1}
 COUNTED_STYLES = ("column", "dice", "pips", "scatter")
 
 # Places on a three by five grid, as digits: column, then row.
@@ -70,7 +70,7 @@ class Deck:
     def _choose_traits(self, faces: int, by_count_or_colour: bool) -> list[Traits]:
         rng = self._rng
         most = {"column": 3, "dice": 6, "pips": 10, "scatter": 5}.get(self.style, 4)
-        first = rng.randint(1, most - 2)
+        first = min(rng.randint(1, most), most - 2)
         counts = range(1, min(most, 6) + 1) if by_count_or_colour else range(first, min(first + 3, most) + 1)
         if self.style == "portrait" and not self._index:
             counts = range(1, 2)
@@ -149,7 +149,7 @@ class Deck:
         else:
             grid = (DICE if self.style == "dice" else PIPS)[count - 1]
             cells = [(int(cell[0]) / 2, int(cell[1]) / 4) for cell in grid.split()]
-        side = width * spread * (0.32 if self.style == "dice" else 0.21)
+        side = width * spread * (0.32 if self.style == "dice" else 0.19 + self._seed % 7 / 100)
         span = 0.48 if self.style == "dice" else 0.4
         return [
             box(width * (0.5 + (x - 0.5) * span), LENGTH * (0.19 + 0.62 * y), side, side * 1.15, turn)

@@ -42,7 +42,7 @@ class Scene:
         self._view = _view(rng, self._side, card_length, slant)
         self._things = np.zeros(table.shape[:2], np.float32)
         self._sun = rng.uniform(0, 2 * math.pi)
-        self._relief = rng.choice([rng.uniform(0.05, 0.25), rng.uniform(0.2, 0.6)])
+        self._relief = rng.choice([rng.uniform(0.03, 0.22), rng.uniform(0.2, 0.6)])
 
     def _shadow(self, height: float) -> Shadow:
         reach = height * self.card_length * self._rng.uniform(0.3, 1.5)
@@ -54,7 +54,7 @@ class Scene:
         flat = box(x, y, length * sprite.shape[1] / sprite.shape[0], length, angle)
         curl = np.array([[self._rng.gauss(0, 0.004) * length for _ in "xy"] for _ in range(4)])
         quad = moved(flat + curl, self._view)
-        wear = self._rng.uniform(0.93, 1)
+        wear = 1 - 0.08 * self._rng.random() ** 2
         stamp(self.picture, cv2.multiply(sprite, np.array([wear, wear, wear, 1])), quad, self._shadow(0.008))
         self.cards.append(Lying(face, quad))
 
@@ -68,6 +68,15 @@ class Scene:
                 faces, rng.randrange(len(faces)), rng.gauss(x, spread), rng.gauss(y, spread), rng.gauss(angle, twist)
             )
         self.lay(faces, rng.randrange(len(faces)), x, y, angle)
+
+    def fan(self, faces: Sequence[Sprite], x: float, y: float, depth: int) -> None:
+        """Cards slid off one another, nearly parallel, so that together they look like one larger card."""
+        rng, angle = self._rng, self._rng.uniform(0, 2 * math.pi)
+        bearing = angle + rng.choice([0, 0, math.pi / 2, rng.uniform(0, math.pi)]) + rng.gauss(0, 0.15)
+        step, twist = self.card_length * rng.uniform(0.1, 0.58), rng.gauss(0, rng.choice([0.03, 0.25]))
+        for under in range(depth - 1, -1, -1):
+            place = x + under * step * math.cos(bearing), y + under * step * math.sin(bearing)
+            self.lay(faces, rng.randrange(len(faces)), *place, angle + under * twist)
 
     def put(self, sprite: Sprite, x: float, y: float, length: float, over_cards: bool = True) -> None:
         quad = box(x, y, length * sprite.shape[1] / sprite.shape[0], length, self._rng.uniform(0, 2 * math.pi))

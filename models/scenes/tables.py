@@ -11,27 +11,50 @@ from models.scenes.paint import Colour, any_colour, blend, filled, hsv, mix, noi
 
 
 def any_table(rng: Random, size: Size) -> Picture:
-    return rng.choices([wood, cloth, pale, pattern], [3, 4, 2, 2])[0](rng, size)
+    return rng.choices([wood, cloth, pale, pattern, rug], [4, 4, 2, 1, 1.5])[0](rng, size)
+
+
+def room(rng: Random, size: Size) -> Picture:
+    """A table's edge, with the floor and furniture beyond: straight lines and corners that are no card's."""
+    picture, side = any_table(rng, size), max(size)
+    for _ in range(rng.randint(1, 3)):
+        mask, turn = np.zeros(size[::-1], np.uint8), rng.uniform(0, math.pi)
+        x, y = rng.choice([(rng.uniform(0, size[0]), rng.choice([0, size[1]])), (0, rng.uniform(0, size[1]))])
+        polygon(mask, box(x, y, side * rng.uniform(0.1, 1), side * rng.uniform(0.8, 3), turn), (255,))
+        picture = mix(picture, rng.choice([any_table, cloth])(rng, size), mask.astype(np.float32) / 255)
+    return picture
 
 
 def wood(rng: Random, size: Size) -> Picture:
-    light = hsv(rng.uniform(0.04, 0.11), rng.uniform(0.15, 0.75), rng.uniform(0.3, 0.9))
-    side = math.ceil(math.hypot(*size) / 2)
-    grain = noise(rng, (side, side), (4, side // 9)) * rng.uniform(0.5, 4) + noise(rng, (side, side), (9, side)) * 0.7
-    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 180), 2)
+    light = hsv(rng.uniform(0.04, 0.11), rng.uniform(0.1, 0.8), rng.uniform(0.3, 0.9))
+    side = math.ceil(math.hypot(*size) / rng.choice([1, 2]))
+    rings = noise(rng, (side, side), (rng.randint(2, 7), side // rng.randint(8, 40))) * rng.uniform(0.5, 7)
+    grain = np.sin(rings + noise(rng, (side, side), (side // rng.randint(4, 16), side)) * rng.uniform(0.3, 1.2))
+    turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 180), math.hypot(*size) / side)
     turn[:, 2] += np.array(size) / 2 - side / 2
-    darkness = (np.sin(cv2.warpAffine(grain, turn, size, borderMode=cv2.BORDER_REFLECT)) + 1) / 2
-    return mix(filled(size, light), filled(size, blend(light, (5, 10, 20), rng.uniform(0.15, 0.85))), darkness)
+    darkness = np.clip((cv2.warpAffine(grain, turn, size, borderMode=cv2.BORDER_REFLECT) + 1) / 2, 0, 1)
+    dark = blend(light, (5, 10, 20), rng.uniform(0.15, 0.95))
+    return mix(filled(size, light), filled(size, dark), darkness ** rng.choice([1, 2, 3]))
+
+
+def rug(rng: Random, size: Size) -> Picture:
+    """Stripes, bricks or planks, with a rough surface."""
+    ground = hsv(rng.uniform(0, 0.15), rng.uniform(0, 0.6), rng.uniform(0.08, 0.8))
+    picture, angle = filled(size, ground), rng.uniform(0, math.pi)
+    for _ in range(rng.randint(1, 3)):
+        pitch, colour = rng.uniform(10, 130), blend(any_colour(rng), hsv(0.1, 0.2, rng.random()), 0.8)
+        _rule(rng, picture, pitch, rng.uniform(1.5, min(16, pitch / 2)), colour, rng.random() < 0.25, angle)
+    return _mottled(rng, picture, rng.uniform(0, 0.2), rng.uniform(0.02, 0.3))
 
 
 def cloth(rng: Random, size: Size) -> Picture:
     colour = any_colour(rng) if rng.random() < 0.5 else hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.04, 0.7))
-    return _mottled(rng, size, colour, rng.uniform(0, 0.2), rng.uniform(0, 0.6) ** 2)
+    return _mottled(rng, filled(size, colour), rng.uniform(0, 0.2), rng.uniform(0, 0.6) ** 2)
 
 
 def pale(rng: Random, size: Size) -> Picture:
     colour = hsv(rng.uniform(0.05, 0.2), rng.uniform(0, 0.22), rng.uniform(0.72, 0.97))
-    table = _mottled(rng, size, colour, rng.uniform(0, 0.04), rng.uniform(0, 0.04))
+    table = _mottled(rng, filled(size, colour), rng.uniform(0, 0.04), rng.uniform(0, 0.04))
     if rng.random() < 0.4:
         _rule(rng, table, rng.uniform(70, 220), rng.uniform(1, 5), blend(colour, any_colour(rng), 0.4), crossed=True)
     return table
@@ -50,15 +73,18 @@ def pattern(rng: Random, size: Size) -> Picture:
     return picture
 
 
-def _mottled(rng: Random, size: Size, colour: Colour, folds: float, weave: float) -> Picture:
-    thread = rng.randint(2, 6)
+def _mottled(rng: Random, picture: Picture, folds: float, weave: float) -> Picture:
+    size, thread = picture.shape[1::-1], rng.choice([1, 2, 2, 3, 4, 6, 10])
     gain = 1 + folds * noise(rng, size, (rng.randint(2, 9), rng.randint(2, 9)))
+    gain += folds * rng.uniform(0, 2) * np.abs(noise(rng, size, (rng.randint(2, 5), rng.randint(2, 9))))  # Creases.
     gain += weave * noise(rng, size, (size[0] // thread, size[1] // thread))
-    return cv2.multiply(filled(size, colour), cv2.merge([gain] * 3), dtype=cv2.CV_8U)
+    return cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
 
 
-def _rule(rng: Random, picture: Picture, pitch: float, width: float, colour: Colour, crossed: bool) -> None:
-    reach, first = math.hypot(*picture.shape[:2]), rng.uniform(0, math.pi)
-    for angle in (first, first + math.pi / 2)[: 1 + crossed]:
+def _rule(
+    rng: Random, picture: Picture, pitch: float, width: float, colour: Colour, crossed: bool, angle: float | None = None
+) -> None:
+    reach, first = math.hypot(*picture.shape[:2]), rng.uniform(0, math.pi) if angle is None else angle
+    for turn in (first, first + math.pi / 2)[: 1 + crossed]:
         for offset in np.arange(-reach + rng.uniform(0, pitch), reach, pitch):
-            polygon(picture, box(offset * math.cos(angle), offset * math.sin(angle), width, 2 * reach, angle), colour)
+            polygon(picture, box(offset * math.cos(turn), offset * math.sin(turn), width, 2 * reach, turn), colour)

@@ -17,7 +17,7 @@ from models.scenes.decks import Deck
 from models.scenes.paint import Sprite, any_colour, as_card, filled, noise, stamp
 from models.scenes.piles import Lying, Scene
 from models.scenes.stock import Stock
-from models.scenes.tables import any_table
+from models.scenes.tables import any_table, room
 
 SCENE_SIDE = 192  # Twice what the finder sees, so that the squarer has detail to look at.
 T = TypeVar("T")
@@ -42,7 +42,12 @@ class Examples:
         self._rng, self._stock = rng, stock
         self._decks = Pool(rng, self._deck_of_cards, uses=10, size=1500)
         self._hands = Pool(rng, lambda: hands.hand(rng, rng.random()), uses=20, size=300)
-        self._tables = Pool(rng, lambda: any_table(rng, (SCENE_SIDE, SCENE_SIDE)), uses=3, size=2000)
+        self._tables = Pool(
+            rng,
+            lambda: rng.choice([any_table, any_table, any_table, room])(rng, (SCENE_SIDE, SCENE_SIDE)),
+            uses=5,
+            size=4000,
+        )
 
     def _deck_of_cards(self) -> list[Sprite]:
         deck, radius = Deck(self._rng, self._stock, 30), self._rng.uniform(0.015, 0.07)
@@ -61,24 +66,25 @@ class Examples:
 
         for _ in range(rng.choice([0, 0, 0, 1, 2])):
             scene.put(clutter.anything(rng, self._stock), *anywhere(), length * rng.uniform(0.6, 2), over_cards=False)
-        kind = rng.choices(["pile", "grid", "bare", "too close"], [76, 14, 5, 5])[0]
+        kind = rng.choices(["pile", "fan", "grid", "bare", "too close", "too far"], [50, 24, 11, 5, 7, 3])[0]
         if kind == "pile":
             if rng.random() < 0.25:
                 scene.pile(faces, *anywhere(-30), rng.randint(1, 2))
-            scene.pile(faces, *anywhere(min(length * 0.55, 84)), rng.choice([1, 1, 2, 2, 2, 3, 3, 4, 6, 10]))
+            scene.pile(faces, *anywhere(min(length * 0.55, 84)), rng.choice([1, 1, 2, 2, 3, 3, 4, 6, 9, 14]))
+        elif kind == "fan":
+            scene.fan(faces, *anywhere(min(length * 0.55, 84)), rng.randint(2, 4))
         elif kind == "grid":
             self._lay_grid(scene, faces, *anywhere(length * 0.55))
-        elif kind == "too close":  # Part of a big card is not a small card.
-            scene.card_length *= rng.uniform(2.2, 4)
-            scene.pile(faces, *anywhere(30), 1)
+        elif kind != "bare":  # Part of a big card is not a small card, nor is a small one with the table round it.
+            scene.card_length = rng.uniform(220, 600) if kind == "too close" else rng.uniform(20, 45)
+            rng.choice([scene.pile, scene.fan])(faces, *anywhere(30), rng.randint(1, 3))
         if scene.cards and rng.random() < 0.25:
             scene.reach(
                 self._hands.draw(), scene.cards[-1].quad, rng.choice([rng.uniform(0, 0.5), rng.uniform(0, 2.5)])
             )
         elif rng.random() < 0.05:
             scene.put(clutter.anything(rng, self._stock), *anywhere(30), length * rng.uniform(0.7, 1.6))
-        cards = [card for card in scene.settle() if kind != "too close"]
-        return photograph(rng, scene.picture, rng.uniform(0.3, 1)), cards
+        return photograph(rng, scene.picture, rng.uniform(0.3, 1)), scene.settle()
 
     def _lay_grid(self, scene: Scene, faces: list[Sprite], x: float, y: float) -> None:
         rng, length = self._rng, scene.card_length

@@ -1,6 +1,7 @@
 """What each network is shown, and how its answers are marked."""
 
 import math
+from collections import deque
 from random import Random
 
 import cv2
@@ -9,8 +10,31 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.contract import FINDER_CARD, NAMER_SIZE, SQUARER_GUESS, SQUARER_SIZE, STRIDE, log_odds_same
-from models.geometry import Array, Picture, box, cut_out, mapping, measure, moved, shrink, upright
+from models.contract import (
+    FINDER_CARD,
+    FINDER_CARDS,
+    NAMER_SIZE,
+    SQUARER_GUESS,
+    SQUARER_SIZE,
+    STRIDE,
+    USUAL_SHAPE,
+    finder_guesses,
+    log_odds_same,
+)
+from models.geometry import (
+    Array,
+    Picture,
+    Quad,
+    box,
+    corner_gap,
+    cut_out,
+    length_of,
+    mapping,
+    measure,
+    moved,
+    shrink,
+    upright,
+)
 from models.scenes.piles import Lying
 from models.scenes.stock import Stock
 from models.training.examples import SCENE_SIDE, Examples, Pool, misplaced
@@ -18,10 +42,15 @@ from models.training.examples import SCENE_SIDE, Examples, Pool, misplaced
 Marks = dict[str, Tensor]
 FINDER_SIDE = SCENE_SIDE // 2
 CELLS = FINDER_SIDE // STRIDE
+WITHIN_REACH = 0.22  # Of a card's length. From further off than this, the squarer cannot see all the corners.
 
 
 def _tensors(rows: list[tuple[Array, ...]]) -> list[Tensor]:
     return [torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)]
+
+
+def _in_range(card: Lying) -> bool:
+    return 0.75 * FINDER_CARDS[0] < length_of(upright(card.quad)) * FINDER_SIDE / SCENE_SIDE < 1.3 * FINDER_CARDS[1]
 
 
 class Lessons:
@@ -29,6 +58,7 @@ class Lessons:
         self._rng, self._examples = rng, Examples(rng, stock)
         self._scenes = Pool(rng, self._examples.scene, uses=9, size=25_000)
         self._episodes = Pool(rng, self._episode, uses=3, size=2_500)
+        self._mistakes: deque[tuple[Picture, list[Lying], Quad]] = deque(maxlen=40)
 
     def _recoloured(self, picture: Picture) -> Picture:
         gains = np.diag([math.exp(self._rng.gauss(0, 0.06)) for _ in range(3)]) * self._rng.uniform(0.75, 1.15)
@@ -50,8 +80,10 @@ class Lessons:
         return self._recoloured(picture), turned
 
     def finder(self, network: nn.Module) -> Marks:
-        pictures, heat, counted, boxes, weights = _tensors([self._finder_example() for _ in range(32)])
+        scenes = [self._scene() for _ in range(32)]
+        pictures, heat, counted, boxes, weights = _tensors([self._finder_example(*scene) for scene in scenes])
         cells = network(pictures)
+        self._keep_guesses(scenes, cells.detach().numpy())
         miss = functional.binary_cross_entropy_with_logits(cells[:, 0], heat, reduction="none")
         focus = (cells[:, 0].sigmoid() - heat).abs() ** 1.5
         errors = (cells[:, 1:] - boxes).abs() * torch.tensor([0.5, 0.5, 2, 2, 1, 1]).view(1, 6, 1, 1)
@@ -60,13 +92,21 @@ class Lessons:
             "box": (errors.sum(1) * weights).sum() / weights.sum().clamp(min=1),
         }
 
-    def _finder_example(self) -> tuple[Array, ...]:
-        picture, cards = self._scene()
+    def _keep_guesses(self, scenes: list[tuple[Picture, list[Lying]]], cells: Array) -> None:
+        """The squarer learns most from the finder's own mistakes."""
+        for (picture, cards), its in zip(scenes, cells, strict=True):
+            for quad, _ in finder_guesses(its, 0.07)[:3]:
+                guess = upright(quad) * (SCENE_SIDE / FINDER_SIDE)
+                close = any(card.on_top and corner_gap(guess, card.quad) < 0.08 for card in cards)
+                if not close:
+                    self._mistakes.append((picture, cards, guess))
+
+    def _finder_example(self, picture: Picture, cards: list[Lying]) -> tuple[Array, ...]:
         x, y = np.meshgrid(*[np.arange(CELLS, dtype=np.float32) + 0.5] * 2)
         heat, counted, weights = np.zeros_like(x), np.ones_like(x), np.zeros_like(x)
         boxes = np.zeros((6, CELLS, CELLS), np.float32)
         for card in cards:
-            if card.covered:
+            if card.covered or not _in_range(card):
                 continue
             quad = upright(card.quad) * (FINDER_SIDE / SCENE_SIDE)
             width, length, angle = measure(quad)
@@ -77,7 +117,7 @@ class Lessons:
                 heat = np.maximum(heat, np.exp(-(apart - apart.min()) / 1.1))
             else:
                 counted[near] = 0
-            shape = math.log(width / FINDER_CARD * 1.45), math.log(length / FINDER_CARD)
+            shape = math.log(width / FINDER_CARD * USUAL_SHAPE), math.log(length / FINDER_CARD)
             boxes[:2, near] = across[near], down[near]
             boxes[2:, near] = np.array([*shape, math.sin(2 * angle), math.cos(2 * angle)])[:, None]
             weights[near] = np.exp(-apart[near] / 2)
@@ -92,28 +132,31 @@ class Lessons:
         return {
             # The logarithm keeps the last half pixel worth having beside the few hopeless crops.
             "corners": 2 * (torch.log1p(errors / 1.5) * placed).sum() / placed.sum().clamp(min=1),
-            "whole": (miss * counted).mean(),
+            "whole": 1.5 * (miss * counted).mean(),
         }
 
     def _squarer_example(self) -> tuple[Array, ...]:
-        rng = self._rng
-        picture, cards = self._scene()
-        cards = [card for card in cards if card.hidden < 0.7 and np.abs(card.quad.mean(0) - SCENE_SIDE / 2).max() < 60]
-        tops = [card for card in cards if not card.covered]
-        if not cards or rng.random() < 0.04:
-            length = rng.uniform(45, 150)
-            truth = box(rng.uniform(60, 132), rng.uniform(60, 132), length / 1.45, length, rng.uniform(0, math.pi))
-            guess, flags = truth, (False, not any(_resembles(truth, top.quad, 0.3) for top in tops), False)
+        rng, truth = self._rng, None
+        if self._mistakes and rng.random() < 0.3:
+            picture, cards, guess = self._mistakes.pop()
         else:
-            card = rng.choice(tops if tops and rng.random() < 0.8 else cards)
-            truth = np.roll(card.quad, rng.choice([0, 2]), axis=0)
-            guess = self._guess(truth)
-            if card.covered:  # A guess at a card just under the top one is a fair guess at the top one.
-                flags = (False, not any(_resembles(guess, top.quad, 0.22) for top in tops), False)
+            picture, cards = self._scene()
+            middling = [c for c in cards if _in_range(c) and np.abs(c.quad.mean(0) - SCENE_SIDE / 2).max() < 60]
+            choices = [card for card in middling if card.hidden < (0.7 if rng.random() < 0.25 else 0.22)]
+            if choices and rng.random() < 0.96:
+                guess = self._guess(np.roll(rng.choice(choices).quad, rng.choice([0, 2]), axis=0))
             else:
-                flags = (card.on_top, card.on_top, True)
-        corners = moved(truth, mapping(guess, SQUARER_GUESS))
-        return cut_out(picture, guess, SQUARER_GUESS, SQUARER_SIZE), corners, np.array(flags, np.float32)
+                length = rng.uniform(45, 150)
+                guess = box(rng.uniform(60, 132), rng.uniform(60, 132), length / USUAL_SHAPE, length, rng.uniform(0, 7))
+        gaps = [(corner_gap(guess, card.quad), n) for n, card in enumerate(cards) if not card.covered]
+        gap, nearest = min(gaps, default=(math.inf, 0))
+        if gap < WITHIN_REACH:
+            turns = [np.roll(cards[nearest].quad, turn, axis=0) for turn in range(4)]
+            truth = min(turns, key=lambda quad: float(np.abs(quad - guess).sum()))
+        whole = gap < 0.75 * WITHIN_REACH and cards[nearest].on_top
+        flags = np.array([whole, whole or gap > WITHIN_REACH, truth is not None], np.float32)
+        corners = SQUARER_GUESS if truth is None else moved(truth, mapping(guess, SQUARER_GUESS))
+        return cut_out(picture, guess, SQUARER_GUESS, SQUARER_SIZE), corners, flags
 
     def _guess(self, truth: Array) -> Array:
         """As the finder would give it, or as the squarer's own first look would."""
@@ -152,8 +195,3 @@ class Lessons:
             "ranked": functional.softplus(nearest - twins + 3).mean(),
             "clarity": 3 * functional.binary_cross_entropy_with_logits(clarity, (1 - 2 * hidden).clamp(min=0)),
         }
-
-
-def _resembles(one: Array, other: Array, within: float) -> bool:
-    apart = min(float(np.linalg.norm(np.roll(one, turn, axis=0) - other, axis=1).mean()) for turn in range(4))
-    return apart < within * measure(other)[1]

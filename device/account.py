@@ -1,0 +1,96 @@
+"""Rulings in plain words."""
+
+from collections.abc import Iterable
+
+from device.referee import rulings
+from device.referee.cards import Callout
+from device.referee.rulings import Ending, Notice, Outcome, Reason, Ruling, Verdict
+from device.referee.setup import Setup
+from device.referee.timing import MS, SECOND
+
+CALLS = {Callout.BANANAS: "Go Bananas!", Callout.GATOR: "Gotcha Gator!", Callout.SPLAT: "Splat!"}
+NOTICES = {
+    Notice.REMINDED: "{}, flip your card.",
+    Notice.ASKED: "{}, have you any cards left?",
+    Notice.COOLING_OFF: "{} cools off, and sits out the next round.",
+    Notice.OUT: "{} is out.",
+    Notice.BACK_IN: "{} is back in.",
+}
+DOUBTS = {Reason.UNREAD_CARD: "a card could not be read", Reason.INPUT_LOST: "some input was lost"}
+
+
+def clock(at_ns: int) -> str:
+    minutes, tenths = divmod(at_ns * 10 // SECOND, 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def listed(words: Iterable[object]) -> str:
+    *first, last = map(str, words)
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+class Account:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+
+    def tell(self, ruling: Ruling) -> str | None:
+        match ruling:
+            case Verdict():
+                return self._verdict(ruling)
+            case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
+                return f"{self._names(slap.seat)} was {behind_ns / MS:.0f} ms behind."
+            case rulings.Amended(verdict=verdict):
+                why = "Another pair was taken" if verdict.reason is Reason.OTHER_PAIR_TAKEN else "The table has decided"
+                return f"{why}. {self._verdict(verdict)}"
+            case rulings.Undone(verdict=number):
+                return f"Verdict {number} is taken back."
+            case rulings.Recounted():
+                return "The counts are corrected."
+            case rulings.Refused(why=why):
+                return f"Nothing was changed: {why}."
+            case rulings.Told(seat=seat, notice=notice):
+                return NOTICES[notice].format(self._names(seat))
+            case rulings.Result(winners=winners, ending=ending):
+                won = "wins the game!" if len(winners) == 1 else "share the game!"
+                return f"{'Time is up. ' * (ending is Ending.TIME_UP)}{self._names(*winners)} {won}"
+            case rulings.Reopened():
+                return "The game is not over after all."
+        return None
+
+    def _names(self, *seats: int) -> str:
+        return listed(self._setup.player(seat).name for seat in seats)
+
+    def _verdict(self, verdict: Verdict) -> str:
+        who, call = self._names(*verdict.seats), CALLS[verdict.callout] if verdict.callout else ""
+        if verdict.outcome is Outcome.EARLY:
+            return f"{who} slapped too early, and sits this round out."
+        if verdict.outcome is Outcome.VOID:
+            return f"Unsure: {DOUBTS[verdict.reason]}. {who} slapped first, and the table decides."
+        if verdict.outcome is Outcome.SLIP:
+            why = "no callout" if verdict.reason is Reason.NO_CALLOUT else f"no {call[:-1] or 'matching'} pair"
+            cost = f"One card under pile {verdict.spots[0]}." if verdict.spots else "No card left to pay."
+            return f"{who} slips: {why}. {cost}"
+        if verdict.outcome is Outcome.TIE:
+            first, second = verdict.slaps
+            head = f"{who} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
+        else:
+            head = f"{who} wins."
+        return " ".join(filter(None, [head, call, self._spoils(verdict)]))
+
+    def _spoils(self, verdict: Verdict) -> str:
+        def piles(spots: Iterable[int]) -> str:
+            named = [f"{spot} ({verdict.tops[spot]})" if verdict.tops.get(spot) else str(spot) for spot in spots]
+            return f"pile{'s' * (len(named) > 1)} {listed(named)}"
+
+        if not verdict.spots:
+            return "Take your piles."
+        if verdict.callout is Callout.SPLAT:
+            pays = "pays" if len(verdict.payers) == 1 else "each pay"
+            paid = f" {self._names(*verdict.payers)} {pays} a card." if verdict.payers else ""
+            return f"Put {piles(verdict.spots)} aside.{paid}"
+        if verdict.outcome is Outcome.WIN:
+            return f"Take {piles(verdict.spots)}."
+        shares = {
+            seat: [s for s, t in zip(verdict.spots, verdict.takers, strict=True) if t == seat] for seat in verdict.seats
+        }
+        return " ".join(f"{self._names(seat)} takes {piles(spots)}." for seat, spots in shares.items() if spots)

@@ -1,0 +1,62 @@
+"""Following a game as it is refereed: each ruling goes to the log first, and then to the terminal."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+
+from rich.text import Text
+
+from device.account import Account, clock, listed
+from device.cli.terminal import out, print_json
+from device.game import Game, Input
+from device.home import log_file
+from device.json_lines import json_line, unfinished
+from device.log.store import Source, open_log
+from device.referee.rulings import Amended, Outcome, Result, Ruling, Verdict
+
+STYLES = {
+    Outcome.WIN: "green",
+    Outcome.TIE: "green",
+    Outcome.SLIP: "red",
+    Outcome.EARLY: "yellow",
+    Outcome.VOID: "magenta",
+}
+
+
+def follow(game: Game, inputs: Iterable[Input], deck: str, source: Source | None, as_json: bool) -> list[Ruling]:
+    """With no `source`, nothing is logged."""
+    setup, rulings = game.referee.setup, []
+    account = Account(setup)
+    with ExitStack() as stack:
+        log = stack.enter_context(open_log(log_file(), create=True)) if source else None
+        number = log.begin(setup, deck, source) if log and source else 0
+        if not as_json:
+            names = listed(player.name for player in setup.players)
+            out.print(f"{names} have {game.referee.ledger.draw_cards[0]} cards each. Their counts follow each verdict.")
+        for lines in game.feed(inputs):
+            if log and lines:
+                log.append(number, lines)
+            for ruling in (line for line in lines if isinstance(line, Ruling)):
+                rulings.append(ruling)
+                announce(account, ruling, as_json)
+                if log and isinstance(ruling, Verdict | Result):
+                    log.sync()
+    if game.referee.result is None:
+        draw_cards = game.referee.ledger.draw_cards
+        if as_json:
+            print_json(unfinished(draw_cards))
+        else:
+            out.print(f"The game was not finished. {list(draw_cards)}")
+    if log and not as_json:
+        out.print(f"Logged as game {number}.")
+    return rulings
+
+
+def announce(account: Account, ruling: Ruling, as_json: bool) -> None:
+    if as_json:
+        if line := json_line(ruling):
+            print_json(line)
+    elif words := account.tell(ruling):
+        shown = ruling.verdict if isinstance(ruling, Amended) else ruling
+        style = STYLES[shown.outcome] if isinstance(shown, Verdict) else "bold" if isinstance(shown, Result) else ""
+        counts = f" {list(shown.draw_cards)}" if hasattr(shown, "draw_cards") else ""
+        out.print(Text.assemble((f"{clock(ruling.at_ns):>7}  ", "dim"), (words, style), (counts, "dim")))

@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from device.cli import options
+from device.cli.terminal import err, out, print_json, progress
+from device.home import OWN_DECK
+from vision.errors import InputError
+
+
+def identify(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", help="JPEG or PNG files.")],
+    deck: options.Deck = OWN_DECK,
+    as_json: options.Json = False,
+    annotate: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw what was seen, into this folder.")] = None,
+) -> None:
+    """Find and name the top cards in photos."""
+    from device import shelf
+    from vision.annotate import annotated
+    from vision.photos import as_jpeg, open_photo
+    from vision.reader import PHOTO_SIDE, Reader
+
+    reader, failed = Reader(shelf.load(deck).pictures), False
+    if annotate:
+        annotate.mkdir(parents=True, exist_ok=True)
+    taken = {path.resolve() for path in photos}
+    with progress() as bar:
+        for path in bar.track(photos, description="Reading"):
+            try:
+                photo = open_photo(path, PHOTO_SIDE)
+            except InputError as error:
+                err.print(str(error))
+                failed = True
+                continue
+            cards = reader.read_photo(photo.picture)
+            if as_json:
+                found = [
+                    {
+                        "face": card.face,
+                        "confidence": round(card.confidence, 4),
+                        "corners": (card.corners.astype(float) * photo.scale).round(1).tolist(),
+                    }
+                    for card in cards
+                ]
+                print_json({"file": str(path), "cards": found})
+            else:
+                names = [f"{card.face} ({card.confidence:.2f})" if card.face else "unsure" for card in cards]
+                out.print(f"{path}: {', '.join(names) or 'no card'}")
+            if annotate:
+                _free_name(annotate, path.stem, taken).write_bytes(as_jpeg(annotated(photo.picture, cards)))
+    if failed:
+        raise typer.Exit(1)
+
+
+def _free_name(folder: Path, stem: str, taken: set[Path]) -> Path:
+    """Never one of the photos, nor another photo's drawing."""
+    path, copy = folder / f"{stem}-seen.jpg", 1
+    while path.resolve() in taken:
+        copy += 1
+        path = folder / f"{stem}-seen-{copy}.jpg"
+    taken.add(path.resolve())
+    return path

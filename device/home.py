@@ -1,0 +1,20 @@
+"""Where Slapref keeps its data."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+OWN_DECK = "slapref"  # It comes with the program, and so has no folder here.
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("SLAPREF_HOME") or platformdirs.user_data_path("slapref", appauthor=False)).expanduser()
+
+
+def decks_folder() -> Path:
+    return data_folder() / "decks"
+
+
+def log_file() -> Path:
+    return data_folder() / "log.sqlite"

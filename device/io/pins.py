@@ -1,0 +1,16 @@
+"""Which GPIO pin each button is wired to, by BCM number."""
+
+from device.referee.events import Button
+
+Line = tuple[int, Button]  # A seat's button.
+
+# Slap, bananas, gator, splat. Pins 2 and 3 have pull-ups of their own and 14 may be driven at boot: all go to callouts.
+SEAT_PINS = ((17, 2, 3, 4), (27, 14, 15, 18), (22, 10, 9, 11), (25, 8, 7, 5), (26, 6, 13, 19), (21, 12, 16, 20))
+
+
+def pins_for(seats: int) -> dict[Line, int]:
+    return {
+        (seat, button): pin
+        for seat, pins in enumerate(SEAT_PINS[:seats], 1)
+        for button, pin in zip(Button, pins, strict=True)
+    }

@@ -1,0 +1,29 @@
+"""Ruling a logged game again from its events alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from device.referee import Referee
+from device.referee.events import Event
+from device.referee.rulings import Ruling
+from device.referee.setup import Setup
+
+
+@dataclass(frozen=True)
+class Replay:
+    logged: list[Ruling]
+    again: list[Ruling]
+
+    @property
+    def first_difference(self) -> tuple[Ruling | None, Ruling | None] | None:
+        return next((pair for pair in zip_longest(self.logged, self.again) if pair[0] != pair[1]), None)
+
+
+def replay(setup: Setup, lines: Sequence[Event | Ruling]) -> Replay:
+    referee = Referee(setup)
+    for line in lines:
+        if isinstance(line, Event):
+            referee.hear(line)
+    again = referee.advance(max((line.at_ns for line in lines), default=0))
+    return Replay(*([line for line in its if isinstance(line, Ruling)] for its in (lines, again)))

@@ -1,0 +1,43 @@
+"""The decks that Slapref knows, by name: its own, and those it has been taught."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from device import printable
+from device.home import OWN_DECK, decks_folder
+from device.referee.cards import KINDS, Kind
+from models.geometry import Picture
+from vision.decks import MANIFEST, Deck
+from vision.errors import InputError
+from vision.photos import open_photo
+
+BACK = "back"
+USUAL_CARDS = sum(printable.COUNTS.values())
+
+
+@dataclass(frozen=True)
+class KnownDeck:
+    name: str
+    pictures: dict[str, list[Picture]]
+    kinds: dict[str, Kind]  # By face. The back, and faces with no meaning, are not here.
+    cards: int
+
+
+def folder_of(name: str) -> Path:
+    if not re.fullmatch(r"\w[\w .'-]{0,59}", name) or name[-1] in " .":
+        raise InputError(f"{name[:70]!r} cannot name a deck: use up to 60 letters, digits, spaces and hyphens.")
+    return decks_folder() / name.casefold()
+
+
+def load(name: str) -> KnownDeck:
+    if name.casefold() == OWN_DECK:
+        pictures = {path.stem: [open_photo(path, 1000).picture] for path in sorted(printable.PICTURES.glob("*.png"))}
+        return KnownDeck(OWN_DECK, pictures, {kind: kind for kind in printable.COUNTS}, USUAL_CARDS)
+    folder = folder_of(name)
+    if not (folder / MANIFEST).exists():
+        known = ", ".join([OWN_DECK, *sorted(path.parent.name for path in decks_folder().glob(f"*/{MANIFEST}"))])
+        raise InputError(f"There is no deck called {name!r}: choose from {known}, or add it with `slapref teach`.")
+    deck = Deck.open(folder)
+    kinds = {face: meaning for face, meaning in deck.manifest.meanings.items() if meaning in KINDS}
+    return KnownDeck(folder.name, deck.pictures(), kinds, deck.manifest.cards or USUAL_CARDS)

@@ -1,0 +1,62 @@
+"""A whole game as the players played it: what their hands did, and what they know the verdicts should be."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import zip_longest
+from typing import Any
+
+from device.referee.events import Button
+from device.referee.setup import Setup
+from device.referee.timing import MS
+
+APPROACH_NS, RETREAT_NS = 240 * MS, 220 * MS  # From the table's edge to a pile, and back.
+COVERS_NS, CLEARS_NS = 90 * MS, 70 * MS  # The hand is over the pile this long before it touches and after it lets go.
+
+Line = dict[str, Any]
+
+
+class Errand(Enum):
+    FLIP = auto()
+    TUCK = auto()
+    SQUARE = auto()
+    TAKE = auto()
+
+
+@dataclass(frozen=True)
+class Reach:
+    errand: Errand
+    seat: int
+    spot: int
+    touch_ns: int
+    leave_ns: int
+    card: str | None = None
+
+    @property
+    def clear_ns(self) -> int:
+        return self.leave_ns + CLEARS_NS
+
+
+@dataclass(frozen=True)
+class Push:
+    seat: int
+    button: Button
+    at_ns: int
+    held_ns: int
+
+
+@dataclass
+class Script:
+    setup: Setup
+    reaches: list[Reach] = field(default_factory=list)
+    pushes: list[Push] = field(default_factory=list)
+    record: list[Line] = field(default_factory=list)  # In the shape of `review --json`.
+    end_ns: int = 0
+
+    def disagreement(self, lines: Iterable[Line]) -> tuple[Line | None, Line | None] | None:
+        """The first line of the record that the referee's lines do not bear out, and the referee's."""
+        ruled = (line for line in lines if line["type"] != "notice")
+        for ours, theirs in zip_longest(self.record, ruled):
+            if ours is None or theirs is None or any(theirs.get(key) != value for key, value in ours.items()):
+                return ours, theirs
+        return None

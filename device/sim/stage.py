@@ -1,0 +1,129 @@
+"""The virtual table as its camera sees it: untidy piles, hands, an uneven lamp and sensor noise."""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+
+import cv2
+import numpy as np
+
+from device.shelf import BACK
+from device.sim.arms import Arm
+from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Reach, Script
+from models.geometry import Array, Picture, box, shrink
+from models.scenes import hands, tables
+from models.scenes.paint import as_card, noise, stamp
+
+SIZE = (1280, 720)
+CENTRE = np.array(SIZE) / 2
+SHADOW = (0.35, 1.2, 1.0, 1.5)
+
+
+@dataclass(frozen=True)
+class _Lying:
+    face: str
+    x: float
+    y: float
+    angle: float
+
+
+class Stage:
+    def __init__(self, script: Script, pictures: Mapping[str, Picture], rng: Random) -> None:
+        setup, self._rng = script.setup, rng
+        self._length = rng.uniform(115, 135)
+        self._sprites = {
+            face: as_card(shrink(picture, (round(150 * picture.shape[1] / picture.shape[0]), 150)))
+            for face, picture in pictures.items()
+        }
+        first, step = rng.uniform(0, 2 * math.pi), 2 * math.pi / len(setup.spots)
+        self._bearings = {spot: first + step * spot for spot in setup.spots}
+        self._places = {spot: CENTRE + _along(bearing) * (310, 220) for spot, bearing in self._bearings.items()}
+        # What a person setting up would give: near each pile, but not on it.
+        self.homes = [(rng.gauss(x, 6) / SIZE[0], rng.gauss(y, 6) / SIZE[1]) for x, y in self._places.values()]
+        self._lamp = _lamp(rng)
+        self._table = rng.choice([tables.wood, tables.wood, tables.cloth, tables.pale])(rng, SIZE)
+        sprites = {seat: hands.hand(rng, rng.random()) for seat in setup.seats}
+
+        @cache
+        def arm(seat: int, spot: int) -> Arm:
+            own = spot if setup.seat_at(spot) == seat else setup.spots_of(seat)[0]
+            way = _along(self._bearings[own])
+            shoulder = CENTRE + way * (np.min(CENTRE / np.maximum(np.abs(way), 1e-6)) + 1.2 * self._length)
+            return Arm(sprites[seat], shoulder, self._places[spot] + way * 0.2 * self._length, self._length)
+
+        self._arm = arm
+        self._piles: dict[int, list[_Lying]] = {spot: [] for spot in setup.spots}
+        self._to_come, self._reaching = deque(script.reaches), list[Reach]()
+        self._carried: dict[Reach, list[_Lying]] = {}  # By reaches that have done their errand.
+        self._still = self._table.copy()
+        self._grain = [(noise(rng, SIZE, SIZE, 3) * 2 + 5).clip(0, 10).astype(np.uint8) for _ in range(3)]
+        self._frames = 0
+
+    def frame(self, now_ns: int) -> Picture:
+        """Times must not go backwards."""
+        while self._to_come and self._to_come[0].touch_ns - APPROACH_NS <= now_ns:
+            self._reaching.append(self._to_come.popleft())
+        for reach in self._reaching:
+            done_ns = reach.leave_ns if reach.errand is Errand.TAKE else reach.touch_ns
+            if now_ns >= done_ns and reach not in self._carried:
+                self._carried[reach] = self._do(reach)
+        self._reaching = [reach for reach in self._reaching if now_ns < reach.leave_ns + RETREAT_NS]
+        frame = self._still.copy() if self._reaching else self._still
+        for reach in self._reaching:
+            self._draw_reach(frame, reach, now_ns)
+        self._frames += 1
+        lit = cv2.multiply(frame, self._lamp, scale=1 / 255)
+        return cv2.add(lit, self._grain[self._frames % len(self._grain)], lit)
+
+    def _do(self, reach: Reach) -> list[_Lying]:
+        rng, pile, (x, y) = self._rng, self._piles[reach.spot], self._places[reach.spot]
+        carried = []
+        if reach.errand is Errand.TAKE:
+            carried, pile[:] = pile[-3:], []
+        elif reach.errand is Errand.SQUARE:
+            top = replace(pile[-1], x=rng.gauss(x, 3), y=rng.gauss(y, 3))
+            pile[:] = [replace(top, face=card.face, angle=rng.gauss(top.angle, 0.03)) for card in pile]
+        elif reach.card:
+            across, down = (max(-0.22, min(0.22, rng.gauss(0, 0.08))) * self._length for _ in "xy")
+            card = _Lying(reach.card, x + across, y + down, rng.gauss(self._bearings[reach.spot] + math.pi / 2, 0.3))
+            if reach.errand is Errand.TUCK:
+                nudge = rng.choice([0, rng.uniform(-6, 6)])
+                pile[:] = [card, *(replace(other, x=other.x + nudge) for other in pile)]
+            else:
+                pile.append(card)
+        if reach.errand is Errand.FLIP:
+            self._draw_card(self._still, pile[-1])
+        else:
+            self._still = self._table.copy()
+            for card in (card for its in self._piles.values() for card in its):
+                self._draw_card(self._still, card)
+        return carried
+
+    def _draw_reach(self, frame: Picture, reach: Reach, now_ns: int) -> None:
+        arm = self._arm(reach.seat, reach.spot)
+        extent = min(1, 1 - (reach.touch_ns - now_ns) / APPROACH_NS, 1 - (now_ns - reach.leave_ns) / RETREAT_NS)
+        # Cards come to the table face down, and turn as they land.
+        arriving = [_Lying(BACK, *self._places[reach.spot], self._bearings[reach.spot] + math.pi / 2)]
+        across, down = arm.palm_at(extent) - arm.target
+        for card in self._carried.get(reach, arriving if reach.card else []):
+            self._draw_card(frame, replace(card, x=card.x + across, y=card.y + down))
+        arm.draw(frame, extent)
+
+    def _draw_card(self, picture: Picture, card: _Lying) -> None:
+        sprite = self._sprites[card.face]
+        width = self._length * sprite.shape[1] / sprite.shape[0]
+        stamp(picture, sprite, box(card.x, card.y, width, self._length, card.angle), SHADOW)
+
+
+def _along(bearing: float) -> Array:
+    return np.array([math.cos(bearing), math.sin(bearing)])
+
+
+def _lamp(rng: Random) -> Picture:
+    warmth = rng.uniform(0, 0.25)
+    gain = np.exp(noise(rng, SIZE, (3, 2)) * 0.1)[..., None] * (1 - warmth, 1 - warmth / 3, 1) * rng.uniform(0.6, 0.92)
+    lamp: Picture = np.clip(gain * 255, 0, 255).astype(np.uint8)
+    return lamp

@@ -1,0 +1,144 @@
+"""Teaching a deck from a folder of photos, with a subfolder for each face."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from device import shelf
+from device.home import OWN_DECK
+from device.referee.cards import KINDS, USUAL_KINDS
+from device.referee.setup import MAX_CARDS
+from device.userfiles import read_toml
+from vision import teaching
+from vision.decks import MANIFEST, Deck
+from vision.errors import InputError
+from vision.namer import Namer
+from vision.photos import SUFFIXES, open_photo
+
+MAX_FACES, MAX_PHOTOS = 500, 2000
+CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
+TOO_ALIKE = 0.0  # Log-odds at which one face's photo passes for another's.
+
+Photos = list[tuple[str, Path]]
+
+
+class _DeckToml(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    format: int = Field(1, ge=1, le=1)
+    cards: int | None = Field(None, ge=4, le=MAX_CARDS)
+    faces: dict[str, str] = {}
+
+
+@dataclass
+class Taught:
+    faces: int = 0
+    photos: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def teach(
+    name: str, source: Path, replace: bool = False, track: Callable[[Photos], Iterable[tuple[str, Path]]] = iter
+) -> Taught:
+    """Add to the deck, or start it afresh. If this fails, the deck is as it was."""
+    if name.casefold() == OWN_DECK:
+        raise InputError(f"{OWN_DECK!r} is the deck that comes with Slapref: choose another name.")
+    folder, taught = shelf.folder_of(name), Taught()
+    deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
+    photos, sheet = _list_photos(source, taught), _read_sheet(source)
+    spelt = {_plain(face): face for face in deck.manifest.faces}
+    photos = [(spelt.setdefault(_plain(face), face), path) for face, path in photos]
+    if len(spelt) > MAX_FACES or len(photos) + sum(map(len, deck.manifest.faces.values())) > MAX_PHOTOS:
+        raise InputError(f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS} photos: give it fewer.")
+    if not photos and not (sheet.faces and spelt):
+        raise InputError(f"{source} has no JPEG or PNG photos in subfolders: make one for each face, such as red-1.")
+    for face, path in track(photos):
+        photo = open_photo(path, teaching.PHOTO_SIDE)
+        lesson = teaching.find_the_card(photo.picture)
+        if lesson.doubt:
+            taught.warnings.append(f"{path} {lesson.doubt}.")
+        if lesson.corners is not None:
+            corners = [(round(x, 1), round(y, 1)) for x, y in (lesson.corners * photo.scale).tolist()]
+            deck.add(face, path, corners, teaching.cut_card(photo.picture, lesson.corners))
+            taught.photos += 1
+    if photos and not taught.photos:
+        raise InputError(f"No photo in {source} shows exactly one whole card: photograph each alone, from above.")
+    _give_meanings(deck, sheet, taught)
+    _check(deck, set(spelt.values()), taught)
+    deck.save()
+    taught.faces = len(deck.manifest.faces)
+    return taught
+
+
+def _plain(name: str) -> str:
+    """`Red 3` and `red_3` are `red-3`."""
+    return re.sub(r"[\s_-]+|(?<=[a-z])(?=\d)", "-", name.strip().casefold())
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
+
+
+def _list_photos(source: Path, taught: Taught) -> Photos:
+    if not source.is_dir():
+        raise InputError(f"There is no folder at {source}: give --from a folder with a subfolder for each face.")
+    photos: Photos = []
+    for entry in _visible(source):
+        if not entry.is_dir():
+            if entry.suffix.lower() in SUFFIXES:
+                taught.warnings.append(f"{entry} was left out: move it into a subfolder named after its face.")
+            continue
+        face = _plain(entry.name) if _plain(entry.name) in (*KINDS, shelf.BACK) else entry.name
+        files = [path for path in _visible(entry) if not path.is_dir()]
+        photos += [(face, path) for path in files if path.suffix.lower() in SUFFIXES]
+        if unreadable := [path for path in files if path.suffix.lower() in CAMERA_FORMATS]:
+            taught.warnings += [f"{path} was left out: save it as JPEG or PNG." for path in unreadable]
+        elif not photos or photos[-1][0] != face:
+            taught.warnings.append(f"{entry} has no photo in it: add a JPEG or PNG.")
+    return photos
+
+
+def _read_sheet(source: Path) -> _DeckToml:
+    path = next((path for path in _visible(source) if path.name.lower() == "deck.toml"), None)
+    sheet = read_toml(path, _DeckToml) if path else _DeckToml()
+    for face, meaning in sheet.faces.items():
+        if _plain(meaning) not in (*KINDS, shelf.BACK):
+            raise InputError(
+                f"{path}: {face} is given as {meaning!r}, which is no kind. Use red-N, blue-N or gator-N (N from 1 to 9), "
+                "wild-gator, fresh-banana, rotten-banana or back."
+            )
+    return sheet
+
+
+def _give_meanings(deck: Deck, sheet: _DeckToml, taught: Taught) -> None:
+    manifest = deck.manifest
+    manifest.cards = sheet.cards or manifest.cards
+    faces = {_plain(face): face for face in manifest.faces}
+    own = {face: face for face in manifest.faces if face in (*KINDS, shelf.BACK)}
+    manifest.meanings = own | {face: meaning for face, meaning in manifest.meanings.items() if face in manifest.faces}
+    for name, meaning in sheet.faces.items():
+        if face := faces.get(_plain(name)):
+            manifest.meanings[face] = _plain(meaning)
+        else:
+            taught.warnings.append(f"deck.toml names {name}, which has no photo: add one, or check the spelling.")
+
+
+def _check(deck: Deck, wanted: set[str], taught: Taught) -> None:
+    faces, meanings, warn = deck.manifest.faces, deck.manifest.meanings, taught.warnings.append
+    if lost := sorted(wanted - set(faces)):
+        warn(f"No usable photo of {_some(lost)}: take another, and teach again.")
+    if not set(meanings.values()) & set(KINDS):
+        warn("No face is a Go Bananas! kind, so this deck serves only `identify`: to play, map them in deck.toml.")
+    else:
+        if missing := [kind for kind in USUAL_KINDS if kind not in meanings.values()]:
+            warn(f"Missing {', '.join(missing)}: if the deck has them, add their photos and teach again.")
+        if meaningless := sorted(set(faces) - set(meanings)):
+            warn(f"No kind is given for {_some(meaningless)}: rename the folders, or map them in deck.toml.")
+    for one, other in Namer(deck.pictures()).lookalikes(TOO_ALIKE):
+        warn(f"Cannot tell {one} from {other}: check that each folder holds the right card, sharp and well lit.")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -1,0 +1,1 @@
+"""Long measurements, run by hand as `python -m tests.benchmarks.NAME`. docs/figures.md has their results."""

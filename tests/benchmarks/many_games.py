@@ -1,0 +1,57 @@
+"""Plays simulated games at the level of table events, and checks every ruling against the players' own record."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import typer
+
+from device.json_lines import json_line
+from device.referee import Referee
+from device.referee.rulings import Ruling
+from device.referee.setup import HouseRules
+from device.sim.players import play, usual_setup
+from device.sim.shortcut import events_of
+
+
+def setup_for(seed):
+    """Every number of players in turn. Half the games have house rules."""
+    rng, setup = Random(f"setup {seed}"), usual_setup(2 + seed % 5)
+    if rng.random() < 0.5:
+        return setup
+    players = tuple(
+        replace(player, head_start_ms=rng.choice([0, 0, 150, 400]), needs_callout=rng.random() < 0.8)
+        for player in setup.players
+    )
+    rules = HouseRules(
+        tie_window_ms=rng.choice([0, 10, 50, 200]),
+        callout_window_ms=rng.choice([500, 1000]),
+        time_limit_s=rng.choice([None, None, 120]),
+        cool_off=rng.random() < 0.5,
+        gator_takes_all=rng.random() < 0.3,
+    )
+    return replace(setup, players=players, rules=rules, cards=rng.choice([55, 55, 31]))
+
+
+def referee_game(seed):
+    script = play(setup_for(seed), seed)
+    referee = Referee(script.setup)
+    for event in events_of(script, seed):
+        referee.hear(event)
+    rulings = [line for line in referee.advance(script.end_ns) if isinstance(line, Ruling)]
+    return script, [line for line in map(json_line, rulings) if line]
+
+
+def main(games: int = 10_000, first_seed: int = 0):
+    tally = Counter()
+    for seed in range(first_seed, first_seed + games):
+        script, lines = referee_game(seed)
+        tally.update(line.get("outcome") if line["type"] == "verdict" else line["type"] for line in lines)
+        if difference := script.disagreement(lines):
+            tally["disagreeing games"] += 1
+            print(f"seed {seed}: the players had {difference[0]}, the referee {difference[1]}")
+    print(f"{games} games, {tally.pop('disagreeing games', 0)} disagreeing: {dict(tally.most_common())}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,107 @@
+"""A taught deck on disk: `deck.json`, the photos it was taught from, and the card cut out of each."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, Field, ValidationError
+
+from models.geometry import Picture
+from vision.errors import InputError, first_complaint
+from vision.photos import as_jpeg, open_photo
+
+FORMAT = 1
+MANIFEST = "deck.json"
+CARD_SIZE = (200, 300)
+_FILE_NAME = r"^[0-9a-f]{20}\.[a-z]+$"
+
+
+class Example(BaseModel):
+    photo: str = Field(pattern=_FILE_NAME)  # In photos/, named for its contents.
+    corners: list[tuple[float, float]]
+
+    @property
+    def card(self) -> str:
+        return f"cards/{Path(self.photo).stem}.jpg"
+
+
+class Manifest(BaseModel):
+    format: int = FORMAT
+    cards: int | None = None
+    meanings: dict[str, str] = {}  # What the game makes of each face. Only kept here, never interpreted.
+    faces: dict[str, list[Example]] = {}
+
+
+@dataclass
+class Deck:
+    """Changes stay in memory until `save`, which makes all of them or none."""
+
+    folder: Path
+    manifest: Manifest = field(default_factory=Manifest)
+    _new_photos: dict[str, Path] = field(default_factory=dict)
+    _new_cards: dict[str, Picture] = field(default_factory=dict)
+
+    @staticmethod
+    def open(folder: Path) -> "Deck":
+        path, cure = folder / MANIFEST, "restore it, or teach the deck again with --replace"
+        try:
+            stored = json.loads(path.read_bytes())
+            if isinstance(stored, dict) and stored.get("format") != FORMAT:
+                raise InputError(
+                    f"{path} has format {stored.get('format')}, and this Slapref reads {FORMAT}: upgrade it."
+                )
+            manifest = Manifest.model_validate(stored)
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged ({first_complaint(error)}): {cure}.") from None
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path} cannot be read ({error}): {cure}.") from None
+        if not manifest.faces or not all(manifest.faces.values()):
+            raise InputError(f"{path} is damaged (its faces have no pictures): {cure}.")
+        return Deck(folder, manifest)
+
+    def add(self, face: str, photo: Path, corners: list[tuple[float, float]], card: Picture) -> None:
+        """A photo that the deck already has moves to this face, which is how a mistake is mended."""
+        with photo.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+        example = Example(photo=digest + photo.suffix.lower(), corners=corners)
+        others = {name: [e for e in its if e.card != example.card] for name, its in self.manifest.faces.items()}
+        others.setdefault(face, []).append(example)
+        self.manifest.faces = {name: its for name, its in others.items() if its}
+        self._new_photos[example.photo], self._new_cards[example.card] = photo, card
+
+    def pictures(self) -> dict[str, list[Picture]]:
+        return {face: [self._card(example.card) for example in its] for face, its in self.manifest.faces.items()}
+
+    def _card(self, name: str) -> Picture:
+        if name in self._new_cards:
+            return self._new_cards[name]
+        try:
+            return open_photo(self.folder / name, max(CARD_SIZE)).picture
+        except InputError:
+            raise InputError(
+                f"{self.folder / name} is missing or damaged: teach the deck again with --replace."
+            ) from None
+
+    def save(self) -> None:
+        for name, source in self._new_photos.items():
+            _write(self.folder / "photos" / name, source.read_bytes())
+        for name, card in self._new_cards.items():
+            _write(self.folder / name, as_jpeg(card))
+        # The deck is whatever the manifest lists, so until this line the old deck stands.
+        _write(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1).encode())
+        listed = {Path(example.photo).stem for its in self.manifest.faces.values() for example in its}
+        for path in (*self.folder.glob("photos/*"), *self.folder.glob("cards/*")):
+            if path.is_file() and path.stem not in listed:
+                path.unlink()
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.draft")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)

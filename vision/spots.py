@@ -1,0 +1,178 @@
+"""One pile's place on the table: when it is worth reading, and what a reading means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from models.geometry import Array, Quad, box, corner_gap
+from vision.finder import Found
+from vision.glances import Glance, Patch
+from vision.namer import Likeness
+from vision.reader import Card, Reader
+
+MS = 1_000_000
+
+# Shares of a patch that differ.
+DISTURBED = 0.03
+STILL = 0.04
+CALM = 0.35
+BARE = 0.1
+MOSTLY_SHOWING = 0.25
+
+SHIFTED = 0.012  # Of a card's length. Two readings of a card that has not moved agree better than this.
+RETRY_NS = 200 * MS
+UNREADABLE_AFTER_NS = 250 * MS  # Longer than a flipping hand rests on its card.
+BARE_AFTER_NS = 1_500 * MS
+MOST_VOTES = 5
+IDLE_RETRY_NS = 1_000 * MS
+
+
+class Seen(Enum):
+    HIDDEN = auto()
+    CARD = auto()
+    UNREADABLE = auto()
+    TAKEN = auto()
+
+
+@dataclass(frozen=True)
+class Sighting:
+    at_ns: int
+    spot: int
+    seen: Seen
+    since_ns: int  # The first frame that showed this.
+    card: Card | None = None
+    moved: bool = True
+
+
+@dataclass
+class Look:
+    """Attempts to read a spot while nothing on it moves."""
+
+    first: Glance
+    last_ns: int
+    attempts: int = 0
+    votes: list[Likeness] = field(default_factory=list)
+
+
+class Spot:
+    def __init__(self, number: int, home: Array, card_length: float, first: Glance) -> None:
+        self.number, self.home = number, home
+        self.top: Card | None = None
+        self._settled = first  # The view when this spot was last understood.
+        self._bare: Glance | None = None
+        self._hidden_ns: int | None = None
+        self._look: Look | None = None
+        self._started = False
+        self.fit(card_length)
+
+    @property
+    def centre(self) -> Array:
+        """Piles creep, but come back to their place when they are taken."""
+        return self.home if self.top is None else (self.home + self.top.corners.mean(0)) / 2
+
+    def fit(self, card_length: float) -> None:
+        self._length, (x, y) = card_length, self.centre
+        self._core = Patch(box(x, y, 0.75 * card_length, 0.75 * card_length), self._settled)
+        self._face = self._core if self.top is None else Patch(self.top.corners, self._settled)
+
+    def notice(self, now: Glance) -> Sighting | None:
+        if not self._started or self._hidden_ns is not None or self._face.change(self._settled, now) < DISTURBED:
+            return None
+        self._hidden_ns, self._look = now.at_ns, None
+        return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
+
+    def wants_reading(self, before: Glance, now: Glance) -> bool:
+        unread = self.top is not None and self.top.face is None
+        if self._started and self._hidden_ns is None and not unread:
+            return False
+        motion, look = self._core.change(before, now), self._look
+        waited_ns = now.at_ns - (look.last_ns if look else self._hidden_ns or 0)
+        if motion > (CALM if waited_ns >= RETRY_NS else STILL):
+            return False
+        if look is None or self._core.change(look.first, now) > DISTURBED:
+            self._look = Look(now, now.at_ns)
+            return True
+        return waited_ns >= (IDLE_RETRY_NS if look.attempts >= MOST_VOTES else 0 if look.votes else RETRY_NS)
+
+    def shortlist(self, guesses: list[Found], now: Glance) -> list[Found]:
+        """If a card has landed beside the old top and not on it, the new one is the top."""
+        if len(guesses) < 2:
+            return guesses
+
+        def rank(guess: Found) -> tuple[bool, bool, float]:
+            unchanged = Patch(guess.quad, now).change(self._settled, now) < STILL
+            elsewhere = self.top is None or corner_gap(guess.quad, self.top.corners) > 0.15
+            return unchanged, unchanged and elsewhere, -guess.score
+
+        return sorted(guesses, key=rank)[:2]
+
+    def conclude(
+        self, reader: Reader, seen: Sequence[tuple[Found, Likeness]], recent: Sequence[Glance]
+    ) -> Sighting | None:
+        now, look = recent[-1], self._look
+        assert look
+        look.attempts, look.last_ns = look.attempts + 1, now.at_ns
+        if not seen:
+            return self._conclude_bare(look, recent)
+        found, likeness = next((pair for pair in seen if reader.decide(*pair).face), None) or max(
+            seen, key=lambda pair: pair[0].score
+        )
+        patch = Patch(found.quad, now)
+        if len(recent) > 1 and patch.change(recent[-2], now) > STILL:
+            self._look = None  # A card in the air, or a pile being dragged past.
+            return None
+        # Frames are averaged. Taking the first one to pass would give noise many chances to name a card wrongly.
+        look.votes = [*look.votes[1 - MOST_VOTES :], likeness]
+        card = reader.decide(found, Likeness(np.mean([vote.log_odds for vote in look.votes], 0), likeness.hidden))
+        if card.face is None and self.top and self._face.change(self._settled, now) < DISTURBED:
+            return self._settle(self.top, recent) if self._hidden_ns is not None else None
+        if card.face is None and (now.at_ns - look.first.at_ns < UNREADABLE_AFTER_NS or not card.in_plain_view):
+            return None
+        return self._settle(card, recent)
+
+    def _conclude_bare(self, look: Look, recent: Sequence[Glance]) -> Sighting | None:
+        now = recent[-1]
+        if not self._started:
+            self._settle(None, recent)
+            return None
+        if self.top and self._face.change(self._settled, now) < DISTURBED:
+            return self._settle(self.top, recent) if self._hidden_ns is not None else None
+        as_before = self._bare is not None and self._core.change(self._bare, now) < BARE
+        if as_before or (now.at_ns - look.first.at_ns >= BARE_AFTER_NS and self._blends_in(now)):
+            return self._settle(None, recent)
+        return None
+
+    def _blends_in(self, now: Glance) -> bool:
+        """Whether the spot looks like the table round it, and so is no sleeve. For when the light has changed."""
+        (x, y), side = self.centre, 3 * self._length
+        inside, wider = (np.median(p.colours(now), 0) for p in (self._core, Patch(box(x, y, side, side), now)))
+        return bool(np.abs(inside - wider).max() < 0.15 * wider.max() + 4)
+
+    def _settle(self, card: Card | None, recent: Sequence[Glance]) -> Sighting:
+        now, old, hidden_ns = recent[-1], self.top, self._hidden_ns
+        moved = card is not None and self._has_moved(card, now)
+        self.top, self._settled, self._hidden_ns, self._started = card, now, None, True
+        self.fit(self._length)
+        since_ns = now.at_ns
+        for earlier in reversed(recent):
+            if earlier.at_ns < (hidden_ns or 0) or self._face.change(earlier, now) > MOSTLY_SHOWING:
+                break
+            since_ns = earlier.at_ns
+        if card is None:
+            self._bare = now
+        seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
+        return Sighting(now.at_ns, self.number, seen, since_ns, card, moved or old is None)
+
+    def _has_moved(self, card: Card, now: Glance) -> bool:
+        old = self.top
+        if old is None or (old.face and card.face and old.face != card.face):
+            return True
+        shifted = corner_gap(card.corners, old.corners) > SHIFTED
+        return self._hidden_ns is not None and shifted and self._pile(card.corners, now) > DISTURBED / 2
+
+    def _pile(self, corners: Quad, now: Glance) -> float:
+        """How much the card and its surroundings differ from before."""
+        middle = corners.mean(0)
+        return Patch(middle + (corners - middle) * 1.2, now).change(self._settled, now)

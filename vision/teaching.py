@@ -1,0 +1,69 @@
+"""Finding the one card in a photo that is meant to teach a face."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.geometry import Picture, Quad, area, box, cut_out, outline, upright
+from vision import finder
+from vision.decks import CARD_SIZE
+from vision.reader import CARD_LIKE
+
+PHOTO_SIDE = 1000
+SHORTEST_SHARE = 0.09
+CARD_SHAPES = (1.2, 1.8)  # Length over width.
+CAMERA_SHAPES = (4 / 3, 3 / 2, 16 / 9)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    corners: Quad | None  # None if the photo is no use.
+    doubt: str | None = None
+
+
+def find_the_card(picture: Picture) -> Lesson:
+    found = finder.search(picture, max(40, SHORTEST_SHARE * max(picture.shape)))
+    likely = [card for card in found if card.score >= CARD_LIKE]
+    # The art on a card can look like a smaller card, but never the other way round.
+    cards = [card.quad for card in finder.apart(sorted(likely, key=lambda card: -area(card.quad) * card.score**4))]
+    if _is_scan(picture, cards):
+        return Lesson(upright(outline(picture)))
+    if not cards:
+        return Lesson(None, "shows no whole card, and was left out: photograph it from above, on a plain dark surface")
+    if len(cards) == 1:
+        return Lesson(cards[0])
+    middle = outline(picture).mean(0)
+    nearest, second = sorted(math.dist(card.mean(0), middle) for card in cards)[:2]
+    if area(cards[0]) > 2 * area(cards[1]) and math.dist(cards[0].mean(0), middle) == nearest < second / 2:
+        return Lesson(cards[0], "shows several things like cards: the large one in the middle was used")
+    return Lesson(None, f"shows {len(cards)} cards, and was left out: photograph one at a time")
+
+
+def cut_card(picture: Picture, corners: Quad) -> Picture:
+    return cut_out(picture, corners, box(CARD_SIZE[0] / 2, CARD_SIZE[1] / 2, *CARD_SIZE), CARD_SIZE)
+
+
+def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
+    """Whether the whole picture is the card. If so, anything found in it is only its printed panel, or its art."""
+    short, long = sorted(picture.shape[:2])
+    if not CARD_SHAPES[0] <= long / short <= CARD_SHAPES[1]:
+        return False
+    small = cv2.resize(picture, (100, 100), interpolation=cv2.INTER_AREA).astype(np.float32)
+    rim = np.concatenate([small[1, 10:90], small[-2, 10:90], small[10:90, 1], small[10:90, -2]])
+    paper = np.median(rim, axis=0)
+    even_rim = np.percentile(np.abs(rim - paper).max(1), 85) < 12
+    printed = (np.abs(small - paper).max(2) > 60).mean() > 0.01
+    white_rim = even_rim and paper.min() > 205
+    from_camera = any(abs(long / short - shape) < 0.004 for shape in CAMERA_SHAPES)
+    if not cards:
+        return bool(printed and (white_rim or not from_camera))
+    share = area(cards[0]) / (short * long)
+    if share > 0.93:
+        return True
+    # A printed panel is square to the edges and dead centre, as no card laid by hand is.
+    (left, top), (right, bottom) = cards[0].min(0), cards[0].max(0)
+    off_centre = math.dist(cards[0].mean(0), outline(picture).mean(0)) / long
+    panel = share > 0.45 and off_centre < 0.015 and area(cards[0]) > 0.95 * (right - left) * (bottom - top)
+    return bool(white_rim and (panel or (share < 0.3 and not from_camera and paper.min() > 235)))
