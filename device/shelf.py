@@ -27,6 +27,8 @@ class KnownDeck:
 def folder_of(name: str) -> Path:
     if not re.fullmatch(r"\w[\w .'-]{0,59}", name) or name[-1] in " .":
         raise InputError(f"{name[:70]!r} cannot name a deck: use up to 60 letters, digits, spaces and hyphens.")
+    if name.casefold() == OWN_DECK:
+        raise InputError(f"{OWN_DECK!r} is the deck that comes with Slapref: choose another name.")
     return decks_folder() / name.casefold()
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from device import shelf
-from device.home import OWN_DECK
 from device.referee.cards import KINDS, USUAL_KINDS
 from device.referee.setup import MAX_CARDS
 from device.userfiles import read_toml
@@ -39,13 +38,11 @@ class Taught:
     warnings: list[str] = field(default_factory=list)
 
 
-def teach(
-    name: str, source: Path, replace: bool = False, track: Callable[[Photos], Iterable[tuple[str, Path]]] = iter
+def teach_into(
+    folder: Path, source: Path, replace: bool = False, track: Callable[[Photos], Iterable[tuple[str, Path]]] = iter
 ) -> Taught:
-    """Add to the deck, or start it afresh. If this fails, the deck is as it was."""
-    if name.casefold() == OWN_DECK:
-        raise InputError(f"{OWN_DECK!r} is the deck that comes with Slapref: choose another name.")
-    folder, taught = shelf.folder_of(name), Taught()
+    """Add to the deck in this folder, or start it afresh. If this fails, the deck is as it was."""
+    taught = Taught()
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
     photos, sheet = _list_photos(source, taught), _read_sheet(source)
     spelt = {_plain(face): face for face in deck.manifest.faces}
@@ -106,8 +103,8 @@ def _read_sheet(source: Path) -> _DeckToml:
     for face, meaning in sheet.faces.items():
         if _plain(meaning) not in (*KINDS, shelf.BACK):
             raise InputError(
-                f"{path}: {face} is given as {meaning!r}, which is no kind. Use red-N, blue-N or gator-N (N from 1 to 9), "
-                "wild-gator, fresh-banana, rotten-banana or back."
+                f"{path}: {face} is given as {meaning!r}, which is no kind. Use red-N, blue-N or gator-N "
+                "(N from 1 to 9), wild-gator, fresh-banana, rotten-banana or back."
             )
     return sheet
 

@@ -8,6 +8,9 @@ import numpy as np
 
 from models.geometry import Array, Quad, box
 
+IR_VERSION, OPSET = 8, 17  # What the Pi's onnxruntime 1.23 loads.
+YARDSTICK_SHAPE = (1, 3, 224, 224)
+
 STRIDE = 8  # Input pixels to an output cell, in every model.
 
 # The finder sees cards best at about this length in pixels, and is trained on this range.

@@ -12,10 +12,11 @@ def teach(
     replace: Annotated[bool, typer.Option("--replace", help="Forget what this deck was taught before.")] = False,
 ) -> None:
     """Learn a deck from one or two photos of each face."""
-    from device.teach import teach as teach_deck
+    from device.shelf import folder_of
+    from device.teach import teach_into
 
     with progress() as bar:
-        taught = teach_deck(name, source, replace, lambda photos: bar.track(photos, description="Teaching"))
+        taught = teach_into(folder_of(name), source, replace, lambda photos: bar.track(photos, description="Teaching"))
     for warning in taught.warnings:
         err.print(f"Warning: {warning}", style="yellow")
     out.print(f"Learnt from {taught.photos} photo{'s' * (taught.photos != 1)}. Faces in {name}: {taught.faces}.")

@@ -9,6 +9,8 @@ from models.geometry import Array, Picture
 from models.scenes import hands
 from models.scenes.paint import Sprite, stamp
 
+DARKEST_SHADOW = 28  # Levels.
+
 
 class Arm:
     def __init__(self, hand: Sprite, shoulder: Array, target: Array, card_length: float) -> None:
@@ -22,7 +24,7 @@ class Arm:
         stamp(self._picture, hand, quad + self._palm, cover=cover)
         self._mask = (cover > 0.5).astype(np.uint8)
         shade = cv2.blur(np.roll(cover, (7, 5), (0, 1)), (11, 11))
-        self._shadow = cv2.merge([(shade * 28).astype(np.uint8)] * 3)
+        self._shadow = cv2.merge([(shade * DARKEST_SHADOW).astype(np.uint8)] * 3)
 
     def palm_at(self, extent: float) -> Array:
         """`extent` runs from 0, out of sight, to 1, on the pile. Hands start and stop gently."""

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 
 from device.shelf import BACK
-from device.sim.arms import Arm
+from device.sim.arms import DARKEST_SHADOW, Arm
 from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Reach, Script
-from models.geometry import Array, Picture, box, shrink
+from models.geometry import Array, Picture, Quad, box, polygon_mask, shrink
 from models.scenes import hands, tables
 from models.scenes.paint import as_card, noise, stamp
 
@@ -60,7 +60,16 @@ class Stage:
         self._carried: dict[Reach, list[_Lying]] = {}  # By reaches that have done their errand.
         self._still = self._table.copy()
         self._grain = [(noise(rng, SIZE, SIZE, 3) * 2 + 5).clip(0, 10).astype(np.uint8) for _ in range(3)]
-        self._frames = 0
+        self._frames, self._drawn = 0, self._still
+
+    @property
+    def has_hands(self) -> bool:
+        return bool(self._reaching)
+
+    def is_clear(self, spot: int) -> bool:
+        """Whether the last frame showed all of this top card. For measuring the watcher, which is never told."""
+        mask = polygon_mask(self._quad(self._piles[spot][-1]), SIZE)
+        return bool(cv2.absdiff(self._drawn[mask], self._still[mask]).max() <= DARKEST_SHADOW)
 
     def frame(self, now_ns: int) -> Picture:
         """Times must not go backwards."""
@@ -74,7 +83,7 @@ class Stage:
         frame = self._still.copy() if self._reaching else self._still
         for reach in self._reaching:
             self._draw_reach(frame, reach, now_ns)
-        self._frames += 1
+        self._frames, self._drawn = self._frames + 1, frame
         lit = cv2.multiply(frame, self._lamp, scale=1 / 255)
         return cv2.add(lit, self._grain[self._frames % len(self._grain)], lit)
 
@@ -113,9 +122,11 @@ class Stage:
         arm.draw(frame, extent)
 
     def _draw_card(self, picture: Picture, card: _Lying) -> None:
-        sprite = self._sprites[card.face]
-        width = self._length * sprite.shape[1] / sprite.shape[0]
-        stamp(picture, sprite, box(card.x, card.y, width, self._length, card.angle), SHADOW)
+        stamp(picture, self._sprites[card.face], self._quad(card), SHADOW)
+
+    def _quad(self, card: _Lying) -> Quad:
+        height, width = self._sprites[card.face].shape[:2]
+        return box(card.x, card.y, self._length * width / height, self._length, card.angle)
 
 
 def _along(bearing: float) -> Array:

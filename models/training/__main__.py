@@ -9,6 +9,7 @@ import typer
 import models
 from models.scenes import stock
 from models.training.course import train
+from models.training.yardstick import write_yardstick
 
 CORES = (["finder", "squarer"], ["namer"])
 
@@ -22,6 +23,7 @@ def main(
         raise SystemExit(f"The clip art and fonts are missing: sudo apt install {stock.PACKAGES}")
     for folder in (checkpoints, out):
         folder.mkdir(parents=True, exist_ok=True)
+    write_yardstick(out / "yardstick.onnx")
     with multiprocessing.get_context("spawn").Pool(len(CORES)) as pool:
         pool.starmap(train, [(names, share, checkpoints, out) for names in CORES])
 

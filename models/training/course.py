@@ -15,7 +15,7 @@ import onnx
 import torch
 from torch import nn
 
-from models.contract import NAMER_SIZE, SQUARER_SIZE
+from models.contract import IR_VERSION, NAMER_SIZE, OPSET, SQUARER_SIZE
 from models.geometry import Size
 from models.scenes.stock import Stock
 from models.training.lessons import FINDER_SIDE, Lessons, Marks
@@ -24,7 +24,6 @@ from models.training.networks import Finder, Namer, Squarer
 CHECKPOINT_EVERY = 250
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 150
-IR_VERSION, OPSET = 8, 17  # What the Pi's onnxruntime 1.23 loads.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""How quickly this machine reads and learns cards, on the virtual table."""

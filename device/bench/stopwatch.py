@@ -1,0 +1,36 @@
+"""Timing against a yardstick, so that figures from different machines can be compared."""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+import models
+from models.contract import YARDSTICK_SHAPE
+from vision.networks import open_session
+
+T = TypeVar("T")
+
+
+def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    began = time.perf_counter()
+    return work(*arguments), time.perf_counter() - began
+
+
+class Yardstick:
+    """One 224x224 pass of a network shaped like ResNet-18."""
+
+    def __init__(self) -> None:
+        self._session = open_session(str(models.FOLDER / "yardstick.onnx"))
+        self._picture = {"pictures": np.random.default_rng(0).random(YARDSTICK_SHAPE, np.float32)}
+        self._seconds: list[float] = []
+
+    def measure(self) -> None:
+        """Called between the other measurements, since a Pi slows down as it warms up."""
+        self._seconds += [timed(self._session.run, None, self._picture)[1] for _ in range(8)]
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self._seconds)

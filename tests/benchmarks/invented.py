@@ -1,0 +1,79 @@
+"""Decks that no model has seen, photographed in named kinds of bad conditions.
+
+The lamps here are written apart from those of training, so that a fault in one is not hidden by the other.
+"""
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from models.scenes.decks import Deck
+from models.scenes.paint import as_card, noise
+from models.scenes.piles import Scene
+from models.scenes.tables import any_table
+from vision import teaching
+from vision.reader import Reader
+
+CONDITIONS = ("deep", "dim", "warm", "uneven", "glare", "blur", "slant", "small")
+SHARE = 0.25  # Of scenes with each condition, independently: most scenes have two or more.
+
+
+class InventedDeck:
+    """Up to 24 faces that differ only by count or colour, each taught from one photo."""
+
+    def __init__(self, seed, stock, untaught=0, teach_back=False):
+        self.rng = Random(f"invented {seed}")
+        deck = Deck(self.rng, stock, 24, by_count_or_colour=True)
+        traits = self.rng.sample(deck.traits, len(deck.traits))
+        self.names = [f"{its.count} of ink {its.ink}" for its in traits]
+        self.faces, self.back = [as_card(deck.face(its)) for its in traits], as_card(deck.back())
+        self.retakes = 0
+        taught = list(zip(self.names, self.faces, strict=True))[untaught:] + [("back", self.back)] * teach_back
+        self.pictures = {name: [self._teach(face)] for name, face in taught}
+        self.reader = Reader(self.pictures)
+
+    def _teach(self, face):
+        """A photo that teaching refuses is taken again, as its warning asks."""
+        for _ in range(20):
+            scene = Scene(self.rng, any_table(self.rng, (320, 320)), self.rng.uniform(150, 200), 0.1)
+            scene.lay([face], 0, self.rng.gauss(160, 10), self.rng.gauss(160, 10), self.rng.uniform(0, 7))
+            photo = lit(self.rng, scene, set())
+            if (corners := teaching.find_the_card(photo).corners) is not None:
+                return teaching.cut_card(photo, corners)
+            self.retakes += 1
+        raise RuntimeError("this face cannot be taught")
+
+    def table(self):
+        """An empty scene, its middle, and the conditions that it is to be seen in."""
+        rng = self.rng
+        conditions = {condition for condition in CONDITIONS if rng.random() < SHARE}
+        length = rng.uniform(80, 90) if "small" in conditions else rng.uniform(90, 150)
+        side, slant = round(length * 2.4), math.radians(20 if "slant" in conditions else rng.uniform(0, 8))
+        middle = rng.gauss(side / 2, length / 12), rng.gauss(side / 2, length / 12)
+        return Scene(rng, any_table(rng, (side, side)), length, slant), middle, conditions
+
+    def pile(self):
+        scene, middle, conditions = self.table()
+        scene.pile(self.faces, *middle, self.rng.randint(10, 30) if "deep" in conditions else self.rng.randint(1, 9))
+        return lit(self.rng, scene, conditions), scene.settle(), conditions
+
+
+def lit(rng, scene, conditions):
+    picture, side = scene.picture.astype(np.float32), len(scene.picture)
+    x, y = np.meshgrid(*[(np.arange(side, dtype=np.float32) - side / 2) / scene.card_length] * 2)
+    if "glare" in conditions:
+        apart = (x - rng.gauss(0, 0.25)) ** 2 + (y - rng.gauss(0, 0.25)) ** 2
+        picture += (255 - picture) * (np.exp(-apart / rng.uniform(0.1, 0.3) ** 2) * rng.uniform(0.3, 0.6))[..., None]
+    if "uneven" in conditions:
+        bearing = rng.uniform(0, 2 * math.pi)
+        along = (x * math.cos(bearing) + y * math.sin(bearing) + rng.gauss(0, 0.3)) / rng.uniform(0.05, 0.8)
+        picture *= (1 - rng.uniform(0.3, 0.55) * (0.5 + 0.5 * np.tanh(along)))[..., None]
+    warmth = rng.uniform(0.25, 0.45) if "warm" in conditions else rng.uniform(-0.05, 0.1)
+    gain = rng.uniform(0.25, 0.45) if "dim" in conditions else rng.uniform(0.75, 1.05)
+    picture *= np.float32([1 - warmth, 1 - warmth / 3, 1]) * gain
+    picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 1.6) if "blur" in conditions else 0.55)
+    picture += noise(rng, (side, side), (side, side), 3) * (4 if "dim" in conditions else 2)
+    packed = cv2.imencode(".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
+    return cv2.imdecode(packed, cv2.IMREAD_COLOR)
