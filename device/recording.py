@@ -1,10 +1,11 @@
 """A recording: a folder with a video of the table, the buttons' raw edges, and recording.toml."""
 
+import math
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -13,12 +14,16 @@ from device.io.debounce import Edge
 from device.referee.events import Button
 from device.referee.setup import HouseRules, Player, Setup
 from device.referee.timing import SECOND
-from device.userfiles import read_csv, read_toml
+from device.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
 from vision.errors import InputError
 from vision.video import Video
 
 FORMAT = 1
 CLOSED = {"1": True, "0": False, "true": True, "false": False}
+FINEST_NS = 1000  # A spreadsheet may round a time this far. Any further, and it could decide a race.
+SAME_CLOCK_NS = 60 * SECOND  # A video may be cut before the first press, but a longer gap means another clock.
+
+Choice = TypeVar("Choice")
 
 
 class _Strict(BaseModel):
@@ -42,9 +47,9 @@ class _Rules(_Strict):
 
 
 class _Sheet(_Strict):
-    format: int
+    format: int = Field(ge=1)
     game: Literal["go-bananas"]
-    video: str
+    video: str = Field(min_length=1)
     cards: int | None = None
     players: list[str]
     spots: list[_Spot]
@@ -56,6 +61,18 @@ class _Sheet(_Strict):
         if number != FORMAT:
             raise ValueError(f"this Slapref reads format {FORMAT}, and needs upgrading for format {number}")
         return number
+
+    @field_validator("game", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, name: object) -> object:
+        return "-".join(name.casefold().replace("!", "").split()) if isinstance(name, str) else name
+
+    @field_validator("spots")
+    @classmethod
+    def _apart(cls, spots: list[_Spot]) -> list[_Spot]:
+        if len({(spot.x, spot.y) for spot in spots}) < len(spots):
+            raise ValueError("two of them have the same x and y")
+        return spots
 
     def setup(self, deck_cards: int) -> Setup:
         rules = self.rules.model_dump()
@@ -76,58 +93,70 @@ class Recording:
     def __init__(self, folder: Path, deck_cards: int) -> None:
         if not folder.is_dir():
             raise InputError(f"There is no recording at {folder}: give the folder that holds recording.toml.")
-        self._folder, sheet = folder, read_toml(folder / "recording.toml", _Sheet)
+        path = in_any_case(folder / "recording.toml")
+        sheet = read_toml(path, _Sheet)
         try:
             self.setup = sheet.setup(deck_cards)
         except ValueError as error:
-            raise InputError(f"{folder / 'recording.toml'}: {error}. Correct it as docs/formats.md shows.") from None
+            raise mistake_in(path, error) from None
         self.homes = [(spot.x, spot.y) for spot in sheet.spots]
-        self.video = Video(folder / sheet.video)
-        self._times_ns = self._frame_times()
-        self._origin_ns = self._times_ns[0] if self._times_ns else 0
-        self._edges = sorted(self._read_edges(), key=lambda edge: edge.at_ns)
-        end_ns = self._times_ns[-1] - self._origin_ns if self._times_ns else self.video.length * SECOND / self.video.fps
-        if self._edges and self.video.length > 0 and (self._edges[0].at_ns > end_ns or self._edges[-1].at_ns < 0):
-            raise InputError(f"No edge in {folder / 'buttons.csv'} falls within the video: put both on one clock.")
+        self.video = Video(in_any_case(folder / sheet.video))
+        times_ns = _frame_times(in_any_case(folder / "frames.csv"), self.video)
+        origin_ns = times_ns[0] if times_ns else 0  # The game's clock starts at the first frame.
+        self._times_ns = [time_ns - origin_ns for time_ns in times_ns]
+        path = in_any_case(folder / "buttons.csv")
+        self._edges = sorted(_edges(path, self.setup, origin_ns), key=lambda edge: edge.at_ns)
+        end_ns = self._times_ns[-1] if times_ns else self.video.length * SECOND / self.video.fps or math.inf
+        if self._edges and not any(-SAME_CLOCK_NS < edge.at_ns < end_ns + SAME_CLOCK_NS for edge in self._edges):
+            raise InputError(
+                f"No time in {path} is within a minute of the video: count from its first frame, "
+                "or give each frame's time_ns on the same clock in frames.csv."
+            )
 
     def inputs(self) -> Iterator[Input]:
-        edges, own_times = deque(self._edges), (time_ns - self._origin_ns for time_ns in self._times_ns)
-        times = own_times if self._times_ns else (round(n * SECOND / self.video.fps) for n in count())
-        for picture in self.video.frames():
-            if (at_ns := next(times, None)) is None:
-                raise InputError(
-                    f"{self._folder / 'frames.csv'} has fewer rows than the video has frames: add the rest."
-                )
+        edges = deque(self._edges)
+        times_ns = self._times_ns or (round(n * SECOND / self.video.fps) for n in count())
+        for picture, at_ns in zip(self.video.frames(), times_ns, strict=False):
             while edges and edges[0].at_ns <= at_ns:
                 yield edges.popleft()
             yield EdgesReported(at_ns)
             yield Frame(at_ns, picture)
 
-    def _frame_times(self) -> list[int]:
-        path = self._folder / "frames.csv"
-        if not path.exists():
-            return []
-        times = sorted(_time_ns(path, line, cell) for line, (cell,) in read_csv(path, ["time_ns"]))
-        if not times or len(set(times)) < len(times):
-            raise InputError(f"{path} is empty or repeats a time: give each frame a time_ns of its own.")
-        return times
 
-    def _read_edges(self) -> Iterator[Edge]:
-        path, seats = self._folder / "buttons.csv", [str(seat) for seat in self.setup.seats]
-        for line, (time, seat, button, closed) in read_csv(path, ["time_ns", "seat", "button", "closed"]):
-            at_ns = _time_ns(path, line, time)
-            for name, cell, choices in (
-                ("seat", seat, seats),
-                ("button", button, [*Button]),
-                ("closed", closed, [*CLOSED]),
-            ):
-                if cell not in choices:
-                    raise InputError(f"{path} line {line}: {name} is {cell[:20]!r}. Use one of {', '.join(choices)}.")
-            yield Edge(at_ns - self._origin_ns, int(seat), Button(button), CLOSED[closed])
+def _frame_times(path: Path, video: Video) -> list[int]:
+    """None of them, if there is no such file."""
+    if not path.exists():
+        return []
+    lines: dict[int, int] = {}
+    for line, (cell,) in read_csv(path, ["time_ns"]):
+        if (first := lines.setdefault(_time_ns(path, line, cell), line)) != line:
+            raise InputError(f"{path} line {line} repeats the time of line {first}: give each frame its own time_ns.")
+    if len(lines) != video.length and len(lines) != video.count_frames():
+        raise InputError(
+            f"{path} has {len(lines)} times, but the video has {video.length} frames: "
+            "give each frame one row, or copy the video again."
+        )
+    return sorted(lines)
+
+
+def _edges(path: Path, setup: Setup, origin_ns: int) -> Iterator[Edge]:
+    seats, buttons = {str(seat): seat for seat in setup.seats}, {button.value: button for button in Button}
+
+    def choose(column: str, cell: str, choices: Mapping[str, Choice]) -> Choice:
+        if (name := cell if cell in choices else str(whole_number(cell))) not in choices:
+            raise InputError(f"{path} line {line}: {column} is {cell[:20]!r}. Use one of {', '.join(choices)}.")
+        return choices[name]
+
+    for line, (time, seat, button, closed) in read_csv(path, ["time_ns", "seat", "button", "closed"]):
+        yield Edge(
+            _time_ns(path, line, time) - origin_ns,
+            choose("seat", seat, seats),
+            choose("button", button, buttons),
+            choose("closed", closed, CLOSED),
+        )
 
 
 def _time_ns(path: Path, line: int, cell: str) -> int:
-    # A spreadsheet's 5.23E+09 has lost the very digits that decide a race, so it is refused and not rounded.
-    if not (cell.isascii() and cell.isdigit() and len(cell) <= 19):
-        raise InputError(f"{path} line {line}: time_ns is {cell[:25]!r}. Write whole nanoseconds, in plain digits.")
-    return int(cell)
+    if (time_ns := whole_number(cell, rounded_to=FINEST_NS)) is None or abs(time_ns) >= 2**62:
+        raise InputError(f"{path} line {line}: time_ns is {cell[:25]!r}. Write whole nanoseconds, with every digit.")
+    return time_ns

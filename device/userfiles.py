@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 import tomllib
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,6 +18,13 @@ MAX_CSV_BYTES = 30_000_000  # About a million rows.
 TITLE_LINES = 20  # How far down the header may be.
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+def in_any_case(path: Path) -> Path:
+    """The file of this name, though Windows or a Mac may have let it be saved as Buttons.CSV."""
+    if path.exists() or not path.parent.is_dir():
+        return path
+    return min((its for its in path.parent.iterdir() if its.name.casefold() == path.name.casefold()), default=path)
 
 
 def _text(path: Path, most_bytes: int) -> str:
@@ -33,30 +42,93 @@ def _text(path: Path, most_bytes: int) -> str:
 
 def read_toml(path: Path, model: type[Model]) -> Model:
     try:
-        return model.model_validate(tomllib.loads(_text(path, MAX_TOML_BYTES)))
+        return model.model_validate(_respelt(tomllib.loads(_text(path, MAX_TOML_BYTES)), model))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None
-    except ValidationError as error:
-        raise InputError(f"{path}: {first_complaint(error)}. Correct it as docs/formats.md shows.") from None
+    except ValueError as error:
+        raise mistake_in(path, error) from None
+
+
+def mistake_in(path: Path, error: ValueError) -> InputError:
+    what = first_complaint(error) if isinstance(error, ValidationError) else error
+    return InputError(f"{path}: {what}. Correct it as docs/formats.md shows.")
+
+
+def _plain(name: str) -> str:
+    """`Time (ns)` and `time-ns` are `time_ns`."""
+    return re.sub(r"[\s_()-]+", "_", name.casefold()).strip("_")
+
+
+def _respelt(value: Any, wanted: Any) -> Any:
+    """With the model's own keys in the model's spelling. Keys that are data, such as faces, stay as they are."""
+    if isinstance(value, list) and get_args(wanted):
+        return [_respelt(item, get_args(wanted)[0]) for item in value]
+    if not (isinstance(value, dict) and hasattr(wanted, "model_fields")):
+        return value
+    table = {}
+    for key, item in value.items():
+        if _plain(key) in table:
+            raise ValueError(f"{_plain(key)} is given twice")
+        if field := wanted.model_fields.get(_plain(key)):
+            table[_plain(key)] = _respelt(item, field.annotation)
+        else:
+            table[key] = item
+    return table
 
 
 def read_csv(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and these columns' cells, trimmed and in lower case."""
     text = _text(path, MAX_CSV_BYTES).lower()
     try:
-        for delimiter in ",;\t":
-            rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            for row in rows:
-                header = [cell.strip().replace(" ", "_") for cell in row]
-                if set(columns) <= set(header):
-                    places = [header.index(column) for column in columns]
-                    for row in rows:
-                        cells = [row[place].strip() if place < len(row) else "" for place in places]
-                        if any(cells) and cells != list(columns):
-                            yield rows.line_num, cells
-                    return
-                if rows.line_num >= TITLE_LINES:
-                    break
+        delimiter, header_line, header = _find_header(path, text, columns)
+        places = [header.index(column) for column in columns]
+        for line, row in _rows(text, delimiter):
+            if line <= header_line or not any(row):
+                continue
+            # An unquoted 5,227,726,921 would otherwise be read as 5.
+            if any(row[len(header) :]):
+                raise InputError(
+                    f"{path} line {line} has more cells than the header: write numbers in plain digits, "
+                    "and give every column a name."
+                )
+            cells = [row[place] if place < len(row) else "" for place in places]
+            if any(cells) and cells != list(columns):  # Two files joined together repeat the header.
+                yield line, cells
     except csv.Error as error:
         raise InputError(f"{path} is not valid CSV ({error}): save it again as CSV.") from None
-    raise InputError(f"{path} has no header: its first line should be {','.join(columns)}.")
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    return ((rows.line_num, [cell.strip() for cell in row]) for row in rows)
+
+
+def _find_header(path: Path, text: str, columns: Sequence[str]) -> tuple[str, int, list[str]]:
+    """Its delimiter, its line and its names."""
+    top, missing = "\n".join(text.split("\n", TITLE_LINES)[:TITLE_LINES]), list(columns)
+    for delimiter in ",;\t":
+        for line, row in _rows(top, delimiter):
+            header = [_plain(cell) for cell in row]
+            missing = min(missing, [column for column in columns if column not in header], key=len)
+            if missing:
+                continue
+            if twice := [column for column in columns if header.count(column) > 1]:
+                raise InputError(f"{path} line {line} has two columns called {twice[0]}: remove or rename one.")
+            return delimiter, line, header
+    raise InputError(f"{path} has no column called {missing[0]}: its first line should be {','.join(columns)}.")
+
+
+def whole_number(cell: str, rounded_to: int = 1) -> int | None:
+    """As a spreadsheet in any country shows it, or None.
+
+    1.234 means different things in different countries, and 5.23E+09 has lost digits: neither is guessed at.
+    """
+    if plain := re.fullmatch(r"([+-]?\d{1,19})([.,]00?)?", cell):
+        return int(plain[1])
+    if re.fullmatch(r"[+-]?\d{1,3}([,.'\s])\d{3}(\1\d{3}){1,5}", cell):
+        return int(re.sub(r"[,.'\s]", "", cell))
+    if scientific := re.fullmatch(r"[+-]?\d[.,]?(\d{0,25})e\+?([01]?\d)", cell):
+        number = Decimal(cell.replace(",", "."))
+        if 10 ** (int(scientific[2]) - len(scientific[1])) <= rounded_to:
+            return round(number)
+    return None

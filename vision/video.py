@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -9,7 +10,7 @@ import cv2
 from models.geometry import Picture
 from vision.errors import InputError
 
-MAX_SIDE = 4096
+MIN_SIDE, MAX_SIDE = 64, 4096
 MAX_FRAMES = 1_000_000  # Over four hours at 60 frames a second.
 
 
@@ -17,25 +18,49 @@ class Video:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise InputError(f"There is no video at {path}: copy it there, or correct `video` in recording.toml.")
+        if not os.access(path, os.R_OK):
+            raise InputError(f"{path} may not be read: check its permissions.")
+        self._path = path
+        with self._opened() as capture:
+            self.fps = capture.get(cv2.CAP_PROP_FPS)
+            self.length = max(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # As the file claims: 0 if it does not.
+            width, height = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+        if not (self.fps > 0 and width > 0):
+            raise InputError(f"{path} is not a video that can be read: copy it again, or convert it to MP4.")
+        if not all(MIN_SIDE <= side <= MAX_SIDE for side in (width, height)):
+            raise InputError(
+                f"{path} is {width}x{height}: scale it to between {MIN_SIDE} and {MAX_SIDE} pixels a side."
+            )
+        if self.length > MAX_FRAMES:
+            raise InputError(f"{path} has over {MAX_FRAMES:,} frames: cut it down to one game.")
+
+    @contextmanager
+    def _opened(self) -> Iterator[cv2.VideoCapture]:
         # The decoder's own complaints would bury our one line.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         cv2.setLogLevel(0)
-        self._path, self._capture = path, cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-        self.fps, self.length = self._capture.get(cv2.CAP_PROP_FPS), int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))
-        if not self._capture.isOpened() or not self.fps > 0:
-            raise InputError(f"{path} is not a video that can be read: copy it again, or convert it to MP4.")
-        side = max(self._capture.get(cv2.CAP_PROP_FRAME_WIDTH), self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-        if side > MAX_SIDE or self.length > MAX_FRAMES:
-            raise InputError(f"{path} is over {MAX_SIDE} pixels or {MAX_FRAMES:,} frames: scale it down or cut it.")
+        try:
+            name = os.fsencode(self._path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
+        except UnicodeDecodeError:  # OpenCV would crash on it.
+            raise InputError(f"The path {str(self._path.resolve())!a} is not UTF-8: rename it.") from None
+        capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
+        try:
+            yield capture
+        finally:
+            capture.release()
+
+    def count_frames(self) -> int:
+        """Makes `length` exact, at the cost of decoding the whole file."""
+        with self._opened() as capture:
+            self.length = sum(1 for _ in iter(capture.grab, False))
+        return self.length
 
     def frames(self) -> Iterator[Picture]:
         count = 0
-        try:
-            while (frame := self._capture.read()[1]) is not None:
+        with self._opened() as capture:
+            while (frame := capture.read()[1]) is not None:
                 count += 1
                 yield frame
-        finally:
-            self._capture.release()
         # Some containers only estimate their length, so a second's difference proves nothing.
         if count == 0 or count < self.length - self.fps:
             raise InputError(f"{self._path} is damaged after frame {count} of {self.length}: copy it again.")

@@ -1,17 +1,21 @@
 """The `slapref` command. Each command imports what it needs when it runs, so that the quick ones start quickly."""
 
+import io
 import os
 import sys
+from typing import cast
 
 import typer
 
 from device.cli import bench, demo, history, identify, print_deck, replay, review, teach
 from vision.errors import InputError
 
+# typer does not export this class, and its releases keep it in different places.
+UsageError = cast(type[typer.BadParameter], typer.BadParameter.__base__)
+
 app = typer.Typer(
     help="A referee for the card game Go Bananas!",
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -31,11 +35,20 @@ for command in (
 def main() -> None:
     # numpy's matrices here are tiny, and its idle threads would spin on the cores that the camera needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name that the terminal cannot show is no reason to stop.
     try:
-        app()
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="slapref", standalone_mode=False))
+    except UsageError as error:
+        command = error.ctx.command_path if error.ctx else "slapref"
+        _fail(f"{error.format_message()} See `{command} --help`.", status=2)
     except InputError as error:
-        sys.exit(" ".join(str(error).splitlines()))
+        _fail(str(error))
     except OSError as error:
-        if error.filename is None:
-            raise
-        sys.exit(f"{error.filename} cannot be used ({error.strerror}): check the path, its permissions and free space.")
+        what = f"{error.filename} cannot be used" if error.filename else "A file cannot be read or written"
+        _fail(f"{what} ({error.strerror or error}): check the path, its permissions and free space.")
+
+
+def _fail(message: str, status: int = 1) -> None:
+    print(" ".join(message.splitlines()), file=sys.stderr)
+    sys.exit(status)

@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from rich.text import Text
 
 from device.account import Account, clock, listed
-from device.cli.terminal import out, print_json
+from device.cli.terminal import err, out, print_json
 from device.game import Game, Input
 from device.home import log_file
 from device.json_lines import json_line, unfinished
 from device.log.store import Source, open_log
-from device.referee.rulings import Amended, Outcome, Result, Ruling, Verdict
+from device.referee.rulings import Amended, Outcome, Result, RoundBegan, Ruling, Verdict
 
 STYLES = {
     Outcome.WIN: "green",
@@ -24,7 +24,8 @@ STYLES = {
 
 def follow(game: Game, inputs: Iterable[Input], deck: str, source: Source | None, as_json: bool) -> list[Ruling]:
     """With no `source`, nothing is logged."""
-    setup, rulings = game.referee.setup, []
+    setup = game.referee.setup
+    rulings: list[Ruling] = []
     account = Account(setup)
     with ExitStack() as stack:
         log = stack.enter_context(open_log(log_file(), create=True)) if source else None
@@ -35,19 +36,20 @@ def follow(game: Game, inputs: Iterable[Input], deck: str, source: Source | None
         for lines in game.feed(inputs):
             if log and lines:
                 log.append(number, lines)
-            for ruling in (line for line in lines if isinstance(line, Ruling)):
-                rulings.append(ruling)
+            new = [line for line in lines if isinstance(line, Ruling)]
+            for ruling in new:
                 announce(account, ruling, as_json)
-                if log and isinstance(ruling, Verdict | Result):
-                    log.sync()
+            if log and any(not isinstance(ruling, RoundBegan) for ruling in new):
+                log.sync()
+            rulings += new
     if game.referee.result is None:
         draw_cards = game.referee.ledger.draw_cards
         if as_json:
             print_json(unfinished(draw_cards))
         else:
             out.print(f"The game was not finished. {list(draw_cards)}")
-    if log and not as_json:
-        out.print(f"Logged as game {number}.")
+    if log:
+        (err if as_json else out).print(f"Logged as game {number}.")
     return rulings
 
 

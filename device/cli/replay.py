@@ -1,3 +1,4 @@
+import json
 from typing import Annotated
 
 import typer
@@ -6,17 +7,22 @@ from device.account import Account, clock
 from device.cli import options
 from device.cli.terminal import out, print_json
 from device.home import log_file
+from device.log import codec
+from device.log.replay import differing_fields
 from device.log.replay import replay as rule_again
 from device.log.store import open_log
 from device.referee import RULES_VERSION
-from device.referee.rulings import Verdict
+from device.referee.rulings import Ruling, Verdict
 
 
 def replay(
-    game: Annotated[int, typer.Argument(help="The game's number, from `slapref history`.")],
+    game: Annotated[int, typer.Argument(metavar="GAME", help="The game's number, from `slapref history`.")],
     as_json: options.Json = False,
 ) -> None:
-    """Rule a logged game again from its events, and say whether the verdicts match. Exits with 1 if not."""
+    """Rule a logged game again, and compare the verdicts.
+
+    Exits with status 1 if they do not match the log's.
+    """
     from device.cli.commentary import announce
 
     with open_log(log_file()) as log:
@@ -29,12 +35,19 @@ def replay(
     if as_json:
         print_json({"type": "replay", "game": game, "verdicts": verdicts, "match": difference is None})
     elif difference is None:
-        out.print(f"All {verdicts} verdicts match the log.")
+        out.print(f"The replay matches the log: {verdicts} verdict{'s' * (verdicts != 1)}.")
     else:
         out.print("The replay does not match the log, whose rulings stand. The first difference:")
         for title, its in zip(("Logged:", "Replay:"), difference, strict=True):
-            out.print(f"  {title} {f'{clock(its.at_ns)} {account.tell(its) or its}' if its else 'nothing'}")
+            out.print(f"  {title} {_as_stored(its, differing_fields(*difference)) if its else 'nothing'}")
         if logged.rules_version != RULES_VERSION:
             out.print(f"It was played under version {logged.rules_version} of the rules, and this is {RULES_VERSION}.")
     if difference:
         raise typer.Exit(1)
+
+
+def _as_stored(ruling: Ruling, fields: list[str]) -> str:
+    """Not in the account's words, which can be the same for two rulings that differ."""
+    name, data = codec.encode(ruling)
+    shown = "".join(f", {field} {json.dumps(json.loads(data)[field])}" for field in fields)
+    return f"{name} at {clock(ruling.at_ns)}{shown}"

@@ -11,7 +11,7 @@ from vision.errors import InputError
 
 
 def review(
-    folder: Annotated[Path, typer.Argument(help="The folder that holds recording.toml.")],
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The folder that holds recording.toml.")],
     deck: options.Deck = OWN_DECK,
     as_json: options.Json = False,
     log: options.Logged = False,
@@ -32,7 +32,7 @@ def review(
     recording = Recording(folder, known.cards)
     game = Game(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
     with progress() as bar:
-        task = bar.add_task("Reviewing", total=max(recording.video.length, 0) or None)
+        task = bar.add_task("Reviewing", total=recording.video.length or None)
 
         def inputs() -> Iterator[Input]:
             for item in recording.inputs():

@@ -3,7 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import count
 
 from device.io.pins import Line
@@ -58,21 +58,29 @@ class Debouncer:
         self._contacts = defaultdict(_Contact, {line: _Contact(closed=True, down=True) for line in held})
         self._edges: list[tuple[int, int, Edge]] = []
         self._arrivals = count()
+        self._proven: list[Press] = []
+        self._reported_ns = -(2**63)
 
     def add(self, edge: Edge) -> None:
         heapq.heappush(self._edges, (edge.at_ns, next(self._arrivals), edge))
 
     def advance(self, until_ns: int) -> tuple[list[Press], int]:
-        """Given every edge up to `until_ns`: the new presses, and the time up to which there will be no others."""
-        presses = []
+        """Given every edge up to `until_ns`: the next presses, and the time up to which there will be no others."""
         while self._edges and self._edges[0][0] <= until_ns:
             edge = heapq.heappop(self._edges)[-1]
-            contact = self._contacts[edge.seat, edge.button]
-            if (at_ns := contact.settle(edge.at_ns)) is not None:
-                presses.append(Press(at_ns, edge.seat, edge.button))
-            contact.change(edge)
-        for line, contact in self._contacts.items():
-            if (at_ns := contact.settle(until_ns)) is not None:
-                presses.append(Press(at_ns, *line))
+            line = edge.seat, edge.button
+            self._settle(line, edge.at_ns)
+            self._contacts[line].change(edge)
+        for line in self._contacts:
+            self._settle(line, until_ns)
         unproven = [contact.began_ns - 1 for contact in self._contacts.values() if contact.began_ns is not None]
-        return sorted(presses, key=lambda press: press.at_ns), min([until_ns, *unproven])
+        self._reported_ns = max(self._reported_ns, min([until_ns, *unproven]))
+        # A press waits for any earlier one that may yet be proven, so that they come out in order.
+        ready = [press for press in self._proven if press.at_ns <= self._reported_ns]
+        self._proven = [press for press in self._proven if press.at_ns > self._reported_ns]
+        return sorted(ready, key=astuple), self._reported_ns
+
+    def _settle(self, line: Line, now_ns: int) -> None:
+        if (at_ns := self._contacts[line].settle(now_ns)) is not None:
+            # A starved driver can deliver an edge after its time was reported. The press still counts, but from now.
+            self._proven.append(Press(max(at_ns, self._reported_ns + 1), *line))

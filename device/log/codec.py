@@ -44,7 +44,8 @@ def _adapter(its: type) -> TypeAdapter[Any]:
 
 
 def encode(line: Event | Ruling) -> tuple[str, str]:
-    return _NAMES[type(line)], _adapter(type(line)).dump_json(line).decode()  # type: ignore[arg-type]
+    its: type = type(line)
+    return _NAMES[its], _adapter(its).dump_json(line).decode()
 
 
 def decode(name: str, data: str) -> Event | Ruling:

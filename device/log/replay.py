@@ -1,7 +1,7 @@
 """Ruling a logged game again from its events alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import zip_longest
 
 from device.referee import Referee
@@ -18,6 +18,13 @@ class Replay:
     @property
     def first_difference(self) -> tuple[Ruling | None, Ruling | None] | None:
         return next((pair for pair in zip_longest(self.logged, self.again) if pair[0] != pair[1]), None)
+
+
+def differing_fields(one: Ruling | None, other: Ruling | None) -> list[str]:
+    """None of them, if the two are not even the same kind of ruling."""
+    if one is None or type(one) is not type(other):
+        return []
+    return [field.name for field in fields(one) if getattr(one, field.name) != getattr(other, field.name)]
 
 
 def replay(setup: Setup, lines: Sequence[Event | Ruling]) -> Replay:

@@ -1,56 +1,23 @@
-"""The SQLite file. Lines are only ever appended; a game's row also keeps its result, so that listing is quick."""
+"""Games in the log. Lines are only ever appended; a game's row also keeps its result, so that listing is quick."""
 
 import json
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
 
 from device.log import codec
+from device.log.database import connect, sync
 from device.referee import RULES_VERSION
 from device.referee.events import Event
-from device.referee.rulings import Reopened, Result, Ruling, Verdict
+from device.referee.rulings import Amended, Reopened, Result, Ruling, Verdict
 from device.referee.setup import Setup
 from vision.errors import InputError
 
-FORMAT = 1
 GAME = "go-bananas"
-SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game TEXT NOT NULL,
-    rules_version INTEGER NOT NULL,
-    source TEXT NOT NULL,
-    started TEXT NOT NULL,
-    deck TEXT NOT NULL,
-    setup TEXT NOT NULL,
-    length_ns INTEGER NOT NULL DEFAULT 0,
-    verdicts INTEGER NOT NULL DEFAULT 0,
-    winners TEXT NOT NULL DEFAULT '[]',
-    draw_cards TEXT
-);
-CREATE TABLE IF NOT EXISTS players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
-CREATE TABLE IF NOT EXISTS seats (
-    game INTEGER NOT NULL REFERENCES games,
-    seat INTEGER NOT NULL,
-    player INTEGER NOT NULL REFERENCES players,
-    PRIMARY KEY (game, seat)
-) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS lines (
-    id INTEGER PRIMARY KEY,
-    game INTEGER NOT NULL REFERENCES games,
-    at_ns INTEGER NOT NULL,
-    type TEXT NOT NULL,
-    data TEXT NOT NULL
-);
-CREATE INDEX IF NOT EXISTS lines_of_game ON lines (game);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 
 class Source(StrEnum):
@@ -102,9 +69,7 @@ class Log:
                     self._summarise(game, line)
 
     def _summarise(self, game: int, ruling: Ruling) -> None:
-        draw_cards = getattr(ruling, "draw_cards", None) or getattr(
-            getattr(ruling, "verdict", None), "draw_cards", None
-        )
+        draw_cards = getattr(ruling.verdict if isinstance(ruling, Amended) else ruling, "draw_cards", None)
         winners = ruling.winners if isinstance(ruling, Result) else () if isinstance(ruling, Reopened) else None
         self._db.execute(
             "UPDATE games SET length_ns = ?, verdicts = verdicts + ?, winners = coalesce(?, winners),"
@@ -113,7 +78,7 @@ class Log:
         )
 
     def sync(self) -> None:
-        self._db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        sync(self._db)
 
     def games(self, limit: int = -1) -> list[LoggedGame]:
         """The latest first."""
@@ -125,50 +90,50 @@ class Log:
         return _logged(row)
 
     def lines(self, game: int) -> list[Event | Ruling]:
+        setup = self.game(game).setup
         rows = self._db.execute("SELECT type, data FROM lines WHERE game = ? ORDER BY id", (game,))
-        try:
-            return [codec.decode(*row) for row in rows]
-        except (KeyError, ValueError):
-            raise sqlite3.DatabaseError(f"game {game} is damaged") from None
+        with _decoding(game):
+            lines = [codec.decode(*row) for row in rows]
+            for line in lines:
+                seat, spot = getattr(line, "seat", 1), getattr(line, "spot", 1)
+                if line.at_ns < 0 or seat not in setup.seats or spot not in setup.spots:
+                    raise ValueError(line)
+        return lines
 
 
 def _json(numbers: Sequence[int] | None) -> str | None:
     return None if numbers is None else json.dumps(numbers)
 
 
+@contextmanager
+def _decoding(game: int) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError):
+        raise sqlite3.DatabaseError(f"game {game} is damaged") from None
+
+
 def _logged(row: sqlite3.Row) -> LoggedGame:
-    return LoggedGame(
-        row["id"],
-        row["rules_version"],
-        Source(row["source"]),
-        datetime.fromisoformat(row["started"]),
-        row["deck"],
-        codec.decode_setup(row["setup"]),
-        row["length_ns"],
-        row["verdicts"],
-        json.loads(row["winners"]),
-        json.loads(row["draw_cards"] or "null"),
-    )
+    with _decoding(row["id"]):
+        setup, winners = codec.decode_setup(row["setup"]), list(json.loads(row["winners"]))
+        if not all(seat in setup.seats for seat in winners):
+            raise ValueError(winners)
+        return LoggedGame(
+            row["id"],
+            row["rules_version"],
+            Source(row["source"]),
+            datetime.fromisoformat(row["started"]),
+            row["deck"],
+            setup,
+            int(row["length_ns"]),
+            int(row["verdicts"]),
+            winners,
+            json.loads(row["draw_cards"] or "null"),
+        )
 
 
 @contextmanager
 def open_log(path: Path, create: bool = False) -> Iterator[Log]:
-    """Unless it is to be created, a log that does not exist reads as an empty one."""
-    if create:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path if create or path.exists() else ":memory:")) as connection:
-            connection.row_factory = sqlite3.Row
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT:
-                raise InputError(f"{path} has format {version}, and this Slapref reads {FORMAT}: upgrade it.")
-            if version == 0:
-                connection.execute("PRAGMA journal_mode = WAL")
-                connection.executescript(SCHEMA)
-            # Waiting for the SD card at each commit would delay the verdict. See `Log.sync`.
-            connection.execute("PRAGMA synchronous = NORMAL")
-            yield Log(connection)
-    except sqlite3.OperationalError as error:
-        raise InputError(f"The log {path} cannot be used ({error}): check its permissions and free space.") from None
-    except sqlite3.DatabaseError as error:
-        raise InputError(f"The log {path} cannot be read ({error}): move it aside to start a new one.") from None
+    """Unless it is to be created, the log is only read, and one that does not exist reads as empty."""
+    with connect(path, writing=create) as connection:
+        yield Log(connection)
