@@ -12,11 +12,13 @@ from device.referee.table import Table
 @dataclass
 class Award:
     verdict: Verdict
-    fitting: tuple[Pair, ...] = ()  # Every pair that the winner might have meant.
-    moves: list[Move] = field(default_factory=list)
+    fitting: dict[Pair, Callout] = field(default_factory=dict)  # Every pair that the winner might have meant.
+    payments: list[Move] = field(default_factory=list)
     piles: dict[int, tuple[Place, int]] = field(default_factory=dict)  # By spot: where its cards were, and how many.
+    given: dict[int, Place] = field(default_factory=dict)  # By spot: where its cards went.
     taken: set[int] = field(default_factory=set)  # Spots seen to go bare since.
     on_trust: bool = False  # The table gave it, so whichever piles are taken count.
+    cools_off: bool = False
     undone: bool = False
 
     def choose(self, table: Table, spots: tuple[int, ...]) -> None:
@@ -25,8 +27,18 @@ class Award:
         self.piles = {spot: (pile(spot), table.ledger[pile(spot)]) for spot in spots}
 
     def reverse(self, table: Table) -> None:
-        table.ledger.reverse(self.moves)
-        self.moves = []
+        """Only cards that the takers still hold can come back, and only those can be given again."""
+        for move in reversed(self.payments):
+            table.ledger.move(move.target, move.source, move.cards)
+        for spot, target in self.given.items():
+            source, cards = self.piles[spot]
+            self.piles[spot] = source, table.ledger.move(target, source, cards).cards
+        self.payments, self.given = [], {}
+
+    def add_late_cards(self, table: Table, spot: int) -> None:
+        """Cards that landed on a won pile before it was picked up went with it."""
+        source, cards = self.piles[spot]
+        self.piles[spot] = source, cards + table.ledger.move(pile(spot), self.given[spot]).cards
 
     def pay(self, table: Table) -> None:
         """Hand the chosen piles to the verdict's seats, the largest to the earliest."""
@@ -34,9 +46,9 @@ class Award:
         takers = dict(zip(sorted(self.piles, key=lambda spot: (-self.piles[spot][1], spot)), cycle(seats)))
         for spot, seat in takers.items():
             source, cards = self.piles[spot]
-            self.moves.append(ledger.move(source, BOX if splat else draw(seat), cards))
+            self.given[spot] = ledger.move(source, BOX if splat else draw(seat), cards).target
         payers = [seat for seat in table.holding_cards() if splat and seat not in seats]
-        self.moves += [ledger.move(draw(payer), draw(seat), 1) for payer, seat in zip(payers, cycle(seats))]
+        self.payments = [ledger.move(draw(payer), draw(seat), 1) for payer, seat in zip(payers, cycle(seats))]
         spots = tuple(sorted(takers))
         self.verdict = replace(
             self.verdict,
@@ -50,7 +62,7 @@ class Award:
         (seat,) = self.verdict.seats
         own = table.setup.spots_of(seat)
         spot = next((spot for spot in own if table.ledger[pile(spot)]), own[0])
-        self.moves.append(table.ledger.move(draw(seat), pile(spot), 1))
-        if self.moves[-1].cards:
+        if table.ledger[draw(seat)]:
+            self.payments = [table.ledger.move(draw(seat), pile(spot), 1)]
             table.tops[spot].tuck_owed = True
             self.verdict = replace(self.verdict, spots=(spot,), payers=(seat,), draw_cards=table.ledger.draw_cards)

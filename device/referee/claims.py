@@ -1,6 +1,7 @@
 """What a slap claimed, and whether the cards bore it out at that instant. Nothing here changes the table."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from device.referee.cards import Callout, Kind, Pair, pairs_on, possible_pairs
 from device.referee.events import Press
@@ -17,12 +18,19 @@ class Claim:
     outcome: Outcome  # What it earns if nobody was quicker.
     reason: Reason
     tops: dict[int, Kind | None]
-    pairs: tuple[Pair, ...] = ()
+    pairs: dict[Pair, Callout] = field(default_factory=dict)  # Those that bear it out.
     for_next_round: bool = False
 
 
-def largest(table: Table, pairs: tuple[Pair, ...]) -> Pair:
+def largest(table: Table, pairs: Iterable[Pair]) -> Pair:
     return min(pairs, key=lambda pair: (-sum(table.ledger[pile(spot)] for spot in pair), pair))
+
+
+def with_callout(table: Table, claim: Claim) -> Claim:
+    """A slap that needs no callout claims the largest pair, which a slip ruled on before it may change."""
+    if not claim.pairs:
+        return claim
+    return replace(claim, slap=replace(claim.slap, callout=claim.pairs[largest(table, claim.pairs)]))
 
 
 def weigh(table: Table, press: Press) -> Claim:
@@ -31,11 +39,11 @@ def weigh(table: Table, press: Press) -> Claim:
     hiding = [visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None]
     if hiding:
         timeline.wait(at_ns + HINDSIGHT_NS)
-    claim = on_cards(table, press, table.live())
-    slap = claim.slap
-    needs_callout = table.setup.player(press.seat).needs_callout
-    window_ns = table.setup.rules.callout_window_ms * MS * (claim.outcome is not Outcome.WIN)
-    if timeline.lost_between(at_ns, at_ns + window_ns):
+    live = table.live()
+    live |= {spot: timeline.read_later(spot) for spot in live if table.is_sure(spot) and live[spot] is None}
+    claim = on_cards(table, press, live)
+    slap, needs_callout = claim.slap, table.setup.player(press.seat).needs_callout
+    if _input_lost(table, slap):
         return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST)
     if claim.outcome is Outcome.WIN:
         return claim
@@ -55,23 +63,28 @@ def weigh(table: Table, press: Press) -> Claim:
     return claim
 
 
+def _input_lost(table: Table, slap: Slap) -> bool:
+    """Whether a gap could hide a quicker slap than a valid one, or the callout that would have saved an invalid one."""
+    if slap.reaction_ns is not None:
+        return table.timeline.lost_between(slap.at_ns - max(slap.reaction_ns, GRACE_NS), slap.at_ns)
+    window_ns = table.setup.rules.callout_window_ms * MS
+    return table.timeline.lost_between(slap.at_ns - window_ns, slap.at_ns + window_ns)
+
+
 def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
     """A win or a slip, going by these cards alone."""
-    player, matches = table.setup.player(press.seat), pairs_on(tops)
-    called = table.timeline.callout(press, table.setup.rules.callout_window_ms * MS) if player.needs_callout else None
-    callout = Callout(called.button) if called else None
-    if matches and not player.needs_callout:
-        callout = matches[largest(table, tuple(matches))]
-    pairs = tuple(pair for pair, its in matches.items() if its is callout)
+    player, window_ns = table.setup.player(press.seat), table.setup.rules.callout_window_ms * MS
     landed_ns, began_ns = table.round.landed_ns, table.round.began_ns
+    called = table.timeline.callout(press, window_ns, began_ns) if player.needs_callout else None
+    callout = Callout(called.button) if called else None
+    pairs = {pair: its for pair, its in pairs_on(tops).items() if its is callout or not player.needs_callout}
     seen_ns = min((max(landed_ns.get(spot, began_ns) for spot in pair) for pair in pairs), default=None)
     reaction_ns = None if seen_ns is None else max(0, press.at_ns - seen_ns - GRACE_NS)
     slap = Slap(press.seat, press.at_ns, player.head_start_ms * MS, callout, called and called.at_ns, reaction_ns)
     if pairs:
         return Claim(slap, Outcome.WIN, Reason.MATCH, tops, pairs)
-    return Claim(
-        slap, Outcome.SLIP, Reason.NO_CALLOUT if player.needs_callout and not called else Reason.NO_MATCH, tops
-    )
+    reason = Reason.NO_CALLOUT if player.needs_callout and not called else Reason.NO_MATCH
+    return Claim(slap, Outcome.SLIP, reason, tops)
 
 
 def jumping_the_flip(table: Table, press: Press) -> Claim | None:

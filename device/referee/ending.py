@@ -19,7 +19,7 @@ class Finish:
     def start_clock(self, at_ns: int) -> None:
         limit_s = self._table.setup.rules.time_limit_s
         if limit_s is not None and self._limit_ns is None:
-            self._limit_ns = at_ns + limit_s * SECOND
+            self._limit_ns = (at_ns if self.paused_ns is None else self.paused_ns) + limit_s * SECOND
 
     def pause(self, at_ns: int) -> None:
         if self.paused_ns is None:
@@ -62,13 +62,20 @@ class Finish:
         self._timeline.say(self.result)
 
     def review(self, at_ns: int) -> None:
-        """After a correction."""
+        """After anything that may have changed the counts."""
         self.hold_open(at_ns)
         if self.result and self.result.draw_cards != self._table.ledger.draw_cards:
             ending = self.result.ending
             self._reopen()
             if ending is not Ending.LAST_WITH_CARDS:
                 self.declare(ending)
+            else:  # Play goes on, so what was flipped in the meantime counts.
+                self._timeline.visits += self._afterwards.values()
+
+    def see_pickup(self, visit: Visit) -> None:
+        self._afterwards.pop(visit.spot, None)
+        if self.result:
+            self.review(visit.at_ns)
 
     def see_afterwards(self, visit: Visit) -> None:
         """Two players flipping together means that play goes on. One pile changing is only tidying up."""

@@ -30,7 +30,7 @@ def meaning_of(table: Table, visit: Visit) -> Meaning:
     if spot in this.presumed and visit.at_ns - max(this.landed_ns[spot], this.began_ns) <= TOGETHER_NS:
         return Meaning.REPLACES
     gap_ns = this.since_other_flip(spot, visit.at_ns)
-    uncounted = spot not in this.landed_ns and this.closed_ns is None and gap_ns is not None and gap_ns <= SAME_FLIP_NS
+    uncounted = spot not in this.landed_ns and gap_ns is not None and gap_ns <= SAME_FLIP_NS
     return Meaning.JOINS if uncounted else Meaning.OPENS
 
 
@@ -54,19 +54,24 @@ def _same_face_where_due(table: Table, visit: Visit) -> Meaning:
         return Meaning.PERHAPS if visit.moved else Meaning.NOTHING
     if not visit.moved and gap_ns > IN_STEP_NS:
         return Meaning.NOTHING  # An arm on its way elsewhere.
-    doubtful = not visit.moved or visit.tuck or visit.at_ns < this.began_ns - IN_STEP_NS
-    return Meaning.NOTHING if doubtful and _likelier_flip_follows(table, visit) else Meaning.PRESUMED
-
-
-def _likelier_flip_follows(table: Table, visit: Visit) -> bool:
-    this, timeline, seat = table.round, table.timeline, table.setup.seat_at(visit.spot)
+    if visit.moved and not visit.tuck and visit.at_ns >= this.began_ns - IN_STEP_NS:
+        return Meaning.PRESUMED
+    seat = table.setup.seat_at(visit.spot)
     open_spots = [spot for spot in table.setup.spots_of(seat) if this.is_due(spot)]
     rivals = open_spots if len(open_spots) > this.owed[seat] else [visit.spot]
-    by_ns = this.began_ns + SAME_FLIP_NS
-    later = [other for other in timeline.hands(by_ns) if other is not visit and other.spot in rivals]
+    return (
+        Meaning.NOTHING
+        if _likelier_flip_follows(table, visit, rivals, this.began_ns + SAME_FLIP_NS)
+        else Meaning.PRESUMED
+    )
+
+
+def _likelier_flip_follows(table: Table, visit: Visit, rivals: list[int], by_ns: int) -> bool:
+    """Whether a hand shifts one of the rival spots by then, which would show that this visit was only tidying."""
+    later = [other for other in table.timeline.hands(by_ns) if other is not visit and other.spot in rivals]
     if any(other.moved for other in later):
         return True
-    timeline.wait(by_ns + UNREAD_NS if any(other.outcome is None for other in later) else by_ns)
+    table.timeline.wait(by_ns + UNREAD_NS if any(other.outcome is None for other in later) else by_ns)
     return False
 
 
@@ -101,17 +106,22 @@ def unnoticed_opening(table: Table, slap_ns: int) -> Visit | None:
         and slap_ns - visit.at_ns <= SAME_FLIP_NS
         and table.setup.seat_at(visit.spot) in table.holding_cards()
     ]
-    if not done:
-        return None
-    by_ns = max(visit.at_ns for visit in done) + SAME_FLIP_NS
-    soon = [visit for visit in timeline.hands(by_ns) if visit.moved and visit.at_ns <= by_ns]
-    # A pile that gets another card straight away was only being squared.
-    done = [visit for visit in done if all(other.spot != visit.spot for other in soon)]
-    if not done:
-        return None
-    flips = [visit for visit in soon if is_new_card(table, visit) or _all_repeat(table, done + soon, visit)]
-    timeline.wait(min([by_ns, *(visit.at_ns + IN_STEP_NS for visit in flips)]))
-    return min(done, key=lambda visit: visit.at_ns) if flips else None
+    for visit in sorted(done, key=lambda visit: visit.at_ns):
+        by_ns = visit.at_ns + SAME_FLIP_NS
+        soon = [other for other in timeline.hands(by_ns) if other.moved and other.at_ns <= by_ns]
+        cards = [other for other in soon if is_new_card(table, other) or _all_repeat(table, done + soon, other)]
+        # A late card belongs to the round in progress, and so says nothing of the next.
+        flip_ns = min((card.at_ns for card in cards if not table.round.is_due(card.spot)), default=None)
+        if flip_ns is None:
+            timeline.wait(by_ns)
+            continue
+        seat = table.setup.seat_at(visit.spot)
+        own = table.setup.spots_of(seat)
+        rivals = own if len(own) > table.ledger.draw_cards[seat - 1] else [visit.spot]
+        patience_ns = IN_STEP_NS if flip_ns - visit.at_ns <= IN_STEP_NS else SAME_FLIP_NS
+        if not _likelier_flip_follows(table, visit, rivals, flip_ns + patience_ns):
+            return visit
+    return None
 
 
 def arriving(table: Table, slap_ns: int, by_ns: int) -> list[Visit]:

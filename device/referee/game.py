@@ -7,7 +7,7 @@ from itertools import count
 from device.referee import events
 from device.referee.cards import KINDS
 from device.referee.ending import Finish
-from device.referee.events import Correction, Event, Press, Taken
+from device.referee.events import Correction, Event, Press
 from device.referee.flips import Meaning, meaning_of, unnoticed_opening
 from device.referee.ledger import Ledger, draw, pile
 from device.referee.rulings import Ending, Recounted, Refused, Result, Ruling
@@ -120,12 +120,13 @@ class Referee:
 
     def _see(self, visit: Visit) -> None:
         table, shown = self._table, visit.shown
-        if self._finish.result:
-            self._finish.see_afterwards(visit)
-        elif isinstance(visit.outcome, Taken):
+        if shown is None:
             self._verdicts.rule_on_all(visit.at_ns)
-            self._verdicts.picked_up(visit.spot, visit.at_ns)
-        elif shown:
+            self._verdicts.picked_up(visit.spot, visit.at_ns, game_over=self.result is not None)
+            self._finish.see_pickup(visit)
+        elif self._finish.result:
+            self._finish.see_afterwards(visit)
+        else:
             meaning = meaning_of(table, visit)
             if meaning is Meaning.OPENS:
                 self._verdicts.rule_on_all(visit.at_ns)
@@ -147,9 +148,7 @@ class Referee:
                 this.presumed.add(spot)
         elif meaning is Meaning.REPLACES:
             this.presumed.remove(spot)
-            this.landed_ns[spot], this.tops_at_close[spot] = visit.at_ns, table.tops[spot].kind
-            if this.complete_ns is not None:
-                this.complete_ns = max(this.complete_ns, visit.at_ns)
+            this.date(spot, visit.at_ns)
         else:
             if meaning is Meaning.PERHAPS:
                 this.perhaps.add(spot)
@@ -181,10 +180,12 @@ class Referee:
             case events.Undo(verdict=number) | events.GiveTo(verdict=number):
                 if (award := self._verdicts.standing(number)) is None:
                     return self._refuse("there is no such verdict still standing")
-                if isinstance(correction, events.GiveTo):
-                    self._verdicts.give(award, correction.seat, at_ns)
-                else:
+                if isinstance(correction, events.Undo):
                     self._verdicts.undo(award, at_ns)
+                elif rival := self._verdicts.won_by_another(award):
+                    return self._refuse(f"verdict {rival} won that round, so give that one instead")
+                else:
+                    self._verdicts.give(award, correction.seat, at_ns)
                 finish.review(at_ns)
         return None
 

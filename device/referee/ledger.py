@@ -61,10 +61,6 @@ class Ledger:
         self.cards[target] += cards
         return Move(source, target, cards)
 
-    def reverse(self, moves: list[Move]) -> None:
-        for move in reversed(moves):
-            self.move(move.target, move.source, move.cards)
-
     def set(self, place: Place, cards: int) -> None:
         self.move(place, DRIFT)
         self.move(DRIFT, place, cards)

@@ -27,9 +27,12 @@ class Round:
 
     def land(self, spot: int, at_ns: int) -> None:
         seat = self.setup.seat_at(spot)
-        self.landed_ns[spot] = at_ns
+        self.date(spot, at_ns)
         self.perhaps.discard(spot)
         self.excuse(seat, self.owed[seat] - 1, at_ns)
+
+    def date(self, spot: int, at_ns: int) -> None:
+        self.landed_ns[spot] = at_ns
         if self.complete_ns is not None:
             self.complete_ns = max(self.complete_ns, at_ns)
 

@@ -1,11 +1,11 @@
 """The state of play: what each pile shows, the round in progress, and who is still in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from device.referee.cards import Kind
 from device.referee.events import Shown
-from device.referee.ledger import DRIFT, LOOSE, Ledger, Move, draw, pile
+from device.referee.ledger import DRIFT, LOOSE, Ledger, draw, pile
 from device.referee.rounds import Round
 from device.referee.rulings import Notice, RoundBegan, Told
 from device.referee.setup import Setup
@@ -20,6 +20,7 @@ class Top:
     face: str | None = None  # The last one read, unless an unread card has landed on it since.
     kind: Kind | None = None
     bare: bool = True
+    lifted_in: int = 0  # The round in which it last went bare.
     tuck_owed: bool = False
 
 
@@ -31,7 +32,8 @@ class Table:
         self.out: set[int] = set()
         self.sitting_out: set[int] = set()  # Of the next round.
         self.stirred: dict[int, Visit] = {}  # Each spot's last visit that was no flip, or not yet known as one.
-        self.strayed: list[Move] = []  # Piles picked up without a verdict and since flipped over.
+        # The sizes of piles that were picked up without a verdict and have since been flipped over, by round and spot.
+        self.strayed: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self._misses: Counter[int] = Counter()
 
     def tell(self, seat: int, notice: Notice) -> None:
@@ -41,14 +43,25 @@ class Table:
         return [seat for seat in self.setup.seats if self.ledger[draw(seat)]]
 
     def live(self) -> dict[int, Kind | None]:
-        tops: dict[int, Kind | None] = {}
-        for spot, top in self.tops.items():
-            if top.bare or (self.round.is_due(spot) and spot not in self.round.perhaps):
-                continue
-            # A pile that was won and left lying is in plain sight, though the count says it has gone.
-            sure = spot not in self.round.perhaps and self.ledger[pile(spot)] > 0
-            tops[spot] = top.kind if sure else None
-        return tops
+        return {
+            spot: top.kind if self.is_sure(spot) else None
+            for spot, top in self.tops.items()
+            if not top.bare and (spot in self.round.perhaps or not self.round.is_due(spot))
+        }
+
+    def is_sure(self, spot: int) -> bool:
+        """Not if its card may be an old one, nor if it was won and left lying, in plain sight but out of the count."""
+        return spot not in self.round.perhaps and self.ledger[pile(spot)] > 0
+
+    def before_the_award(self) -> dict[int, Kind | None]:
+        """What would be live had this round's piles not been won."""
+        showing = {spot: top.kind for spot, top in self.tops.items() if top.kind and not top.bare}
+        return self.round.tops_at_close | {spot: kind for spot, kind in showing.items() if not self.round.is_due(spot)}
+
+    def lift(self, spot: int) -> None:
+        top = self.tops[spot]
+        top.bare, top.lifted_in, top.tuck_owed = True, self.round.number, False
+        self.stirred.pop(spot, None)
 
     def is_lifted(self, spot: int) -> bool:
         return self.tops[spot].bare and self.ledger[pile(spot)] > 0
@@ -75,14 +88,15 @@ class Table:
         spot, seat, top = visit.spot, self.setup.seat_at(visit.spot), self.tops[visit.spot]
         self.find_card(seat)
         if visit.on_lifted:
-            self.strayed.append(self.ledger.move(pile(spot), LOOSE))
+            self.strayed[top.lifted_in][spot] += self.ledger.move(pile(spot), LOOSE).cards
         self.ledger.move(draw(seat), pile(spot), 1)
         self.round.land(spot, visit.at_ns)
-        self.round.tops_at_close[spot] = top.kind
         self.stirred.pop(spot, None)
         self._misses[seat], top.tuck_owed = 0, False
-        if top.kind is None:
-            top.face = None
+        if visit.shown and visit.shown.kind:
+            top.kind = visit.shown.kind  # The table's correction was of the card beneath.
+        elif visit.moved:
+            top.face = top.kind = None
 
     def find_card(self, seat: int) -> None:
         """Whoever flips a card had one, whatever the count says."""

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from device.referee.events import Button, Correction, Event, Hidden, InputLost, Press, Shown, Taken
+from device.referee.cards import KINDS, Kind
+from device.referee.events import Button, Correction, Event, Hidden, InputLost, NameCard, Press, Shown, Taken
 from device.referee.rulings import Ruling
 from device.referee.timing import GRACE_NS
 
@@ -45,6 +46,7 @@ class Timeline:
     said: list[Ruling] = field(default_factory=list)
     _steps: list[Press | Correction] = field(default_factory=list)
     _callouts: dict[int, list[Press]] = field(default_factory=dict)
+    _slapped_ns: dict[int, int] = field(default_factory=dict)  # Each seat's last slap that was dealt with.
     _lost: list[InputLost] = field(default_factory=list)
 
     def admit(self, event: Event) -> None:
@@ -76,6 +78,8 @@ class Timeline:
             self.visits.remove(step)
         else:
             self._steps.remove(step)
+        if isinstance(step, Press):
+            self._slapped_ns[step.seat] = step.at_ns
 
     def wait(self, until_ns: int) -> None:
         if self.now_ns < until_ns:
@@ -85,10 +89,25 @@ class Timeline:
         """The visits begun by then and not yet ruled on."""
         return [visit for visit in self.visits if visit.hidden_ns <= by_ns]
 
-    def callout(self, slap: Press, window_ns: int) -> Press | None:
+    def read_later(self, spot: int) -> Kind | None:
+        """What the unread card on this spot turns out to be, if the camera or the table says so before it moves."""
+        steps: list[Step] = [visit for visit in self.visits if visit.spot == spot and visit.outcome]
+        for step in sorted(steps + self._steps, key=lambda step: step.at_ns):
+            if isinstance(step, NameCard) and step.spot == spot and step.kind in KINDS:
+                return step.kind
+            if isinstance(step, Visit) and (step.shown is None or step.moved):
+                return None
+            if isinstance(step, Visit) and step.shown and step.shown.kind:
+                return step.shown.kind
+        return None
+
+    def callout(self, slap: Press, window_ns: int, round_began_ns: int) -> Press | None:
         """The last one pressed before the slap, or else the first after it."""
+        from_ns = slap.at_ns - window_ns
+        if slap.seat in self._slapped_ns:  # One that went with a slap in an earlier round is spent.
+            from_ns = max(from_ns, min(round_began_ns, self._slapped_ns[slap.seat] + window_ns + 1))
         pressed = self._callouts.get(slap.seat, [])
-        pressed[:] = [press for press in pressed if press.at_ns >= slap.at_ns - window_ns]
+        pressed[:] = [press for press in pressed if press.at_ns >= from_ns]
         if before := [press for press in pressed if press.at_ns <= slap.at_ns]:
             return before[-1]
         if pressed and pressed[0].at_ns <= slap.at_ns + window_ns:
@@ -97,7 +116,7 @@ class Timeline:
         return None
 
     def lost_between(self, from_ns: int, to_ns: int) -> bool:
-        return any(lost.at_ns <= to_ns and from_ns <= lost.until_ns + GRACE_NS for lost in self._lost)
+        return any(lost.at_ns <= to_ns and from_ns < lost.until_ns for lost in self._lost)
 
     def say(self, ruling: Ruling) -> None:
         self.said.append(ruling)

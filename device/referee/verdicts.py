@@ -41,7 +41,7 @@ class Verdicts:
         if seat not in this.claimed and this.closed_ns is None:
             self._race.entries.append(claims.weigh(table, slap))
         elif seat not in this.claimed and self._just_won(slap.at_ns - table.setup.player(seat).head_start_ms * MS):
-            self._report_runner_up(claims.on_cards(table, slap, this.tops_at_close))
+            self._race.entries.append(claims.on_cards(table, slap, table.before_the_award()))
         elif not self._race.entries and (early := claims.jumping_the_flip(table, slap)):
             self._rule_on(early, slap.at_ns)
         this.claimed.add(seat)
@@ -55,6 +55,7 @@ class Verdicts:
         )
 
     def rule_on_leader(self, at_ns: int) -> None:
+        self._race.entries = [claims.with_callout(self._table, claim) for claim in self._race.entries]
         leader = self._race.take_leader(lambda seat: self._table.ledger[draw(seat)])
         if self._table.round.closed_ns is None:
             self._rule_on(leader, at_ns)
@@ -92,17 +93,18 @@ class Verdicts:
         if claim.outcome in (Outcome.WIN, Outcome.VOID):
             self._close_round(award, at_ns)
         if claim.outcome is Outcome.WIN and callout:
-            award.fitting = (*claim.pairs, *possible_pairs(claim.tops, callout))
+            award.fitting = dict.fromkeys(possible_pairs(claim.tops, callout), callout)
+            award.fitting |= {pair: its for pair, its in claim.pairs.items() if its is callout or not level}
             award.choose(table, claims.largest(table, claim.pairs))
             award.pay(table)
         elif claim.outcome is Outcome.SLIP:
             award.fine(table)
             self._slips[seat] += 1
+            award.cools_off = table.setup.rules.cool_off and self._slips[seat] >= SLIPS_BEFORE_COOLING_OFF
         elif claim.for_next_round:
             table.sitting_out.add(seat)
         self._timeline.say(award.verdict)
-        cools = claim.outcome is Outcome.SLIP and self._slips[seat] >= SLIPS_BEFORE_COOLING_OFF
-        if cools and table.setup.rules.cool_off:
+        if award.cools_off:
             table.sitting_out.add(seat)
             table.tell(seat, Notice.COOLING_OFF)
         table.counts_changed(at_ns)
@@ -110,41 +112,47 @@ class Verdicts:
     def _close_round(self, award: Award, at_ns: int) -> None:
         table = self._table
         table.round.closed_ns, table.round.tops_at_close = at_ns, table.live()
-        table.strayed, self._closing = [], award
+        self._closing = award
 
     def _just_won(self, counts_ns: int) -> Verdict | None:
         """This round's win, if a slap at this time is near enough to it to be worth telling."""
         if self._closing is None or self._closing.undone:
             return None
         verdict = self._closing.verdict
-        fresh = verdict.round == self._table.round.number and counts_ns - verdict.slaps[0].counts_ns <= RUNNER_UP_NS
-        return verdict if fresh and verdict.reason is Reason.MATCH else None
+        fresh = verdict.round == self._table.round.number and verdict.reason is Reason.MATCH
+        return verdict if fresh and 0 <= counts_ns - verdict.slaps[0].counts_ns <= RUNNER_UP_NS else None
 
     def _report_runner_up(self, claim: Claim) -> None:
         if claim.outcome is Outcome.WIN and (verdict := self._just_won(claim.slap.counts_ns)):
             behind_ns = claim.slap.counts_ns - verdict.slaps[0].counts_ns
             self._timeline.say(RunnerUp(self._timeline.now_ns, verdict.number, claim.slap, behind_ns))
 
-    def picked_up(self, spot: int, at_ns: int) -> None:
+    def picked_up(self, spot: int, at_ns: int, game_over: bool) -> None:
+        """Once the game is over, piles are only being cleared away, unless the table has just awarded them."""
         table, award = self._table, self._closing
-        table.tops[spot].bare, table.tops[spot].tuck_owed = True, False
-        table.stirred.pop(spot, None)
+        table.lift(spot)
         if award is None or award.undone or award.verdict.outcome not in WON or spot in award.taken:
             return
         rounds_since = table.round.number - award.verdict.round
-        if rounds_since == 0:
+        if rounds_since == 0 and (award.on_trust or not game_over):
             award.taken.add(spot)
-            other_pair = tuple(sorted(award.taken)) in award.fitting and not award.taken <= set(award.piles)
-            if other_pair or (award.on_trust and spot not in award.piles):
-                award.reverse(table)
-                award.choose(table, tuple(award.taken))
-                self._amend(award, Reason.OTHER_PAIR_TAKEN if other_pair else Reason.TABLE_DECIDED, at_ns)
-        elif rounds_since == 1 and spot in award.piles and table.ledger[pile(spot)]:
-            # The next card was already down when the winner came for the pile, and went with it.
+            self._follow_the_table(award, at_ns)
+        if rounds_since <= 1 and not game_over and spot in award.given:
             award.taken.add(spot)
-            target = next(move.target for move in award.moves if move.source == award.piles[spot][0])
-            award.moves.append(table.ledger.move(pile(spot), target))
-            self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
+            if table.ledger[pile(spot)]:
+                award.add_late_cards(table, spot)
+                self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
+                table.counts_changed(at_ns)
+
+    def _follow_the_table(self, award: Award, at_ns: int) -> None:
+        if award.taken <= set(award.piles):
+            return
+        other = next((its for pair, its in award.fitting.items() if set(pair) == award.taken), None)
+        if other or (award.on_trust and len(award.taken) <= 2):
+            award.reverse(self._table)
+            award.verdict = replace(award.verdict, callout=other or award.verdict.callout)
+            award.choose(self._table, tuple(award.taken))
+            self._amend(award, Reason.OTHER_PAIR_TAKEN if other else Reason.TABLE_DECIDED, at_ns)
 
     def _amend(self, award: Award, reason: Reason, at_ns: int) -> None:
         award.verdict = replace(award.verdict, reason=reason)
@@ -155,6 +163,11 @@ class Verdicts:
     def standing(self, number: int | None) -> Award | None:
         matching = (award for award in reversed(self._awards) if number in (None, award.verdict.number))
         return next((award for award in matching if not award.undone), None)
+
+    def won_by_another(self, award: Award) -> int | None:
+        """The number of a different verdict that has won this one's round."""
+        rivals = (other.verdict for other in self._awards if other is not award and not other.undone)
+        return next((it.number for it in rivals if it.round == award.verdict.round and it.outcome in WON), None)
 
     def undo(self, award: Award, at_ns: int) -> None:
         """A round that was won stays closed: everyone has seen the pair by now."""
@@ -171,21 +184,29 @@ class Verdicts:
             self._slips[seat] -= verdict.outcome is Outcome.SLIP
             for spot in verdict.spots:
                 table.tops[spot].tuck_owed = False
-            if verdict.round >= table.round.number:
-                table.sitting_out.discard(seat)
+            rounds_lost = (verdict.round, verdict.round + award.cools_off)
+            if table.round.number in rounds_lost:
                 table.round.claimed.discard(seat)
+            if table.round.number + 1 in rounds_lost:
+                table.sitting_out.discard(seat)
 
     def give(self, award: Award, seat: int, at_ns: int) -> None:
-        table, verdict = self._table, award.verdict
+        table, verdict, first = self._table, award.verdict, award.verdict.slaps[0]
         self._withdraw(award)
+        if verdict.outcome not in WON or award.on_trust:
+            # The callout was the slapper's. Held against another winner, a wrong Splat would cost everyone a card.
+            award.verdict = replace(verdict, callout=first.callout if seat == first.seat else None)
         if verdict.outcome not in WON:
-            # Nobody knows the pair, so the piles are whichever were picked up, or are about to be.
-            award.on_trust = True
-            award.choose(table, tuple(spot for spot in table.setup.spots if table.is_lifted(spot)))
-            award.taken = set(award.piles)
-            if award is self._closing:
-                award.piles |= {move.source.number: (LOOSE, move.cards) for move in table.strayed}
-            elif verdict.round == table.round.number and table.round.closed_ns is None:
-                self._close_round(award, at_ns)
-        award.verdict = replace(verdict, outcome=Outcome.WIN, seats=(seat,))
+            self._take_on_trust(award, at_ns)
+        award.verdict = replace(award.verdict, outcome=Outcome.WIN, seats=(seat,))
         self._amend(award, Reason.TABLE_DECIDED, at_ns)
+
+    def _take_on_trust(self, award: Award, at_ns: int) -> None:
+        """Nobody knows the pair, so the piles are whichever were picked up in its round, or are about to be."""
+        table, number = self._table, award.verdict.round
+        award.on_trust = True
+        award.taken = {spot for spot, top in table.tops.items() if table.is_lifted(spot) and top.lifted_in == number}
+        award.piles = {spot: (pile(spot), table.ledger[pile(spot)]) for spot in award.taken}
+        award.piles |= {spot: (LOOSE, cards) for spot, cards in table.strayed.pop(number, Counter()).items()}
+        if number == table.round.number:
+            self._close_round(award, at_ns)

@@ -64,20 +64,31 @@ class _Players:
         matches = calls_on({spot: score.piles[spot][-1] for spot in shows_ns})
         down_ns = max(flip.clear_ns for flip in flips)
         claiming, score.cooling = [seat for seat in seats if seat not in score.cooling], set()
-        attempts = []
-        for seat, at_ns, call in self._slaps(claiming, flips, matches, shows_ns):
-            showing = {pair: its for pair, its in matches.items() if all(shows_ns[spot] < at_ns for spot in pair)}
-            showing = showing if at_ns > min(flip.clear_ns for flip in flips) else {}
-            attempts.append(Attempt(seat, at_ns, call, showing, at_ns > down_ns))
-            self._press(seat, at_ns, call)
+        while True:
+            attempts = []
+            for seat, at_ns, call in self._slaps(claiming, flips, matches, shows_ns):
+                showing = {pair: its for pair, its in matches.items() if all(shows_ns[spot] < at_ns for spot in pair)}
+                showing = showing if at_ns > min(flip.clear_ns for flip in flips) else {}
+                attempts.append(Attempt(seat, at_ns, call, showing, at_ns > down_ns))
+            decided_ns = score.decided_ns(attempts, claiming)
+            if decided_ns is None or not any(self._in_the_air(flip, decided_ns, matches) for flip in flips):
+                break
+        for attempt in attempts:
+            self._press(attempt.seat, attempt.at_ns, attempt.call)
+        late = [flip.spot for flip in flips if decided_ns is not None and flip.clear_ns > decided_ns]
         # Taking another pair than the one named is left out of a last round, which may end before the piles go.
         wilful = (
             rng.random() < 0.15 and min(score.counts[s - 1] for s in seats) > 2 and not self._setup.rules.time_limit_s
         )
-        spoils = score.settle(attempts, rng.random() if wilful else None)
+        spoils = score.settle(attempts, late, rng.random() if wilful else None)
         self._pair_unclaimed = bool(matches) and not spoils.piles
         quiet_ns = max([down_ns + self._ms(300, 700), *(attempt.at_ns + self._ms(700, 900) for attempt in attempts)])
         return max(self._tidy(quiet_ns, spoils) + self._ms(900, 1300), down_ns + self._ms(1700, 2300))
+
+    def _in_the_air(self, flip: Reach, decided_ns: int, matches: dict[tuple[int, int], str]) -> bool:
+        """Whether a round won now has no one right count: is this card down, and if it is a last one, was it paid?"""
+        could_be_paid = "splat" in matches.values() and not self._score.hands[flip.seat]
+        return decided_ns < flip.clear_ns + BLUR_NS and (could_be_paid or decided_ns > flip.clear_ns - BLUR_NS)
 
     def _flip(self, now_ns: int, seats: list[int]) -> list[Reach]:
         flips = []

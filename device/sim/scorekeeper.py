@@ -10,6 +10,7 @@ from itertools import combinations
 from device.referee.setup import Setup
 from device.sim.script import Line
 
+MS = 1_000_000
 Pair = tuple[int, int]
 
 
@@ -58,14 +59,29 @@ class Scorekeeper:
     def counts(self) -> list[int]:
         return [len(hand) for hand in self.hands.values()]
 
-    def settle(self, attempts: list[Attempt], whim: float | None) -> Spoils:
-        """With a `whim`, from 0 to 1, a sole winner takes that one of the pairs that fit, whatever they were told."""
+    def decided_ns(self, attempts: list[Attempt], claiming: list[int]) -> int | None:
+        """When the round is won: everyone has either slapped or lost the chance of a tie."""
+        first = min((attempt for attempt in attempts if self._pairs(attempt)), key=self._time, default=None)
+        if first is None:
+            return None
+        level_ns, slapped_ns = (
+            self._time(first) + self._setup.rules.tie_window_ms * MS,
+            {a.seat: a.at_ns for a in attempts},
+        )
+        last_chance_ns = {seat: level_ns + self._setup.player(seat).head_start_ms * MS for seat in claiming}
+        return max(level_ns, *(min(at_ns, slapped_ns.get(seat, at_ns)) for seat, at_ns in last_chance_ns.items()))
+
+    def settle(self, attempts: list[Attempt], late: list[int], whim: float | None) -> Spoils:
+        """The cards on the `late` spots are not down until after the round is won.
+
+        With a `whim`, from 0 to 1, a sole winner takes that one of the pairs that fit, whatever they were told.
+        """
         spoils, waiting = Spoils([], {}), list(attempts)
         while waiting:
             waiting.sort(key=lambda attempt: (self._time(attempt), len(self.hands[attempt.seat]), attempt.seat))
             attempt = waiting.pop(0)
             if self._pairs(attempt):
-                self._award(attempt, waiting, spoils, whim)
+                self._award(attempt, waiting, late, spoils, whim)
                 break
             if attempt.all_down:
                 self._fine(attempt.seat, spoils)
@@ -77,7 +93,7 @@ class Scorekeeper:
         self.record.append({"type": "result", "winners": winners, "draw_cards": self.counts})
 
     def _time(self, attempt: Attempt) -> int:
-        return attempt.at_ns - self._setup.player(attempt.seat).head_start_ms * 1_000_000
+        return attempt.at_ns - self._setup.player(attempt.seat).head_start_ms * MS
 
     def _pairs(self, attempt: Attempt) -> list[Pair]:
         """Those that the attempt claims, the richest first."""
@@ -96,7 +112,8 @@ class Scorekeeper:
             self.piles[spot].insert(0, self.hands[seat].popleft())
             spoils.fines.append((seat, spot, self.piles[spot][0]))
 
-    def _award(self, first: Attempt, later: list[Attempt], spoils: Spoils, whim: float | None) -> None:
+    def _award(self, first: Attempt, later: list[Attempt], late: list[int], spoils: Spoils, whim: float | None) -> None:
+        in_hand = {spot: self.piles[spot].pop() for spot in late}
         pairs = self._pairs(first)
         call, right = first.showing[pairs[0]], [attempt for attempt in later if self._pairs(attempt)]
         gaps = {attempt.seat: (self._time(attempt) - self._time(first)) / 1e6 for attempt in right}
@@ -117,11 +134,18 @@ class Scorekeeper:
             self.piles[spot] = []
         self._note("tie" if len(seats) > 1 else "win", seats, callout=call, spots=spots)
         self.record[-1]["draw_cards"][first.seat - 1] += surplus * (call != "splat")
+        for spot, card in in_hand.items():
+            self.record[-1]["draw_cards"][self._setup.seat_at(spot) - 1] += 1
+            self.piles[spot].append(card)
         for seat, gap in gaps.items():
             if seat not in seats and gap <= 1000:
                 self.record.append({"type": "runner-up", "seat": seat, "behind_ms": round(gap, 3)})
         if taken != spots:
             self.record.append({"type": "amended", "seats": seats, "spots": taken, "draw_cards": self.counts})
+        for spot, seat in spoils.piles.items():
+            if self.piles[spot]:  # A late card has landed on a pile that a gator had already won.
+                self.hands[seat].append(self.piles[spot].pop())
+                self.record.append({"type": "recounted", "draw_cards": self.counts})
 
     def _note(self, outcome: str, seats: list[int], counted: bool = True, **more: object) -> None:
         counts = {"draw_cards": self.counts} if counted else {}

@@ -43,14 +43,15 @@ def referee_game(seed):
 
 
 def main(games: int = 10_000, first_seed: int = 0):
-    tally = Counter()
+    tally, disagreeing = Counter(), 0
     for seed in range(first_seed, first_seed + games):
         script, lines = referee_game(seed)
         tally.update(line.get("outcome") if line["type"] == "verdict" else line["type"] for line in lines)
         if difference := script.disagreement(lines):
-            tally["disagreeing games"] += 1
+            disagreeing += 1
             print(f"seed {seed}: the players had {difference[0]}, the referee {difference[1]}")
-    print(f"{games} games, {tally.pop('disagreeing games', 0)} disagreeing: {dict(tally.most_common())}")
+    print(f"{games} games, {disagreeing} disagreeing: {dict(tally.most_common())}")
+    raise typer.Exit(1 if disagreeing else 0)
 
 
 if __name__ == "__main__":
