@@ -13,7 +13,7 @@ from device.game import EdgesReported, Frame, Input
 from device.io.debounce import Edge
 from device.referee.events import Button
 from device.referee.setup import HouseRules, Player, Setup
-from device.referee.timing import SECOND
+from device.referee.timing import MS, SECOND
 from device.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
 from vision.errors import InputError
 from vision.video import Video
@@ -136,6 +136,8 @@ def _frame_times(path: Path, video: Video) -> list[int]:
             f"{path} has {len(lines)} times, but the video has {video.length} frames: "
             "give each frame one row, or copy the video again."
         )
+    if lines and max(lines) - min(lines) < (len(lines) - 1) * MS:
+        raise InputError(f"{path} has over 1000 frames a second: write time_ns in nanoseconds.")
     return sorted(lines)
 
 

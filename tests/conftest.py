@@ -3,11 +3,31 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 
+import vision.video  # noqa: F401  It can silence FFmpeg only before the first video is written.
 from device.cli import main
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+RECORDING_TOML = """\
+format = 1
+game = "go-bananas"
+video = "table.mp4"
+cards = 30
+players = ["Ada", "Ben", "Cy"]
+spots = [{ seat = 1, x = 0.2, y = 0.5 }, { seat = 2, x = 0.5, y = 0.5 }, { seat = 3, x = 0.8, y = 0.5 }]
+"""
+BUTTONS_CSV = """\
+time_ns,seat,button,closed
+100000001,2,slap,1
+100400002,2,slap,0
+100900003,2,slap,1
+150000004,3,gator,1
+180000005,2,slap,0
+250000006,3,gator,0
+"""
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -71,3 +91,28 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the photos and recordings in ../shared, which are not part of the repository")
     return SHARED
+
+
+@pytest.fixture
+def film():
+    """Writes a video of an empty table, a shade lighter in each frame."""
+
+    def write(path, frames=10, size=(96, 64), codec="mp4v"):
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 25, size)
+        for number in range(frames):
+            writer.write(np.full((size[1], size[0], 3), 40 + 2 * number, np.uint8))
+        writer.release()
+        return path
+
+    return write
+
+
+@pytest.fixture
+def blank_recording(tmp_path, film):
+    """Ten frames of an empty table at 25 a second, and two presses."""
+    folder = tmp_path / "recording"
+    folder.mkdir()
+    (folder / "recording.toml").write_text(RECORDING_TOML)
+    (folder / "buttons.csv").write_text(BUTTONS_CSV)
+    film(folder / "table.mp4")
+    return folder

@@ -13,6 +13,10 @@ from vision.errors import InputError
 MIN_SIDE, MAX_SIDE = 64, 4096
 MAX_FRAMES = 1_000_000  # Over four hours at 60 frames a second.
 
+# The decoder's own complaints would bury our one line. OpenCV reads this once, when any video is first read or written.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.setLogLevel(0)
+
 
 class Video:
     def __init__(self, path: Path) -> None:
@@ -36,9 +40,6 @@ class Video:
 
     @contextmanager
     def _opened(self) -> Iterator[cv2.VideoCapture]:
-        # The decoder's own complaints would bury our one line.
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.setLogLevel(0)
         try:
             name = os.fsencode(self._path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
         except UnicodeDecodeError:  # OpenCV would crash on it.

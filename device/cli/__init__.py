@@ -41,7 +41,8 @@ def main() -> None:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="slapref", standalone_mode=False))
     except UsageError as error:
         command = error.ctx.command_path if error.ctx else "slapref"
-        _fail(f"{error.format_message()} See `{command} --help`.", status=2)
+        cause = error.format_message()
+        _fail(f"{cause}{'' if cause.endswith(('.', '?')) else '.'} See `{command} --help`.", status=2)
     except InputError as error:
         _fail(str(error))
     except OSError as error:

@@ -1,0 +1,63 @@
+from datetime import datetime
+
+from device.home import log_file
+from device.log.store import Source, open_log
+from device.referee.rulings import Result
+from tests.device.log.games import AWKWARD_NAMES, logged, played, verdicts
+
+
+def test_before_any_game(slapref):
+    done = slapref("history")
+    assert (done.status, done.err) == (0, "")
+    assert "No games yet" in done.out
+    assert slapref("history", "--json").out == ""
+
+
+def test_json_gives_each_game_the_latest_first(slapref):
+    setup, lines = played()
+    (result,) = (line for line in lines if isinstance(line, Result))
+    logged(setup, lines, Source.DEMO)
+    logged(setup, [])
+    latest, first = slapref("history", "--json").lines
+    assert datetime.fromisoformat(first.pop("started")).tzinfo
+    assert first == {
+        "game": 1,
+        "source": "demo",
+        "deck": "slapref",
+        "players": ["Ada", "Ben", "Cy"],
+        "winners": list(result.winners),
+        "draw_cards": list(result.draw_cards),
+        "verdicts": len(verdicts(lines)),
+        "length_s": round(result.at_ns / 1e9, 1),
+    }
+    assert (latest["game"], latest["winners"], latest["draw_cards"]) == (2, [], None)
+    assert slapref("history", "--json", "--limit", 1).lines == [latest]
+
+
+def test_a_game_is_one_line_with_its_names_whole_and_as_typed(slapref):
+    setup, lines = played(AWKWARD_NAMES)
+    logged(setup, lines)
+    logged(setup, lines[:10], Source.REVIEW)
+    heading, unfinished, finished = slapref("history").out.splitlines()
+    (winner,) = slapref("history", "--json").lines[1]["winners"]
+    assert finished.endswith(", ".join(AWKWARD_NAMES))
+    assert finished[heading.index("Won by") :].startswith(AWKWARD_NAMES[winner - 1])
+    assert {"review", "(unfinished)"} <= set(unfinished.split())
+
+
+def test_it_works_while_a_game_is_being_written(slapref):
+    setup, lines = played()
+    with open_log(log_file(), create=True) as log:
+        game = log.begin(setup, "slapref", Source.PLAY)
+        log.append(game, lines[: lines.index(verdicts(lines)[0]) + 1])
+        log._db.execute("UPDATE games SET verdicts = 99")  # In the middle of a write.
+        (line,) = slapref("history", "--json").lines
+    assert (line["verdicts"], line["winners"]) == (1, [])
+
+
+def test_a_damaged_log_gets_one_line(slapref, home):
+    home.mkdir()
+    log_file().write_text("Shopping list\n" * 50)
+    done = slapref("history", "--json")
+    assert f"The log {log_file()} cannot be read" in done.complaint
+    assert done.out == ""
