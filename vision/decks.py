@@ -66,9 +66,12 @@ class Deck:
         with photo.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
         example = Example(photo=digest + photo.suffix.lower(), corners=corners)
-        others = {name: [e for e in its if e.card != example.card] for name, its in self.manifest.faces.items()}
-        others.setdefault(face, []).append(example)
-        self.manifest.faces = {name: its for name, its in others.items() if its}
+        faces = self.manifest.faces
+        # Given for two faces at once it stays in both, since nobody can say which was meant.
+        for name in faces.keys() & {face} if example.card in self._new_cards else faces:
+            faces[name] = [other for other in faces[name] if other.card != example.card]
+        faces.setdefault(face, []).append(example)
+        self.manifest.faces = {name: its for name, its in faces.items() if its}
         self._new_photos[example.photo], self._new_cards[example.card] = photo, card
 
     def pictures(self) -> dict[str, list[Picture]]:

@@ -1,0 +1,50 @@
+"""Pictures of Slapref's own deck on a table, for tests. No model was trained on this deck."""
+
+from functools import cache
+from random import Random
+
+import cv2
+
+from device import printable
+from models.geometry import box
+from models.scenes import tables
+from models.scenes.paint import as_card, stamp
+
+FACES = sorted(path.stem for path in printable.PICTURES.glob("*.png"))
+SHADOW = (0.3, 1.5, 1, 1.5)
+
+
+@cache
+def face(name):
+    return cv2.imread(str(printable.PICTURES / f"{name}.png"))
+
+
+def table(size=(480, 360), kind=tables.wood, seed=0):
+    return kind(Random(seed), size)
+
+
+def lay(picture, name, x, y, angle=0.3, length=140):
+    """Returns the card's corners."""
+    height, width = face(name).shape[:2]
+    corners = box(x, y, length * width / height, length, angle)
+    stamp(picture, as_card(face(name)), corners, SHADOW)
+    return corners
+
+
+def snapshot(name, seed=0):
+    """One card alone, as someone teaching it would photograph it."""
+    picture = table(seed=seed)
+    lay(picture, name, 245, 175, 0.2 + seed, 230)
+    return picture
+
+
+def save(path, picture):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(cv2.imencode(path.suffix.lower(), picture)[1].tobytes())
+    return path
+
+
+def photo_folder(folder, names):
+    for name in names:
+        save(folder / name / "photo.jpg", snapshot(name))
+    return folder

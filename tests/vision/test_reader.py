@@ -1,0 +1,97 @@
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from models.geometry import box, corner_gap
+from models.scenes import clutter, hands, tables
+from models.scenes.paint import stamp
+from tests.snapshots import FACES, face, lay, table
+from vision.reader import Reader
+
+
+def named(reader, picture):
+    return sorted(card.face for card in reader.read_photo(picture) if card.face)
+
+
+@pytest.mark.parametrize("name", FACES)
+def test_the_top_of_a_messy_pile_is_found_and_named(reader, name):
+    rng = Random(name)
+    picture = table(kind=rng.choice([tables.wood, tables.cloth, tables.pale]))
+    for _ in range(8):
+        lay(picture, rng.choice(FACES), rng.gauss(240, 14), rng.gauss(180, 14), rng.uniform(0, 7))
+    corners = lay(picture, name, 240, 180, rng.uniform(0, 7))
+    (card,) = reader.read_photo(picture)
+    assert card.face == name
+    assert corner_gap(card.corners, corners) < 0.02
+
+
+@pytest.mark.parametrize("length", [70, 150, 330, 600])
+def test_a_card_is_read_at_any_size(reader, length):
+    picture = table((900, 700))
+    lay(picture, "gator-3", 450, 350, 1.4, length)
+    assert named(reader, picture) == ["gator-3"]
+
+
+def test_cards_are_read_anywhere_in_the_picture(reader):
+    picture = table((900, 700))
+    for name, x, y in [("red-1", 55, 75), ("red-2", 845, 625), ("blue-1", 450, 350), ("blue-2", 556, 350)]:
+        lay(picture, name, x, y, 0)
+    assert named(reader, picture) == ["blue-1", "blue-2", "red-1", "red-2"]
+
+
+@pytest.mark.parametrize("gains", [(0.25, 0.25, 0.25), (0.55, 0.85, 1), (1, 0.9, 0.75)], ids=["dim", "warm", "cold"])
+def test_the_lamp_does_not_change_a_name(reader, gains):
+    picture = table()
+    lay(picture, "red-4", 140, 180)
+    lay(picture, "blue-4", 340, 180)
+    assert named(reader, cv2.transform(picture, np.diag(gains))) == ["blue-4", "red-4"]
+
+
+@pytest.mark.parametrize("apart", [20, 45, 70])
+def test_a_covered_card_is_not_named(reader, apart):
+    picture = table()
+    lay(picture, "red-3", 200, 180, 0)
+    lay(picture, "gator-1", 200 + apart, 190, 0.1)
+    assert named(reader, picture) == ["gator-1"]
+
+
+@pytest.mark.parametrize("name", FACES)
+def test_an_untaught_face_is_reported_but_not_named(name):
+    picture = table()
+    lay(picture, name, 240, 180)
+    cards = Reader({other: [face(other)] for other in FACES if other != name}).read_photo(picture)
+    assert [card.face for card in cards] == [None]
+
+
+def test_two_faces_taught_alike_get_neither_name():
+    picture = table()
+    lay(picture, "red-2", 240, 180)
+    (card,) = Reader({"one": [face("red-2")], "other": [face("red-2")]}).read_photo(picture)
+    assert card.face is None
+    assert card.confidence == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("tone", np.linspace(0, 1, len(hands.SKIN_TONES)))
+def test_a_hand_on_a_card_gets_no_name_but_a_fingertip_on_its_corner_is_no_hindrance(reader, tone):
+    hand, flat, touching = hands.hand(Random(1), tone), table(), table()
+    lay(flat, "blue-3", 240, 180)
+    stamp(flat, hand, hands.reaching(240, 180, 0.8, 140))
+    x, y = lay(touching, "blue-3", 240, 180)[2]
+    stamp(touching, hand, hands.touching(x - 4, y - 12, 1.2, 140))
+    assert (named(reader, flat), named(reader, touching)) == ([], ["blue-3"])
+
+
+@pytest.mark.parametrize("thing", [clutter.mug, clutter.phone, clutter.keys])
+@pytest.mark.parametrize("seed", range(3))
+def test_things_on_the_table_get_no_name(reader, thing, seed):
+    picture, sprite = table(seed=seed), thing(Random(seed))
+    stamp(picture, sprite, box(240, 180, 170 * sprite.shape[1] / sprite.shape[0], 170, seed))
+    assert named(reader, picture) == []
+
+
+@pytest.mark.parametrize("shape", [(32, 32), (32, 2000), (360, 480)])
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_blank_picture_of_any_shape_has_no_card(reader, shape, level):
+    assert reader.read_photo(np.full((*shape, 3), level, np.uint8)) == []
