@@ -1,6 +1,6 @@
 """Rulings in plain words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from device.referee import rulings
 from device.referee.cards import Callout
@@ -38,7 +38,8 @@ class Account:
             case Verdict():
                 return self._verdict(ruling)
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
-                return f"{self._names(slap.seat)} was {behind_ns / MS:.0f} ms behind."
+                gap = f"{behind_ns / MS:.0f}" if behind_ns >= MS else "less than 1"
+                return f"{self._names(slap.seat)} was {gap} ms behind."
             case rulings.Amended(verdict=verdict):
                 why = "Another pair was taken" if verdict.reason is Reason.OTHER_PAIR_TAKEN else "The table has decided"
                 return f"{why}. {self._verdict(verdict)}"
@@ -77,6 +78,12 @@ class Account:
             head = f"{who} wins."
         return " ".join(filter(None, [head, call, self._spoils(verdict)]))
 
+    def _payments(self, verdict: Verdict) -> Iterator[str]:
+        for turn, seat in enumerate(verdict.seats):
+            if payers := verdict.payers[turn :: len(verdict.seats)]:
+                whom = f" {self._names(seat)}" if verdict.outcome is Outcome.TIE else ""
+                yield f"{self._names(*payers)} {'pays' if len(payers) == 1 else 'each pay'}{whom} a card."
+
     def _spoils(self, verdict: Verdict) -> str:
         def piles(spots: Iterable[int]) -> str:
             named = [f"{spot} ({verdict.tops[spot]})" if verdict.tops.get(spot) else str(spot) for spot in spots]
@@ -85,9 +92,7 @@ class Account:
         if not verdict.spots:
             return "Take your piles."
         if verdict.callout is Callout.SPLAT:
-            pays = "pays" if len(verdict.payers) == 1 else "each pay"
-            paid = f" {self._names(*verdict.payers)} {pays} a card." if verdict.payers else ""
-            return f"Put {piles(verdict.spots)} aside.{paid}"
+            return " ".join([f"Put {piles(verdict.spots)} aside.", *self._payments(verdict)])
         if verdict.outcome is Outcome.WIN:
             return f"Take {piles(verdict.spots)}."
         shares = {

@@ -40,6 +40,10 @@ class Award:
         source, cards = self.piles[spot]
         self.piles[spot] = source, cards + table.ledger.move(pile(spot), self.given[spot]).cards
 
+    def give_back_one(self, table: Table, spot: int) -> None:
+        source, cards = self.piles[spot]
+        self.piles[spot] = source, cards - table.ledger.move(self.given[spot], pile(spot), min(1, cards)).cards
+
     def pay(self, table: Table) -> None:
         """Hand the chosen piles to the verdict's seats, the largest to the earliest."""
         ledger, seats, splat = table.ledger, self.verdict.seats, self.verdict.callout is Callout.SPLAT

@@ -178,17 +178,19 @@ class Verdicts:
 
     def _withdraw(self, award: Award) -> None:
         table, verdict = self._table, award.verdict
-        award.reverse(table)
         if verdict.outcome in (Outcome.SLIP, Outcome.EARLY):
             (seat,) = verdict.seats
             self._slips[seat] -= verdict.outcome is Outcome.SLIP
             for spot in verdict.spots:
                 table.tops[spot].tuck_owed = False
+                if winner := next((later for later in self._awards[verdict.number :] if spot in later.given), None):
+                    winner.give_back_one(table, spot)  # The penalty card has gone with the pile.
             rounds_lost = (verdict.round, verdict.round + award.cools_off)
             if table.round.number in rounds_lost:
                 table.round.claimed.discard(seat)
             if table.round.number + 1 in rounds_lost:
                 table.sitting_out.discard(seat)
+        award.reverse(table)
 
     def give(self, award: Award, seat: int, at_ns: int) -> None:
         table, verdict, first = self._table, award.verdict, award.verdict.slaps[0]
