@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from device.referee.cards import Callout, Pair
-from device.referee.ledger import BOX, Move, Place, draw, pile
+from device.referee.ledger import BOX, DRIFT, Move, Place, draw, pile
 from device.referee.rulings import Verdict
 from device.referee.table import Table
 
@@ -27,9 +27,9 @@ class Award:
         self.piles = {spot: (pile(spot), table.ledger[pile(spot)]) for spot in spots}
 
     def reverse(self, table: Table) -> None:
-        """Only cards that the takers still hold can come back, and only those can be given again."""
-        for move in reversed(self.payments):
-            table.ledger.move(move.target, move.source, move.cards)
+        """Whoever paid is repaid in any case. Of the piles, only cards that the takers still hold can come back."""
+        for move in self.payments:
+            table.ledger.move(move.target if table.ledger[move.target] else DRIFT, move.source, move.cards)
         for spot, target in self.given.items():
             source, cards = self.piles[spot]
             self.piles[spot] = source, table.ledger.move(target, source, cards).cards

@@ -20,6 +20,7 @@ class Claim:
     tops: dict[int, Kind | None]
     pairs: dict[Pair, Callout] = field(default_factory=dict)  # Those that bear it out.
     for_next_round: bool = False
+    spare: bool = False  # The player had no claim left to make in this round.
 
 
 def largest(table: Table, pairs: Iterable[Pair]) -> Pair:
@@ -76,11 +77,11 @@ def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
     player, window_ns = table.setup.player(press.seat), table.setup.rules.callout_window_ms * MS
     landed_ns, began_ns = table.round.landed_ns, table.round.began_ns
     called = table.timeline.callout(press, window_ns, began_ns) if player.needs_callout else None
-    callout = Callout(called.button) if called else None
+    callout, callout_ns = (Callout(called.button), called.at_ns) if called else (None, None)
     pairs = {pair: its for pair, its in pairs_on(tops).items() if its is callout or not player.needs_callout}
     seen_ns = min((max(landed_ns.get(spot, began_ns) for spot in pair) for pair in pairs), default=None)
     reaction_ns = None if seen_ns is None else max(0, press.at_ns - seen_ns - GRACE_NS)
-    slap = Slap(press.seat, press.at_ns, player.head_start_ms * MS, callout, called and called.at_ns, reaction_ns)
+    slap = Slap(press.seat, press.at_ns, player.head_start_ms * MS, callout, callout_ns, reaction_ns)
     if pairs:
         return Claim(slap, Outcome.WIN, Reason.MATCH, tops, pairs)
     reason = Reason.NO_CALLOUT if player.needs_callout and not called else Reason.NO_MATCH
@@ -93,4 +94,4 @@ def jumping_the_flip(table: Table, press: Press) -> Claim | None:
     if all(table.round.is_due(card.spot) for card in cards):
         return None
     slap = Slap(press.seat, press.at_ns, table.setup.player(press.seat).head_start_ms * MS, None, None, None)
-    return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True)
+    return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True, spare=True)

@@ -59,17 +59,15 @@ def _same_face_where_due(table: Table, visit: Visit) -> Meaning:
     seat = table.setup.seat_at(visit.spot)
     open_spots = [spot for spot in table.setup.spots_of(seat) if this.is_due(spot)]
     rivals = open_spots if len(open_spots) > this.owed[seat] else [visit.spot]
-    return (
-        Meaning.NOTHING
-        if _likelier_flip_follows(table, visit, rivals, this.began_ns + SAME_FLIP_NS)
-        else Meaning.PRESUMED
-    )
+    tidying = _likelier_flip_follows(table, visit, rivals, this.began_ns, SAME_FLIP_NS)
+    return Meaning.NOTHING if tidying else Meaning.PRESUMED
 
 
-def _likelier_flip_follows(table: Table, visit: Visit, rivals: list[int], by_ns: int) -> bool:
-    """Whether a hand shifts one of the rival spots by then, which would show that this visit was only tidying."""
+def _likelier_flip_follows(table: Table, visit: Visit, rivals: list[int], flip_ns: int, patience_ns: int) -> bool:
+    """Whether one of the rival spots gets a card soon after the flip, which shows that this visit was only tidying."""
+    by_ns = flip_ns + patience_ns
     later = [other for other in table.timeline.hands(by_ns) if other is not visit and other.spot in rivals]
-    if any(other.moved for other in later):
+    if any(other.moved and (other.at_ns <= flip_ns + TOGETHER_NS or is_new_card(table, other)) for other in later):
         return True
     table.timeline.wait(by_ns + UNREAD_NS if any(other.outcome is None for other in later) else by_ns)
     return False
@@ -119,7 +117,7 @@ def unnoticed_opening(table: Table, slap_ns: int) -> Visit | None:
         own = table.setup.spots_of(seat)
         rivals = own if len(own) > table.ledger.draw_cards[seat - 1] else [visit.spot]
         patience_ns = IN_STEP_NS if flip_ns - visit.at_ns <= IN_STEP_NS else SAME_FLIP_NS
-        if not _likelier_flip_follows(table, visit, rivals, flip_ns + patience_ns):
+        if not _likelier_flip_follows(table, visit, rivals, flip_ns, patience_ns):
             return visit
     return None
 

@@ -42,22 +42,24 @@ class Verdicts:
             self._race.entries.append(claims.weigh(table, slap))
         elif seat not in this.claimed and self._just_won(slap.at_ns - table.setup.player(seat).head_start_ms * MS):
             self._race.entries.append(claims.on_cards(table, slap, table.before_the_award()))
-        elif not self._race.entries and (early := claims.jumping_the_flip(table, slap)):
-            self._rule_on(early, slap.at_ns)
+        elif seat not in self._waiting() and (early := claims.jumping_the_flip(table, slap)):
+            self._race.entries.append(early)
         this.claimed.add(seat)
 
+    def _waiting(self) -> set[int]:
+        return {claim.slap.seat for claim in self._race.entries}
+
     def settled_ns(self) -> int | None:
-        table = self._table
-        if not self._race.entries:
+        table, entries = self._table, self._race.entries
+        if not entries:
             return None
-        return self._race.settled_ns(
-            [seat for seat in table.setup.seats if seat not in table.out | table.round.claimed]
-        )
+        done = self._waiting() if any(claim.spare for claim in entries) else table.round.claimed
+        return self._race.settled_ns([seat for seat in table.setup.seats if seat not in table.out | done])
 
     def rule_on_leader(self, at_ns: int) -> None:
         self._race.entries = [claims.with_callout(self._table, claim) for claim in self._race.entries]
         leader = self._race.take_leader(lambda seat: self._table.ledger[draw(seat)])
-        if self._table.round.closed_ns is None:
+        if leader.spare or self._table.round.closed_ns is None:
             self._rule_on(leader, at_ns)
         else:
             self._report_runner_up(leader)
@@ -193,7 +195,7 @@ class Verdicts:
         award.reverse(table)
 
     def give(self, award: Award, seat: int, at_ns: int) -> None:
-        table, verdict, first = self._table, award.verdict, award.verdict.slaps[0]
+        verdict, first = award.verdict, award.verdict.slaps[0]
         self._withdraw(award)
         if verdict.outcome not in WON or award.on_trust:
             # The callout was the slapper's. Held against another winner, a wrong Splat would cost everyone a card.

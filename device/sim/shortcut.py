@@ -9,7 +9,8 @@ from device.sim.script import COVERS_NS, Errand, Script
 
 def events_of(script: Script, seed: int) -> list[Event]:
     """What a faultless camera at 30 frames a second would report, and the presses."""
-    rng, tops = Random(seed), {}
+    rng = Random(seed)
+    tops: dict[int, str | None] = {}
     events: list[Event] = [Press(push.at_ns, push.seat, push.button) for push in script.pushes]
     for reach in script.reaches:
         hidden_ns, since_ns = (at_ns + rng.randrange(33 * MS) for at_ns in (reach.touch_ns - COVERS_NS, reach.clear_ns))

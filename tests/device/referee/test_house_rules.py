@@ -48,6 +48,11 @@ def test_a_head_start_stretches_the_second_in_which_to_be_a_runner_up():
     assert table.listen() == ["win 1 takes 1+2", "runner-up 3 by 1000"]
 
 
+def test_slaps_that_jump_the_flip_are_ordered_by_head_start_too():
+    table = Table(head_starts={2: 400}).cover(1).wait(50).slap(1).wait(50).slap(2).wait(100)
+    assert table.show(1, "red-1", moved=True).listen() == ["early 2", "early 1"]
+
+
 def test_the_callout_window_can_be_changed():
     table = Table(callout_window_ms=300).next_round(PAIR).slap(1).wait(1).slap(2).wait(300)
     assert table.call(1, "bananas").call(2, "bananas").listen() == ["slip 1", "win 2 takes 1+2"]

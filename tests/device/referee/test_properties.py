@@ -133,7 +133,7 @@ def story(game, seats, spots):
     """The rulings under these numbers, in a form that does not depend on the order of seats or spots."""
     lines, notices = [], []
     for line in log_of(game):
-        line = line.verdict if isinstance(line, Amended) else line
+        line = replace(line.verdict, at_ns=line.at_ns) if isinstance(line, Amended) else line
         if isinstance(line, Verdict):
             piles = {spots[spot] for spot in line.spots}
             told = line.outcome, line.reason, line.callout, [seats[seat] for seat in line.seats], piles

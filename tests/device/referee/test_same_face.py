@@ -72,6 +72,11 @@ def test_squaring_a_pile_just_before_flipping_on_it_is_one_card(table, card):
     assert (table.round, table.piles) == (2, [2, 2, 2])
 
 
+def test_a_repeated_face_that_led_the_flip_is_not_disowned_for_a_hand_long_after(table):
+    table.flip("- - red-3").wait(400).flip("blue-3 blue-2 -").wait(500).claim(2, "bananas").wait(800).square(3)
+    assert table.listen() == ["win 2 takes 1+3"]
+
+
 def test_an_arm_crossing_a_pile_does_not_make_its_stale_top_live(table):
     table.flip("blue-3 blue-2 -").pass_over(3).wait(300).claim(1, "bananas").wait(100).flip("- - red-4")
     assert table.listen() == ["early 1"]
