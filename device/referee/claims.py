@@ -9,7 +9,7 @@ from device.referee.flips import arriving
 from device.referee.ledger import pile
 from device.referee.rulings import Outcome, Reason, Slap
 from device.referee.table import Table
-from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, UNREAD_NS
+from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, SAME_FLIP_NS, UNREAD_NS
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,12 @@ def weigh(table: Table, press: Press) -> Claim:
         return replace(claim, outcome=Outcome.VOID, reason=Reason.UNREAD_CARD, tops=tops)
 
     early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING)
-    if this.complete_ns is None or at_ns < this.complete_ns + 2 * GRACE_NS:
+    incomplete = this.complete_ns is None or at_ns < this.complete_ns + 2 * GRACE_NS
+    if incomplete and at_ns - this.began_ns <= SAME_FLIP_NS:
         return early
     if cards := arriving(table, at_ns, at_ns + APPROACH_NS):
         return replace(early, for_next_round=not all(this.is_due(card.spot) for card in cards))
-    return claim
+    return early if incomplete else claim
 
 
 def _input_lost(table: Table, slap: Slap) -> bool:
@@ -91,7 +92,7 @@ def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
 def jumping_the_flip(table: Table, press: Press) -> Claim | None:
     """A slap with no claim left in this round counts only if the next round's cards are already under the hands."""
     cards = [] if press.seat in table.sitting_out else arriving(table, press.at_ns, press.at_ns)
-    if all(table.round.is_due(card.spot) for card in cards):
+    if all(table.round.is_due(card.spot) or card.hidden_ns > press.at_ns + APPROACH_NS for card in cards):
         return None
     slap = Slap(press.seat, press.at_ns, table.setup.player(press.seat).head_start_ms * MS, None, None, None)
     return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True, spare=True)

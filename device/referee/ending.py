@@ -4,7 +4,7 @@ from device.referee.flips import is_new_card
 from device.referee.rulings import Ending, Reopened, Result
 from device.referee.table import Table
 from device.referee.timeline import Visit
-from device.referee.timing import LAST_PICKUP_NS, LAST_ROUND_NS, SAME_FLIP_NS, SECOND, SECOND_THOUGHTS_NS
+from device.referee.timing import LAST_PICKUP_NS, LAST_ROUND_NS, SAME_FLIP_NS, SECOND, SECOND_THOUGHTS_NS, TOGETHER_NS
 
 
 class Finish:
@@ -48,10 +48,18 @@ class Finish:
         return None if self._limit_ns is None else max(over_ns, self._limit_ns)
 
     def forbids_round(self, first: Visit) -> bool:
-        table = self._table
-        flipping = {table.setup.seat_at(spot) for spot in (first.spot, *table.carried_over(first))}
-        time_up = self._limit_ns is not None and first.at_ns >= self._limit_ns
-        return self.paused_ns is None and (time_up or len({*flipping, *table.holding_cards()}) < 2)
+        table, by_ns = self._table, first.at_ns + TOGETHER_NS
+        if self.paused_ns is not None:
+            return False
+        if self._limit_ns is not None and first.at_ns >= self._limit_ns:
+            return True
+        # Someone thought to have no cards may be about to show otherwise.
+        following = [visit.spot for visit in self._timeline.hands(by_ns) if is_new_card(table, visit)]
+        flipping = {table.setup.seat_at(spot) for spot in (first.spot, *table.carried_over(first), *following)}
+        if len({*flipping, *table.holding_cards()}) > 1:
+            return False
+        self._timeline.wait(by_ns)
+        return True
 
     def declare(self, ending: Ending | None = None) -> None:
         table, draw_cards = self._table, self._table.ledger.draw_cards

@@ -129,8 +129,8 @@ def arriving(table: Table, slap_ns: int, by_ns: int) -> list[Visit]:
     hands = [visit for visit in done + timeline.hands(by_ns) if visit.outcome is None or visit.moved]
     soon = done + timeline.hands(slap_ns + TOGETHER_NS)
     if any(visit.moved for visit in hands):
-        cards = [visit for visit in soon if is_new_card(table, visit) or _all_repeat(table, soon, visit)]
-        if cards:
+        new = [visit for visit in soon if is_new_card(table, visit)]
+        if cards := new or [visit for visit in soon if _all_repeat(table, soon, visit)]:
             return cards
     timeline.wait(slap_ns + UNREAD_NS if hands else by_ns)
     return []

@@ -86,10 +86,15 @@ def test_the_last_ones_who_run_out_together_share_the_win():
     assert table.wait(5000).said() == ["out 2", "game to 1 and 3"]
 
 
-def test_the_last_player_flipping_alone_ends_it_at_once():
+def test_the_last_player_flipping_alone_ends_it():
     table = holding(1, 5, 1).next_round("red-1 red-2 red-3").next_round("- blue-1 -")
     assert table.claim(2, "bananas").listen() == ["game to 2"]
     assert table.result.draw_cards == (0, 4, 0)
+
+
+def test_no_winner_is_named_if_a_player_thought_out_flips_a_moment_later():
+    table = holding(1, 5, 1).next_round("red-1 red-2 red-3").wait(2000).flip("- blue-4 -").flip("red-4 - -")
+    assert table.wait(600).claim(1, "bananas").listen() == ["out 1", "out 3", "back-in 1", "win 1 takes 1+2"]
 
 
 def test_with_a_time_limit_the_round_is_finished_and_the_draw_cards_counted():

@@ -80,6 +80,17 @@ def test_and_after_a_round_that_was_won():
     assert table.listen() == ["win 1 takes 1+2", "early 1"]
 
 
+def test_and_after_a_round_that_someone_missed():
+    table = slap_under_the_hands(Table().next_round("red-1 red-2 -"), 1, "red-4 blue-4 blue-1").claim(1, "bananas")
+    assert table.listen() == ["early 1"]
+
+
+def test_a_press_after_a_win_costs_nothing_when_the_hands_are_only_tidying():
+    table = Table().next_round("red-1 blue-1 red-3").claim(1, "bananas").wait(1500).take(1, 2).square(3).wait(100)
+    table.slap(2).wait(600).flip("red-4 blue-4 blue-1").wait(600).claim(2, "bananas")
+    assert table.listen() == ["win 1 takes 1+2", "win 2 takes 1+2"]
+
+
 def test_hands_on_their_way_count_as_bringing_cards(table):
     assert table.wait(2000).claim(1, "splat").wait(250).flip("blue-1 blue-2 blue-3").listen() == ["early 1"]
 
