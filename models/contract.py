@@ -1,6 +1,7 @@
 """What training and reading must agree on. Changing a figure here means training again."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import cv2
@@ -27,7 +28,8 @@ NAMER_SIZE = (64, 96)
 NAMER_CARD = box(32, 48, 66, 98)
 
 SAME_FACE_WITHIN = 0.2
-LOG_ODDS_PER_DISTANCE = 50.0
+NOISE_FLOOR = 0.02  # Distances below this all mean the same.
+SHARPNESS = 10.0
 
 
 def finder_guesses(cells: Array, faintest: float) -> list[tuple[Quad, float]]:
@@ -42,11 +44,11 @@ def finder_guesses(cells: Array, faintest: float) -> list[tuple[Quad, float]]:
     return sorted(guesses, key=lambda guess: -guess[1])
 
 
-def log_odds_same(cosines: Any, clarity: Any) -> Any:
+def log_odds_same(cosines: Any, clarity: Any, log: Callable[[Any], Any] = np.log) -> Any:
     """How sure it is that two crops show one face, from arrays or tensors whose last axis is the cells.
 
-    Squaring each cell's distance lets one missing monkey outweigh a faint cast over the whole card.
+    Squaring each cell's distance lets one missing monkey outweigh a faint cast over the whole card. The odds go by
+    the ratio of distances, since a small difference is telling in a clean picture and means nothing in a poor one.
     """
     apart = (2 - 2 * cosines) * clarity
-    distance = ((apart * apart).mean(-1) + 1e-6) ** 0.5
-    return LOG_ODDS_PER_DISTANCE * (SAME_FACE_WITHIN - distance)
+    return SHARPNESS / 2 * log(SAME_FACE_WITHIN**2 / ((apart * apart).mean(-1) + NOISE_FLOOR**2))

@@ -96,7 +96,7 @@ def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size) -> Picture:
     """A picture of this size in which `quad` lies on `target`."""
     ratio = length_of(quad) / length_of(target)
     # Sampled finer and then shrunk, or thin stripes would turn into moire.
-    finer = 1 if ratio < 1.3 else 2 if ratio < 3 else 4 if ratio < 6 else 8
+    finer = 1 if ratio < 1.3 else 2 if ratio < 2.5 else 4 if ratio < 5 else 8
     matrix = mapping(quad - 0.5, target * finer - 0.5)
     fine = cv2.warpPerspective(picture, matrix, (size[0] * finer, size[1] * finer), borderMode=cv2.BORDER_REPLICATE)
     return fine if finer == 1 else shrink(fine, size)

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from models.geometry import Picture, length_of
-from vision.reader import Card
+from vision.cards import Card
 
 NAMED, UNSURE = (0, 110, 60), (190, 70, 0)
 

@@ -14,7 +14,7 @@ from vision.photos import as_jpeg, open_photo
 
 FORMAT = 1
 MANIFEST = "deck.json"
-CARD_SIZE = (200, 300)
+CARD_LENGTH = 300
 _FILE_NAME = r"^[0-9a-f]{20}\.[a-z]+$"
 
 
@@ -81,7 +81,7 @@ class Deck:
         if name in self._new_cards:
             return self._new_cards[name]
         try:
-            return open_photo(self.folder / name, max(CARD_SIZE)).picture
+            return open_photo(self.folder / name, CARD_LENGTH).picture
         except InputError:
             raise InputError(
                 f"{self.folder / name} is missing or damaged: teach the deck again with --replace."

@@ -11,6 +11,7 @@ from models.geometry import (
     Array,
     Picture,
     Quad,
+    corner_gap,
     cut_out,
     length_of,
     mapping,
@@ -23,10 +24,12 @@ from models.geometry import (
 )
 from vision import networks
 
-FAINTEST = 0.12  # Heat worth a closer look.
+FAINTEST, WARM = 0.04, 0.12  # Heat worth a mention, and worth a closer look.
 HOPELESS = 0.03  # After one close look, a guess less likely than this to be a top card gets no second.
+SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
 SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
 MOST_GUESSES = 200
+MOST_OVERLAP = 0.06  # Any more, and one of the two cards lies under the other.
 SPOT_SIDE, SPOT_CARD = 96, 44  # A window a little over two cards wide.
 COARSEST_STRIDE = 2 * STRIDE
 
@@ -38,7 +41,7 @@ class Found:
 
 
 def search(picture: Picture, shortest: float) -> list[Found]:
-    """Every top card at least this long, anywhere, likeliest first. Some may overlap."""
+    """Rough guesses at every top card at least this long, anywhere, likeliest first. Some may overlap."""
     height, width = picture.shape[:2]
     guesses: list[Found] = []
     length, level = shortest * 1.25, picture
@@ -51,25 +54,25 @@ def search(picture: Picture, shortest: float) -> list[Found]:
         stretch = (width / level.shape[1], height / level.shape[0])
         guesses += [Found((g.quad - COARSEST_STRIDE) * stretch, g.score) for g in _peaks(cells[0])]
         length *= SCALE_STEP
-    guesses = _distinct(guesses, within=0.06)[:MOST_GUESSES]
-    return _distinct(square(picture, [guess.quad for guess in guesses], looks=3), within=0.04)
+    return _distinct(guesses, within=0.06)[:MOST_GUESSES]
 
 
-def around(picture: Picture, centres: Sequence[Array], length: float) -> list[list[Found]]:
-    """Rough guesses near each centre, for cards of about this length, likeliest first."""
+def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
+    """The top cards that a search's guesses turn out to be, likeliest first."""
+    return _distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]), within=0.04)
+
+
+def around(picture: Picture, centre: Array, length: float) -> list[Found]:
+    """Rough guesses near this centre, for cards of about this length, likeliest first."""
     side = round(length * SPOT_SIDE / SPOT_CARD)
-    corners = [(round(x - side / 2), round(y - side / 2)) for x, y in centres]
-    (cells,) = networks.run("finder", [shrink(window(picture, *at, side), (SPOT_SIDE, SPOT_SIDE)) for at in corners])
-    return [
-        [Found(guess.quad * (side / SPOT_SIDE) + corner, guess.score) for guess in _peaks(its)]
-        for its, corner in zip(cells, corners, strict=True)
-    ]
+    left, top = (round(middle - side / 2) for middle in centre)
+    (cells,) = networks.run("finder", [shrink(window(picture, left, top, side), (SPOT_SIDE, SPOT_SIDE))])
+    return [Found(guess.quad * (side / SPOT_SIDE) + (left, top), guess.score) for guess in _peaks(cells[0])]
 
 
-def square(picture: Picture, guesses: Sequence[Quad], looks: int = 2) -> list[Found]:
-    found = [Found(guess, 1) for guess in guesses]
+def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Found]:
+    found, hopeful = [Found(guess, 1) for guess in guesses], list(range(len(guesses)))
     for look in range(looks):
-        hopeful = [n for n, card in enumerate(found) if card.score > HOPELESS]
         if not hopeful:
             break
         # Each look is from the other end, so that one look's bias is not the next one's too.
@@ -78,6 +81,11 @@ def square(picture: Picture, guesses: Sequence[Quad], looks: int = 2) -> list[Fo
         for n, quad, its_corners, score in zip(hopeful, quads, corners, networks.probability(whole), strict=True):
             better = moved(its_corners, mapping(SQUARER_GUESS, quad))
             found[n] = Found(upright(better), float(score)) if _card_shaped(better) else Found(quad, 0)
+        hopeful = [
+            n
+            for n, quad in zip(hopeful, quads, strict=True)
+            if found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
+        ]
     return found
 
 
@@ -85,7 +93,7 @@ def apart(cards: list[Found]) -> list[Found]:
     """Two top cards cannot overlap, so keep the first of any that do."""
     kept: list[Found] = []
     for card in cards:
-        if all(overlap(card.quad, other.quad) < 0.2 for other in kept):
+        if all(overlap(card.quad, other.quad) < MOST_OVERLAP for other in kept):
             kept.append(card)
     return kept
 

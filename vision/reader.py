@@ -1,61 +1,45 @@
-"""From what the finder and the namer saw to a name, or to no name. One set of thresholds serves every deck."""
+"""One deck's reader: puts a name and a confidence to what the finder or the fitter proposes."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from models.geometry import Picture, Quad, overlap
+from models.geometry import Array, Picture, corner_gap
 from vision import finder
+from vision.cards import MOST_HIDDEN, Card
 from vision.finder import Found
-from vision.namer import Likeness, Namer
+from vision.fitter import Fitter
+from vision.namer import Namer
 
-SURE = 0.9  # The confidence at which a card is named.
-CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
-MOST_HIDDEN = 0.2
-PHOTO_SIDE = 2000  # Photos are read at no more than this,
-SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
-
-
-@dataclass(frozen=True)
-class Card:
-    corners: Quad
-    likeliest: str
-    confidence: float  # That it is a top card, and shows the likeliest face.
-    top: float  # That it is a top card at all.
-    hidden: float
-
-    @property
-    def face(self) -> str | None:
-        return self.likeliest if self.confidence >= SURE else None
-
-    @property
-    def in_plain_view(self) -> bool:
-        return self.top >= CARD_LIKE and self.hidden <= MOST_HIDDEN
+TOP_AT_ODDS = 0.22  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
+ART_PROVES = 500  # A card whose art all shows may still lie under another, so past these odds only its edges count.
+EDGES_AGREE = 0.1  # Of a card's length.
 
 
 class Reader:
     def __init__(self, faces: Mapping[str, Sequence[Picture]]) -> None:
-        self.namer = Namer(faces)
+        """Each picture is exactly one card, upright, with no margin."""
+        self._namer, self._fitter = Namer(faces), Fitter([picture for its in faces.values() for picture in its])
 
-    def read_photo(self, picture: Picture) -> list[Card]:
-        """Every top card, likeliest first."""
-        found = finder.search(picture, max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape)))
-        kept: list[Card] = []
-        for card in sorted(
-            self.name(picture, found), key=lambda card: (card.face is None, -card.confidence - card.top)
-        ):
-            if (card.face or card.top >= CARD_LIKE) and all(overlap(card.corners, k.corners) < 0.2 for k in kept):
-                kept.append(card)
-        return kept
+    def fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
+        """Cards near here that look like a taught face."""
+        quads, found = self._fitter.near(picture, centre, lengths), []
+        for quad, squared in zip(quads, finder.square(picture, quads, looks=1), strict=True):
+            gap = corner_gap(squared.quad, quad)
+            if gap < EDGES_AGREE:  # Otherwise this is part of another face: three pips of five, say.
+                found.append(Found(quad, squared.score))
+            if gap > finder.SETTLED and squared.score > finder.HOPELESS:  # Plain art places a card only roughly.
+                found += finder.square(picture, [squared.quad], looks=1)
+        return [card for card in self.name(picture, found) if card.evidence > 0]
 
     def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
-        likenesses = self.namer.compare(picture, [card.quad for card in found])
-        return [self.decide(card, likeness) for card, likeness in zip(found, likenesses, strict=True)]
-
-    def decide(self, found: Found, likeness: Likeness) -> Card:
-        best = int(likeness.log_odds.argmax())
-        odds = np.exp(likeness.log_odds.astype(np.float64))
-        right_face = odds[best] / (odds.sum() + 1)
-        confidence = right_face * min(1.0, found.score / CARD_LIKE) * (likeness.hidden <= MOST_HIDDEN)
-        return Card(found.quad, self.namer.faces[best], float(confidence), found.score, likeness.hidden)
+        found, cards = [card for card in found if card.score > finder.HOPELESS], []
+        for card, likeness in zip(found, self._namer.compare(picture, [card.quad for card in found]), strict=True):
+            best, odds = int(likeness.log_odds.argmax()), np.exp(likeness.log_odds.astype(np.float64))
+            top = (card.score + 1e-4) / (1 - card.score + 1e-4)
+            confidence = odds[best] / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
+            evidence = math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1)))
+            face = self._namer.faces[best]
+            cards.append(Card(card.quad, face, float(confidence), evidence, card.score, likeness.hidden))
+        return cards

@@ -1,16 +1,15 @@
 """One pile's place on the table: when it is worth reading, and what a reading means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
-from models.geometry import Array, Quad, box, corner_gap
+from models.geometry import Array, Quad, box, corner_gap, overlap
+from vision.cards import Card, on_top
 from vision.finder import Found
 from vision.glances import Glance, Patch
-from vision.namer import Likeness
-from vision.reader import Card, Reader
 
 MS = 1_000_000
 
@@ -25,7 +24,7 @@ SHIFTED = 0.012  # Of a card's length. Two readings of a card that has not moved
 RETRY_NS = 200 * MS
 UNREADABLE_AFTER_NS = 250 * MS  # Longer than a flipping hand rests on its card.
 BARE_AFTER_NS = 1_500 * MS
-MOST_VOTES = 5
+EAGER_ATTEMPTS = 4
 IDLE_RETRY_NS = 1_000 * MS
 
 
@@ -53,7 +52,7 @@ class Look:
     first: Glance
     last_ns: int
     attempts: int = 0
-    votes: list[Likeness] = field(default_factory=list)
+    card: Card | None = None  # What the last one saw.
 
 
 class Spot:
@@ -75,10 +74,11 @@ class Spot:
     def fit(self, card_length: float) -> None:
         self._length, (x, y) = card_length, self.centre
         self._core = Patch(box(x, y, 0.75 * card_length, 0.75 * card_length), self._settled)
+        self._around = Patch(box(x, y, 1.6 * card_length, 1.6 * card_length), self._settled)
         self._face = self._core if self.top is None else Patch(self.top.corners, self._settled)
 
     def notice(self, now: Glance) -> Sighting | None:
-        if not self._started or self._hidden_ns is not None or self._face.change(self._settled, now) < DISTURBED:
+        if not self._started or self._hidden_ns is not None or self._is_as_it_was(now):
             return None
         self._hidden_ns, self._look = now.at_ns, None
         return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
@@ -94,50 +94,67 @@ class Spot:
         if look is None or self._core.change(look.first, now) > DISTURBED:
             self._look = Look(now, now.at_ns)
             return True
-        return waited_ns >= (IDLE_RETRY_NS if look.attempts >= MOST_VOTES else 0 if look.votes else RETRY_NS)
+        return waited_ns >= (
+            IDLE_RETRY_NS if look.attempts >= EAGER_ATTEMPTS else 0 if look.card and look.card.face else RETRY_NS
+        )
+
+    def recognise(self, recent: Sequence[Glance]) -> Sighting | None:
+        """What can be said with no reading: the spot looks just as it did before the hand came, or when last bare."""
+        now = recent[-1]
+        if self._hidden_ns is not None and self._around.change(self._settled, now) < DISTURBED / 4:
+            return self._settle(self.top, recent) if self._is_as_it_was(now) else None
+        if self._hidden_ns is not None and self._bare and self._around.change(self._bare, now) < DISTURBED / 4:
+            return self._settle(None, recent)
+        return None
+
+    @property
+    def has_been_tried(self) -> bool:
+        return self._look is not None and self._look.attempts > 0
 
     def shortlist(self, guesses: list[Found], now: Glance) -> list[Found]:
-        """If a card has landed beside the old top and not on it, the new one is the top."""
-        if len(guesses) < 2:
-            return guesses
+        return sorted(guesses, key=lambda guess: (not self.is_new(guess.quad, now), -guess.score))[:2]
 
-        def rank(guess: Found) -> tuple[bool, bool, float]:
-            unchanged = Patch(guess.quad, now).change(self._settled, now) < STILL
-            elsewhere = self.top is None or corner_gap(guess.quad, self.top.corners) > 0.15
-            return unchanged, unchanged and elsewhere, -guess.score
+    def is_new(self, corners: Quad, now: Glance) -> bool:
+        """Whether a card there is neither the old top nor anything else that lay there already."""
+        if self.top and corner_gap(corners, self.top.corners) < SHIFTED:
+            return False
+        return not self._started or Patch(corners, now).change(self._settled, now) > STILL
 
-        return sorted(guesses, key=rank)[:2]
-
-    def conclude(
-        self, reader: Reader, seen: Sequence[tuple[Found, Likeness]], recent: Sequence[Glance]
-    ) -> Sighting | None:
+    def conclude(self, cards: Sequence[Card], recent: Sequence[Glance]) -> Sighting | None:
         now, look = recent[-1], self._look
         assert look
         look.attempts, look.last_ns = look.attempts + 1, now.at_ns
-        if not seen:
+        if (card := self._choose(cards, now)) is None:
             return self._conclude_bare(look, recent)
-        found, likeness = next((pair for pair in seen if reader.decide(*pair).face), None) or max(
-            seen, key=lambda pair: pair[0].score
-        )
-        patch = Patch(found.quad, now)
-        if len(recent) > 1 and patch.change(recent[-2], now) > STILL:
+        if len(recent) > 1 and Patch(card.corners, now).change(recent[-2], now) > STILL:
             self._look = None  # A card in the air, or a pile being dragged past.
             return None
-        # Frames are averaged. Taking the first one to pass would give noise many chances to name a card wrongly.
-        look.votes = [*look.votes[1 - MOST_VOTES :], likeness]
-        card = reader.decide(found, Likeness(np.mean([vote.log_odds for vote in look.votes], 0), likeness.hidden))
-        if card.face is None and self.top and self._face.change(self._settled, now) < DISTURBED:
+        # Taking whichever attempt happens to pass would give noise many chances to name a card wrongly.
+        last, look.card = look.card, card
+        if card.face and last and last.face != card.face and not card.beyond_doubt:
+            return None
+        if card.face is None and self.top and self._is_as_it_was(now):
             return self._settle(self.top, recent) if self._hidden_ns is not None else None
         if card.face is None and (now.at_ns - look.first.at_ns < UNREADABLE_AFTER_NS or not card.in_plain_view):
             return None
         return self._settle(card, recent)
+
+    def _choose(self, cards: Sequence[Card], now: Glance) -> Card | None:
+        """A card that has just come lies over whatever was there, however much of the old top still shows."""
+        new = on_top(card for card in cards if self.is_new(card.corners, now))
+        old = [card for card in on_top(cards) if self.top and overlap(card.corners, self.top.corners) > 0.5]
+        named = [card for card in (*new, *old) if card.face]
+        return next(iter(named or new or old or on_top(cards)), None)
+
+    def _is_as_it_was(self, now: Glance) -> bool:
+        return self._face.change(self._settled, now) < DISTURBED
 
     def _conclude_bare(self, look: Look, recent: Sequence[Glance]) -> Sighting | None:
         now = recent[-1]
         if not self._started:
             self._settle(None, recent)
             return None
-        if self.top and self._face.change(self._settled, now) < DISTURBED:
+        if self.top and self._is_as_it_was(now):
             return self._settle(self.top, recent) if self._hidden_ns is not None else None
         as_before = self._bare is not None and self._core.change(self._bare, now) < BARE
         if as_before or (now.at_ns - look.first.at_ns >= BARE_AFTER_NS and self._blends_in(now)):

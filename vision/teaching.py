@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.geometry import Picture, Quad, area, box, cut_out, outline, upright
+from models.geometry import Picture, Quad, area, box, cut_out, measure, outline, upright
 from vision import finder
-from vision.decks import CARD_SIZE
-from vision.reader import CARD_LIKE
+from vision.cards import CARD_LIKE
+from vision.decks import CARD_LENGTH
 
 PHOTO_SIDE = 1000
 SHORTEST_SHARE = 0.09
@@ -24,7 +24,7 @@ class Lesson:
 
 
 def find_the_card(picture: Picture) -> Lesson:
-    found = finder.search(picture, max(40, SHORTEST_SHARE * max(picture.shape)))
+    found = finder.confirm(picture, finder.search(picture, max(40, SHORTEST_SHARE * max(picture.shape))))
     likely = [card for card in found if card.score >= CARD_LIKE]
     # The art on a card can look like a smaller card, but never the other way round.
     cards = [card.quad for card in finder.apart(sorted(likely, key=lambda card: -area(card.quad) * card.score**4))]
@@ -42,7 +42,9 @@ def find_the_card(picture: Picture) -> Lesson:
 
 
 def cut_card(picture: Picture, corners: Quad) -> Picture:
-    return cut_out(picture, corners, box(CARD_SIZE[0] / 2, CARD_SIZE[1] / 2, *CARD_SIZE), CARD_SIZE)
+    width, length, _ = measure(corners)
+    size = round(CARD_LENGTH * width / length), CARD_LENGTH
+    return cut_out(picture, corners, box(size[0] / 2, size[1] / 2, *size), size)
 
 
 def _is_scan(picture: Picture, cards: list[Quad]) -> bool:

@@ -8,16 +8,16 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Picture, length_of
+from models.geometry import Picture, Quad, length_of
 from vision import finder
-from vision.finder import Found
+from vision.cards import Card
 from vision.glances import Glance, scale_for
-from vision.reader import Card, Reader
+from vision.reader import Reader
 from vision.spots import Sighting, Spot
 
 MEMORY_NS = 1_000_000_000  # How far back a sighting can be dated.
 REACH = 0.8  # A card this many lengths from a spot still belongs to it.
-WORTH_NAMING = 0.1
+FIRST_SIZES = (0.65, 1, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
 
 
 class Watcher:
@@ -46,8 +46,11 @@ class Watcher:
             self._recent.popleft()
         self._recent.append(now)
         sightings = [sighting for spot in self._spots if (sighting := spot.notice(now))]
-        if due := [spot for spot in self._spots if spot.wants_reading(before, now)]:
-            sightings += self._read(frame, due)
+        for spot in self._spots:
+            if spot.wants_reading(before, now):
+                sighting = spot.recognise(self._recent) or spot.conclude(self._read(frame, spot, now), self._recent)
+                sightings += [sighting] if sighting else []
+        self._learn_size(sightings)
         return sightings
 
     def _lay_out(self, at_ns: int, frame: Picture) -> None:
@@ -58,30 +61,31 @@ class Watcher:
         first = Glance.at(at_ns, frame, self._scale)
         self._spots = [Spot(number, home, self._length, first) for number, home in enumerate(homes, 1)]
 
-    def _read(self, frame: Picture, spots: list[Spot]) -> list[Sighting]:
-        guesses: dict[Spot, list[Found]] = {spot: [] for spot in spots}
-        for factor in (1,) if self._lengths else (0.65, 1, 1.55, 2.3):
-            length = self._length * factor
-            for spot, its in zip(spots, finder.around(frame, [spot.centre for spot in spots], length), strict=True):
-                guesses[spot] += [guess for guess in its if self._owner(guess) is spot]
-        shortlist = [(spot, guess) for spot in spots for guess in spot.shortlist(guesses[spot], self._recent[-1])]
-        squared = finder.square(frame, [guess.quad for _, guess in shortlist])
-        likely = [(spot, card) for (spot, _), card in zip(shortlist, squared, strict=True) if card.score > WORTH_NAMING]
-        likenesses = self._reader.namer.compare(frame, [card.quad for _, card in likely])
-        sightings = []
-        for spot in spots:
-            seen = [(card, like) for (owner, card), like in zip(likely, likenesses, strict=True) if owner is spot]
-            if sighting := spot.conclude(self._reader, seen, self._recent):
-                sightings.append(sighting)
-        self._learn_size(sightings)
-        return sightings
+    def _read(self, frame: Picture, spot: Spot, now: Glance) -> list[Card]:
+        """The cheapest way first, and each dearer one only while there is doubt."""
+        lengths = [self._length * factor for factor in ((1,) if self._lengths else FIRST_SIZES)]
+        guesses = [guess for length in lengths for guess in finder.around(frame, spot.centre, length)]
+        cards: list[Card] = []
+        for guess in spot.shortlist([guess for guess in guesses if self._owner(guess.quad) is spot], now):
+            cards += self._reader.name(frame, finder.square(frame, [guess.quad]))
+            if any(card.beyond_doubt and spot.is_new(card.corners, now) for card in cards):
+                return cards
+        # With nothing like a card in view it is probably a hand, which will soon be gone.
+        plain = [card for card in cards if card.in_plain_view]
+        if any(not card.beyond_doubt for card in plain) or (spot.has_been_tried and self._lengths):
+            centre = plain[0].corners.mean(0) if plain and not spot.has_been_tried else spot.centre
+            lengths = lengths if self._lengths else [length_of(plain[0].corners) * size for size in (0.89, 1, 1.12)]
+            cards += [card for card in self._reader.fit(frame, centre, lengths) if self._owner(card.corners) is spot]
+        return cards
 
-    def _owner(self, guess: Found) -> Spot | None:
-        middle = guess.quad.mean(0)
+    def _owner(self, quad: Quad) -> Spot | None:
+        middle = quad.mean(0)
         spot = min(self._spots, key=lambda spot: math.dist(spot.centre, middle))
-        return spot if math.dist(spot.centre, middle) < REACH * max(self._length, length_of(guess.quad)) else None
+        return spot if math.dist(spot.centre, middle) < REACH * max(self._length, length_of(quad)) else None
 
     def _learn_size(self, sightings: list[Sighting]) -> None:
+        if not sightings:
+            return
         self._lengths.extend(length_of(s.card.corners) for s in sightings if s.card and s.card.face)
         if self._lengths and abs((length := statistics.median(self._lengths)) / self._length - 1) > 0.05:
             self._length = length

@@ -19,7 +19,8 @@ def identify(
     from device import shelf
     from vision.annotate import annotated
     from vision.photos import as_jpeg, open_photo
-    from vision.reader import PHOTO_SIDE, Reader
+    from vision.reader import Reader
+    from vision.survey import PHOTO_SIDE, read_photo
 
     reader, failed = Reader(shelf.load(deck).pictures), False
     if annotate:
@@ -33,7 +34,7 @@ def identify(
                 err.print(str(error))
                 failed = True
                 continue
-            cards = reader.read_photo(photo.picture)
+            cards = read_photo(reader, photo.picture)
             if as_json:
                 found = [
                     {

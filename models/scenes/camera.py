@@ -24,7 +24,7 @@ def photograph(rng: Random, scene: Picture, harshness: float = 1.0) -> Picture:
 
 def _light(rng: Random, size: Size, harshness: float) -> Array:
     coarse = (size[0] // 2, size[1] // 2)
-    exposure = rng.choices([rng.uniform(-0.3, 0.05), rng.uniform(-1.3, -0.3), rng.uniform(0.05, 0.55)], [5, 3, 2])[0]
+    exposure = rng.choices([rng.uniform(-0.3, 0.05), rng.uniform(-1.7, -0.3), rng.uniform(0.05, 0.55)], [5, 3, 2])[0]
     warmth, tint = rng.gauss(0.04, 0.13), rng.gauss(0, 0.035)
     field = noise(rng, coarse, (2, 2)) * rng.uniform(0, 0.2) + exposure
     gains = [field - warmth, field + tint, field + warmth * 0.7]

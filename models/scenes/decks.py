@@ -52,7 +52,7 @@ class Deck:
         self._pictures = motifs.pictures(rng, stock, 3) if illustrated else []
         self._shapes = motifs.shapes(rng, 3)
         self._dyed = by_count_or_colour or rng.random() < 0.4
-        self._hatching = rng.randint(3, 7), rng.randint(3, 7), rng.uniform(0.2, 0.45)
+        self._hatching = rng.randint(2, 7), rng.randint(2, 7), rng.uniform(0.14, 0.45)
         plain = {"column": 0.85, "pips": 0.85, "court": 0.9, "dice": 0.55}.get(self.style, 0.2)
         self._ground = "paper" if rng.random() < plain else rng.choice(["ink", "ink", "pale", "scene", "scene"])
         self._border = rng.randint(5, 13) if rng.random() < 0.75 else 0

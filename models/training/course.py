@@ -36,8 +36,8 @@ class Course:
 
 
 COURSES = {
-    "finder": Course(Finder, Lessons.finder, 20_000, (FINDER_SIDE, FINDER_SIDE), ("cells",)),
-    "squarer": Course(Squarer, Lessons.squarer, 20_000, SQUARER_SIZE, ("corners", "whole")),
+    "finder": Course(Finder, Lessons.finder, 16_000, (FINDER_SIDE, FINDER_SIDE), ("cells",)),
+    "squarer": Course(Squarer, Lessons.squarer, 16_000, SQUARER_SIZE, ("corners", "whole")),
     "namer": Course(Namer, Lessons.namer, 12_000, NAMER_SIZE, ("features", "clarity")),
 }
 

@@ -70,7 +70,7 @@ class Examples:
         if kind == "pile":
             if rng.random() < 0.25:
                 scene.pile(faces, *anywhere(-30), rng.randint(1, 2))
-            scene.pile(faces, *anywhere(min(length * 0.55, 84)), rng.choice([1, 1, 2, 2, 3, 3, 4, 6, 9, 14]))
+            scene.pile(faces, *anywhere(min(length * 0.55, 84)), rng.choice([1, 2, 2, 3, 3, 4, 5, 7, 10, 18]))
         elif kind == "fan":
             scene.fan(faces, *anywhere(min(length * 0.55, 84)), rng.randint(2, 4))
         elif kind == "grid":

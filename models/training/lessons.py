@@ -183,7 +183,7 @@ class Lessons:
         features, clarity = network(pictures)
         clear = clarity.sigmoid()
         cosines = torch.einsum("acf,bcf->abc", features, features)
-        log_odds = log_odds_same(cosines, clear[:, None] * clear[None])
+        log_odds = log_odds_same(cosines, clear[:, None] * clear[None], torch.log)
         same = (names[:, None] == names[None]).all(-1)
         twins = log_odds[same & ~torch.eye(len(rows), dtype=torch.bool)]
         # Two decks may by chance hold much the same face, so other decks count for less.

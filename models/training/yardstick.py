@@ -21,7 +21,9 @@ class _Graph:
         self._names, self._rng = (f"t{n}" for n in count()), np.random.default_rng(0)
 
     def node(self, operator: str, *inputs: str, **attributes: int | list[int]) -> str:
-        self.nodes.append(helper.make_node(operator, inputs, [name := next(self._names)], None, None, None, **attributes))
+        self.nodes.append(
+            helper.make_node(operator, inputs, [name := next(self._names)], None, None, None, **attributes)
+        )
         return name
 
     def constant(self, values: Array) -> str:

@@ -13,6 +13,7 @@ from models.scenes.paint import stamp
 from models.scenes.stock import Stock
 from tests.benchmarks.invented import InventedDeck, lit
 from vision.annotate import annotated
+from vision.survey import read_photo
 
 UNTAUGHT = 2
 TONES = len(hands.SKIN_TONES)
@@ -64,7 +65,7 @@ def named_wrongly(deck, impostor):
     scene, middle, conditions = deck.table()
     fair = IMPOSTORS[impostor](deck, scene, middle)
     picture = lit(deck.rng, scene, conditions)
-    cards = deck.reader.read_photo(picture)
+    cards = read_photo(deck.reader, picture)
     in_play = [card for card in cards if card.face not in (None, "back")]
     return picture, cards, any(all(corner_gap(card.corners, its.quad) > 0.05 for its in fair) for card in in_play)
 

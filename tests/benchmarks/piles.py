@@ -10,7 +10,8 @@ from models.geometry import corner_gap
 from models.scenes.stock import Stock
 from tests.benchmarks.invented import CONDITIONS, InventedDeck
 from vision.annotate import annotated
-from vision.reader import SURE
+from vision.cards import SURE
+from vision.survey import read_photo
 
 THRESHOLDS = sorted({0.1, 0.3, 0.5, 0.7, SURE, 0.99, 0.999})
 SAME_PLACE = 0.1
@@ -26,7 +27,7 @@ def main(decks: int = 100, piles: int = 200, first_seed: int = 0, failures: Path
         retakes += deck.retakes
         for number in range(piles):
             picture, lying, conditions = deck.pile()
-            cards = deck.reader.read_photo(picture)
+            cards = read_photo(deck.reader, picture)
             found, mistaken = judge(cards, lying, deck.names)
             for row, threshold in [*((row, SURE) for row in ("all", *conditions)), *((t, t) for t in THRESHOLDS)]:
                 total[row] += 1

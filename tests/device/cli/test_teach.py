@@ -144,7 +144,9 @@ def no_cards(folder):
         (no_cards, "exactly one whole card"),
     ],
 )
-def test_a_failed_teach_says_why_and_leaves_the_deck_as_it_was(slapref, photos, tmp_path, home, spoil, complaint, flags):
+def test_a_failed_teach_says_why_and_leaves_the_deck_as_it_was(
+    slapref, photos, tmp_path, home, spoil, complaint, flags
+):
     slapref("teach", "ours", "--from", photos)
     before = stored(home)
     spoil(more := photo_folder(tmp_path / "more", ["gator-1", "gator-2"]))

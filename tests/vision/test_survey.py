@@ -9,10 +9,11 @@ from models.scenes import clutter, hands, tables
 from models.scenes.paint import stamp
 from tests.snapshots import FACES, face, lay, table
 from vision.reader import Reader
+from vision.survey import read_photo
 
 
 def named(reader, picture):
-    return sorted(card.face for card in reader.read_photo(picture) if card.face)
+    return sorted(card.face for card in read_photo(reader, picture) if card.face)
 
 
 @pytest.mark.parametrize("name", FACES)
@@ -22,7 +23,7 @@ def test_the_top_of_a_messy_pile_is_found_and_named(reader, name):
     for _ in range(8):
         lay(picture, rng.choice(FACES), rng.gauss(240, 14), rng.gauss(180, 14), rng.uniform(0, 7))
     corners = lay(picture, name, 240, 180, rng.uniform(0, 7))
-    (card,) = reader.read_photo(picture)
+    (card,) = read_photo(reader, picture)
     assert card.face == name
     assert corner_gap(card.corners, corners) < 0.02
 
@@ -61,14 +62,14 @@ def test_a_covered_card_is_not_named(reader, apart):
 def test_an_untaught_face_is_reported_but_not_named(name):
     picture = table()
     lay(picture, name, 240, 180)
-    cards = Reader({other: [face(other)] for other in FACES if other != name}).read_photo(picture)
+    cards = read_photo(Reader({other: [face(other)] for other in FACES if other != name}), picture)
     assert [card.face for card in cards] == [None]
 
 
 def test_two_faces_taught_alike_get_neither_name():
     picture = table()
     lay(picture, "red-2", 240, 180)
-    (card,) = Reader({"one": [face("red-2")], "other": [face("red-2")]}).read_photo(picture)
+    (card,) = read_photo(Reader({"one": [face("red-2")], "other": [face("red-2")]}), picture)
     assert card.face is None
     assert card.confidence == pytest.approx(0.5, abs=0.05)
 
@@ -94,4 +95,4 @@ def test_things_on_the_table_get_no_name(reader, thing, seed):
 @pytest.mark.parametrize("shape", [(32, 32), (32, 2000), (360, 480)])
 @pytest.mark.parametrize("level", [0, 255])
 def test_a_blank_picture_of_any_shape_has_no_card(reader, shape, level):
-    assert reader.read_photo(np.full((*shape, 3), level, np.uint8)) == []
+    assert read_photo(reader, np.full((*shape, 3), level, np.uint8)) == []

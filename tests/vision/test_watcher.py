@@ -1,0 +1,118 @@
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from models.scenes import hands
+from models.scenes.paint import stamp
+from tests.snapshots import FACES, face, lay, table
+from vision import networks
+from vision.reader import Reader
+from vision.spots import Seen
+from vision.watcher import Watcher
+
+FRAME_NS = 33_000_000
+SIZE, HOMES = (960, 540), {1: (300, 270), 2: (660, 270)}
+
+
+class Camera:
+    """Two spots, and what the watcher says about them as things are done to the table."""
+
+    def __init__(self, reader, length=130):
+        self.watcher = Watcher(reader, [(x / SIZE[0], y / SIZE[1]) for x, y in HOMES.values()])
+        self.table, self.length, self.light, self.now_ns = table(SIZE), length, 1.0, 0
+        self._grain = np.random.default_rng(0).integers(0, 6, (2, *self.table.shape), np.uint8)
+        assert self.watch(2) == []
+
+    def watch(self, frames, picture=None):
+        lit, self.sightings = cv2.convertScaleAbs(self.table if picture is None else picture, alpha=self.light), []
+        for number in range(frames):
+            self.now_ns += FRAME_NS
+            self.sightings += self.watcher.see(self.now_ns, cv2.add(lit, self._grain[number % 2]))
+        return [(its.spot, its.seen, its.card and its.card.face) for its in self.sightings]
+
+    def cover(self, spot, frames=4, tone=0.4):
+        picture = self.table.copy()
+        stamp(picture, hands.hand(Random(0), tone), hands.reaching(*HOMES[spot], 1.5, self.length))
+        return self.watch(frames, picture)
+
+    def flip(self, spot, name, shift=0, angle=0.3):
+        self.cover(spot)
+        lay(self.table, name, HOMES[spot][0] + shift, HOMES[spot][1], angle, self.length)
+        return self.watch(4)
+
+    def take(self):
+        self.table = table(SIZE)
+
+
+@pytest.fixture
+def camera(reader):
+    camera = Camera(reader)
+    assert camera.flip(1, "red-2") == [(1, Seen.CARD, "red-2")]
+    return camera
+
+
+def test_a_card_is_dated_from_the_first_frame_that_showed_it(camera):
+    assert camera.flip(1, "blue-3", 12, 0.9) == [(1, Seen.CARD, "blue-3")]
+    (sighting,) = camera.sightings
+    assert sighting.since_ns == camera.now_ns - 3 * FRAME_NS < sighting.at_ns
+
+
+@pytest.mark.parametrize("length", [80, 130, 230])
+def test_the_size_of_a_card_is_learnt_from_the_first(reader, length):
+    assert Camera(reader, length).flip(2, "gator-1") == [(2, Seen.CARD, "gator-1")]
+
+
+def test_cards_already_down_are_read_at_the_start(reader):
+    lay(picture := table(SIZE), "gator-2", *HOMES[2], length=130)
+    (sighting,) = Watcher(reader, [(0.3, 0.5), (0.69, 0.5)]).see(0, picture)
+    assert (sighting.spot, sighting.card.face) == (2, "gator-2")
+
+
+@pytest.mark.parametrize("tone", [0, 0.5, 1])
+def test_a_resting_hand_hides_a_spot_and_is_neither_a_card_nor_the_table(camera, tone):
+    assert camera.cover(1, 90, tone) == [(1, Seen.HIDDEN, None)]
+    assert camera.watch(4) == [(1, Seen.CARD, "red-2")]
+    assert not camera.sightings[0].moved
+
+
+def test_the_same_face_landing_again_has_moved(camera):
+    assert camera.flip(1, "red-2", 6, 0.38) == [(1, Seen.CARD, "red-2")]
+    assert camera.sightings[0].moved
+
+
+def test_a_card_that_barely_overlaps_the_old_top_is_the_top(camera):
+    assert camera.flip(1, "gator-4", 85) == [(1, Seen.CARD, "gator-4")]
+
+
+def test_a_pile_is_seen_to_be_taken(camera):
+    camera.cover(1)
+    camera.take()
+    assert camera.watch(4) == [(1, Seen.TAKEN, None)]
+
+
+def test_a_pile_that_was_there_at_the_start_is_seen_to_be_taken(reader):
+    camera = Camera(reader)
+    camera.watcher = Watcher(reader, [(x / SIZE[0], y / SIZE[1]) for x, y in HOMES.values()])
+    lay(camera.table, "red-1", *HOMES[1], length=130)
+    camera.watch(2)
+    camera.take()
+    assert camera.watch(60) == [(1, Seen.HIDDEN, None), (1, Seen.TAKEN, None)]
+
+
+def test_an_untaught_card_is_said_to_be_unreadable_once():
+    camera = Camera(Reader({name: [face(name)] for name in FACES if name != "red-4"}))
+    camera.flip(1, "red-3")
+    assert camera.flip(1, "red-4", 8) + camera.watch(60) == [(1, Seen.UNREADABLE, None)]
+
+
+def test_the_lamp_being_dimmed_is_no_flip(camera):
+    camera.light = 0.6
+    assert camera.watch(10) == []
+    assert camera.flip(1, "blue-1", 9) == [(1, Seen.CARD, "blue-1")]
+
+
+def test_no_network_runs_while_nothing_changes(camera, monkeypatch):
+    monkeypatch.setattr(networks, "run", lambda *_: pytest.fail("a still table was read"))
+    assert camera.watch(30) == []

@@ -1,0 +1,48 @@
+"""Reading a whole photo, with cards of any size anywhere: by their edges, and by the taught art where in doubt."""
+
+import math
+from collections.abc import Sequence
+
+from models.geometry import Array, Picture, Quad, length_of, overlap
+from vision import finder
+from vision.cards import Card, on_top
+from vision.reader import Reader
+
+PHOTO_SIDE = 2000  # Photos are read at no more than this,
+SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
+PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
+LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
+SIZE_SPREAD = 1.35  # Cards in one photo differ in length by less than this, even at a slant.
+MOST_SEARCHES = 40  # By the fitter, each at one place and length.
+
+
+def read_photo(reader: Reader, picture: Picture) -> list[Card]:
+    """Every top card, likeliest first."""
+    guesses = finder.search(picture, max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape)))
+    cards = reader.name(picture, finder.confirm(picture, guesses))
+    searched: list[tuple[Array, int]] = []
+
+    def fit_around(quad: Quad, spread: int) -> list[Card]:
+        centre, usual = quad.mean(0), round(math.log(length_of(quad), LENGTH_STEP))
+        steps = [
+            step
+            for step in range(usual - spread, usual + spread + 1)
+            if _in_keeping(LENGTH_STEP**step, cards)
+            and not any(step == its and math.dist(centre, at) < 0.2 * LENGTH_STEP**step for at, its in searched)
+        ][: MOST_SEARCHES - len(searched)]
+        searched.extend((centre, step) for step in steps)
+        return reader.fit(picture, centre, [LENGTH_STEP**step for step in steps])
+
+    for card in on_top(cards):
+        if not card.beyond_doubt:
+            cards += fit_around(card.corners, 0 if card.face else 2)
+    for guess in guesses:
+        named = [card for card in cards if card.face]
+        if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
+            cards += fit_around(guess.quad, 2)
+    return on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
+
+
+def _in_keeping(length: float, cards: Sequence[Card]) -> bool:
+    named = [length_of(card.corners) for card in cards if card.face]
+    return not named or any(1 / SIZE_SPREAD < length / other < SIZE_SPREAD for other in named)
