@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from models.contract import FINDER_CARD, SQUARER_GUESS, SQUARER_SIZE, STRIDE, finder_guesses
 from models.geometry import (
     Array,
     Picture,
     Quad,
+    box,
     corner_gap,
     cut_out,
     length_of,
@@ -18,6 +20,7 @@ from models.geometry import (
     measure,
     moved,
     overlap,
+    polygon_mask,
     shrink,
     upright,
     window,
@@ -96,6 +99,19 @@ def apart(cards: list[Found]) -> list[Found]:
         if all(overlap(card.quad, other.quad) < MOST_OVERLAP for other in kept):
             kept.append(card)
     return kept
+
+
+def stands_out(picture: Picture, quad: Quad) -> bool:
+    """Whether it holds colours that are rare round it. Planks and tiles can have a card's edges, but have no art."""
+    wide = cv2.blur(cut_out(picture, quad, box(32, 48, 40, 60), (64, 96)), (2, 2))
+    inside = polygon_mask(box(32, 48, 36, 56), (64, 96))
+    wide = cv2.convertScaleAbs(wide, alpha=255 / max(1, int(wide.max())))
+    within, without = (
+        cv2.calcHist([wide], [0, 1, 2], mask.view(np.uint8), [8] * 3, [0, 256] * 3) / mask.sum()
+        for mask in (inside, ~polygon_mask(box(32, 48, 44, 64), (64, 96)))
+    )
+    near = sliding_window_view(np.pad(without, 1), (3, 3, 3)).sum((3, 4, 5))
+    return bool(within[within > 4 * near].sum() > 0.005)
 
 
 def _card_shaped(quad: Quad) -> bool:

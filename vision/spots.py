@@ -8,7 +8,7 @@ import numpy as np
 
 from models.geometry import Array, Quad, box, corner_gap, overlap
 from vision.cards import Card, on_top
-from vision.finder import Found
+from vision.finder import Found, stands_out
 from vision.glances import Glance, Patch
 
 MS = 1_000_000
@@ -124,7 +124,8 @@ class Spot:
         now, look = recent[-1], self._look
         assert look
         look.attempts, look.last_ns = look.attempts + 1, now.at_ns
-        if (card := self._choose(cards, now)) is None:
+        card = self._choose(cards, now)
+        if card is None or (card.face is None and self._is_only_table(card, now)):
             return self._conclude_bare(look, recent)
         if len(recent) > 1 and Patch(card.corners, now).change(recent[-2], now) > STILL:
             self._look = None  # A card in the air, or a pile being dragged past.
@@ -146,6 +147,12 @@ class Spot:
         named = [card for card in (*new, *old) if card.face]
         return next(iter(named or new or old or on_top(cards)), None)
 
+    def _is_only_table(self, card: Card, now: Glance) -> bool:
+        return self._is_bare(now) or (self.top is None and not stands_out(now.picture, card.corners * now.scale))
+
+    def _is_bare(self, now: Glance) -> bool:
+        return self._bare is not None and self._core.change(self._bare, now) < BARE
+
     def _is_as_it_was(self, now: Glance) -> bool:
         return self._face.change(self._settled, now) < DISTURBED
 
@@ -156,8 +163,7 @@ class Spot:
             return None
         if self.top and self._is_as_it_was(now):
             return self._settle(self.top, recent) if self._hidden_ns is not None else None
-        as_before = self._bare is not None and self._core.change(self._bare, now) < BARE
-        if as_before or (now.at_ns - look.first.at_ns >= BARE_AFTER_NS and self._blends_in(now)):
+        if self._is_bare(now) or (now.at_ns - look.first.at_ns >= BARE_AFTER_NS and self._blends_in(now)):
             return self._settle(None, recent)
         return None
 

@@ -25,7 +25,7 @@ class Lesson:
 
 def find_the_card(picture: Picture) -> Lesson:
     found = finder.confirm(picture, finder.search(picture, max(40, SHORTEST_SHARE * max(picture.shape))))
-    likely = [card for card in found if card.score >= CARD_LIKE]
+    likely = [card for card in found if card.score >= CARD_LIKE and finder.stands_out(picture, card.quad)]
     # The art on a card can look like a smaller card, but never the other way round.
     cards = [card.quad for card in finder.apart(sorted(likely, key=lambda card: -area(card.quad) * card.score**4))]
     if _is_scan(picture, cards):
@@ -56,13 +56,13 @@ def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
     rim = np.concatenate([small[1, 10:90], small[-2, 10:90], small[10:90, 1], small[10:90, -2]])
     paper = np.median(rim, axis=0)
     even_rim = np.percentile(np.abs(rim - paper).max(1), 85) < 12
-    printed = (np.abs(small - paper).max(2) > 60).mean() > 0.01
     white_rim = even_rim and paper.min() > 205
     from_camera = any(abs(long / short - shape) < 0.004 for shape in CAMERA_SHAPES)
     if not cards:
+        printed = finder.stands_out(small.astype(np.uint8), box(50, 50, 72, 72))
         return bool(printed and (white_rim or not from_camera))
     share = area(cards[0]) / (short * long)
-    if share > 0.93:
+    if share > (0.8 if white_rim else 0.93):
         return True
     # A printed panel is square to the edges and dead centre, as no card laid by hand is.
     (left, top), (right, bottom) = cards[0].min(0), cards[0].max(0)

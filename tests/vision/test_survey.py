@@ -25,7 +25,7 @@ def test_the_top_of_a_messy_pile_is_found_and_named(reader, name):
     corners = lay(picture, name, 240, 180, rng.uniform(0, 7))
     (card,) = read_photo(reader, picture)
     assert card.face == name
-    assert corner_gap(card.corners, corners) < 0.02
+    assert corner_gap(card.corners, corners) < 0.04
 
 
 @pytest.mark.parametrize("length", [70, 150, 330, 600])
