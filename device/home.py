@@ -18,3 +18,17 @@ def decks_folder() -> Path:
 
 def log_file() -> Path:
     return data_folder() / "log.sqlite"
+
+
+def config_file() -> Path:
+    folder = os.environ.get("SLAPREF_HOME") or platformdirs.user_config_path("slapref", appauthor=False)
+    return Path(folder).expanduser() / "config.toml"
+
+
+def table_file() -> Path:
+    return data_folder() / "table.json"
+
+
+def names_folder() -> Path:
+    """Players' names as sound. It can always be made again."""
+    return data_folder() / "names"

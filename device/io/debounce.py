@@ -80,6 +80,9 @@ class Debouncer:
         self._proven = [press for press in self._proven if press.at_ns > self._reported_ns]
         return sorted(ready, key=astuple), self._reported_ns
 
+    def is_down(self, line: Line) -> bool:
+        return line in self._contacts and self._contacts[line].down
+
     def _settle(self, line: Line, now_ns: int) -> None:
         if (at_ns := self._contacts[line].settle(now_ns)) is not None:
             # A starved driver can deliver an edge after its time was reported. The press still counts, but from now.

@@ -25,6 +25,7 @@ TYPES: dict[str, type] = {
     "resume": events.Resume,
     "end": events.End,
     "verdict": rulings.Verdict,
+    "first": rulings.First,
     "runner-up": rulings.RunnerUp,
     "amended": rulings.Amended,
     "undone": rulings.Undone,

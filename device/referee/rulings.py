@@ -73,6 +73,15 @@ class RunnerUp:
 
 
 @dataclass(frozen=True)
+class First:
+    """With no camera: who slapped first, which says nothing of whether they were right. Runners-up follow."""
+
+    at_ns: int
+    number: int
+    slaps: tuple[Slap, ...]  # Two if they tied.
+
+
+@dataclass(frozen=True)
 class Amended:
     """This replaces the verdict of the same number."""
 
@@ -137,4 +146,4 @@ class Reopened:
     at_ns: int
 
 
-Ruling = Verdict | RunnerUp | Amended | Undone | Recounted | Refused | RoundBegan | Told | Result | Reopened
+Ruling = Verdict | First | RunnerUp | Amended | Undone | Recounted | Refused | RoundBegan | Told | Result | Reopened

@@ -3,6 +3,7 @@
 import math
 from random import Random
 
+from device.io.pins import SEAT_COLOURS
 from device.printable import COUNTS
 from device.referee.events import Button
 from device.referee.setup import HouseRules, Player, Setup
@@ -10,7 +11,6 @@ from device.referee.timing import MS, SECOND
 from device.sim.scorekeeper import Attempt, Scorekeeper, Spoils, calls_on
 from device.sim.script import Errand, Push, Reach, Script
 
-NAMES = ("Green", "Yellow", "Purple", "Orange", "White", "Pink")
 CALLS = ("bananas", "gator", "splat")
 # No camera can say on which side of a card's showing a slap this near it fell, so the players never slap then.
 BLUR_NS = 200 * MS
@@ -18,7 +18,7 @@ BLUR_NS = 200 * MS
 
 def usual_setup(players: int, rules: HouseRules | None = None) -> Setup:
     spots = (1, 1, 2, 2) if players == 2 else tuple(range(1, players + 1))
-    return Setup(tuple(map(Player, NAMES[:players])), spots, sum(COUNTS.values()), rules or HouseRules())
+    return Setup(tuple(map(Player, SEAT_COLOURS[:players])), spots, sum(COUNTS.values()), rules or HouseRules())
 
 
 def play(setup: Setup, seed: int) -> Script:

@@ -1,0 +1,1 @@
+"""What the referee says aloud, pieced together from clips."""

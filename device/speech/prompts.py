@@ -1,0 +1,51 @@
+"""What is said outside a verdict. With no screen, each one also names the way out."""
+
+from enum import StrEnum
+
+
+class Prompt(StrEnum):
+    JOIN = "Slap your button to join."
+    REMATCH = "Tap the referee's button for a rematch, or slap to choose new players."
+    START = "Tap the referee's button to start."
+    TWO_NEEDED = "It takes two. Slap your button to join."
+    RESUME = "Slap to carry on the last game, or tap the referee's button for a new one."
+    GOODBYE = "Goodbye."
+    STUCK = "has a button stuck down."
+
+    LAY_CARD = "Lay a card face up where your pile will be."
+    LAY_SECOND = "And another, for your second pile."
+    GOT_IT = "Got it."
+    NO_CARD_SEEN = "I can't see it. Lay it under the camera, or tap the referee's button to play with buttons only."
+    CLEAR = "Take your cards back, or tap the referee's button if the table is clear."
+    FLIP = "Ready. Flip!"
+    COUNT = "One, two, three."
+
+    PRACTISE = "Slap to practise first, or tap the referee's button to play."
+    PRACTICE = "Nothing counts. When I call, slap, and press that callout. Tap the referee's button to stop."
+    WRONG_CALLOUT = "pressed another callout."
+    NO_CALLOUT = "forgot the callout."
+
+    PAUSED = "Paused. Tap the referee's button to go on."
+    PLAY_ON = "Play on."
+    BUMPED = "The camera moved. Wait a moment."
+    MOVE_PILE = "Slide your pile a little, so that I can find it."
+    CAMERA_GONE = "I have no camera."
+    BUTTONS_ONLY = "Buttons only. I will say who slaps first. Tap the referee's button to finish."
+
+    OFFER_TEACHING = "Slap to teach me your cards, or tap the referee's button if they are my own."
+    UNKNOWN_CARDS = "I don't know these cards. Slap to teach me, or tap the referee's button to play on."
+    TEACHING = (
+        "Lay each card alone under the camera, then slap. Bananas skips it. Gator adds another picture of the last."
+    )
+    ANOTHER = "Another"
+    THE_BACK = "The back of a card."
+    TRY_AGAIN = "I need one new card in plain view. Slap again."
+    HIGHER = "Slap if there are higher numbers, or tap the referee's button if not."
+    RUN_THROUGH = "Slap to check the whole deck, or tap the referee's button to finish."
+    DEAL = "Deal every card on to one pile, face up. Wait for its name. Tap the referee's button at the end."
+    WHICH = "Slap for yes, or press a callout for no. Is it"
+    IS_IT = "Is it"
+    CARDS = "cards."
+    ALIKE = "I can't tell these apart. Please teach them again."
+    LEARNT = "The deck is saved."
+    NOT_SAVED = "I could not save that."
