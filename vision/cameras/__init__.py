@@ -1,0 +1,35 @@
+"""Live pictures, each stamped with the moment that it shows. `choose` opens a camera, and `feed` runs one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from vision.errors import InputError
+
+if TYPE_CHECKING:
+    from models.geometry import Picture
+
+PATIENCE_S = 1.5  # For a frame. libcamera gives up after one second, and a loss should be announced within two.
+FIRST_PATIENCE_S = 5.0  # A camera is slower to start.
+CLOSING_S = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    at_ns: int  # On the clock of `time.monotonic_ns`, and later than the camera's last.
+    picture: "Picture"
+
+
+class CameraLost(InputError):  # noqa: N818
+    """There is no camera, or it has stopped giving pictures."""
+
+
+class Camera(Protocol):
+    """For one thread at a time."""
+
+    description: str
+
+    def capture(self) -> Shot:
+        """Waits for the next picture, and raises CameraLost if none comes."""
+
+    def close(self) -> None:
+        """Returns within CLOSING_S, even if the driver does not."""

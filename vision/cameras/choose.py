@@ -1,0 +1,36 @@
+"""From the camera that the owner names to an open one."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from vision.cameras import Camera, CameraLost
+from vision.cameras.pi import NoLibrary, NoPiCamera, PiCamera
+from vision.cameras.playback import Playback
+from vision.cameras.webcam import Webcam
+
+LAST_WEBCAM = 99  # OpenCV takes the hundreds for the name of a driver.
+
+
+def open_camera(source: int | str, width: int, fps: int, mains_hz: int) -> Camera:
+    """`source` is "auto", "pi", a webcam's number or a video's path. A camera can take some seconds to settle."""
+    name = str(source)
+    if name == "auto":
+        return _any_camera(width, fps, mains_hz)
+    if name == "pi":
+        return PiCamera(width, fps, mains_hz)
+    if not name.removeprefix("-").isdecimal():
+        return Playback(Path(name).expanduser())
+    if not 0 <= int(name) <= LAST_WEBCAM:
+        raise CameraLost(f"There is no webcam {name}: they are numbered from 0, so try that.")
+    return Webcam(int(name), width, fps)
+
+
+def _any_camera(width: int, fps: int, mains_hz: int) -> Camera:
+    try:
+        return PiCamera(width, fps, mains_hz)
+    except NoLibrary:
+        return Webcam(0, width, fps)
+    except NoPiCamera:
+        with suppress(CameraLost):
+            return Webcam(0, width, fps)
+        raise  # On a Pi, the ribbon camera is the likelier one to have been meant.

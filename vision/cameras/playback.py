@@ -1,0 +1,39 @@
+"""A video file that stands in for a camera."""
+
+import time
+from pathlib import Path
+
+from vision.cameras import CameraLost, Shot
+from vision.errors import InputError
+from vision.video import Video
+
+
+class Playback:
+    """Frame n shows the moment `start_ns` + n / fps, and is not given out before then."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise CameraLost(f'There is no video at {path}: name one, or use "auto", "pi" or a webcam\'s number.')
+        try:
+            video = Video(path)
+        except InputError as error:
+            raise CameraLost(str(error)) from None
+        self.description = f"the video {path.name}, at {video.fps:g} frames a second"
+        self._path = path
+        self._fps = video.fps
+        self._frames = enumerate(video.frames())
+        self.start_ns = time.monotonic_ns()
+
+    def capture(self) -> Shot:
+        try:
+            number, picture = next(self._frames)
+        except StopIteration:
+            raise CameraLost(f"The video {self._path.name} has ended: start again to see it again.") from None
+        except InputError as error:
+            raise CameraLost(str(error)) from None
+        at_ns = self.start_ns + round(number * 1e9 / self._fps)
+        time.sleep(max(0, at_ns - time.monotonic_ns()) / 1e9)
+        return Shot(at_ns, picture)
+
+    def close(self) -> None:
+        self._frames = enumerate(())  # The file is closed as its reader is dropped.

@@ -1,0 +1,70 @@
+"""Any camera that OpenCV can open."""
+
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import cv2
+
+import vision.video  # noqa: F401  It keeps OpenCV's own complaints from burying ours.
+from models.geometry import Picture
+from vision.cameras import CLOSING_S, FIRST_PATIENCE_S, PATIENCE_S, CameraLost, Shot
+from vision.cameras.deadline import within
+
+OLDEST_NS = 1_000_000_000  # A driver's stamp that seems older than this is on some other clock.
+BAD_FRAMES = 5  # In a row. USB cameras often send a torn one as they start.
+
+
+class Webcam:
+    def __init__(self, number: int, width: int, fps: int) -> None:
+        self._number = number
+        # On Linux, V4L2 is the one interface that passes on the kernel's stamps.
+        self._device = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        if not self._device.isOpened():
+            raise CameraLost(
+                f"Webcam {number} cannot be opened: plug it in, close any other program that is using it, "
+                "and check that you are allowed to use cameras."
+            )
+        self._device.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # Raw 720p gets 10 a second on USB 2.
+        self._device.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+        self._device.set(cv2.CAP_PROP_FRAME_HEIGHT, width * 9 // 16)
+        self._device.set(cv2.CAP_PROP_FPS, fps)
+        size = f"{self._device.get(cv2.CAP_PROP_FRAME_WIDTH):.0f}x{self._device.get(cv2.CAP_PROP_FRAME_HEIGHT):.0f}"
+        self.description = f"webcam {number}, {size}"
+        self._frame_ns = 1_000_000_000 // fps
+        self._last_ns = 0
+        self._in_use = threading.Lock()  # Releasing the device under a read that is stuck would crash.
+
+    def capture(self) -> Shot:
+        with suppress(TimeoutError, cv2.error):
+            if frame := within(PATIENCE_S if self._last_ns else FIRST_PATIENCE_S, self._read):
+                at_ns, picture = frame
+                self._last_ns = max(at_ns, self._last_ns + 1)
+                return Shot(self._last_ns, picture)
+        raise CameraLost(f"Webcam {self._number} is giving no pictures: unplug it and plug it in again.")
+
+    def close(self) -> None:
+        with suppress(TimeoutError):
+            within(CLOSING_S, self._release)
+
+    def _read(self) -> tuple[int, Picture] | None:
+        with self._in_use:
+            for _ in range(BAD_FRAMES):
+                if self._device.grab():
+                    at_ns = self._stamp()  # Before decoding, which takes a while.
+                    decoded, picture = self._device.retrieve()
+                    if decoded:
+                        return at_ns, picture
+        return None
+
+    def _stamp(self) -> int:
+        now_ns = time.monotonic_ns()
+        drivers_ns = self._device.get(cv2.CAP_PROP_POS_MSEC) * 1e6
+        if 0 <= now_ns - drivers_ns < OLDEST_NS:
+            return round(drivers_ns)
+        return now_ns - self._frame_ns  # The least that exposing and sending it is likely to have taken.
+
+    def _release(self) -> None:
+        with self._in_use:
+            self._device.release()
