@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -19,6 +19,7 @@ from vision.errors import InputError
 from vision.video import Video
 
 FORMAT = 1
+UNFINISHED = "unfinished"  # This file is there while the others are being written, and so also after a crash.
 CLOSED = {"1": True, "0": False, "true": True, "false": False}
 FINEST_NS = 1000  # A spreadsheet may round a time this far. Any further, and it could decide a race.
 SAME_CLOCK_NS = 60 * SECOND  # A video may be cut before the first press, but a longer gap means another clock.
@@ -50,6 +51,7 @@ class _Sheet(_Strict):
     format: int = Field(ge=1)
     game: Literal["go-bananas"]
     video: str = Field(min_length=1)
+    deck: str | None = Field(None, min_length=1)
     cards: int | None = None
     players: list[str]
     spots: list[_Spot]
@@ -89,23 +91,34 @@ class _Sheet(_Strict):
         return Setup(players, tuple(spot.seat for spot in self.spots), cards, HouseRules(**rules))
 
 
+def _sheet(folder: Path) -> tuple[Path, _Sheet]:
+    if not folder.is_dir():
+        raise InputError(f"There is no recording at {folder}: give the folder that holds recording.toml.")
+    path = in_any_case(folder / "recording.toml")
+    return path, read_toml(path, _Sheet)
+
+
+def deck_of(folder: Path) -> str | None:
+    """The deck that a recording names, for those who must load it before they can open the `Recording`."""
+    return _sheet(folder)[1].deck
+
+
 class Recording:
     def __init__(self, folder: Path, deck_cards: int) -> None:
-        if not folder.is_dir():
-            raise InputError(f"There is no recording at {folder}: give the folder that holds recording.toml.")
-        path = in_any_case(folder / "recording.toml")
-        sheet = read_toml(path, _Sheet)
+        path, sheet = _sheet(folder)
+        cut_off = (folder / UNFINISHED).exists()
+        self.deck = sheet.deck
         try:
             self.setup = sheet.setup(deck_cards)
         except ValueError as error:
             raise mistake_in(path, error) from None
         self.homes = [(spot.x, spot.y) for spot in sheet.spots]
         self.video = Video(in_any_case(folder / sheet.video))
-        times_ns = _frame_times(in_any_case(folder / "frames.csv"), self.video)
+        times_ns = _frame_times(in_any_case(folder / "frames.csv"), self.video, cut_off)
         origin_ns = times_ns[0] if times_ns else 0  # The game's clock starts at the first frame.
         self._times_ns = [time_ns - origin_ns for time_ns in times_ns]
         path = in_any_case(folder / "buttons.csv")
-        self._edges = sorted(_edges(path, self.setup, origin_ns), key=lambda edge: edge.at_ns)
+        self._edges = sorted(_edges(path, self.setup, origin_ns, cut_off), key=lambda edge: edge.at_ns)
         end_ns = self._times_ns[-1] if times_ns else self.video.length * SECOND / self.video.fps or math.inf
         if self._edges and not any(-SAME_CLOCK_NS < edge.at_ns < end_ns + SAME_CLOCK_NS for edge in self._edges):
             raise InputError(
@@ -123,15 +136,17 @@ class Recording:
             yield Frame(at_ns, picture)
 
 
-def _frame_times(path: Path, video: Video) -> list[int]:
+def _frame_times(path: Path, video: Video, cut_off: bool) -> list[int]:
     """None of them, if there is no such file."""
     if not path.exists():
         return []
     lines: dict[int, int] = {}
-    for line, (cell,) in read_csv(path, ["time_ns"]):
+    for line, (cell,) in read_csv(path, ["time_ns"], cut_off):
         if (first := lines.setdefault(_time_ns(path, line, cell), line)) != line:
             raise InputError(f"{path} line {line} repeats the time of line {first}: give each frame its own time_ns.")
-    if len(lines) != video.length and len(lines) != video.count_frames():
+    if cut_off:  # Either file may have lost more of its end, and the video's header was never filled in.
+        lines = dict(islice(lines.items(), video.count_frames()))
+    elif len(lines) != video.length and len(lines) != video.count_frames():
         raise InputError(
             f"{path} has {len(lines)} times, but the video has {video.length} frames: "
             "give each frame one row, or copy the video again."
@@ -141,7 +156,7 @@ def _frame_times(path: Path, video: Video) -> list[int]:
     return sorted(lines)
 
 
-def _edges(path: Path, setup: Setup, origin_ns: int) -> Iterator[Edge]:
+def _edges(path: Path, setup: Setup, origin_ns: int, cut_off: bool) -> Iterator[Edge]:
     seats, buttons = {str(seat): seat for seat in setup.seats}, {button.value: button for button in Button}
 
     def choose(column: str, cell: str, choices: Mapping[str, Choice]) -> Choice:
@@ -149,7 +164,7 @@ def _edges(path: Path, setup: Setup, origin_ns: int) -> Iterator[Edge]:
             raise InputError(f"{path} line {line}: {column} is {cell[:20]!r}. Use one of {', '.join(choices)}.")
         return choices[name]
 
-    for line, (time, seat, button, closed) in read_csv(path, ["time_ns", "seat", "button", "closed"]):
+    for line, (time, seat, button, closed) in read_csv(path, ["time_ns", "seat", "button", "closed"], cut_off):
         yield Edge(
             _time_ns(path, line, time) - origin_ns,
             choose("seat", seat, seats),

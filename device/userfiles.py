@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from vision.errors import InputError, first_complaint
 MAX_TOML_BYTES = 1_000_000
 MAX_CSV_BYTES = 30_000_000  # About a million rows.
 TITLE_LINES = 20  # How far down the header may be.
+FORMATS_PAGE = "docs/formats.md"
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -40,18 +42,24 @@ def _text(path: Path, most_bytes: int) -> str:
         raise InputError(f"{path} cannot be read ({error.strerror}): check the path and its permissions.") from None
 
 
-def read_toml(path: Path, model: type[Model]) -> Model:
+def read_toml(path: Path, model: type[Model], page: str = FORMATS_PAGE) -> Model:
+    """A mistake sends the reader to that `page` of the manual."""
     try:
         return model.model_validate(_respelt(tomllib.loads(_text(path, MAX_TOML_BYTES)), model))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None
     except ValueError as error:
-        raise mistake_in(path, error) from None
+        raise mistake_in(path, error, page) from None
 
 
-def mistake_in(path: Path, error: ValueError) -> InputError:
+def mistake_in(path: Path, error: ValueError, page: str = FORMATS_PAGE) -> InputError:
     what = first_complaint(error) if isinstance(error, ValidationError) else error
-    return InputError(f"{path}: {what}. Correct it as docs/formats.md shows.")
+    return InputError(f"{path}: {what}. Correct it as {page} shows.")
+
+
+def toml_value(value: object) -> str:
+    """A number, a truth value, printable text or a list of these, all of which TOML spells as JSON does."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _plain(name: str) -> str:
@@ -76,9 +84,14 @@ def _respelt(value: Any, wanted: Any) -> Any:
     return table
 
 
-def read_csv(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line number and these columns' cells, trimmed and in lower case."""
+def read_csv(path: Path, columns: Sequence[str], cut_off: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line number and these columns' cells, trimmed and in lower case.
+
+    A file that was `cut_off` may end in part of a row, which is left out.
+    """
     text = _text(path, MAX_CSV_BYTES).lower()
+    if cut_off:
+        text = text.rpartition("\n")[0]
     try:
         delimiter, header_line, header = _find_header(path, text, columns)
         places = [header.index(column) for column in columns]
