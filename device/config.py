@@ -1,17 +1,43 @@
 """The owner's settings: one TOML file, of which every part is optional."""
 
+import unicodedata
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from device.home import config_file
-from device.io.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, SEAT_PINS, Line
+from device.io.pins import (
+    LAMP_PINS,
+    PULLED_UP_PINS,
+    REFEREE,
+    REFEREE_PIN,
+    SEAT_COLOURS,
+    USABLE_PINS,
+    Line,
+    pins_for,
+)
 from device.referee.events import Button
 from device.referee.setup import MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
-from device.userfiles import read_toml
+from device.userfiles import in_any_case, read_toml
 
-Pin = Annotated[int, Field(ge=2, le=27, strict=True)]
+FORMAT = 1
+PAGE = "docs/configuration.md"
+USUAL_SEATS = len(LAMP_PINS)
+
+
+def _pin(value: object) -> object:
+    if type(value) is not int or value not in USABLE_PINS:
+        raise ValueError(f"a pin is a BCM number from {USABLE_PINS[0]} to {USABLE_PINS[-1]}, without quotes")
+    return value
+
+
+def _word(value: object) -> object:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+Pin = Annotated[int, BeforeValidator(_pin)]
 
 
 class _Strict(BaseModel):
@@ -19,35 +45,66 @@ class _Strict(BaseModel):
 
 
 class Seat(_Strict):
-    name: str | None = None
-    head_start_ms: int = 0
-    needs_callout: bool = True
-    slap: Pin | None = None
-    bananas: Pin | None = None
-    gator: Pin | None = None
-    splat: Pin | None = None
-    lamp: Pin | Literal[False] | None = None
+    name: str | None = Field(None, description="The player's name. Unset, it is the seat's colour.")
+    head_start_ms: int = Field(Player.head_start_ms, description="Their slaps count as this much earlier.")
+    needs_callout: bool = Field(Player.needs_callout, description="With false, a slap alone is a claim.")
+    slap: Pin | None = Field(None, description="The slap button's pin.")
+    bananas: Pin | None = Field(None, description="The Go Bananas! button's pin.")
+    gator: Pin | None = Field(None, description="The Gotcha Gator! button's pin.")
+    splat: Pin | None = Field(None, description="The Splat! button's pin.")
+    lamp: int | Literal[False] | None = Field(None, description="The lamp's pin, or false for no lamp.")
+
+    @field_validator("lamp", mode="before")
+    @classmethod
+    def _can_go_dark(cls, pin: object) -> object:
+        if pin is not None and pin is not False and _pin(pin) in PULLED_UP_PINS:
+            raise ValueError(f"the Pi pulls pin {pin} up, which would light the lamp, so choose another")
+        return pin
+
+    @model_validator(mode="after")
+    def _can_play(self) -> Self:
+        self.player(SEAT_COLOURS[0])
+        return self
+
+    def player(self, colour: str) -> Player:
+        return Player((self.name or "").strip() or colour, self.head_start_ms, self.needs_callout)
 
 
 class Camera(_Strict):
-    source: int | str = "auto"  # Or "pi", "none", a webcam's number, or a video's path.
-    width: int = Field(1280, ge=320, le=1920)
-    fps: int = Field(30, ge=10, le=60)
-    mains_hz: Literal[50, 60] = 50
+    source: int | str = Field(
+        "auto", description='"auto", "pi", "none" for buttons only, a webcam\'s number, or a video\'s path.'
+    )
+    width: int = Field(1280, ge=320, le=1920, description="The width of a frame, in pixels.")
+    fps: int = Field(30, ge=10, le=60, description="Frames a second.")
+    mains_hz: Literal[50, 60] = Field(50, description="50 or 60, as your mains is, so that lamps do not flicker.")
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, source: object) -> object:
+        word = _word(source)
+        if isinstance(source, int | str) and str(word).isdecimal():
+            return int(source)
+        if not (isinstance(source, str) and word):
+            raise ValueError('it must be "auto", "pi", "none", a webcam\'s number or a video\'s path')
+        return word if word in ("auto", "pi", "none") else source
 
 
 class Sound(_Strict):
-    device: str | None = None
-    volume: float = Field(1.0, ge=0, le=1)
-    count: bool = False  # Say "one, two, three" before each flip.
+    device: str | None = Field(None, description="Part of the speaker's name. Unset, Slapref chooses.")
+    volume: float = Field(1.0, ge=0, le=1, description="How loud, as a fraction of full volume.")
+    count: bool = Field(False, description='Say "one, two, three" before each flip.')
 
 
 class Config(_Strict):
-    format: int = Field(1, ge=1, le=1)
-    deck: str | None = None
-    buttons: Literal["auto", "gpio", "keys"] = "auto"
-    referee_pin: Pin = REFEREE_PIN
-    seats: list[Seat] = Field([Seat()] * len(LAMP_PINS), min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    format: int = Field(FORMAT, description="The version of this file's layout.")
+    deck: str | None = Field(
+        None, min_length=1, description="Unset, it is the deck last taught at the table, or else Slapref's own."
+    )
+    buttons: Annotated[Literal["auto", "gpio", "keys"], BeforeValidator(_word)] = Field(
+        "auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
+    )
+    referee_pin: Pin = Field(REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
+    seats: list[Seat] = Field(default_factory=lambda: [Seat() for _ in range(USUAL_SEATS)])
     rules: HouseRules = HouseRules()
     camera: Camera = Camera()
     sound: Sound = Sound()
@@ -57,15 +114,17 @@ class Config(_Strict):
         return range(1, len(self.seats) + 1)
 
     def player(self, seat: int) -> Player:
-        its = self.seats[seat - 1]
-        return Player((its.name or SEAT_COLOURS[seat - 1]).strip(), its.head_start_ms, its.needs_callout)
+        return self.seats[seat - 1].player(SEAT_COLOURS[seat - 1])
 
     @property
     def button_pins(self) -> dict[Line, int]:
-        pins = {REFEREE: self.referee_pin}
-        for seat, (its, usual) in enumerate(zip(self.seats, SEAT_PINS, strict=False), 1):
-            pins |= {(seat, button): getattr(its, button) or pin for button, pin in zip(Button, usual, strict=True)}
-        return pins
+        usual = pins_for(len(self.seats))
+        pins = {
+            (seat, button): getattr(its, button) or usual[seat, button]
+            for seat, its in enumerate(self.seats, 1)
+            for button in Button
+        }
+        return {REFEREE: self.referee_pin} | pins
 
     @property
     def lamp_pins(self) -> dict[int, int]:
@@ -73,19 +132,43 @@ class Config(_Strict):
         pins = {seat: usual.get(seat) if its.lamp is None else its.lamp for seat, its in enumerate(self.seats, 1)}
         return {seat: pin for seat, pin in pins.items() if pin}
 
+    @field_validator("format")
+    @classmethod
+    def _known(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"this Slapref reads format {FORMAT}, and not format {number}")
+        return number
+
+    @field_validator("seats")
+    @classmethod
+    def _enough(cls, seats: list[Seat]) -> list[Seat]:
+        if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
+            raise ValueError(
+                f"every seat needs a [[seats]] line, even if it is empty, and there must be {MIN_PLAYERS} to "
+                f"{MAX_PLAYERS} of them, not {len(seats)}"
+            )
+        return seats
+
     @model_validator(mode="after")
-    def _check(self) -> Self:
-        for seat in self.seat_numbers:
-            self.player(seat)
-        uses = [(f"seat {seat}'s {button}", pin) for (seat, button), pin in self.button_pins.items() if seat]
-        uses += [("referee_pin", self.referee_pin), *((f"seat {s}'s lamp", pin) for s, pin in self.lamp_pins.items())]
-        users: dict[int, str] = {}
-        for user, pin in uses:
-            if users.setdefault(pin, user) != user:
-                raise ValueError(f"pin {pin} is used twice, for {users[pin]} and {user}")
+    def _nothing_is_shared(self) -> Self:
+        uses = [(pin, f"seat {seat}'s {button}") for (seat, button), pin in self.button_pins.items() if seat]
+        uses += [(pin, f"seat {seat}'s lamp") for seat, pin in self.lamp_pins.items()]
+        _once_each((f"pin {pin}", user) for pin, user in [*uses, (self.referee_pin, "referee_pin")])
+        _once_each((f"the name {self.player(seat).name!r}", f"seat {seat}") for seat in self.seat_numbers)
         return self
+
+
+def _once_each(uses: Iterable[tuple[str, str]]) -> None:
+    users: dict[str, str] = {}
+    for what, user in uses:
+        if (first := users.setdefault(unicodedata.normalize("NFKC", what).casefold(), user)) != user:
+            raise ValueError(f"{what} is used twice, for {first} and {user}")
+
+
+def usual_file() -> Path:
+    return in_any_case(config_file())
 
 
 def load(path: Path | None = None) -> Config:
     """A file that is named must exist. The usual one need not."""
-    return read_toml(path or config_file(), Config) if path or config_file().exists() else Config()
+    return read_toml(path or usual_file(), Config, PAGE) if path or usual_file().exists() else Config()

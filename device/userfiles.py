@@ -6,9 +6,10 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
+from dataclasses import is_dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
@@ -67,18 +68,24 @@ def _plain(name: str) -> str:
     return re.sub(r"[\s_()-]+", "_", name.casefold()).strip("_")
 
 
+def _fields(wanted: Any) -> dict[str, Any]:
+    if is_dataclass(wanted):
+        return get_type_hints(wanted)
+    return {key: field.annotation for key, field in getattr(wanted, "model_fields", {}).items()}
+
+
 def _respelt(value: Any, wanted: Any) -> Any:
     """With the model's own keys in the model's spelling. Keys that are data, such as faces, stay as they are."""
     if isinstance(value, list) and get_args(wanted):
         return [_respelt(item, get_args(wanted)[0]) for item in value]
-    if not (isinstance(value, dict) and hasattr(wanted, "model_fields")):
+    if not (isinstance(value, dict) and (fields := _fields(wanted))):
         return value
     table = {}
     for key, item in value.items():
         if _plain(key) in table:
             raise ValueError(f"{_plain(key)} is given twice")
-        if field := wanted.model_fields.get(_plain(key)):
-            table[_plain(key)] = _respelt(item, field.annotation)
+        if _plain(key) in fields:
+            table[_plain(key)] = _respelt(item, fields[_plain(key)])
         else:
             table[key] = item
     return table
