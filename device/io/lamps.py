@@ -1,0 +1,41 @@
+"""The lamp in each seat's slap button."""
+
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
+
+from gpiozero import Factory, OutputDevice
+
+HALF_BLINK_NS = 250_000_000  # Two flashes a second: more than three can trouble people with epilepsy.
+
+
+class Lamps:
+    def __init__(self, pins: Mapping[int, int], factory: Factory | None) -> None:
+        self._lamps: dict[int, OutputDevice] = {}
+        self._blinking: set[int] = set()
+        self._lit: set[int] = set()
+        self._since_ns: int | None = None
+        with ExitStack() as opened:  # If one pin cannot be had, the others are given back.
+            for seat, pin in pins.items() if factory else ():
+                self._lamps[seat] = opened.enter_context(OutputDevice(pin, pin_factory=factory))
+            self._opened = opened.pop_all()
+
+    def show(self, steady: Collection[int] = (), blinking: Collection[int] = ()) -> None:
+        """Every other lamp goes out. A blink begins lit, and a seat named in both is steady."""
+        self._blinking, self._since_ns = set(blinking) - set(steady), None
+        self._light({*steady, *blinking})
+
+    def tick(self, now_ns: int) -> None:
+        if self._since_ns is None:
+            self._since_ns = now_ns
+        dark = (now_ns - self._since_ns) // HALF_BLINK_NS % 2
+        self._light(self._lit - self._blinking if dark else self._lit | self._blinking)
+
+    def close(self) -> None:
+        self.show()
+        self._lamps = {}
+        self._opened.close()
+
+    def _light(self, seats: set[int]) -> None:
+        for seat in (seats ^ self._lit) & self._lamps.keys():
+            self._lamps[seat].value = seat in seats
+        self._lit = seats

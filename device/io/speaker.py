@@ -1,0 +1,147 @@
+"""One audio stream, kept open and fed silence, because opening one takes longer than a verdict may."""
+
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+RATE = 48_000
+BLOCK = RATE // 100
+FULL_SCALE = 32_767
+BUFFERED_S = 0.04  # The callback needs the interpreter, so it must be able to wait out a few other threads' turns.
+STALLED_NS = 2_000_000_000
+FADE_OUT = np.linspace(1, 0, BLOCK // 2, dtype=np.float32)
+
+Samples = NDArray[np.int16] | NDArray[np.float32]  # Mono, at RATE. Floats run from -1 to 1.
+
+
+class Speaker:
+    """Never raises and never waits: without sound the game goes on, and `problem` says why."""
+
+    def __init__(
+        self,
+        device: str | None = None,
+        volume: float = 1.0,
+        *,
+        sounddevice: Any = None,
+        clock: Callable[[], int] = time.monotonic_ns,
+    ) -> None:
+        self._volume, self._clock = volume, clock
+        self._lock = threading.Lock()
+        self._queue: deque[Samples] = deque()
+        self._fading = np.zeros(0, np.float32)  # The last of what was cut off, to be mixed into the next block.
+        self._sounding = False
+        self._stream: Any = None
+        self._problem = self._open(device, sounddevice)
+        self._fed_ns = clock()
+
+    @property
+    def problem(self) -> str | None:
+        # An unplugged card may end the stream, or may just stop asking for more.
+        if self._stream is not None and (self._ended or self._clock() - self._fed_ns > STALLED_NS):
+            return "The speaker has stopped. Check its cable, then start Slapref again."
+        return self._problem
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._queue) and self.problem is None
+
+    def play(self, samples: Samples, cut: bool = True) -> None:
+        if self._stream is None or self.problem:
+            return
+        with self._lock:
+            if cut:
+                if self._sounding:
+                    self._fading, self._sounding = self._take(len(FADE_OUT)) * FADE_OUT, False
+                self._queue.clear()
+            if len(samples):
+                self._queue.append(samples)
+
+    def close(self) -> None:
+        stream, self._stream = self._stream, None
+        if stream is not None:
+            stream.close(ignore_errors=True)
+        with self._lock:
+            self._queue.clear()
+
+    def _open(self, name: str | None, sounddevice: Any) -> str | None:
+        try:
+            sounddevice = sounddevice or import_module("sounddevice")
+        except (ImportError, OSError):
+            return "PortAudio is missing, so there is no sound. Install it: sudo apt install libportaudio2"
+        except Exception as error:  # Importing starts PortAudio, whose error class we then cannot name.
+            return f"PortAudio did not start ({error}). Check this computer's sound settings."
+
+        outputs = {index: its for index, its in enumerate(sounddevice.query_devices()) if its["max_output_channels"]}
+        names = {index: its["name"] for index, its in outputs.items()}
+        if not outputs:
+            return "No speaker was found. Plug in a USB speaker, then start Slapref again."
+        cure = f"Set device under [sound] to part of one of these names: {'; '.join(names.values())}"
+        problem = f"No speaker is called {name!r}. {cure}"
+        for index in _choices(name, names):
+            self._ended, stream = False, None
+            try:
+                stream = sounddevice.OutputStream(
+                    device=index,
+                    samplerate=RATE,
+                    blocksize=BLOCK,
+                    channels=2 if index is None else min(2, outputs[index]["max_output_channels"]),
+                    dtype="float32",
+                    latency=BUFFERED_S,
+                    callback=self._feed,
+                    finished_callback=self._end,
+                )
+                stream.start()
+            except sounddevice.PortAudioError as error:
+                problem = f"The speaker would not open ({error}). {cure}"
+                if stream is not None:
+                    stream.close(ignore_errors=True)
+            else:
+                self._stream = stream
+                return None
+        return problem
+
+    def _end(self) -> None:
+        self._ended = True
+
+    def _feed(self, out: NDArray[np.float32], frames: int, *_: object) -> None:
+        """Called on PortAudio's thread for every block."""
+        self._fed_ns = self._clock()
+        with self._lock:
+            block = self._take(frames)
+            fading, self._fading = self._fading[:frames], self._fading[frames:]
+            self._sounding = bool(self._queue)
+        block[: len(fading)] += fading
+        out[:] = np.clip(block * self._volume, -1, 1)[:, None]
+
+    def _take(self, frames: int) -> NDArray[np.float32]:
+        block, filled = np.zeros(frames, np.float32), 0
+        while self._queue and filled < frames:
+            samples = self._queue[0]
+            piece = samples[: frames - filled]
+            block[filled : filled + len(piece)] = piece / FULL_SCALE if piece.dtype == np.int16 else piece
+            filled += len(piece)
+            if len(piece) < len(samples):
+                self._queue[0] = samples[len(piece) :]
+            else:
+                self._queue.popleft()
+        return block
+
+
+def _choices(wanted: str | None, names: dict[int, str]) -> list[int | None]:
+    """The outputs to try, in order. None is the system's default."""
+
+    def called(part: str) -> list[int | None]:
+        return [index for index, name in names.items() if part.casefold() in name.casefold()]
+
+    if wanted:
+        return sorted(called(wanted), key=lambda index: names.get(index or 0) != wanted)
+    # With no sound server to choose, ALSA's default on a Pi is HDMI or the jack.
+    bare_alsa = sys.platform == "linux" and not called("pulse") and not called("pipewire")
+    return [*called("usb"), None] if bare_alsa else [None]

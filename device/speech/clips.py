@@ -1,0 +1,47 @@
+"""The speech that ships with the program: which texts there are, and where the sound of each is kept."""
+
+import re
+import zlib
+from functools import cache
+from pathlib import Path
+
+from device.account import CALLS
+from device.io.pins import SEAT_COLOURS
+from device.referee.cards import KINDS
+from device.speech import waves
+from device.speech.phrases import Phrase
+from device.speech.prompts import Prompt
+
+FOLDER = Path(__file__).with_name("rendered")
+NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
+# What a verdict needs comes first, since they are loaded in this order.
+TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLS.values(), *Phrase, *KINDS, *NUMBERS, *Prompt)))
+
+
+def in_words(text: str) -> str:
+    return text.replace("-", " ") if text in KINDS else str(text)
+
+
+def for_number(number: int) -> list[str]:
+    if not 0 <= number <= 999:
+        raise ValueError(f"{number} cannot be spoken: only 0 to 999 can")
+    if str(number) in NUMBERS:
+        return [str(number)]
+    if number < 100:
+        return [str(number - number % 10), str(number % 10)]
+    return [str(number - number % 100), Phrase.AND, *for_number(number % 100)]
+
+
+def file_for(text: str) -> Path:
+    """The checksum changes with any rewording, and parts texts that differ only in case or punctuation."""
+    opening = "-".join(re.findall(r"[a-z0-9]+", text.lower())[:4])
+    return FOLDER / f"{opening}.{zlib.crc32(text.encode()):08x}.ogg"
+
+
+@cache
+def sound_of(text: str) -> waves.Clip:
+    if not (path := file_for(text)).exists():
+        raise LookupError(
+            f"there is no clip of {str(text)!r}: list it as a Prompt and run python -m device.speech.render"
+        )
+    return waves.load(path)

@@ -1,0 +1,97 @@
+"""Joins clips into a line, and hands it to the speaker."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from device.home import names_folder
+from device.io.pins import SEAT_COLOURS
+from device.io.speaker import Speaker
+from device.speech import chimes, clips, waves
+from device.speech.chimes import Chime
+from device.speech.names import sounds_of
+
+STOP = "."  # Ends a sentence whose last part is a name, a card or a number.
+COMMA = ","
+
+_BETWEEN_WORDS = waves.silence(30)
+_PAUSES = {COMMA: waves.silence(120), **dict.fromkeys(".!?", waves.silence(220))}
+
+
+@dataclass(frozen=True)
+class Name:
+    seat: int  # At the table.
+
+
+Part = str | Name | int | Chime
+
+
+class Voice:
+    def __init__(self, speaker: Speaker, names: Mapping[int, str]) -> None:
+        self._speaker, self._names = speaker, dict(enumerate(SEAT_COLOURS, 1)) | dict(names)
+        self._rendered: dict[str, waves.Clip] = {}
+        own = [name for seat, name in self._names.items() if name.casefold() != SEAT_COLOURS[seat - 1].casefold()]
+        self._preparing = [
+            threading.Thread(target=_load_clips, name="clips", daemon=True),
+            threading.Thread(target=self._render, args=(own, names_folder()), name="names", daemon=True),
+        ]
+        for thread in self._preparing:
+            thread.start()
+
+    @property
+    def busy(self) -> bool:
+        return self._speaker.busy
+
+    def say(self, *parts: Part, cut: bool = True) -> str:
+        """Returns the line as text. With no parts it only cuts off what is being said."""
+        line, sounds, running_on = "", [waves.silence(0)], False
+        for part in parts:
+            if isinstance(part, Chime):
+                sounds.append(chimes.sound_of(part))
+                continue
+            words = self._words(part)
+            if running_on and words not in _PAUSES:
+                new_sentence = isinstance(part, str) and words[0].isupper()
+                sounds.append(_PAUSES[COMMA] if new_sentence else _BETWEEN_WORDS)
+            sounds += self._sounds(part)
+            running_on = isinstance(part, Name) or words[-1] not in _PAUSES
+            if not running_on:
+                sounds.append(_PAUSES[words[-1]])
+            line += words if words in _PAUSES or not line else f" {words}"
+        if running_on:  # Another line may be queued straight after.
+            sounds.append(_PAUSES[COMMA])
+        self._speaker.play(np.concatenate(sounds), cut)
+        return line
+
+    def wait_until_ready(self) -> None:
+        """Until every clip is in memory and every name is rendered. Speaking need not wait for this."""
+        for thread in self._preparing:
+            thread.join()
+
+    def _words(self, part: str | Name | int) -> str:
+        return self._names[part.seat] if isinstance(part, Name) else clips.in_words(str(part))
+
+    def _sounds(self, part: str | Name | int) -> Iterator[waves.Clip]:
+        if isinstance(part, Name):
+            name = self._rendered.get(self._names[part.seat])
+            yield clips.sound_of(SEAT_COLOURS[part.seat - 1]) if name is None else name
+        elif isinstance(part, int):
+            yield from (clips.sound_of(str(text)) for text in clips.for_number(part))
+        elif part not in _PAUSES:
+            yield clips.sound_of(str(part))
+
+    def _render(self, names: list[str], folder: Path) -> None:
+        for name, sound in sounds_of(names, folder):
+            self._rendered[name] = sound
+
+
+def _load_clips() -> None:
+    for chime in Chime:
+        chimes.sound_of(chime)
+    for text in clips.TEXTS:
+        with suppress(LookupError):  # It is raised again to whoever tries to say it.
+            clips.sound_of(str(text))

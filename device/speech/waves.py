@@ -1,0 +1,53 @@
+"""Sound as numbers: making an engine's output fit to be joined, and keeping it."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from numpy.typing import NDArray
+
+from device.io.speaker import FULL_SCALE, RATE
+
+Clip = NDArray[np.int16]  # Mono, at the speaker's rate. Half the memory of floats.
+Wave = NDArray[np.float64]
+
+STEP = RATE // 200  # Loudness is judged, and the ends are faded, over 5 ms.
+QUIET = 0.02  # Of the loudest step. Higher would lose the "f" of "flip".
+LOUDNESS = 0.16  # Root mean square while speaking.
+PEAK = 0.9  # Lossy coding overshoots a little.
+
+
+def as_clip(wave: Wave) -> Clip:
+    return (np.clip(wave, -1, 1) * FULL_SCALE).astype(np.int16)
+
+
+def silence(ms: int) -> Clip:
+    return np.zeros(RATE * ms // 1000, np.int16)
+
+
+def tidied(path: Path) -> Clip:
+    """An engine's WAV at the speaker's rate, with no silence at either end, and as loud as every other."""
+    wave, rate = soundfile.read(path)
+    if not np.any(wave):
+        raise ValueError(f"{path.name} is silent")
+    wave = np.pad(wave, (0, -len(wave) % rate))  # Whole seconds resample exactly, and transform quickly.
+    steps = np.fft.irfft(np.fft.rfft(wave), len(wave) // rate * RATE).reshape(-1, STEP)
+    levels = np.sqrt(np.mean(steps**2, axis=1))
+    heard = np.flatnonzero(levels > QUIET * levels.max())
+    wave = steps[max(heard[0] - 1, 0) : heard[-1] + 2].ravel()
+    wave *= min(LOUDNESS / np.sqrt(np.mean(levels[heard] ** 2)), PEAK / np.abs(wave).max())
+    wave[:STEP] *= np.linspace(0, 1, STEP)
+    wave[-STEP:] *= np.linspace(1, 0, STEP)
+    return as_clip(wave)
+
+
+def save(clip: Clip, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    unfinished = path.with_suffix(".part")
+    soundfile.write(unfinished, clip, RATE, format="OGG", subtype="VORBIS")
+    unfinished.replace(path)
+
+
+def load(path: Path) -> Clip:
+    wave, _ = soundfile.read(path, dtype="float32")  # Asked for integers, libsndfile wraps an overshoot round.
+    return as_clip(wave)

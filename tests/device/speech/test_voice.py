@@ -1,0 +1,141 @@
+import json
+import shutil
+import threading
+
+import numpy as np
+import pytest
+
+from device.home import names_folder
+from device.io.speaker import RATE
+from device.speech import clips, engines
+from device.speech.chimes import Chime
+from device.speech.prompts import Prompt
+from device.speech.voice import STOP, Name, Voice
+
+NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
+pytestmark = pytest.mark.usefixtures("programs")
+
+
+def ready(ear, names):
+    voice = Voice(ear, names)
+    voice.wait_until_ready()
+    return voice
+
+
+def sound(voice, ear, *parts):
+    voice.say(*parts)
+    return ear.heard[-1][0]
+
+
+def says_colour(voice, ear):
+    green = clips.sound_of("Green")
+    return np.array_equal(sound(voice, ear, Name(1))[: len(green)], green)
+
+
+def asked(calls):
+    return [(program, lines) for program, _, lines, _ in map(json.loads, calls.read_text().splitlines())]
+
+
+def test_a_line_comes_back_as_text(ear):
+    voice = ready(ear, {3: "Maya"})
+    assert voice.say(Chime.WIN, Name(3), Prompt.STUCK) == "Maya has a button stuck down."
+    assert voice.say(Prompt.IS_IT, "wild-gator", STOP, "Splat!", Name(2)) == "Is it wild gator. Splat! Yellow"
+    assert voice.say(155, Prompt.CARDS, cut=False) == "155 cards."
+    assert [cut for _, cut in ear.heard] == [True, True, False]
+
+
+def test_a_line_is_its_clips_in_order_with_short_pauses(ear):
+    line = sound(ready(ear, {}), ear, 26, Prompt.CARDS).tobytes()
+    pieces = [clips.sound_of(text).tobytes() for text in ("20", "6", "cards.")]
+    assert 0 == line.index(pieces[0]) < line.index(pieces[1]) < line.index(pieces[2])
+    assert 0.1 < (len(line) - sum(map(len, pieces))) / 2 / RATE < 0.4
+
+
+def test_saying_nothing_cuts_the_speaker_off(ear):
+    assert ready(ear, {}).say() == ""
+    assert [(len(samples), cut) for samples, cut in ear.heard] == [(0, True)]
+
+
+def test_what_cannot_be_said_is_an_error(ear):
+    voice = ready(ear, {})
+    with pytest.raises(LookupError, match="no clip of 'Hello"):
+        voice.say("Hello.")
+    with pytest.raises(ValueError, match="0 to 999"):
+        voice.say(1000)
+
+
+def test_with_no_engine_the_colour_is_said(ear):
+    assert says_colour(ready(ear, {1: "Maya"}), ear)
+
+
+def test_the_colour_is_said_until_the_name_is_ready(ear, monkeypatch):
+    go_on = threading.Event()
+
+    def piper(texts):
+        go_on.wait()
+        return [np.ones(9, np.int16)]
+
+    monkeypatch.setattr(engines, "piper", piper)
+    voice = Voice(ear, {1: "Maya"})
+    before = says_colour(voice, ear)
+    go_on.set()
+    voice.wait_until_ready()
+    assert before and not says_colour(voice, ear)
+
+
+def test_piper_is_preferred_and_run_once_for_all_the_names_that_need_it(ear, install):
+    install("espeak-ng")
+    calls = install("piper")
+    names = {1: "Maximilian", 2: "yellow", 3: "Zoë", 4: "!!!"}
+    ready(ear, names)
+    voice = ready(ear, names)
+    assert asked(calls) == [("piper", ["Maximilian,", "Zoë,"])]
+    assert len(sound(voice, ear, Name(1))) - len(sound(voice, ear, Name(3))) == pytest.approx(0.7 * RATE, rel=0.05)
+
+
+def test_espeak_stands_in_for_a_broken_piper(ear, install):
+    install("piper", fails=True)
+    calls = install("espeak-ng")
+    assert not says_colour(ready(ear, {1: "Maya"}), ear)
+    assert [program for program, _ in asked(calls)] == ["piper", "espeak-ng"]
+
+
+@pytest.mark.skipif(not NICE, reason="needs nice")
+def test_an_engine_runs_at_the_lowest_priority(ear, install, programs):
+    (programs / "nice").symlink_to(NICE)
+    calls = install("piper")
+    ready(ear, {1: "Maya"})
+    assert json.loads(calls.read_text())[-1] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [("<b>x</b>", "b x b,"), ("--help", "help,"), ("[[h@l'oU]]", "h l'oU,"), ("../$(x); =1+1", "x 1 1,")],
+)
+def test_a_name_is_only_ever_text(ear, install, name, read):
+    calls = install("espeak-ng")
+    assert ready(ear, {1: name}).say(Name(1)) == name
+    assert asked(calls) == [("espeak-ng", [read])]
+    assert len(list(names_folder().iterdir())) == 1
+
+
+def test_a_damaged_name_is_rendered_again(ear, install):
+    calls = install("espeak-ng")
+    ready(ear, {1: "Maya"})
+    next(names_folder().iterdir()).write_bytes(b"OggS")
+    assert not says_colour(ready(ear, {1: "Maya"}), ear)
+    assert len(asked(calls)) == 2
+
+
+def test_a_name_that_cannot_be_kept_is_still_said(ear, install, home):
+    install("espeak-ng")
+    home.touch()
+    assert not says_colour(ready(ear, {1: "Maya"}), ear)
+
+
+@pytest.mark.skipif(not ESPEAK, reason="needs espeak-ng: sudo apt install espeak-ng")
+def test_the_real_espeak_says_a_name(ear, programs):
+    (programs / "espeak-ng").symlink_to(ESPEAK)
+    voice = ready(ear, {1: "Zoë"})
+    assert not says_colour(voice, ear)
+    assert 0.3 < len(sound(voice, ear, Name(1))) / RATE < 1
