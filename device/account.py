@@ -29,6 +29,12 @@ def listed(words: Iterable[object]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def counts_after(ruling: Ruling) -> str:
+    """Each player's draw cards, to follow a ruling that may have changed them."""
+    shown = ruling.verdict if isinstance(ruling, rulings.Amended) else ruling
+    return f" {list(shown.draw_cards)}" if hasattr(shown, "draw_cards") else ""
+
+
 class Account:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
@@ -37,6 +43,10 @@ class Account:
         match ruling:
             case Verdict():
                 return self._verdict(ruling)
+            case rulings.First(slaps=(first, second)):
+                return f"{self._names(first.seat, second.seat)} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
+            case rulings.First(slaps=slaps):
+                return f"{self._names(slaps[0].seat)} slapped first."
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
                 gap = f"{behind_ns / MS:.0f}" if behind_ns >= MS else "less than 1"
                 return f"{self._names(slap.seat)} was {gap} ms behind."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from device.io.debounce import Debouncer, Edge
 from device.referee import Referee
 from device.referee.cards import Kind
-from device.referee.events import Event, Hidden, InputLost, Shown, TableEvent, Taken
+from device.referee.events import Correction, Event, Hidden, InputLost, Press, Shown, TableEvent, Taken
 from device.referee.rulings import Ruling
 from device.referee.setup import Setup
 from device.referee.timing import MS
@@ -31,38 +31,74 @@ class EdgesReported:
     until_ns: int
 
 
-Input = Frame | Edge | EdgesReported
+@dataclass(frozen=True)
+class NoFrames:
+    """Nothing will be seen up to this time, so there is no use in waiting for it."""
+
+    until_ns: int
+
+
+Input = Frame | NoFrames | Edge | EdgesReported | Press | Correction
+Homes = Sequence[tuple[float, float]]
 
 
 class Game:
     def __init__(
-        self, setup: Setup, homes: Sequence[tuple[float, float]], reader: Reader, kinds: Mapping[str, Kind]
+        self,
+        setup: Setup,
+        homes: Homes,
+        reader: Reader,
+        kinds: Mapping[str, Kind],
+        card_length: float = 0,
+        past: Sequence[Event | Ruling] = (),
     ) -> None:
-        self.referee, self.watcher = Referee(setup), Watcher(reader, homes)
-        self._kinds, self._debouncer = kinds, Debouncer()
-        self._frames_ns = self._presses_ns = -1
+        """Given the `past` lines of a game's log, it carries on from the last of them."""
+        self.referee, self.watcher = Referee(setup), Watcher(reader, homes, card_length)
+        self._reader, self._kinds, self._debouncer = reader, kinds, Debouncer()
+        self._bare = set(setup.spots)
+        self.seen_ns = self._presses_ns = self._ruled_ns = -1
+        for line in past:
+            if isinstance(line, Event):
+                self._hear(line)
+        self.seen_ns = self._presses_ns = self._ruled_ns = max((line.at_ns for line in past), default=-1)
+        self.referee.advance(self._ruled_ns)
+
+    def rewatch(self, homes: Homes, card_length: float) -> None:
+        """Start looking afresh. A card that is found where the same face lay is no flip."""
+        self.watcher = Watcher(self._reader, homes, card_length)
 
     def feed(self, inputs: Iterable[Input]) -> Iterator[list[Event | Ruling]]:
-        """The log's next lines after each input. Each source keeps its own order, but either may run ahead."""
-        for item in inputs:
-            if isinstance(item, Edge):
-                self._debouncer.add(item)
-                continue
-            if isinstance(item, Frame):
-                self._watch(item)
-            else:
-                presses, self._presses_ns = self._debouncer.advance(item.until_ns)
-                for press in presses:
-                    if press.at_ns >= 0:
-                        self.referee.hear(press)
-            yield self.referee.advance(min(self._frames_ns, self._presses_ns))
+        return map(self.take, inputs)
 
-    def _watch(self, frame: Frame) -> None:
-        if frame.at_ns - self._frames_ns > BLIND_NS:
-            self.referee.hear(InputLost(self._frames_ns + 1, frame.at_ns))
-        for sighting in self.watcher.see(frame.at_ns, frame.picture):
-            self.referee.hear(self._event(sighting))
-        self._frames_ns = frame.at_ns
+    def take(self, item: Input) -> list[Event | Ruling]:
+        """The log's next lines. Each source keeps its own order, but either may run ahead."""
+        if isinstance(item, Edge):
+            self._debouncer.add(item)
+        elif isinstance(item, EdgesReported):
+            presses, self._presses_ns = self._debouncer.advance(item.until_ns)
+            for press in presses:
+                self._hear(press)
+        elif isinstance(item, Frame):
+            if item.at_ns - self.seen_ns > BLIND_NS:
+                self._hear(InputLost(self.seen_ns + 1, item.at_ns))
+            for sighting in self.watcher.see(item.at_ns, item.picture):
+                if sighting.seen is not Seen.TAKEN or sighting.spot not in self._bare:
+                    self._hear(self._event(sighting))
+            self.seen_ns = item.at_ns
+        elif isinstance(item, NoFrames):
+            self._hear(InputLost(self.seen_ns + 1, item.until_ns))
+            self.seen_ns = item.until_ns
+        else:
+            self._hear(item)
+        self._ruled_ns = max(self._ruled_ns, min(self.seen_ns, self._presses_ns))
+        return self.referee.advance(self._ruled_ns)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Press) and event.at_ns <= self._ruled_ns:  # Before the game began, or in a pause.
+            return
+        if isinstance(event, TableEvent):
+            (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
+        self.referee.hear(event)
 
     def _event(self, sighting: Sighting) -> TableEvent:
         if sighting.seen is Seen.HIDDEN:

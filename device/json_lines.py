@@ -14,6 +14,8 @@ def json_line(ruling: Ruling) -> Line | None:
     match ruling:
         case Verdict():
             line = {"type": "verdict", **_verdict(ruling)}
+        case rulings.First(number=number, slaps=slaps):
+            line = {"type": "first", "seats": [slap.seat for slap in slaps], "number": number}
         case rulings.Amended(verdict=verdict):
             line = {"type": "amended", **_verdict(verdict)}
         case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):

@@ -32,13 +32,25 @@ def folder_of(name: str) -> Path:
     return decks_folder() / name.casefold()
 
 
+def names() -> list[str]:
+    return [OWN_DECK, *sorted(path.parent.name for path in decks_folder().glob(f"*/{MANIFEST}"))]
+
+
+def load_for_play(name: str) -> KnownDeck:
+    if not (deck := load(name)).kinds:
+        raise InputError(
+            f"No face of the deck {name!r} is a Go Bananas! kind: map them in deck.toml and teach it again."
+        )
+    return deck
+
+
 def load(name: str) -> KnownDeck:
     if name.casefold() == OWN_DECK:
         pictures = {path.stem: [open_photo(path, 1000).picture] for path in sorted(printable.PICTURES.glob("*.png"))}
         return KnownDeck(OWN_DECK, pictures, {kind: kind for kind in printable.COUNTS}, USUAL_CARDS)
     folder = folder_of(name)
     if not (folder / MANIFEST).exists():
-        known = ", ".join([OWN_DECK, *sorted(path.parent.name for path in decks_folder().glob(f"*/{MANIFEST}"))])
+        known = ", ".join(names())
         raise InputError(f"There is no deck called {name!r}: choose from {known}, or add it with `slapref teach`.")
     deck = Deck.open(folder)
     kinds = {face: meaning for face, meaning in deck.manifest.meanings.items() if meaning in KINDS}

@@ -57,8 +57,7 @@ def teach_into(
         if lesson.doubt:
             taught.warnings.append(f"{path} {lesson.doubt}.")
         if lesson.corners is not None:
-            corners = [(round(x, 1), round(y, 1)) for x, y in (lesson.corners * photo.scale).tolist()]
-            deck.add(face, path, corners, teaching.cut_card(photo.picture, lesson.corners))
+            deck.add(face, path, lesson.corners * photo.scale, teaching.cut_card(photo.picture, lesson.corners))
             taught.photos += 1
     if photos and not taught.photos:
         raise InputError(f"No photo in {source} shows exactly one whole card: photograph each alone, from above.")

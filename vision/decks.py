@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from models.geometry import Picture
+from models.geometry import Picture, Quad
 from vision.errors import InputError, first_complaint
+from vision.files import write_whole
 from vision.photos import as_jpeg, open_photo
 
 FORMAT = 1
@@ -61,11 +61,11 @@ class Deck:
             raise InputError(f"{path} is damaged (its faces have no pictures): {cure}.")
         return Deck(folder, manifest)
 
-    def add(self, face: str, photo: Path, corners: list[tuple[float, float]], card: Picture) -> None:
+    def add(self, face: str, photo: Path, corners: Quad, card: Picture) -> None:
         """A photo that the deck already has moves to this face, which is how a mistake is mended."""
         with photo.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
-        example = Example(photo=digest + photo.suffix.lower(), corners=corners)
+        example = Example(photo=digest + photo.suffix.lower(), corners=corners.astype(float).round(1).tolist())
         faces = self.manifest.faces
         # Given for two faces at once it stays in both, since nobody can say which was meant.
         for name in faces.keys() & {face} if example.card in self._new_cards else faces:
@@ -89,22 +89,12 @@ class Deck:
 
     def save(self) -> None:
         for name, source in self._new_photos.items():
-            _write(self.folder / "photos" / name, source.read_bytes())
+            write_whole(self.folder / "photos" / name, source.read_bytes())
         for name, card in self._new_cards.items():
-            _write(self.folder / name, as_jpeg(card))
+            write_whole(self.folder / name, as_jpeg(card))
         # The deck is whatever the manifest lists, so until this line the old deck stands.
-        _write(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1).encode())
+        write_whole(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1).encode())
         listed = {Path(example.photo).stem for its in self.manifest.faces.values() for example in its}
         for path in (*self.folder.glob("photos/*"), *self.folder.glob("cards/*")):
             if path.is_file() and path.stem not in listed:
                 path.unlink()
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

@@ -21,6 +21,7 @@ BARE = 0.1
 MOSTLY_SHOWING = 0.25
 
 SHIFTED = 0.012  # Of a card's length. Two readings of a card that has not moved agree better than this.
+CREEP = 0.15  # Each card draws its spot this much of the way towards it.
 RETRY_NS = 200 * MS
 UNREADABLE_AFTER_NS = 250 * MS  # Longer than a flipping hand rests on its card.
 BARE_AFTER_NS = 1_500 * MS
@@ -68,7 +69,7 @@ class Spot:
 
     @property
     def centre(self) -> Array:
-        """Piles creep, but come back to their place when they are taken."""
+        """The next card usually lands between the last one and the spot itself."""
         return self.home if self.top is None else (self.home + self.top.corners.mean(0)) / 2
 
     def fit(self, card_length: float) -> None:
@@ -159,8 +160,7 @@ class Spot:
     def _conclude_bare(self, look: Look, recent: Sequence[Glance]) -> Sighting | None:
         now = recent[-1]
         if not self._started:
-            self._settle(None, recent)
-            return None
+            return self._settle(None, recent)
         if self.top and self._is_as_it_was(now):
             return self._settle(self.top, recent) if self._hidden_ns is not None else None
         if self._is_bare(now) or (now.at_ns - look.first.at_ns >= BARE_AFTER_NS and self._blends_in(now)):
@@ -174,8 +174,10 @@ class Spot:
         return bool(np.abs(inside - wider).max() < 0.15 * wider.max() + 4)
 
     def _settle(self, card: Card | None, recent: Sequence[Glance]) -> Sighting:
-        now, old, hidden_ns = recent[-1], self.top, self._hidden_ns
-        moved = card is not None and self._has_moved(card, now)
+        now, hidden_ns = recent[-1], self._hidden_ns
+        moved = self._started and card is not None and self._has_moved(card, now)
+        if moved and card and card.face:
+            self.home = self.home + CREEP * (card.corners.mean(0) - self.home)
         self.top, self._settled, self._hidden_ns, self._started = card, now, None, True
         self.fit(self._length)
         since_ns = now.at_ns
@@ -186,7 +188,7 @@ class Spot:
         if card is None:
             self._bare = now
         seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
-        return Sighting(now.at_ns, self.number, seen, since_ns, card, moved or old is None)
+        return Sighting(now.at_ns, self.number, seen, since_ns, card, moved)
 
     def _has_moved(self, card: Card, now: Glance) -> bool:
         old = self.top

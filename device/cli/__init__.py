@@ -7,7 +7,7 @@ from typing import cast
 
 import typer
 
-from device.cli import bench, demo, history, identify, print_deck, replay, review, teach
+from device.cli import bench, config, demo, history, identify, play, print_deck, replay, review, teach
 from vision.errors import InputError
 
 # typer does not export this class, and its releases keep it in different places.
@@ -20,6 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    play.play,
     demo.demo,
     review.review,
     teach.teach,
@@ -27,6 +28,7 @@ for command in (
     history.history,
     replay.replay,
     print_deck.print_deck,
+    config.config,
     bench.bench,
 ):
     app.command()(command)

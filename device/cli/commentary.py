@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from rich.text import Text
 
-from device.account import Account, clock, listed
+from device.account import Account, clock, counts_after, listed
 from device.cli.terminal import err, out, print_json
 from device.game import Game, Input
 from device.home import log_file
@@ -60,5 +60,4 @@ def announce(account: Account, ruling: Ruling, as_json: bool) -> None:
     elif words := account.tell(ruling):
         shown = ruling.verdict if isinstance(ruling, Amended) else ruling
         style = STYLES[shown.outcome] if isinstance(shown, Verdict) else "bold" if isinstance(shown, Result) else ""
-        counts = f" {list(shown.draw_cards)}" if hasattr(shown, "draw_cards") else ""
-        out.print(Text.assemble((f"{clock(ruling.at_ns):>7}  ", "dim"), (words, style), (counts, "dim")))
+        out.print(Text.assemble((f"{clock(ruling.at_ns):>7}  ", "dim"), (words, style), (counts_after(ruling), "dim")))

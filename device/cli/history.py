@@ -9,7 +9,7 @@ from device.cli import options
 from device.cli.terminal import out, print_json
 from device.home import log_file
 from device.json_lines import Line
-from device.log.store import LoggedGame, open_log
+from device.log.store import GameName, LoggedGame, open_log
 from device.referee.timing import SECOND
 
 HEADINGS = ("Game", "Started", "From", "Length", "Verdicts", "Won by", "Players")
@@ -30,7 +30,7 @@ def history(
     elif games:
         _print_columns([HEADINGS, *map(_row, games)])
     else:
-        out.print("No games yet. `slapref demo --log` and `slapref review --log` add one.")
+        out.print("No games yet. `slapref play` adds one, as do `slapref demo --log` and `slapref review --log`.")
 
 
 def _line(game: LoggedGame) -> Line:
@@ -38,6 +38,7 @@ def _line(game: LoggedGame) -> Line:
         "game": game.id,
         "started": game.started.isoformat(),
         "source": game.source,
+        "rules": game.name,
         "deck": game.deck,
         "players": [player.name for player in game.setup.players],
         "winners": game.winners,
@@ -49,7 +50,8 @@ def _line(game: LoggedGame) -> Line:
 
 def _row(game: LoggedGame) -> tuple[str, ...]:
     names = [player.name for player in game.setup.players]
-    winners = listed(names[seat - 1] for seat in game.winners) if game.winners else "(unfinished)"
+    nobody = "(buttons only)" if game.name is GameName.FIRST_SLAP else "(unfinished)"
+    winners = listed(names[seat - 1] for seat in game.winners) if game.winners else nobody
     started, length = f"{game.started.astimezone():%Y-%m-%d %H:%M}", clock(game.length_ns).partition(".")[0]
     return str(game.id), started, game.source, length, str(game.verdicts), winners, ", ".join(names)
 

@@ -12,7 +12,7 @@ from device.log.replay import differing_fields
 from device.log.replay import replay as rule_again
 from device.log.store import open_log
 from device.referee import RULES_VERSION
-from device.referee.rulings import Ruling, Verdict
+from device.referee.rulings import First, Ruling, Verdict
 
 
 def replay(
@@ -27,9 +27,9 @@ def replay(
 
     with open_log(log_file()) as log:
         logged = log.game(game)
-        played = rule_again(logged.setup, log.lines(game))
+        played = rule_again(logged.setup, log.lines(game), logged.name)
     account, difference = Account(logged.setup), played.first_difference
-    verdicts = sum(isinstance(ruling, Verdict) for ruling in played.logged)
+    verdicts = sum(isinstance(ruling, Verdict | First) for ruling in played.logged)
     for ruling in played.again:
         announce(account, ruling, as_json)
     if as_json:

@@ -7,12 +7,11 @@ import typer
 from device.cli import options
 from device.cli.terminal import err, progress
 from device.home import OWN_DECK
-from vision.errors import InputError
 
 
 def review(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The folder that holds recording.toml.")],
-    deck: options.Deck = OWN_DECK,
+    deck: Annotated[str | None, typer.Option(metavar="NAME", help="The deck, if the recording names none.")] = None,
     as_json: options.Json = False,
     log: options.Logged = False,
 ) -> None:
@@ -21,14 +20,10 @@ def review(
     from device.cli.commentary import follow
     from device.game import Frame, Game, Input
     from device.log.store import Source
-    from device.recording import Recording
+    from device.recording import Recording, deck_of
     from vision.reader import Reader
 
-    known = shelf.load(deck)
-    if not known.kinds:
-        raise InputError(
-            f"No face of the deck {deck!r} is a Go Bananas! kind: map them in deck.toml and teach it again."
-        )
+    known = shelf.load_for_play(deck or deck_of(folder) or OWN_DECK)
     recording = Recording(folder, known.cards)
     game = Game(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
     with progress() as bar:

@@ -3,20 +3,41 @@ from typing import Annotated
 
 import typer
 
+from device.cli import options
 from device.cli.terminal import err, out, progress
 
 
 def teach(
-    name: Annotated[str, typer.Argument(help="What to call the deck. If it exists, the photos are added to it.")],
-    source: Annotated[Path, typer.Option("--from", metavar="FOLDER", help="Photos, in a subfolder for each face.")],
+    name: Annotated[str, typer.Argument(help="What to call the deck. If it exists, it is added to.")],
+    source: Annotated[
+        Path | None, typer.Option("--from", metavar="FOLDER", help="Photos, in a subfolder for each face.")
+    ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Forget what this deck was taught before.")] = False,
+    camera: options.Camera = None,
+    keys: options.Keys = False,
 ) -> None:
-    """Learn a deck from one or two photos of each face."""
+    """Learn a deck at the table, or from one or two photos of each face."""
     from device.shelf import folder_of
     from device.teach import teach_into
 
+    folder = folder_of(name)
+    if source is None:
+        _at_the_table(folder, replace, camera, keys)
+        return
     with progress() as bar:
-        taught = teach_into(folder_of(name), source, replace, lambda photos: bar.track(photos, description="Teaching"))
+        taught = teach_into(folder, source, replace, lambda photos: bar.track(photos, description="Teaching"))
     for warning in taught.warnings:
         err.print(f"Warning: {warning}", style="yellow")
     out.print(f"Learnt from {taught.photos} photo{'s' * (taught.photos != 1)}. Faces in {name}: {taught.faces}.")
+
+
+def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -> None:
+    from device.play.lesson import teach_at_table
+    from device.play.memory import Memory
+    from device.play.opening import open_station
+
+    memory = Memory.load()
+    with open_station(options.configured(camera, keys), out.print) as station:
+        if teach_at_table(station, folder, replace):
+            memory.deck = folder.name
+            memory.save()

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from itertools import zip_longest
 
+from device.log.store import GameName
 from device.referee import Referee
 from device.referee.events import Event
+from device.referee.first_slap import FirstSlap
 from device.referee.rulings import Ruling
 from device.referee.setup import Setup
 
@@ -27,8 +29,8 @@ def differing_fields(one: Ruling | None, other: Ruling | None) -> list[str]:
     return [field.name for field in fields(one) if getattr(one, field.name) != getattr(other, field.name)]
 
 
-def replay(setup: Setup, lines: Sequence[Event | Ruling]) -> Replay:
-    referee = Referee(setup)
+def replay(setup: Setup, lines: Sequence[Event | Ruling], name: GameName = GameName.GO_BANANAS) -> Replay:
+    referee = FirstSlap(setup) if name is GameName.FIRST_SLAP else Referee(setup)
     for line in lines:
         if isinstance(line, Event):
             referee.hear(line)

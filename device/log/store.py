@@ -13,11 +13,14 @@ from device.log import codec
 from device.log.database import connect, sync
 from device.referee import RULES_VERSION
 from device.referee.events import Event
-from device.referee.rulings import Amended, Reopened, Result, Ruling, Verdict
+from device.referee.rulings import Amended, First, Reopened, Result, Ruling, Verdict
 from device.referee.setup import Setup
 from vision.errors import InputError
 
-GAME = "go-bananas"
+
+class GameName(StrEnum):
+    GO_BANANAS = "go-bananas"
+    FIRST_SLAP = "first-slap"  # With buttons only.
 
 
 class Source(StrEnum):
@@ -29,6 +32,7 @@ class Source(StrEnum):
 @dataclass(frozen=True)
 class LoggedGame:
     id: int
+    name: GameName
     rules_version: int
     source: Source
     started: datetime  # By the wall clock, which a Pi may have wrong: for display only.
@@ -44,12 +48,12 @@ class Log:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
-    def begin(self, setup: Setup, deck: str, source: Source) -> int:
+    def begin(self, setup: Setup, deck: str, source: Source, name: GameName = GameName.GO_BANANAS) -> int:
         started = datetime.now(UTC).isoformat(timespec="seconds")
         with self._db:
             game = self._db.execute(
                 "INSERT INTO games (game, rules_version, source, started, deck, setup) VALUES (?, ?, ?, ?, ?, ?)",
-                (GAME, RULES_VERSION, source, started, deck, codec.encode_setup(setup)),
+                (name, RULES_VERSION, source, started, deck, codec.encode_setup(setup)),
             ).lastrowid
             for seat, player in enumerate(setup.players, 1):
                 self._db.execute("INSERT OR IGNORE INTO players (name) VALUES (?)", (player.name,))
@@ -74,7 +78,7 @@ class Log:
         self._db.execute(
             "UPDATE games SET length_ns = ?, verdicts = verdicts + ?, winners = coalesce(?, winners),"
             " draw_cards = coalesce(?, draw_cards) WHERE id = ?",
-            (ruling.at_ns, isinstance(ruling, Verdict), _json(winners), _json(draw_cards), game),
+            (ruling.at_ns, isinstance(ruling, Verdict | First), _json(winners), _json(draw_cards), game),
         )
 
     def sync(self) -> None:
@@ -120,6 +124,7 @@ def _logged(row: sqlite3.Row) -> LoggedGame:
             raise ValueError(winners)
         return LoggedGame(
             row["id"],
+            GameName(row["game"]),
             row["rules_version"],
             Source(row["source"]),
             datetime.fromisoformat(row["started"]),

@@ -23,7 +23,7 @@ class Camera:
         self.watcher = Watcher(reader, [(x / SIZE[0], y / SIZE[1]) for x, y in HOMES.values()])
         self.table, self.length, self.light, self.now_ns = table(SIZE), length, 1.0, 0
         self._grain = np.random.default_rng(0).integers(0, 6, (2, *self.table.shape), np.uint8)
-        assert self.watch(2) == []
+        assert self.watch(2) == [(1, Seen.TAKEN, None), (2, Seen.TAKEN, None)]
 
     def watch(self, frames, picture=None):
         lit, self.sightings = cv2.convertScaleAbs(self.table if picture is None else picture, alpha=self.light), []
@@ -66,7 +66,7 @@ def test_the_size_of_a_card_is_learnt_from_the_first(reader, length):
 
 def test_cards_already_down_are_read_at_the_start(reader):
     lay(picture := table(SIZE), "gator-2", *HOMES[2], length=130)
-    (sighting,) = Watcher(reader, [(0.3, 0.5), (0.69, 0.5)]).see(0, picture)
+    _, sighting = Watcher(reader, [(0.3, 0.5), (0.69, 0.5)]).see(0, picture)
     assert (sighting.spot, sighting.card.face) == (2, "gator-2")
 
 

@@ -1,0 +1,1 @@
+"""An evening at a real table: joining, teaching, refereeing and the referee's button."""

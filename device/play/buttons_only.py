@@ -1,0 +1,68 @@
+"""Play with no camera: settling who slapped first, and practising."""
+
+from collections.abc import Sequence
+
+from device.account import CALLS, Account
+from device.log.store import GameName, Log, Source
+from device.play.scribe import Scribe
+from device.play.station import Moment, Station
+from device.referee.cards import Callout
+from device.referee.events import Button, Press
+from device.referee.first_slap import RACE_NS, FirstSlap
+from device.referee.rulings import Ruling
+from device.speech.announcer import Announcer
+from device.speech.prompts import Prompt
+from device.speech.voice import Name
+
+
+def players_presses(moment: Moment, seats: Sequence[int], origin_ns: int) -> list[Press]:
+    """As a game counts seats and time."""
+    mine = [press for press in moment.presses if press.seat in seats and press.at_ns >= origin_ns]
+    return [Press(press.at_ns - origin_ns, seats.index(press.seat) + 1, press.button) for press in mine]
+
+
+def settle_slaps(station: Station, seats: Sequence[int], log: Log) -> None:
+    setup, origin_ns = station.setup(seats), station.clock.now_ns()
+    referee = FirstSlap(setup)
+    scribe = Scribe(station, setup, seats, log, lambda: log.begin(setup, "", Source.PLAY, GameName.FIRST_SLAP))
+    station.say(Prompt.BUTTONS_ONLY, cut=False)
+    for moment in station.moments():
+        for press in players_presses(moment, seats, origin_ns):
+            referee.hear(press)
+        scribe.take(referee.advance(moment.heard_ns - origin_ns))
+        if moment.tapped:
+            return
+
+
+def practise(station: Station, seats: Sequence[int]) -> None:
+    """A race for each callout. Nothing is logged."""
+    station.say(Prompt.PRACTICE)
+    for callout in Callout:
+        station.say(Prompt.COUNT, CALLS[callout], cut=False)
+        if (presses := _practice_race(station, seats)) is None:
+            break
+        for player, seat in enumerate(seats, 1):
+            pressed = [press.button for press in presses if press.seat == player]
+            calls = {button for button in pressed if button is not Button.SLAP}
+            if Button.SLAP in pressed and station.config.player(seat).needs_callout and calls != {Button(callout)}:
+                station.say(Name(seat), Prompt.WRONG_CALLOUT if calls else Prompt.NO_CALLOUT, cut=False)
+    station.lamps.show()
+
+
+def _practice_race(station: Station, seats: Sequence[int]) -> list[Press] | None:
+    """Its presses, or None if the practice was stopped."""
+    setup, origin_ns, over_ns, presses = station.setup(seats), station.clock.now_ns(), None, list[Press]()
+    referee, announcer = FirstSlap(setup), Announcer(station.voice, station.lamps, setup, seats)
+    for moment in station.moments():
+        if moment.tapped:
+            break
+        for press in players_presses(moment, seats, origin_ns):
+            presses.append(press)
+            referee.hear(press)
+        for ruling in (line for line in referee.advance(moment.heard_ns - origin_ns) if isinstance(line, Ruling)):
+            announcer.announce(ruling)
+            station.show(Account(setup).tell(ruling) or "")
+            over_ns = over_ns or moment.heard_ns + RACE_NS
+        if over_ns and moment.heard_ns > over_ns:
+            return presses
+    return None
