@@ -1,5 +1,6 @@
 """From the camera that the owner names to an open one."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def open_camera(source: int | str, width: int, fps: int, mains_hz: int) -> Camer
     if name == "pi":
         return PiCamera(width, fps, mains_hz)
     if not name.removeprefix("-").isdecimal():
-        return Playback(Path(name).expanduser())
+        return Playback(Path(os.path.expanduser(name)))  # noqa: PTH111  Path's own raises for an unknown user.
     if not 0 <= int(name) <= LAST_WEBCAM:
         raise CameraLost(f"There is no webcam {name}: they are numbered from 0, so try that.")
     return Webcam(int(name), width, fps)
