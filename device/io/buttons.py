@@ -4,14 +4,18 @@
 wins the race. We take every edge with the driver's own stamp instead, and debounce afterwards.
 """
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 from gpiozero import Factory, InputDevice
 
 from device.io.debounce import Edge
 from device.io.pins import Line
+from device.referee.timing import MS, SECOND
+
+PATIENCE_NS = 200 * MS  # An edge that takes longer than this is not coming.
 
 
 class _Switch:
@@ -28,6 +32,10 @@ class _Switch:
         self._edges.put(Edge(round(ticks * 1e9), *self._line, closed=not level))
         self._wake()
 
+    @property
+    def closed(self) -> bool:
+        return not self._pin.state
+
     def stop(self) -> None:
         self._pin.when_changed = None  # Before closing, or lgpio's thread dies when the pin is next opened.
 
@@ -39,17 +47,44 @@ class Buttons:
         `wake` is called on the driver's thread after each edge. It must neither block nor raise.
         """
         self._edges: SimpleQueue[Edge] = SimpleQueue()
+        self._switches: dict[Line, _Switch] = {}
         self.held_at_start: set[Line] = set()
         with ExitStack() as opened:  # If one pin cannot be had, the others are given back.
             for line, pin in pins.items():
                 device = opened.enter_context(InputDevice(pin, pull_up=True, pin_factory=factory))
-                opened.callback(_Switch(line, device, self._edges, wake).stop)
-                if device.is_active:
+                switch = self._switches[line] = _Switch(line, device, self._edges, wake)
+                opened.callback(switch.stop)
+                if switch.closed:
                     self.held_at_start.add(line)
             self._opened = opened.pop_all()
+        self._heard_closed = {line: line in self.held_at_start for line in pins}
 
     def drain(self) -> list[Edge]:
-        return [self._edges.get() for _ in range(self._edges.qsize())]
+        edges = [self._edges.get() for _ in range(self._edges.qsize())]
+        self._heard_closed.update(((edge.seat, edge.button), edge.closed) for edge in edges)
+        return edges
+
+    def catch_up(self) -> list[Edge]:
+        """Like `drain`, but if a pin has changed and its edge is still on the way, waits for it.
+
+        On a busy machine the driver's thread falls behind. Ruling without it would cost a press its true time.
+        """
+        now_ns = time.monotonic_ns()
+        closed = {line: switch.closed for line, switch in self._switches.items()}
+        edges = []
+        while True:
+            edges += self.drain()
+            moved_on = {(edge.seat, edge.button) for edge in edges if edge.at_ns >= now_ns}
+            behind = [line for line in closed if closed[line] != self._heard_closed[line] and line not in moved_on]
+            if not behind:
+                return edges
+            try:
+                edge = self._edges.get(timeout=max(0, now_ns + PATIENCE_NS - time.monotonic_ns()) / SECOND)
+            except Empty:
+                self._heard_closed |= {line: closed[line] for line in behind}  # So as to wait for it only once.
+                return edges
+            self._heard_closed[edge.seat, edge.button] = edge.closed
+            edges.append(edge)
 
     def close(self) -> None:
         self._opened.close()

@@ -21,6 +21,7 @@ SEAT_KEYS = ("qwer", "uiop", "zxcv", "m,./", "fghj", "5678")
 SHIFTED_SLAPS = "QUZMF%"
 
 HELD_NS = 50 * MS
+TAP_NS = 100 * MS  # Longer, which leaves time for a second tap that is at first taken for a repeat.
 REPEAT_NS = 100 * MS  # A held key repeats faster than this, and a finger does not.
 FIRST_REPEAT_NS = (200 * MS, 1100 * MS)  # Between these lie the delays that systems offer before they start to repeat.
 LOOK_UP_NS = 50 * MS  # How often the reader sees whether it should stop.
@@ -91,8 +92,8 @@ class Keystrokes:
         self._doubt_ends_ns = None
         if key in self._gifts:
             self._hold(self._gifts[key], self._hold(REFEREE, at_ns, 4 * HELD_NS) + HELD_NS, HELD_NS)
-        elif key.lower() in self._lines:
-            self._hold(self._lines[key.lower()], at_ns, HELD_NS)
+        elif line := self._lines.get(key.lower()):
+            self._hold(line, at_ns, TAP_NS if line == REFEREE else HELD_NS)
 
     def _hold(self, line: Line, at_ns: int, held_ns: int) -> int:
         at_ns = max(at_ns, self._free_ns.get(line, at_ns))

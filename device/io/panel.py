@@ -13,12 +13,15 @@ from device.io.debounce import Edge
 from device.io.pins import Line
 from device.referee.timing import MS
 
-BUTTON_LAG_NS = 10 * MS
+# Late edges are waited for, once their pin shows the change. So this need only outlast a bounce: up to about 6 ms.
+BUTTON_LAG_NS = 8 * MS
 KEY_LAG_NS = 5 * MS  # Keys are stamped by the thread that enqueues them: one turn of the interpreter's lock.
 
 
 @dataclass(frozen=True)
 class Panel:
+    """Read the clock, then drain: every edge up to `lag_ns` before that reading has now been handed over."""
+
     drain: Callable[[], list[Edge]]  # The edges since it was last called, on the clock of `time.monotonic_ns`.
     close: Callable[[], None]  # Close the lamps first.
     lag_ns: int  # How long after its stamp an edge may still be undelivered, in normal running.
@@ -41,4 +44,4 @@ def open_panel(config: Config, wake: Callable[[], None], factory: Factory | None
         if factory is None:
             factory = opened.enter_context(gpio.open_header([*config.button_pins.values(), *config.lamp_pins.values()]))
         buttons = opened.enter_context(closing(Buttons(config.button_pins, factory, wake)))
-        return Panel(buttons.drain, opened.pop_all().close, BUTTON_LAG_NS, buttons.held_at_start, factory)
+        return Panel(buttons.catch_up, opened.pop_all().close, BUTTON_LAG_NS, buttons.held_at_start, factory)
