@@ -1,0 +1,53 @@
+"""Whether the models can read a card, and the owner's deck can be opened."""
+
+from collections.abc import Iterator
+
+import cv2
+
+from device import shelf
+from device.doctor.findings import Finding, Health
+from device.home import OWN_DECK
+from device.play.memory import Memory
+from vision.errors import InputError
+
+FACE = "blue-3"
+CLOTH = (70, 100, 60)
+
+
+def check_models() -> Iterator[Finding]:
+    try:
+        faces = _read_own_card()
+    except Exception as error:  # onnxruntime's errors share no base class, and importing it can fail too.
+        cause = " ".join(str(error).split()).rstrip(".")
+        yield Finding("models", Health.FAULT, f"They do not run ({cause}): install Slapref again.")
+        return
+    if faces == [FACE]:
+        yield Finding("models", Health.OK, f"Found and named a {FACE} of Slapref's own deck.")
+    else:
+        yield Finding("models", Health.FAULT, f"They misread a {FACE} of Slapref's own deck: install Slapref again.")
+
+
+def check_deck(configured: str | None) -> Iterator[Finding]:
+    """The one that `play` would choose."""
+    try:
+        last = Memory.load().deck
+        deck = shelf.load_for_play(configured or (last if last in shelf.names() else None) or OWN_DECK)
+    except (InputError, OSError) as error:
+        yield Finding("deck", Health.FAULT, str(error))
+    else:
+        yield Finding("deck", Health.OK, f"{deck.name}, with {len(set(deck.kinds.values()))} kinds of card.")
+
+
+def _read_own_card() -> list[str | None]:
+    from vision.reader import Reader
+    from vision.survey import read_photo
+
+    pictures = shelf.load(OWN_DECK).pictures
+    card = pictures[FACE][0]
+    table = cv2.warpAffine(
+        cv2.resize(card, None, fx=240 / len(card), fy=240 / len(card), interpolation=cv2.INTER_AREA),
+        cv2.getRotationMatrix2D((0, 0), 20, 1) + ((0, 0, 200), (0, 0, 150)),  # noqa: RUF005
+        (640, 480),
+        borderValue=CLOTH,
+    )
+    return [card.face for card in read_photo(Reader(pictures), table)]

@@ -1,0 +1,30 @@
+"""Whether the speaker takes a spoken line. Only the owner can tell whether it was heard."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+
+from device.config import Sound
+from device.doctor.findings import Finding, Health
+from device.io.speaker import BUFFERED_S, Speaker
+from device.speech.prompts import Prompt
+from device.speech.voice import Voice
+
+
+def check_speaker(wanted: Sound) -> Iterator[Finding]:
+    if not wanted.volume:
+        yield Finding("speaker", Health.SKIPPED, "The volume is set to 0.")
+        return
+    with closing(Speaker(wanted.device, wanted.volume)) as speaker:
+        try:
+            said = Voice(speaker, {}).say(Prompt.COUNT)
+        except LookupError:
+            yield Finding("speaker", Health.FAULT, "A recorded phrase is missing: install Slapref again.")
+            return
+        while speaker.busy:  # A speaker that stalls stops being busy, and has a problem.
+            time.sleep(BUFFERED_S)
+        if speaker.problem:
+            yield Finding("speaker", Health.FAULT, speaker.problem)
+        else:
+            cure = "turn it up, or set device under [sound]"
+            yield Finding("speaker", Health.OK, f'Said "{said}" If you heard nothing, {cure}.')
