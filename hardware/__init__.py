@@ -1,0 +1,1 @@
+"""How to build the box. It is no part of the installed program."""
