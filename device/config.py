@@ -45,14 +45,14 @@ class _Strict(BaseModel):
 
 
 class Seat(_Strict):
-    name: str | None = Field(None, description="The player's name. Unset, it is the seat's colour.")
-    head_start_ms: int = Field(Player.head_start_ms, description="Their slaps count as this much earlier.")
-    needs_callout: bool = Field(Player.needs_callout, description="With false, a slap alone is a claim.")
-    slap: Pin | None = Field(None, description="The slap button's pin.")
-    bananas: Pin | None = Field(None, description="The Go Bananas! button's pin.")
-    gator: Pin | None = Field(None, description="The Gotcha Gator! button's pin.")
-    splat: Pin | None = Field(None, description="The Splat! button's pin.")
-    lamp: int | Literal[False] | None = Field(None, description="The lamp's pin, or false for no lamp.")
+    name: str | None = Field(default=None, description="The player's name. Unset, it is the seat's colour.")
+    head_start_ms: int = Field(default=Player.head_start_ms, description="Their slaps count as this much earlier.")
+    needs_callout: bool = Field(default=Player.needs_callout, description="With false, a slap alone is a claim.")
+    slap: Pin | None = Field(default=None, description="The slap button's pin.")
+    bananas: Pin | None = Field(default=None, description="The Go Bananas! button's pin.")
+    gator: Pin | None = Field(default=None, description="The Gotcha Gator! button's pin.")
+    splat: Pin | None = Field(default=None, description="The Splat! button's pin.")
+    lamp: int | Literal[False] | None = Field(default=None, description="The lamp's pin, or false for no lamp.")
 
     @field_validator("lamp", mode="before")
     @classmethod
@@ -72,11 +72,13 @@ class Seat(_Strict):
 
 class Camera(_Strict):
     source: int | str = Field(
-        "auto", description='"auto", "pi", "none" for buttons only, a webcam\'s number, or a video\'s path.'
+        default="auto", description='"auto", "pi", "none" for buttons only, a webcam\'s number, or a video\'s path.'
     )
-    width: int = Field(1280, ge=320, le=1920, description="The width of a frame, in pixels.")
-    fps: int = Field(30, ge=10, le=60, description="Frames a second.")
-    mains_hz: Literal[50, 60] = Field(50, description="50 or 60, as your mains is, so that lamps do not flicker.")
+    width: int = Field(default=1280, ge=320, le=1920, description="The width of a frame, in pixels.")
+    fps: int = Field(default=30, ge=10, le=60, description="Frames a second.")
+    mains_hz: Literal[50, 60] = Field(
+        default=50, description="50 or 60, as your mains is, so that lamps do not flicker."
+    )
 
     @field_validator("source", mode="before")
     @classmethod
@@ -90,20 +92,20 @@ class Camera(_Strict):
 
 
 class Sound(_Strict):
-    device: str | None = Field(None, description="Part of the speaker's name. Unset, Slapref chooses.")
-    volume: float = Field(1.0, ge=0, le=1, description="How loud, as a fraction of full volume.")
-    count: bool = Field(False, description='Say "one, two, three" before each flip.')
+    device: str | None = Field(default=None, description="Part of the speaker's name. Unset, Slapref chooses.")
+    volume: float = Field(default=1.0, ge=0, le=1, description="How loud, as a fraction of full volume.")
+    count: bool = Field(default=False, description='Say "one, two, three" before each flip.')
 
 
 class Config(_Strict):
-    format: int = Field(FORMAT, description="The version of this file's layout.")
+    format: int = Field(default=FORMAT, description="The version of this file's layout.")
     deck: str | None = Field(
-        None, min_length=1, description="Unset, it is the deck last taught at the table, or else Slapref's own."
+        default=None, min_length=1, description="Unset, it is the deck last taught at the table, or else Slapref's own."
     )
     buttons: Annotated[Literal["auto", "gpio", "keys"], BeforeValidator(_word)] = Field(
-        "auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
+        default="auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
     )
-    referee_pin: Pin = Field(REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
+    referee_pin: Pin = Field(default=REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
     seats: list[Seat] = Field(default_factory=lambda: [Seat() for _ in range(USUAL_SEATS)])
     rules: HouseRules = HouseRules()
     camera: Camera = Camera()

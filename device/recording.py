@@ -51,7 +51,7 @@ class _Sheet(_Strict):
     format: int = Field(ge=1)
     game: Literal["go-bananas"]
     video: str = Field(min_length=1)
-    deck: str | None = Field(None, min_length=1)
+    deck: str | None = Field(default=None, min_length=1)
     cards: int | None = None
     players: list[str]
     spots: list[_Spot]

@@ -1,17 +1,4 @@
-import pytest
-import typer
-
-import device.cli
-from device.cli.config import config
 from device.example_config import example
-
-
-@pytest.fixture(autouse=True)
-def _only_this_command(monkeypatch):
-    app = typer.Typer()
-    app.callback()(lambda: None)
-    app.command()(config)
-    monkeypatch.setattr(device.cli, "app", app)
 
 
 def test_without_a_file_it_says_where_one_would_go(slapref, home):
