@@ -59,9 +59,8 @@ class PiCamera:
 
     def close(self) -> None:
         def shut() -> None:
-            self._camera.cancel_all_and_flush()  # Or `stop` would wait for ever behind a capture that timed out.
-            self._camera.stop()
-            self._camera.close()
+            self._camera.cancel_all_and_flush()  # Or stopping could wait for ever behind a capture.
+            self._camera.close()  # This stops it too. `stop` itself hangs if picamera2's own thread has died.
 
         with suppress(RuntimeError, OSError):  # Among them TimeoutError: closing can stick in the kernel.
             within(CLOSING_S, shut)

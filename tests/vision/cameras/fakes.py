@@ -130,11 +130,8 @@ class Picamera2:
     def cancel_all_and_flush(self):
         self.expired_job = False
 
-    def stop(self):
-        assert not self.expired_job, "This would wait for ever behind the capture that timed out."
-        self.started = False
-
     def close(self):
+        assert not self.expired_job, "This could wait for ever behind the capture that timed out."
         if self.can_close:
             self.can_close.wait()
         self.is_open = False

@@ -1,0 +1,131 @@
+"""Runs inside the Debian root that run.sh makes."""
+
+import os
+import queue
+import statistics
+import sys
+import time
+from contextlib import closing
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import MagicMock
+
+import cv2
+import libcamera
+import numpy as np
+
+from vision.cameras import CLOSING_S, CameraLost
+from vision.cameras.choose import open_camera
+from vision.cameras.feed import Feed
+
+BLUE_GREEN_RED = np.eye(3, dtype=np.uint8) * 200
+FRAMES = 150
+
+
+def describe_virtual_camera():
+    folder = Path("/tmp/frames")
+    folder.mkdir(exist_ok=True)
+    cv2.imwrite(str(folder / "0.jpg"), cv2.resize(BLUE_GREEN_RED[None], (1280, 720), interpolation=cv2.INTER_NEAREST))
+    description = Path("/usr/share/libcamera/pipeline/virtual/virtual.yaml")
+    description.parent.mkdir(parents=True, exist_ok=True)
+    description.write_text(
+        f"table: {{supported_formats: [{{width: 1280, height: 720, frame_rates: [30]}}], frames: {{path: {folder}}}}}"
+    )
+
+
+def adapt_picamera2():
+    """It expects libraries for a display and for DNG files, a raw stream and a DMA heap. The rest is untouched."""
+    for name in ("pykms", "pidng", "pidng.camdefs", "pidng.core"):
+        sys.modules[name] = MagicMock()
+    import picamera2
+    from picamera2.allocators import Allocator
+
+    class PlainMemory(Allocator):
+        def allocate(self, config, use_case):
+            self._buffers = {it.stream: [self._buffer(it.frame_size) for _ in range(it.buffer_count)] for it in config}
+
+        def buffers(self, stream):
+            return self._buffers[stream]
+
+        def _buffer(self, size):
+            plane = libcamera.FrameBuffer.Plane()
+            file = os.memfd_create("frame")
+            os.ftruncate(file, size)
+            plane.fd, plane.offset, plane.length = file, 0, size
+            return libcamera.FrameBuffer([plane])
+
+    picamera2.picamera2.DmaAllocator = PlainMemory
+    picamera2.Picamera2._get_raw_modes = lambda _: [{"format": "SRGGB10", "size": (1280, 720)}]
+
+
+def frames_arrive_through_a_feed():
+    woken = queue.SimpleQueue()
+    stamps, ages_ms = [], []
+    with closing(Feed(lambda: open_camera("auto", 1280, 30, 50), lambda: woken.put(None))) as feed:
+        while len(stamps) < FRAMES:
+            woken.get(timeout=30)
+            assert feed.problem is None, feed.problem
+            if shot := feed.take():
+                ages_ms.append((time.monotonic_ns() - shot.at_ns) / 1e6)
+                stamps.append(shot.at_ns)
+                assert shot.picture.shape == (720, 1280, 3)
+                stripes = shot.picture[360, [200, 640, 1080]]
+                assert np.abs(stripes.astype(int) - BLUE_GREEN_RED).max() < 30, stripes
+    gaps_ms = [(later - earlier) / 1e6 for earlier, later in pairwise(stamps)]
+    assert min(gaps_ms) > 0
+    assert 0 < min(ages_ms) < 1000, "The stamps are on another clock."
+    print(f"{FRAMES} frames in the right colours from {feed.description}")
+    print(f"Medians: {statistics.median(gaps_ms):.1f} ms apart, {statistics.median(ages_ms):.1f} ms old when taken")
+
+
+def cancel_every_request(picamera):
+    """What a loose cable leaves behind: a running camera with nothing queued, and no word of it from picamera2."""
+    picamera.stop()
+    picamera.camera.start()
+    picamera.started = True
+
+
+def end_the_event_thread(picamera):
+    """It dies of any error in handing a buffer back to libcamera."""
+    picamera.process_requests = lambda _: (picamera.camera.stop(), sys.exit())
+
+
+def a_stalled_camera_is_reported_closed_and_opened_again(stall):
+    camera = open_camera("pi", 1280, 30, 50)
+    stall(camera._camera)
+    try:
+        for _ in range(10):  # Some may have been ready already.
+            began = time.monotonic()
+            camera.capture()
+    except CameraLost as lost:
+        print(f"{stall.__name__}, and after {time.monotonic() - began:.2f} s: {lost}")
+    else:
+        raise AssertionError("The stall was not noticed.")
+    began = time.monotonic()
+    camera.close()
+    assert not camera._camera.is_open, f"It was still open after {CLOSING_S} s."
+    print(f"Closed in {time.monotonic() - began:.2f} s")
+    with closing(open_camera("pi", 1280, 30, 50)) as again:
+        assert again.capture().at_ns < again.capture().at_ns
+    print("Opened again, and capturing")
+
+
+def a_camera_in_use_is_refused():
+    with closing(open_camera("pi", 1280, 30, 50)) as first:
+        try:
+            open_camera("pi", 1280, 30, 50)
+        except CameraLost as lost:
+            print(f"Opened twice: {lost}")
+        else:
+            raise AssertionError("The camera was opened twice.")
+        first.capture()
+
+
+if __name__ == "__main__":
+    describe_virtual_camera()
+    adapt_picamera2()
+    frames_arrive_through_a_feed()
+    a_camera_in_use_is_refused()
+    a_stalled_camera_is_reported_closed_and_opened_again(cancel_every_request)
+    a_stalled_camera_is_reported_closed_and_opened_again(end_the_event_thread)
+    print("The camera rig passed.")

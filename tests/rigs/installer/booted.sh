@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs inside the machine that boot.sh starts. It passes by being switched off.
+set -euo pipefail
+trap 'echo "Failed at line $LINENO: $BASH_COMMAND"; journalctl --no-pager -o cat -u slapref' ERR
+
+show() {
+    systemctl show --value --property "$1" slapref
+}
+
+# await_ready RESTARTS: until `play` has told systemd that it is ready, having been restarted so many times.
+await_ready() {
+    until (($(show NRestarts) >= $1)) && [[ $(show SubState) == running ]] || (($(show NRestarts) > $1)); do
+        sleep 3
+    done
+    (($(show NRestarts) == $1))
+}
+
+echo "== It starts at boot, with no camera or speaker"
+await_ready 0
+[[ $(stat -c %U "/proc/$(show MainPID)") == slapref ]]
+
+echo "== A command that needs the hardware stops it cleanly, and starts it again even if the command fails"
+if slapref teach --no-such-option; then false; fi
+await_ready 0
+[[ $(journalctl -o cat -u slapref) == *"Deactivated successfully"* ]]
+
+echo "== Frozen, it is restarted, and the journal says where it was"
+systemctl kill --signal STOP slapref
+await_ready 1
+[[ $(journalctl -o cat -u slapref) == *"Watchdog timeout"*"device/play/"* ]]
+journalctl --no-pager -o cat -u slapref | grep -v '^  '
+
+echo "== Holding the referee's button"
+systemctl kill --signal USR1 slapref
+sleep 120
+false
