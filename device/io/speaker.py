@@ -73,12 +73,13 @@ class Speaker:
     def _open(self, name: str | None, sounddevice: Any) -> str | None:
         try:
             sounddevice = sounddevice or import_module("sounddevice")
+            devices = sounddevice.query_devices()
         except (ImportError, OSError):
             return "PortAudio is missing, so there is no sound. Install it: sudo apt install libportaudio2"
         except Exception as error:  # Importing starts PortAudio, whose error class we then cannot name.
             return f"PortAudio did not start ({error}). Check this computer's sound settings."
 
-        outputs = {index: its for index, its in enumerate(sounddevice.query_devices()) if its["max_output_channels"]}
+        outputs = {index: its for index, its in enumerate(devices) if its["max_output_channels"]}
         names = {index: its["name"] for index, its in outputs.items()}
         if not outputs:
             return "No speaker was found. Plug in a USB speaker, then start Slapref again."

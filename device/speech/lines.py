@@ -20,8 +20,8 @@ NOT_THERE = {
     None: Phrase.NO_MATCH,
 }
 NOTICES: dict[Notice, Line] = {
-    Notice.REMINDED: [STOP, Phrase.REMINDED],
-    Notice.ASKED: [STOP, Phrase.ASKED],
+    Notice.REMINDED: [Phrase.REMINDED],
+    Notice.ASKED: [Phrase.ASKED],
     Notice.COOLING_OFF: [Phrase.COOLING_OFF],
     Notice.OUT: [Phrase.OUT],
     Notice.BACK_IN: [Phrase.BACK_IN],

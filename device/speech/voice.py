@@ -15,7 +15,7 @@ from device.speech import chimes, clips, waves
 from device.speech.chimes import Chime
 from device.speech.names import sounds_of
 
-STOP = "."  # Ends a sentence whose last part is a name, a card or a number.
+STOP = "."  # Ends a sentence whose last part is a name, a card or a number. A clip with a capital implies one.
 COMMA = ","
 
 _BETWEEN_WORDS = waves.silence(30)
@@ -36,7 +36,8 @@ class Voice:
         self._rendered: dict[str, waves.Clip] = {}
         own = [name for seat, name in self._names.items() if name.casefold() != SEAT_COLOURS[seat - 1].casefold()]
         self._preparing = [
-            threading.Thread(target=_load_clips, name="clips", daemon=True),
+            # Leaving waits for the decoder, whose library must not be unloaded under it, but never for an engine.
+            threading.Thread(target=_load_clips, name="clips"),
             threading.Thread(target=self._render, args=(own, names_folder()), name="names", daemon=True),
         ]
         for thread in self._preparing:
@@ -56,7 +57,8 @@ class Voice:
             words = self._words(part)
             if running_on and words not in _PAUSES:
                 new_sentence = isinstance(part, str) and words[0].isupper()
-                sounds.append(_PAUSES[COMMA] if new_sentence else _BETWEEN_WORDS)
+                sounds.append(_PAUSES[STOP] if new_sentence else _BETWEEN_WORDS)
+                line += STOP * new_sentence
             sounds += self._sounds(part)
             running_on = isinstance(part, Name) or words[-1] not in _PAUSES
             if not running_on:

@@ -106,6 +106,14 @@ def test_missing_portaudio_is_named_with_its_package(monkeypatch):
     assert "apt install libportaudio2" in Speaker().problem
 
 
+def test_portaudio_failing_to_list_its_devices_is_reported(card):
+    def query_devices():
+        raise card.PortAudioError("Unanticipated host error")
+
+    card.query_devices = query_devices
+    assert "did not start (Unanticipated host error)" in Speaker(sounddevice=card).problem
+
+
 def test_a_stream_that_ends_is_reported_and_holds_nothing_up(card, speaker):
     speaker.play(level(0.5, 9))
     card.unplug()

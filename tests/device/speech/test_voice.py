@@ -9,7 +9,7 @@ from device.home import names_folder
 from device.io.speaker import RATE
 from device.speech import clips, engines
 from device.speech.chimes import Chime
-from device.speech.prompts import Prompt
+from device.speech.phrases import Phrase
 from device.speech.voice import STOP, Name, Voice
 
 NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
@@ -38,15 +38,16 @@ def asked(calls):
 
 def test_a_line_comes_back_as_text(ear):
     voice = ready(ear, {3: "Maya"})
-    assert voice.say(Chime.WIN, Name(3), Prompt.STUCK) == "Maya has a button stuck down."
-    assert voice.say(Prompt.IS_IT, "wild-gator", STOP, "Splat!", Name(2)) == "Is it wild gator. Splat! Yellow"
-    assert voice.say(155, Prompt.CARDS, cut=False) == "155 cards."
-    assert [cut for _, cut in ear.heard] == [True, True, False]
+    assert voice.say(Chime.WIN, Name(3), Phrase.OUT) == "Maya is out."
+    assert voice.say(Phrase.TAKE, "wild-gator", STOP, "Splat!", Name(2)) == "Take wild gator. Splat! Yellow"
+    assert voice.say(Name(3), Phrase.REMINDED) == "Maya. Flip your card."
+    assert voice.say(155, Phrase.MILLISECONDS, cut=False) == "155 milliseconds."
+    assert [cut for _, cut in ear.heard] == [True, True, True, False]
 
 
 def test_a_line_is_its_clips_in_order_with_short_pauses(ear):
-    line = sound(ready(ear, {}), ear, 26, Prompt.CARDS).tobytes()
-    pieces = [clips.sound_of(text).tobytes() for text in ("20", "6", "cards.")]
+    line = sound(ready(ear, {}), ear, 26, Phrase.MILLISECONDS).tobytes()
+    pieces = [clips.sound_of(text).tobytes() for text in ("20", "6", "milliseconds.")]
     assert 0 == line.index(pieces[0]) < line.index(pieces[1]) < line.index(pieces[2])
     assert 0.1 < (len(line) - sum(map(len, pieces))) / 2 / RATE < 0.4
 
