@@ -37,6 +37,7 @@ def test_the_sheet_gives_the_setup(folder):
     recording = Recording(folder, 55)
     assert recording.setup == Setup((Player("Ada"), Player("Ben"), Player("Cy")), (1, 2, 3), 30)
     assert recording.homes == [(0.2, 0.5), (0.5, 0.5), (0.8, 0.5)]
+    assert recording.deck is None
 
 
 def test_without_cards_the_deck_says_how_many(folder):
