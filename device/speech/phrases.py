@@ -32,14 +32,14 @@ class Phrase(StrEnum):
     ALSO_SLIPPED = "slipped, and must put a card under their pile."
     EARLY = "slapped too early. Sit this round out."
 
-    UNSURE = "I can't tell."
+    UNSURE = "I am not sure."
     FIRST = "slapped first."
     HOW_TO_GIVE = "To award it, hold the referee's button while the winner slaps."
     GOES_TO = "It goes to"
     OTHER_PAIR = "That pair counts instead."
     UNDONE = "The verdict is taken back."
     RECOUNTED = "The counts are corrected."
-    REFUSED = "I can't change that."
+    REFUSED = "Nothing was changed."
 
     AHEAD_BY = "was ahead by"
     MILLISECONDS = "milliseconds."

@@ -146,7 +146,7 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
     assert at(table).lamps == (set(), {3})
     audience = at(table.correct(GiveTo, 3).wait(500).take(1, 2))
     assert audience.lines == [
-        "I can't tell. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
+        "I am not sure. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
         "It goes to Cy. Take your piles.",
     ]
     assert audience.lamps == ({4}, {1, 3})
@@ -154,7 +154,7 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
 
 def test_an_undo_puts_the_lamps_out_and_a_second_is_refused(at):
     audience = at(Table().next_round(PAIR).claim(3, "bananas").wait(500).correct(Undo).wait(500).correct(Undo))
-    assert audience.lines[1:] == ["The verdict is taken back.", "+ I can't change that."]
+    assert audience.lines[1:] == ["The verdict is taken back.", "+ Nothing was changed."]
     assert audience.lamps == (set(), set())
 
 
