@@ -16,6 +16,8 @@ from device.io.pins import Line
 from device.referee.timing import MS, SECOND
 
 PATIENCE_NS = 200 * MS  # An edge that takes longer than this is not coming.
+BRIEFEST_PRESS_NS = 40 * MS
+TURNS_NS = 15 * MS  # Three turns of the interpreter's lock, of which the driver's thread should get one.
 
 
 class _Switch:
@@ -58,6 +60,7 @@ class Buttons:
                     self.held_at_start.add(line)
             self._opened = opened.pop_all()
         self._heard_closed = {line: line in self.held_at_start for line in pins}
+        self._looked_ns = time.monotonic_ns()
 
     def drain(self) -> list[Edge]:
         edges = [self._edges.get() for _ in range(self._edges.qsize())]
@@ -65,26 +68,28 @@ class Buttons:
         return edges
 
     def catch_up(self) -> list[Edge]:
-        """Like `drain`, but if a pin has changed and its edge is still on the way, waits for it.
+        """Like `drain`, but first waits for edges that are still on their way.
 
-        On a busy machine the driver's thread falls behind. Ruling without it would cost a press its true time.
+        On a busy machine the driver's thread falls behind, and ruling without it would cost a press its true time.
+        It is behind if a pin's level is news to us. It may be, too, if we have been away for so long (as during a
+        garbage collection, which stops every thread) that a whole press could have come and gone.
         """
         now_ns = time.monotonic_ns()
         closed = {line: switch.closed for line, switch in self._switches.items()}
-        edges = []
-        while True:
-            edges += self.drain()
-            moved_on = {(edge.seat, edge.button) for edge in edges if edge.at_ns >= now_ns}
-            behind = [line for line in closed if closed[line] != self._heard_closed[line] and line not in moved_on]
-            if not behind:
-                return edges
+        been_away, self._looked_ns = time.monotonic_ns() - self._looked_ns > BRIEFEST_PRESS_NS, now_ns
+        edges = self.drain()
+        while not (edges and edges[-1].at_ns >= now_ns):  # The driver delivers in order.
+            behind = closed != self._heard_closed
+            if not (behind or been_away):
+                break
             try:
-                edge = self._edges.get(timeout=max(0, now_ns + PATIENCE_NS - time.monotonic_ns()) / SECOND)
+                edge = self._edges.get(timeout=(PATIENCE_NS if behind else TURNS_NS) / SECOND)
             except Empty:
-                self._heard_closed |= {line: closed[line] for line in behind}  # So as to wait for it only once.
-                return edges
+                self._heard_closed = closed  # So that a lost edge is waited for only once.
+                break
             self._heard_closed[edge.seat, edge.button] = edge.closed
-            edges.append(edge)
+            edges += [edge, *self.drain()]
+        return edges
 
     def close(self) -> None:
         self._opened.close()

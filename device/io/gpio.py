@@ -57,12 +57,16 @@ def _import_lgpio() -> ModuleType:
     )
     if not os.access(folder, os.W_OK):  # Asked first, because lgpio prints complaints of its own.
         raise no_pipe
+    here = Path.cwd()
     try:
         lgpio = import_module("lgpio")
     except ImportError as error:
         raise no_lgpio from error
     except OSError as error:
         raise no_pipe from error
+    finally:
+        with suppress(OSError):
+            os.chdir(here)  # lgpio moves the whole process to LG_WD, which would spoil every relative path.
     if not hasattr(lgpio, "gpiochip_open"):  # Where there is no wheel, pip may settle for an early, empty release.
         raise no_lgpio
     return lgpio

@@ -1,17 +1,14 @@
 import gc
-import importlib
-import sys
 from contextlib import closing
+from queue import Queue
 from random import Random
 from types import SimpleNamespace
 
-import gpiozero.pins
 import pytest
 from gpiozero import GPIOPinInUse, InputDevice
-from gpiozero.pins.local import LocalPiFactory
 from gpiozero.pins.mock import MockFactory
 
-from device.io.buttons import Buttons
+from device.io.buttons import PATIENCE_NS, TURNS_NS, Buttons
 from device.io.debounce import Debouncer, Edge
 from device.io.pins import pins_for
 from device.referee.events import Button, Press
@@ -63,64 +60,6 @@ def test_the_simulated_switches_bounce_and_debounce_to_what_was_pushed():
     assert debouncer.advance(2 * SECOND)[0] == [Press(push.at_ns, push.seat, push.button) for push in pushes]
 
 
-class Lgpio:
-    """Stands in for the C library, underneath gpiozero's real driver for it."""
-
-    RISING_EDGE, FALLING_EDGE, BOTH_EDGES = 1, 2, 3
-    SET_PULL_UP, SET_PULL_DOWN, SET_PULL_NONE = 32, 64, 128
-    error = OSError
-
-    def __init__(self):
-        self.flags, self.alerts, self.debounce_us, self.low, self.callbacks = {}, {}, {}, set(), []
-
-    def gpiochip_open(self, chip):
-        return 1
-
-    def gpiochip_close(self, handle):
-        self.alerts.clear()
-
-    def gpio_claim_input(self, handle, pin, flags=0):
-        self.flags[pin] = flags
-        self.alerts.pop(pin, None)
-
-    def gpio_claim_alert(self, handle, pin, edges, flags=0):
-        self.flags[pin], self.alerts[pin] = flags, edges
-
-    def gpio_claim_output(self, handle, pin):
-        raise AssertionError("driving a pin would short it through its button")
-
-    def gpio_free(self, handle, pin):
-        del self.flags[pin]
-
-    def gpio_get_mode(self, handle, pin):
-        return self.flags[pin]
-
-    def gpio_read(self, handle, pin):
-        return int(pin not in self.low)
-
-    def gpio_set_debounce_micros(self, handle, pin, micros):
-        self.debounce_us[pin] = micros
-
-    def callback(self, handle, pin, edges, function):
-        self.callbacks.append((pin, function))
-        return SimpleNamespace(cancel=lambda: self.callbacks.remove((pin, function)))
-
-    def interrupt(self, pin, level, at_ns):
-        for its, function in self.callbacks:
-            if its == pin and pin in self.alerts:
-                function(0, pin, level, at_ns)
-
-
-@pytest.fixture
-def lgpio(monkeypatch):
-    library = Lgpio()
-    monkeypatch.setitem(sys.modules, "lgpio", library)
-    monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda _: 0xC03114)  # A Pi 4.
-    library.factory = importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory
-    yield library
-    del sys.modules["gpiozero.pins.lgpio"], gpiozero.pins.lgpio
-
-
 def test_lgpio_is_asked_for_both_edges_pulled_up_and_with_no_debounce(lgpio):
     with closing(lgpio.factory()) as factory, closing(Buttons(PINS, factory)):
         assert lgpio.alerts == dict.fromkeys(PINS.values(), lgpio.BOTH_EDGES)
@@ -157,3 +96,59 @@ def test_closing_leaves_no_callback_to_kill_lgpios_thread_when_the_pins_are_open
             assert buttons.drain() == [Edge(at_ns, *SLAP, True)]
         buttons.close()
         assert lgpio.callbacks == []
+
+
+def test_an_edge_is_enqueued_before_the_loop_is_woken(mock):
+    found = []
+    with closing(Buttons(PINS, mock, lambda: found.append(buttons.drain()))) as buttons:
+        mock.pin(PINS[SLAP]).drive(True, MS)
+    assert found == [[Edge(MS, *SLAP, True)]]
+
+
+@pytest.fixture
+def behind(lgpio, monkeypatch):
+    """Buttons whose driver hands over each of `on_the_way` only when it is waited for."""
+    on_the_way, waits, clock = [], [], SimpleNamespace(monotonic_ns=lambda: SECOND)
+
+    class Slow(Queue):
+        def get(self, timeout=None):
+            if self.empty():
+                waits.append(timeout)
+                if on_the_way:
+                    lgpio.interrupt(*on_the_way.pop(0))
+            return super().get(block=False)
+
+    monkeypatch.setattr("device.io.buttons.SimpleQueue", Slow)
+    monkeypatch.setattr("device.io.buttons.time", clock)
+    with closing(lgpio.factory()) as factory, closing(Buttons(PINS, factory)) as buttons:
+        yield SimpleNamespace(catch_up=buttons.catch_up, on_the_way=on_the_way, waits=waits, clock=clock)
+
+
+def test_catching_up_waits_for_every_pin_that_has_changed(lgpio, behind):
+    rival = (2, Button.SLAP)
+    lgpio.low |= {PINS[SLAP], PINS[rival]}
+    lgpio.interrupt(PINS[SLAP], 0, 1 * MS)
+    lgpio.interrupt(PINS[SLAP], 1, 2 * MS)
+    behind.on_the_way += [(PINS[rival], 0, 3 * MS), (PINS[SLAP], 0, 4 * MS)]
+    assert [edge.at_ns // MS for edge in behind.catch_up()] == [1, 2, 3, 4]
+    assert behind.catch_up() == []
+    assert len(behind.waits) == 2
+
+
+def test_catching_up_does_not_wait_for_a_pin_that_changed_after_it_was_read(lgpio, behind):
+    lgpio.interrupt(PINS[SLAP], 0, SECOND + 1)
+    assert len(behind.catch_up()) == 1
+    assert behind.waits == []
+
+
+def test_a_lost_edge_is_waited_for_only_once(lgpio, behind):
+    lgpio.low.add(PINS[SLAP])
+    assert behind.catch_up() == behind.catch_up() == []
+    assert behind.waits == [PATIENCE_NS / SECOND]
+
+
+def test_after_a_stall_a_press_that_came_and_went_is_waited_for(behind):
+    behind.on_the_way += [(PINS[SLAP], 0, 1100 * MS), (PINS[SLAP], 1, 1150 * MS)]
+    behind.clock.monotonic_ns = lambda: 1200 * MS
+    assert [edge.closed for edge in behind.catch_up()] == [True, False]
+    assert behind.waits[-1] == TURNS_NS / SECOND

@@ -71,7 +71,7 @@ def _report(result: dict[str, Any]) -> bool:
     score, ours = Score(**result["score"]), result["judge"] == "slapref"
     print(
         f"{('ok' if score.passed else 'FAILED') if ours else '':7}"
-        f"{result['judge']}, {'loaded' if result['loaded'] else 'idle'}: "
+        f"{result['judge']}, {result['load']}: "
         f"{score.races} races {score.gaps_ms[0]:.2f}-{score.gaps_ms[1]:.2f} ms apart, "
         f"{score.wrong} wrong, {score.extra} extra presses, worst error in the gap {score.gap_error_ms:.3f} ms\n"
         f"{'':7}wins by seat {score.wins}, favour {score.favour_ms:.4f} ms; "

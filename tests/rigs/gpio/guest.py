@@ -6,6 +6,7 @@ from functools import partial
 
 from tests.rigs.gpio import heats
 from tests.rigs.gpio.board import PI_4, board, forked
+from tests.rigs.gpio.heats import Load
 from tests.rigs.gpio.openings import openings
 
 
@@ -13,11 +14,16 @@ def main(races: int, seed: int) -> None:
     for name, passed in openings():
         print(json.dumps({"opening": name, "passed": passed}), flush=True)
     with board(PI_4, ["pinctrl-bcm2711"]) as header:
-        # bounce_time goes wrong so often that a fifth of the races shows it well.
-        for judge, count in ((heats.slapref, races), (heats.bounce_time, max(20, races // 5))):
-            for loaded in (False, True):
-                result = forked(partial(judge, heats.Heat(header, count, loaded, seed + loaded)))()
-                print(json.dumps({"judge": judge.__name__, "loaded": loaded, **result}), flush=True)
+        few = max(20, races // 5)  # Enough where failures, if any, are common.
+        for judge, load, count in (
+            (heats.slapref, Load.STALLED, few),
+            (heats.slapref, Load.IDLE, races),
+            (heats.slapref, Load.LOADED, races),
+            (heats.bounce_time, Load.IDLE, few),
+            (heats.bounce_time, Load.LOADED, few),
+        ):
+            result = forked(partial(judge, heats.Heat(header, count, load, f"{seed} {load}")))()
+            print(json.dumps({"judge": judge.__name__, "load": load, **result}), flush=True)
     print(json.dumps({"finished": True}), flush=True)
 
 

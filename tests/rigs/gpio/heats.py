@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
+from enum import StrEnum, auto
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -27,12 +28,19 @@ CONFIG = Config()
 SLAP_PINS = {seat: CONFIG.button_pins[seat, Button.SLAP] for seat in CONFIG.seat_numbers}
 PRIORITY = 40  # Above all ordinary work, and below the kernel's interrupt threads, at 50.
 FRAME_S = 1 / 30
+BETWEEN_STALLS_S = 0.3
 BOUNCE_TIME_S = 0.01
 
 
+class Load(StrEnum):
+    IDLE = auto()
+    LOADED = auto()  # Two busy threads and two busy processes, on the one CPU.
+    STALLED = auto()  # A full garbage collection, which stops every thread, again and again.
+
+
 class Heat:
-    def __init__(self, header: Path, count: int, loaded: bool, seed: int) -> None:
-        self._header, self._loaded = header, loaded
+    def __init__(self, header: Path, count: int, load: Load, seed: str) -> None:
+        self._header, self._load = header, load
         self._planned, self._moves = plan(count, list(SLAP_PINS), Random(seed))
         self.races: list[Race] = []
 
@@ -41,11 +49,10 @@ class Heat:
         """Gives the time by which it will be over. `races` then holds the presses as they were really made."""
         start_ns = time.monotonic_ns() + SECOND
         end_ns = start_ns + self._moves[-1][0] + SECOND // 2
-        spin = partial(_spin, end_ns)
         pressed = forked(partial(_press, self._header, self._moves, start_ns))
-        spinners = [forked(spin) for _ in range(2 * self._loaded)]
-        for _ in range(2 * self._loaded):
-            threading.Thread(target=spin).start()
+        spinners = [forked(partial(_spin, end_ns)) for _ in range(2) if self._load is Load.LOADED]
+        for work in {Load.LOADED: [_spin, _spin], Load.STALLED: [_stall]}.get(self._load, []):
+            threading.Thread(target=work, args=[end_ns]).start()
         yield end_ns
         really = dict(zip((move[:2] for move in self._moves), pressed(), strict=True))
         self.races = [((really[winner], winner[1]), (really[loser], loser[1])) for winner, loser in self._planned]
@@ -56,6 +63,12 @@ class Heat:
 def _spin(until_ns: int) -> None:
     while time.monotonic_ns() < until_ns:
         pass
+
+
+def _stall(until_ns: int) -> None:
+    while time.monotonic_ns() < until_ns - SECOND:
+        gc.collect()
+        time.sleep(BETWEEN_STALLS_S)
 
 
 def _press(header: Path, moves: Sequence[Move], start_ns: int) -> list[int]:

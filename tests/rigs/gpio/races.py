@@ -32,7 +32,7 @@ def plan(count: int, seats: Sequence[int], rng: Random) -> tuple[list[Race], lis
         gap_ns = round(GAP_NS[0] * (GAP_NS[1] / GAP_NS[0]) ** rng.random())
         races.append(((at_ns, winner), (at_ns + gap_ns, loser)))
         at_ns += rng.randint(*RACE_NS)
-    return races, sorted(move for race in races for stamp in race for move in _bounced(*stamp, rng))
+    return races, sorted(move for race in races for ns, seat in race for move in _bounced(ns, seat, rng))
 
 
 def _bounced(pressed_ns: int, seat: int, rng: Random) -> Iterator[Move]:
