@@ -9,21 +9,21 @@ import numpy as np
 from device.doctor.findings import Finding, Health
 from models.geometry import Picture
 
-DIMMEST = 50  # Of 255, for the brightest things in view.
+DIM, DARK = 60, 20  # Of 255, for the brightest things in view. Rendered cards are still read at 24.
 CLIPPED = 250
 MOST_CLIPPED = 0.2  # Of the picture. The white margins of cards may clip without harm.
 MOST_FLICKER = 0.02
 USUAL_WIDTH = 1280
-MOST_BLUR = 2.5  # Pixels, at the usual width: the standard deviation of the Gaussian that would do the same.
+MOST_BLUR = 2.8  # A Gaussian's sigma, in pixels at the usual width. Rendered cards are read at 2.7, and not at 4.1.
 FINE, COARSE = 1.0, 3.0
 FAINTEST_EDGE = 3.0  # Levels a pixel, after the coarse smoothing. Shadows and wood grain are fainter.
 
 
 def check_light(greys: Sequence[Picture], mains_hz: int) -> Iterator[Finding]:
     grey = greys[-1]
-    if np.percentile(grey, 99.5) < DIMMEST:
+    if (brightest := np.percentile(grey, 99.5)) < DIM:
         cure = "switch on a lamp, take any film off the lens, and check again with a card in view"
-        yield Finding("light", Health.FAULT, f"Too dark: {cure}.")
+        yield Finding("light", Health.FAULT if brightest < DARK else Health.WARNING, f"Too dark: {cure}.")
     elif (clipped := float(np.mean(grey >= CLIPPED))) > MOST_CLIPPED:
         cure = "shade the table, move the lamp to one side, or lay a plain cloth"
         yield Finding("light", Health.FAULT, f"{clipped:.0%} of the picture is blown out: {cure}.")
