@@ -118,16 +118,16 @@ class Recording:
         origin_ns = times_ns[0] if times_ns else 0  # The game's clock starts at the first frame.
         self._times_ns = [time_ns - origin_ns for time_ns in times_ns]
         path = in_any_case(folder / "buttons.csv")
-        self._edges = sorted(_edges(path, self.setup, origin_ns, cut_off), key=lambda edge: edge.at_ns)
+        self.edges = sorted(_edges(path, self.setup, origin_ns, cut_off), key=lambda edge: edge.at_ns)
         end_ns = self._times_ns[-1] if times_ns else self.video.length * SECOND / self.video.fps or math.inf
-        if self._edges and not any(-SAME_CLOCK_NS < edge.at_ns < end_ns + SAME_CLOCK_NS for edge in self._edges):
+        if self.edges and not any(-SAME_CLOCK_NS < edge.at_ns < end_ns + SAME_CLOCK_NS for edge in self.edges):
             raise InputError(
                 f"No time in {path} is within a minute of the video: count from its first frame, "
                 "or give each frame's time_ns on the same clock in frames.csv."
             )
 
     def inputs(self) -> Iterator[Input]:
-        edges = deque(self._edges)
+        edges = deque(self.edges)
         times_ns = self._times_ns or (round(n * SECOND / self.video.fps) for n in count())
         for picture, at_ns in zip(self.video.frames(), times_ns, strict=False):
             while edges and edges[0].at_ns <= at_ns:

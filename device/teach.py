@@ -19,7 +19,7 @@ from vision.photos import SUFFIXES, open_photo
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
 CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
-TOO_ALIKE = 0.0  # Log-odds at which one face's photo passes for another's.
+TOO_ALIKE = 12.0  # Log-odds that two photos show one face. One true pair in ten scores less.
 
 Photos = list[tuple[str, Path]]
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from models.geometry import Quad, overlap
-from vision.finder import MOST_OVERLAP
 
 SURE = 0.9  # The confidence at which a card is named.
 BEYOND_DOUBT = 0.995  # At this, no other way of seeing the pile is looked for.
 CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
 MOST_HIDDEN = 0.2
+MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
 
 
 @dataclass(frozen=True, eq=False)

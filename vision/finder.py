@@ -5,22 +5,18 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from models.contract import FINDER_CARD, SQUARER_GUESS, SQUARER_SIZE, STRIDE, finder_guesses
 from models.geometry import (
     Array,
     Picture,
     Quad,
-    box,
     corner_gap,
     cut_out,
     length_of,
     mapping,
     measure,
     moved,
-    overlap,
-    polygon_mask,
     shrink,
     upright,
     window,
@@ -32,7 +28,6 @@ HOPELESS = 0.03  # After one close look, a guess less likely than this to be a t
 SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
 SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
 MOST_GUESSES = 200
-MOST_OVERLAP = 0.06  # Any more, and one of the two cards lies under the other.
 SPOT_SIDE, SPOT_CARD = 96, 44  # A window a little over two cards wide.
 COARSEST_STRIDE = 2 * STRIDE
 
@@ -90,28 +85,6 @@ def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Fo
             if found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
         ]
     return found
-
-
-def apart(cards: list[Found]) -> list[Found]:
-    """Two top cards cannot overlap, so keep the first of any that do."""
-    kept: list[Found] = []
-    for card in cards:
-        if all(overlap(card.quad, other.quad) < MOST_OVERLAP for other in kept):
-            kept.append(card)
-    return kept
-
-
-def stands_out(picture: Picture, quad: Quad) -> bool:
-    """Whether it holds colours that are rare round it. Planks and tiles can have a card's edges, but have no art."""
-    wide = cv2.blur(cut_out(picture, quad, box(32, 48, 40, 60), (64, 96)), (2, 2))
-    inside = polygon_mask(box(32, 48, 36, 56), (64, 96))
-    wide = cv2.convertScaleAbs(wide, alpha=255 / max(1, int(wide.max())))
-    within, without = (
-        cv2.calcHist([wide], [0, 1, 2], mask.view(np.uint8), [8] * 3, [0, 256] * 3) / mask.sum()
-        for mask in (inside, ~polygon_mask(box(32, 48, 44, 64), (64, 96)))
-    )
-    near = sliding_window_view(np.pad(without, 1), (3, 3, 3)).sum((3, 4, 5))
-    return bool(within[within > 4 * near].sum() > 0.005)
 
 
 def _card_shaped(quad: Quad) -> bool:

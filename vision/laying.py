@@ -1,9 +1,8 @@
 """Seeing a card that someone has been asked to lay down, of any deck and anywhere in view."""
 
-from models.geometry import Picture, Quad, area, outline
-from vision import finder
-from vision.cards import CARD_LIKE
+from models.geometry import Picture, Quad, outline
 from vision.glances import Glance, Patch
+from vision.strangers import find_strangers
 
 STILL_NS = 250_000_000
 STILL, NEW = 0.002, 0.05  # Shares of the frame, and of a card, that differ.
@@ -29,10 +28,8 @@ class Stillness:
 
 def cards_laid(frame: Picture, before: Picture | None = None) -> list[Quad]:
     """The whole cards in plain view, or only those that were not there `before`. The largest first."""
-    guesses = finder.search(frame, SHORTEST_SHARE * frame.shape[1])
-    cards = [card for card in finder.confirm(frame, guesses) if card.score >= CARD_LIKE]
-    if before is not None:
-        then, now = _glance(0, before), _glance(0, frame)
-        cards = [card for card in cards if Patch(card.quad, now).change(then, now) > NEW]
-    cards = [card for card in cards if finder.stands_out(frame, card.quad)]
-    return [card.quad for card in finder.apart(sorted(cards, key=lambda card: -area(card.quad) * card.score**4))]
+    cards = find_strangers(frame, SHORTEST_SHARE * frame.shape[1])
+    if before is None:
+        return cards
+    then, now = _glance(0, before), _glance(0, frame)
+    return [card for card in cards if Patch(card, now).change(then, now) > NEW]

@@ -8,8 +8,9 @@ import numpy as np
 
 from models.geometry import Array, Quad, box, corner_gap, overlap
 from vision.cards import Card, on_top
-from vision.finder import Found, stands_out
+from vision.finder import Found
 from vision.glances import Glance, Patch
+from vision.strangers import stands_out
 
 MS = 1_000_000
 

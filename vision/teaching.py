@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 
 from models.geometry import Picture, Quad, area, box, cut_out, measure, outline, upright
-from vision import finder
-from vision.cards import CARD_LIKE
 from vision.decks import CARD_LENGTH
+from vision.strangers import find_strangers, stands_out
 
 PHOTO_SIDE = 1000
 SHORTEST_SHARE = 0.09
@@ -24,10 +23,7 @@ class Lesson:
 
 
 def find_the_card(picture: Picture) -> Lesson:
-    found = finder.confirm(picture, finder.search(picture, max(40, SHORTEST_SHARE * max(picture.shape))))
-    likely = [card for card in found if card.score >= CARD_LIKE and finder.stands_out(picture, card.quad)]
-    # The art on a card can look like a smaller card, but never the other way round.
-    cards = [card.quad for card in finder.apart(sorted(likely, key=lambda card: -area(card.quad) * card.score**4))]
+    cards = find_strangers(picture, max(40, SHORTEST_SHARE * max(picture.shape)))
     if _is_scan(picture, cards):
         return Lesson(upright(outline(picture)))
     if not cards:
@@ -59,7 +55,7 @@ def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
     white_rim = even_rim and paper.min() > 205
     from_camera = any(abs(long / short - shape) < 0.004 for shape in CAMERA_SHAPES)
     if not cards:
-        printed = finder.stands_out(small.astype(np.uint8), box(50, 50, 72, 72))
+        printed = stands_out(small.astype(np.uint8), box(50, 50, 72, 72))
         return bool(printed and (white_rim or not from_camera))
     share = area(cards[0]) / (short * long)
     if share > (0.8 if white_rim else 0.93):

@@ -24,7 +24,7 @@ class Video:
             raise InputError(f"There is no video at {path}: copy it there, or correct `video` in recording.toml.")
         if not os.access(path, os.R_OK):
             raise InputError(f"{path} may not be read: check its permissions.")
-        self._path = path
+        self.path = path
         with self._opened() as capture:
             self.fps = capture.get(cv2.CAP_PROP_FPS)
             self.length = max(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # As the file claims: 0 if it does not.
@@ -41,9 +41,9 @@ class Video:
     @contextmanager
     def _opened(self) -> Iterator[cv2.VideoCapture]:
         try:
-            name = os.fsencode(self._path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
+            name = os.fsencode(self.path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
         except UnicodeDecodeError:  # OpenCV would crash on it.
-            raise InputError(f"The path {str(self._path.resolve())!a} is not UTF-8: rename it.") from None
+            raise InputError(f"The path {str(self.path.resolve())!a} is not UTF-8: rename it.") from None
         capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
         try:
             yield capture
@@ -64,4 +64,4 @@ class Video:
                 yield frame
         # Some containers only estimate their length, so a second's difference proves nothing.
         if count == 0 or count < self.length - self.fps:
-            raise InputError(f"{self._path} is damaged after frame {count} of {self.length}: copy it again.")
+            raise InputError(f"{self.path} is damaged after frame {count} of {self.length}: copy it again.")

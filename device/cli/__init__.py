@@ -7,7 +7,7 @@ from typing import cast
 
 import typer
 
-from device.cli import bench, config, demo, history, identify, play, print_deck, replay, review, teach
+from device.cli import bench, config, demo, doctor, history, identify, play, print_deck, replay, review, teach
 from vision.errors import InputError
 
 # typer does not export this class, and its releases keep it in different places.
@@ -29,6 +29,7 @@ for command in (
     replay.replay,
     print_deck.print_deck,
     config.config,
+    doctor.doctor,
     bench.bench,
 ):
     app.command()(command)

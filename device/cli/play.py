@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -27,5 +28,6 @@ def play(
         check_folder(record)
     with open_log(log_file(), create=True) as log, open_station(config, out.print) as station:
         evening = Evening(station, log, record)
+        gc.freeze()  # Or a collection would walk through every library while a slap waits.
         station.watchdog.ready()
         evening.run()

@@ -126,6 +126,7 @@ class _Lesson:
         station, meanings = self._station, self._deck.manifest.meanings
         x, y = (corners.mean(0) / frame.shape[1::-1]).tolist()
         watcher, count = Watcher(Reader(self._deck.pictures()), [(x, y)], length_of(corners)), 0
+        watcher.see(0, frame)
         station.say(Prompt.DEAL)
         for moment in station.moments(watching=True):
             if moment.tapped:
@@ -141,6 +142,7 @@ class _Lesson:
                 self._learn(kind, frame, card.corners)
                 station.say(Prompt.GOT_IT)
                 watcher = Watcher(Reader(self._deck.pictures()), watcher.homes, watcher.card_length)
+                watcher.see(0, frame)
         if FEWEST_CARDS <= count <= MAX_CARDS and station.ask(Prompt.WHOLE_DECK, count):
             self._deck.manifest.cards = count
 

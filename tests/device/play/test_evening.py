@@ -18,7 +18,7 @@ def test_from_first_start_to_a_verdict_with_no_typing(family, slapref):
         yield from join(family, 4, 1, 3)
         yield from family.tap()
         for name, place in (("Green", 1), ("Purple", 2), ("Orange", 3)):
-            yield from family.hears(f"{name} Lay a card")
+            yield from family.hears(f"{name}. Lay a card")
             family.lay(place, "back")
         yield from family.hears(Prompt.CLEAR)
         yield from family.take()
@@ -26,9 +26,9 @@ def test_from_first_start_to_a_verdict_with_no_typing(family, slapref):
         yield from family.flip("red-2", "gator-1", "blue-2")
         family.claim(3, "bananas", after_ms=26)
         family.claim(4, "bananas")
+        yield from family.hears("ahead by 26 milliseconds")
         yield from family.hears("Orange wins. Go Bananas! Take piles 1 (red-2) and 3 (blue-2). [17, 17, 19]")
         assert 4 in family.lit
-        yield from family.hears("26 milliseconds")
 
     assert family.run(steps()).status == 0
     (game,) = slapref("history", "--json").lines
@@ -40,13 +40,13 @@ def test_two_players_lay_two_cards_each_and_not_too_close(family):
     def steps():
         yield from join(family, 1, 2)
         yield from family.tap()
-        yield from family.hears("Green Lay a card")
+        yield from family.hears("Green. Lay a card")
         family.lay(1, "red-1")
         yield from family.hears(Prompt.LAY_SECOND)
         family.lay(1, "red-2", aside=100)
         yield from family.hears(Prompt.TOO_CLOSE)
         yield from family.take(1)
-        for place, prompt in ((4, "Yellow Lay a card"), (2, Prompt.LAY_SECOND), (5, Prompt.GOT_IT)):
+        for place, prompt in ((4, "Yellow. Lay a card"), (2, Prompt.LAY_SECOND), (5, Prompt.GOT_IT)):
             family.lay(place, "blue-1")
             yield from family.hears(prompt)
 
@@ -113,6 +113,7 @@ def test_buttons_only_says_who_was_first_and_logs_it(family, slapref):
 
 def test_holding_the_button_under_systemd_asks_for_the_power_to_go_off(regulars, monkeypatch, tmp_path):
     def steps():
+        yield from regulars.wait(1)
         yield from regulars.hold(3.5)
         raise AssertionError("it played on")
 

@@ -40,7 +40,7 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
         yield from family.hears(Prompt.PRACTISE)
         yield from family.tap()
         for place, name in enumerate(("Green", "Yellow", "Purple"), 1):
-            yield from family.hears(f"{name} Lay a card")
+            yield from family.hears(f"{name}. Lay a card")
             family.lay(place, "gator-1")
         yield from family.hears(Prompt.CLEAR)
         yield from family.take()

@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from device import recorder
 from device.play.memory import Memory
 from device.speech.prompts import Prompt
 from tests.device.play.family import SIZE
@@ -108,7 +109,7 @@ def test_after_a_wild_bump_the_players_show_where_their_piles_are(regulars):
         yield from regulars.flip("red-1", "red-2", "red-4")
         regulars.view = cv2.getRotationMatrix2D(np.divide(SIZE, 2), 180, 1)
         for place, (name, card) in enumerate([("Green", "red-1"), ("Yellow", "red-2"), ("Purple", "red-4")], 1):
-            yield from regulars.hears(f"{name} {Prompt.MOVE_PILE}")
+            yield from regulars.hears(f"{name}. {Prompt.MOVE_PILE}")
             yield from regulars.wait(0.2)
             regulars.lay(place, card, aside=12)
         yield from regulars.hears(Prompt.PLAY_ON)
@@ -183,7 +184,8 @@ def test_the_count_is_spoken_once_the_table_is_quiet_if_it_is_wanted(regulars, h
     assert sum(Prompt.COUNT in line for line in regulars.said) == 1
 
 
-def test_a_recorded_game_is_ruled_the_same_in_review(regulars, slapref, home, tmp_path):
+def test_a_recorded_game_is_ruled_the_same_in_review(regulars, slapref, home, tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "WAITING_FRAMES", 100)  # These frames come far faster than a camera's.
     (home / "config.toml").write_text("[rules]\ntie_window_ms = 50")
 
     def steps():

@@ -1,0 +1,128 @@
+"""Runs `slapref play` in real time on a recording: its video is the camera, and its edges drive mock pins."""
+
+import os
+import signal
+import threading
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, repeat
+from random import Random
+
+import pytest
+from gpiozero.pins.mock import MockFactory
+
+from device import recorder, shelf
+from device.cli.play import play
+from device.config import Config
+from device.game import Frame
+from device.io.debounce import Edge
+from device.io.lamps import Lamps
+from device.io.panel import open_panel
+from device.io.pins import REFEREE
+from device.io.speaker import Speaker
+from device.play import opening
+from device.play.memory import Memory
+from device.referee.timing import MS, SECOND
+from device.sim.script import Push
+from device.sim.switches import StampedPin, bounced
+from device.sim.table import FPS, VirtualTable
+from device.speech.announcer import Announcer
+from tests.device.io.sound_card import SoundCard
+from vision.cameras import playback
+from vision.cameras.choose import open_camera
+
+LEAD_S = 4  # Of bare table before the recording, in which the referee's button is tapped for a rematch.
+ROUGH_CARD = 0.18  # Of the frame's height, as if remembered from setting up.
+
+
+@dataclass
+class Evidence:
+    """Times are on the monotonic clock."""
+
+    announced: list = field(default_factory=list)  # Each ruling, when its lamps were set, and when it was queued.
+    blocks_ns: list = field(default_factory=list)  # When the sound card took each block.
+    slaps_ns: list = field(default_factory=list)
+
+
+def record_simulated(script, seed, folder):
+    table = VirtualTable(script, shelf.load("slapref"), seed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(recorder, "WAITING_FRAMES", 10**6)
+        patch.setattr(recorder, "CLOSE_WITHIN_S", 600)
+        patch.setattr(recorder, "NICENESS", 0)
+        saved = recorder.Recorder(folder, script.setup, table.homes, FPS, "slapref")
+        for item in table.inputs():
+            if isinstance(item, Frame):
+                saved.frame(item.at_ns, item.picture)
+            elif isinstance(item, Edge):
+                saved.edge(item)
+        saved.close()
+    return folder
+
+
+def play_live(recording, deck, rules, ahead_ms=0):
+    """SLAPREF_HOME must be a scratch folder. Edges carry their true stamps, but are delivered `ahead_ms` early."""
+    evidence, factory, card, over = Evidence(), MockFactory(pin_class=StampedPin), SoundCard(), threading.Event()
+    config, setup = Config(buttons="gpio", rules=rules, seats=[{}] * len(recording.setup.players)), recording.setup
+    video, edges = recording.video.path, recording.edges
+    height, width = next(playback.Video(video).frames()).shape[:2]
+    Memory(
+        deck=deck,
+        seats=[*setup.seats],
+        homes=recording.homes,
+        card_length=ROUGH_CARD * height,
+        frame_size=(width, height),
+    ).save()
+
+    def press_buttons(start_ns):
+        tap = bounced(Push(*REFEREE, -2500 * MS, 80 * MS), Random(0))
+        end_ns = round(recording.video.length / recording.video.fps * SECOND)
+        for edge in chain(tap, edges):
+            at_ns = start_ns + LEAD_S * SECOND + edge.at_ns
+            over.wait((at_ns - ahead_ms * MS - time.monotonic_ns()) / SECOND)
+            factory.pin(config.button_pins[edge.seat, edge.button]).drive(edge.closed, at_ns)
+            evidence.slaps_ns += [at_ns] * (edge.seat > 0 and edge.button == "slap" and edge.closed)
+        if not over.wait((start_ns + (LEAD_S + 1) * SECOND + end_ns - time.monotonic_ns()) / SECOND):
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    def take_sound():
+        due = time.monotonic()
+        while not over.wait((due := due + 0.01) - time.monotonic()):
+            if card.open:
+                evidence.blocks_ns.append(time.monotonic_ns())
+                card.pull()
+
+    def camera(*settings):
+        opened = open_camera(*settings)
+        threading.Thread(target=press_buttons, args=[opened.start_ns], daemon=True).start()
+        return opened
+
+    class LedIn(playback.Video):
+        def frames(self):
+            first = next(frames := super().frames())
+            return chain(repeat(first, round(LEAD_S * self.fps) + 1), frames)
+
+    def show(lamps, *seats, show=Lamps.show, **more):
+        show(lamps, *seats, **more)
+        lamps.set_ns = time.monotonic_ns()
+
+    def announce(announcer, ruling, announce=Announcer.announce):
+        announce(announcer, ruling)
+        evidence.announced.append((ruling, announcer._lamps.set_ns, time.monotonic_ns()))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("device.config.load", lambda: config)
+        patch.setattr(shelf, "load_for_play", lambda name: replace(shelf.load(name), cards=setup.cards))
+        patch.setattr(opening, "open_panel", partial(open_panel, factory=factory))
+        patch.setattr(opening, "Speaker", partial(Speaker, sounddevice=card))
+        patch.setattr(opening, "open_camera", camera)
+        patch.setattr(playback, "Video", LedIn)
+        patch.setattr(Lamps, "show", show)
+        patch.setattr(Announcer, "announce", announce)
+        threading.Thread(target=take_sound, daemon=True).start()
+        try:
+            play(camera=str(video))
+        finally:
+            over.set()
+    return evidence
