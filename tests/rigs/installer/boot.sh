@@ -44,7 +44,8 @@ mke2fs -q -F -t ext4 -d "$root" "$work/disk" 3G >/dev/null
 timeout 900 qemu-system-x86_64 -accel tcg -cpu max -m 1024 -nodefaults -nic none -display none -no-reboot \
     -serial stdio -kernel "$work/kernel" \
     -drive "file=$work/disk,format=raw,if=none,id=disk,cache=unsafe" -device nvme,drive=disk,serial=rig \
-    -append "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet panic=-1 systemd.wants=rig.service" \
+    -append "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet panic=-1 init=/lib/systemd/systemd \
+        systemd.wants=rig.service systemd.mask=serial-getty@ttyS0.service" \
     </dev/null | tee "$work/console"
 grep -q "Holding the referee's button" "$work/console" || fail "The checks did not finish."
 grep -q "reboot: Power down" "$work/console" || fail "The machine did not switch itself off."
