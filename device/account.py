@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from device.referee import rulings
 from device.referee.cards import Callout
-from device.referee.rulings import Ending, Notice, Outcome, Reason, Ruling, Verdict
+from device.referee.rulings import Ending, Notice, Outcome, Reason, Ruling, Slap, Verdict
 from device.referee.setup import Setup
 from device.referee.timing import MS, SECOND
 
@@ -44,7 +44,7 @@ class Account:
             case Verdict():
                 return self._verdict(ruling)
             case rulings.First(slaps=(first, second)):
-                return f"{self._names(first.seat, second.seat)} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
+                return self._tie(first, second)
             case rulings.First(slaps=slaps):
                 return f"{self._names(slaps[0].seat)} slapped first."
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
@@ -71,6 +71,9 @@ class Account:
     def _names(self, *seats: int) -> str:
         return listed(self._setup.player(seat).name for seat in seats)
 
+    def _tie(self, first: Slap, second: Slap) -> str:
+        return f"{self._names(first.seat, second.seat)} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
+
     def _verdict(self, verdict: Verdict) -> str:
         who, call = self._names(*verdict.seats), CALLS[verdict.callout] if verdict.callout else ""
         if verdict.outcome is Outcome.EARLY:
@@ -81,11 +84,7 @@ class Account:
             why = "no callout" if verdict.reason is Reason.NO_CALLOUT else f"no {call[:-1] or 'matching'} pair"
             cost = f"One card under pile {verdict.spots[0]}." if verdict.spots else "No card left to pay."
             return f"{who} slips: {why}. {cost}"
-        if verdict.outcome is Outcome.TIE:
-            first, second = verdict.slaps
-            head = f"{who} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
-        else:
-            head = f"{who} wins."
+        head = self._tie(*verdict.slaps) if verdict.outcome is Outcome.TIE else f"{who} wins."
         return " ".join(filter(None, [head, call, self._spoils(verdict)]))
 
     def _payments(self, verdict: Verdict) -> Iterator[str]:

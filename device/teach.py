@@ -26,8 +26,8 @@ Photos = list[tuple[str, Path]]
 
 class _DeckToml(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    format: int = Field(1, ge=1, le=1)
-    cards: int | None = Field(None, ge=4, le=MAX_CARDS)
+    format: int = Field(default=1, ge=1, le=1)
+    cards: int | None = Field(default=None, ge=4, le=MAX_CARDS)
     faces: dict[str, str] = {}
 
 

@@ -15,13 +15,13 @@ Picture = NDArray[Any]  # Rows, columns, then blue, green, red.
 Quad = NDArray[Any]  # Four rows of x, y.
 Size = tuple[int, int]  # Width, height.
 
-UNIT = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]], np.float32)
+UNIT = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
 
 
 def box(x: float, y: float, width: float, length: float, angle: float = 0) -> Quad:
     cos, sin = math.cos(angle), math.sin(angle)
-    turned: Quad = (UNIT * (width, length)) @ np.array([[cos, sin], [-sin, cos]]) + (x, y)
-    return turned.astype(np.float32)
+    corners = [(across * width, down * length) for across, down in UNIT]
+    return np.array([(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in corners], np.float32)
 
 
 def outline(picture: Picture) -> Quad:
@@ -31,8 +31,11 @@ def outline(picture: Picture) -> Quad:
 
 def measure(quad: Quad) -> tuple[float, float, float]:
     """The width, length and angle of the box most like this quad."""
-    across = (quad[1] - quad[0] + quad[2] - quad[3]) / 2
-    along = (quad[3] - quad[0] + quad[2] - quad[1]) / 2
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = quad.tolist()  # Plain floats are several times quicker at this size.
+    across, along = (
+        ((bx - ax + cx - dx) / 2, (by - ay + cy - dy) / 2),
+        ((dx - ax + cx - bx) / 2, (dy - ay + cy - by) / 2),
+    )
     angle = math.atan2(across[1] - along[0], across[0] + along[1])
     return math.hypot(*across), math.hypot(*along), angle
 
@@ -58,8 +61,8 @@ def overlap(one: Quad, other: Quad) -> float:
 
 def corner_gap(one: Quad, other: Quad) -> float:
     """How far apart two quads' corners lie, as a share of the second's length, whichever way round each is."""
-    turns = one[(np.arange(4) + np.arange(4)[:, None]) % 4]
-    return float(np.linalg.norm(turns - other, axis=-1).mean(-1).min()) / length_of(other)
+    ours, theirs = one.tolist() * 2, other.tolist()
+    return min(sum(map(math.dist, ours[turn : turn + 4], theirs)) for turn in range(4)) / 4 / length_of(other)
 
 
 def polygon_mask(quad: Quad, size: Size) -> Array:
@@ -73,7 +76,7 @@ def mapping(source: Quad, target: Quad) -> Array:
 
 
 def moved(points: Array, matrix: Array) -> Array:
-    return cv2.perspectiveTransform(points.astype(np.float32)[None], matrix)[0]
+    return cv2.perspectiveTransform(points.astype(np.float32)[None], matrix).reshape(-1, 2)
 
 
 def shrink(picture: Picture, size: Size) -> Picture:
@@ -95,8 +98,13 @@ def window(picture: Picture, left: int, top: int, side: int) -> Picture:
 def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size) -> Picture:
     """A picture of this size in which `quad` lies on `target`."""
     ratio = length_of(quad) / length_of(target)
-    # Sampled finer and then shrunk, or thin stripes would turn into moire.
-    finer = 1 if ratio < 1.3 else 2 if ratio < 2.5 else 4 if ratio < 5 else 8
-    matrix = mapping(quad - 0.5, target * finer - 0.5)
-    fine = cv2.warpPerspective(picture, matrix, (size[0] * finer, size[1] * finer), borderMode=cv2.BORDER_REPLICATE)
-    return fine if finer == 1 else shrink(fine, size)
+    if ratio > 1.15:  # Smoothed first, or thin stripes would turn into moire. Only the part that is needed.
+        reach = moved(box(size[0] / 2, size[1] / 2, size[0] + 4, size[1] + 4), mapping(target, quad))
+        corner = np.clip(reach.min(0), 0, np.subtract(picture.shape[1::-1], 1)).astype(int)
+        far = np.clip(reach.max(0), corner + 1, picture.shape[1::-1]).astype(int)
+        picture, quad = picture[corner[1] : far[1], corner[0] : far[0]], quad - corner
+        while ratio > 2.6 and min(picture.shape[:2]) > 1:
+            half = picture.shape[1] // 2, picture.shape[0] // 2
+            picture, quad, ratio = shrink(picture[: 2 * half[1], : 2 * half[0]], half), quad / 2, ratio / 2
+        picture = cv2.GaussianBlur(picture, (3, 3), 0.15 + 0.27 * ratio)
+    return cv2.warpPerspective(picture, mapping(quad - 0.5, target - 0.5), size, borderMode=cv2.BORDER_REPLICATE)

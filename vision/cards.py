@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from models.geometry import Quad, overlap
 
 SURE = 0.9  # The confidence at which a card is named.
-BEYOND_DOUBT = 0.995  # At this, no other way of seeing the pile is looked for.
+BEYOND_DOUBT = 0.995  # At this, it needs no second frame to agree.
+CLEAR_EDGES = 0.97
 CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
 MOST_HIDDEN = 0.2
 MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
@@ -29,6 +30,11 @@ class Card:
     @property
     def beyond_doubt(self) -> bool:
         return self.confidence >= BEYOND_DOUBT
+
+    @property
+    def well_placed(self) -> bool:
+        """Named, with edges so clear that no other way of seeing the pile need be looked for."""
+        return self.face is not None and self.top >= CLEAR_EDGES
 
     @property
     def in_plain_view(self) -> bool:

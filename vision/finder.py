@@ -60,12 +60,15 @@ def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
     return _distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]), within=0.04)
 
 
-def around(picture: Picture, centre: Array, length: float) -> list[Found]:
-    """Rough guesses near this centre, for cards of about this length, likeliest first."""
+def around(picture: Picture, centres: Sequence[Array], length: float) -> list[list[Found]]:
+    """Rough guesses near each centre, for cards of about this length, likeliest first."""
     side = round(length * SPOT_SIDE / SPOT_CARD)
-    left, top = (round(middle - side / 2) for middle in centre)
-    (cells,) = networks.run("finder", [shrink(window(picture, left, top, side), (SPOT_SIDE, SPOT_SIDE))])
-    return [Found(guess.quad * (side / SPOT_SIDE) + (left, top), guess.score) for guess in _peaks(cells[0])]
+    corners = [(round(x - side / 2), round(y - side / 2)) for x, y in centres]
+    (cells,) = networks.run("finder", [shrink(window(picture, *at, side), (SPOT_SIDE, SPOT_SIDE)) for at in corners])
+    return [
+        [Found(guess.quad * (side / SPOT_SIDE) + corner, guess.score) for guess in _peaks(its)]
+        for its, corner in zip(cells, corners, strict=True)
+    ]
 
 
 def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Found]:
@@ -82,7 +85,7 @@ def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Fo
         hopeful = [
             n
             for n, quad in zip(hopeful, quads, strict=True)
-            if found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
+            if look + 1 < looks and found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
         ]
     return found
 

@@ -4,7 +4,7 @@ This only proposes places. It is dearer than the finder, and easily pleased, so 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -40,7 +40,7 @@ class Fitter:
         faces -= light @ (light.T @ faces)
         self._columns = np.hstack([light, faces / (np.linalg.norm(faces, axis=0) + 1e-3)])
 
-    def near(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Quad]:
+    def near(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> Iterator[Quad]:
         """Where a taught face of one of these lengths may lie, likeliest first."""
         poses = [pose for length in lengths for pose in self._search(picture, centre, length)]
         kept: list[_Pose] = []
@@ -48,8 +48,7 @@ class Fitter:
             fresh = len(kept) < PROPOSALS and all(corner_gap(pose.quad, other.quad) > 0.12 for other in kept)
             if fresh and pose.correlation > WEAKEST:
                 kept.append(pose)
-        quads = [self._align(picture, pose) for pose in kept]
-        return [quad for quad in quads if quad is not None]
+        return (quad for pose in kept if (quad := self._align(picture, pose)) is not None)
 
     def _search(self, picture: Picture, centre: Array, length: float) -> list[_Pose]:
         """The best place at each angle, by correlation with every face once the slope of the light is taken out."""

@@ -1,6 +1,6 @@
 """Small copies of frames, and the cheap question asked of them: how much of this place has changed?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -17,12 +17,25 @@ class Glance:
     picture: Picture
     scale: float
     light: Array  # A sparse sample of the whole view.
+    _relighting: dict[int, Array] = field(default_factory=dict)  # By the earlier glance's time.
 
     @staticmethod
     def at(at_ns: int, frame: Picture, scale: float) -> "Glance":
         picture = shrink(frame, (round(frame.shape[1] * scale), round(frame.shape[0] * scale)))
         sample = cv2.resize(picture, (20, 12), interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
         return Glance(at_ns, picture, scale, sample.astype(np.float32) + 4)
+
+    def light_since(self, before: "Glance") -> Array:
+        """The matrix that relights that glance as this one. Every spot asks, so the answers are kept."""
+        if before.at_ns not in self._relighting:
+            ratios = self.light / before.light
+            ratios.partition(len(ratios) // 2, axis=0)
+            self._relighting[before.at_ns] = np.diag(ratios[len(ratios) // 2])
+        return self._relighting[before.at_ns]
+
+    def is_like(self, other: "Glance") -> bool:
+        """Whether no patch could find a change."""
+        return cv2.norm(self.picture, other.picture, cv2.NORM_INF) <= LEAST_CHANGE
 
 
 def scale_for(card_length: float) -> float:
@@ -32,27 +45,44 @@ def scale_for(card_length: float) -> float:
     return scale
 
 
+@dataclass(frozen=True)
 class Patch:
     """A place on the table."""
 
-    def __init__(self, quad: Quad, glance: Glance) -> None:
-        small, limit = quad * glance.scale, np.array(glance.picture.shape[1::-1])
-        left, top = np.clip(small.min(0).astype(int), 0, limit - 1)
-        right, bottom = np.clip(small.max(0).astype(int) + 1, (left + 1, top + 1), limit)
-        self._place = np.s_[top:bottom, left:right]
-        self._mask = polygon_mask(small - (left, top), (right - left, bottom - top))
-        self._area = max(1, np.count_nonzero(self._mask))
+    place: tuple[slice, slice]
+    mask: Picture
+
+    @staticmethod
+    def under(quad: Quad, glance: Glance) -> "Patch":
+        xs, ys = (quad * glance.scale).T.tolist()
+        rows, columns = (
+            _span(min(ys), max(ys), glance.picture.shape[0]),
+            _span(min(xs), max(xs), glance.picture.shape[1]),
+        )
+        size = columns.stop - columns.start, rows.stop - rows.start
+        mask = polygon_mask(quad * glance.scale - (columns.start, rows.start), size)
+        return Patch((rows, columns), mask.view(np.uint8))
+
+    @staticmethod
+    def square(x: float, y: float, side: float, glance: Glance) -> "Patch":
+        rows, columns = (
+            _span((middle - side / 2) * glance.scale, (middle + side / 2) * glance.scale, limit)
+            for middle, limit in zip((y, x), glance.picture.shape, strict=False)
+        )
+        return Patch((rows, columns), np.ones((rows.stop - rows.start, columns.stop - columns.start), np.uint8))
 
     def change(self, before: Glance, after: Glance) -> float:
         """The share of it that differs, other than as the whole room's light does."""
-        ratios = after.light / before.light
-        ratios.partition(len(ratios) // 2, axis=0)
-        now, then = after.picture[self._place], before.picture[self._place]
-        then = cv2.transform(then, np.diag(ratios[len(ratios) // 2]))
-        blue, green, red = cv2.split(cv2.absdiff(now, then))
-        enough = max(LEAST_CHANGE, CHANGE_PER_WHITE * max(int(now.max()), int(then.max())))
-        return np.count_nonzero((cv2.max(cv2.max(blue, green), red) > enough) & self._mask) / self._area
+        now, then = after.picture[self.place], cv2.transform(before.picture[self.place], after.light_since(before))
+        enough = max(LEAST_CHANGE, CHANGE_PER_WHITE * max(cv2.norm(now, cv2.NORM_INF), cv2.norm(then, cv2.NORM_INF)))
+        same = cv2.inRange(cv2.absdiff(now, then), np.zeros(3), np.full(3, int(enough), float))
+        return 1 - cv2.mean(same, self.mask)[0] / 255 if self.mask.any() else 0
 
     def colours(self, glance: Glance) -> Array:
-        pixels: Array = glance.picture[self._place][self._mask]
+        pixels: Array = glance.picture[self.place][self.mask.view(bool)]
         return pixels
+
+
+def _span(low: float, high: float, limit: int) -> slice:
+    start = min(max(int(low), 0), limit - 1)
+    return slice(start, min(max(int(high) + 1, start + 1), limit))

@@ -21,7 +21,7 @@ class Stillness:
     def see(self, at_ns: int, frame: Picture) -> bool:
         """Whether nothing has moved for a moment."""
         now = _glance(at_ns, frame)
-        if self._since is None or Patch(outline(frame), now).change(self._since, now) > STILL:
+        if self._since is None or Patch.under(outline(frame), now).change(self._since, now) > STILL:
             self._since = now
         return at_ns - self._since.at_ns >= STILL_NS
 
@@ -31,5 +31,5 @@ def cards_laid(frame: Picture, before: Picture | None = None) -> list[Quad]:
     cards = find_strangers(frame, SHORTEST_SHARE * frame.shape[1])
     if before is None:
         return cards
-    then, now = _glance(0, before), _glance(0, frame)
-    return [card for card in cards if Patch(card, now).change(then, now) > NEW]
+    then, now = _glance(0, before), _glance(1, frame)
+    return [card for card in cards if Patch.under(card, now).change(then, now) > NEW]

@@ -14,6 +14,7 @@ MS = 1_000_000
 WIDTH = 320
 NUDGE = 0.5  # Pixels at that width. Less than this cannot pass for a flip.
 LANDMARKS, FEWEST = 60, 8
+SAMPLES = np.mgrid[-1:1.1:0.5, -1:1.1:0.5].reshape(2, -1).T  # Round each landmark.
 SETTLED_NS, LOST_NS, REFRESH_NS = 250 * MS, 1_500 * MS, 1_000 * MS
 
 
@@ -28,11 +29,14 @@ class Mount:
     def __init__(self) -> None:
         self._reference: Picture | None = None
         self._landmarks: Array = np.empty((0, 1, 2), np.float32)
+        self._places = self._samples = self._landmarks
         self._last: Picture | None = None
         self._shift: Array = np.eye(2, 3)
         self._view, self._reference_ns, self._stirred_ns = View.STEADY, 0, 0
 
     def see(self, at_ns: int, frame: Picture) -> View:
+        if self._view is View.STEADY and self._holds(frame, at_ns):
+            return View.STEADY
         grey = cv2.cvtColor(shrink(frame, (WIDTH, WIDTH * frame.shape[0] // frame.shape[1])), cv2.COLOR_BGR2GRAY)
         grey = cv2.convertScaleAbs(grey, alpha=110 / max(20, cv2.mean(grey)[0]))  # A dimmed lamp is no bump.
         still, self._last = self._last is not None and _changed(self._last, grey) < 0.002, grey
@@ -45,7 +49,22 @@ class Mount:
             found = cv2.goodFeaturesToTrack(grey, LANDMARKS, 0.01, 8)
             self._landmarks = self._landmarks[:0] if found is None else found
             self._reference, self._reference_ns, self._view = grey, at_ns, View.STEADY
+            places = ((self._landmarks + 0.5 + SAMPLES) * (frame.shape[1] / WIDTH)).astype(int)
+            self._places = np.ravel_multi_index((places[..., 1], places[..., 0], 1), frame.shape, mode="clip")
+            self._samples = self._sample(frame)
         return view
+
+    def _sample(self, frame: Picture) -> Array:
+        levels = frame.take(self._places).astype(np.float32)
+        samples: Array = levels - levels.mean(1, keepdims=True)
+        return samples
+
+    def _holds(self, frame: Picture, at_ns: int) -> bool:
+        """The quick test that most frames pass: enough landmarks look just as they did."""
+        if len(self._landmarks) < FEWEST:
+            return False
+        same = np.abs(self._sample(frame) - self._samples).sum(1) < 0.25 * np.abs(self._samples).sum(1)
+        return bool(same.mean() > (0.25 if at_ns - self._reference_ns < 3 * REFRESH_NS else 0.75))
 
     def follow(self, place: tuple[float, float]) -> tuple[float, float]:
         """Where this place is after the last move, as fractions of the frame."""

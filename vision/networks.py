@@ -29,7 +29,7 @@ def run(name: str, pictures: Sequence[Picture]) -> list[Array]:
         _session(name).run(None, {"pictures": np.stack(pictures[start : start + BATCH])})
         for start in range(0, len(pictures), BATCH)
     ]
-    return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+    return batches[0] if len(batches) == 1 else [np.concatenate(parts) for parts in zip(*batches, strict=True)]
 
 
 def probability(log_odds: Array) -> Array:

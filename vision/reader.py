@@ -24,14 +24,17 @@ class Reader:
 
     def fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
         """Cards near here that look like a taught face."""
-        quads, found = self._fitter.near(picture, centre, lengths), []
-        for quad, squared in zip(quads, finder.square(picture, quads, looks=1), strict=True):
+        cards: list[Card] = []
+        for quad in self._fitter.near(picture, centre, lengths):
+            (squared,) = finder.square(picture, [quad], looks=1)
             gap = corner_gap(squared.quad, quad)
             if gap < EDGES_AGREE:  # Otherwise this is part of another face: three pips of five, say.
-                found.append(Found(quad, squared.score))
+                cards += self.name(picture, [Found(quad, squared.score)])
+            if any(card.well_placed for card in cards):
+                break
             if gap > finder.SETTLED and squared.score > finder.HOPELESS:  # Plain art places a card only roughly.
-                found += finder.square(picture, [squared.quad], looks=1)
-        return [card for card in self.name(picture, found) if card.evidence > 0]
+                cards += self.name(picture, finder.square(picture, [squared.quad], looks=1))
+        return [card for card in cards if card.evidence > 0]
 
     def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
         found, cards = [card for card in found if card.score > finder.HOPELESS], []

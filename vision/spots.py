@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import islice
 
 import numpy as np
 
-from models.geometry import Array, Quad, box, corner_gap, overlap
+from models.geometry import Array, Quad, corner_gap, overlap
 from vision.cards import Card, on_top
 from vision.finder import Found
 from vision.glances import Glance, Patch
@@ -65,19 +66,18 @@ class Spot:
         self._bare: Glance | None = None
         self._hidden_ns: int | None = None
         self._look: Look | None = None
+        self._glimpse: tuple[Card, Glance] | None = None
+        self._last_patch: tuple[Quad, Patch] | None = None
         self._started = False
         self.fit(card_length)
 
-    @property
-    def centre(self) -> Array:
-        """The next card usually lands between the last one and the spot itself."""
-        return self.home if self.top is None else (self.home + self.top.corners.mean(0)) / 2
-
     def fit(self, card_length: float) -> None:
+        # The next card usually lands between the last one and the spot itself.
+        self.centre = self.home if self.top is None else (self.home + self.top.corners.mean(0)) / 2
         self._length, (x, y) = card_length, self.centre
-        self._core = Patch(box(x, y, 0.75 * card_length, 0.75 * card_length), self._settled)
-        self._around = Patch(box(x, y, 1.6 * card_length, 1.6 * card_length), self._settled)
-        self._face = self._core if self.top is None else Patch(self.top.corners, self._settled)
+        self._core = Patch.square(x, y, 0.75 * card_length, self._settled)
+        self._around = Patch.square(x, y, 1.6 * card_length, self._settled)
+        self._face = self._core if self.top is None else self._patch(self.top.corners)
 
     def notice(self, now: Glance) -> Sighting | None:
         if not self._started or self._hidden_ns is not None or self._is_as_it_was(now):
@@ -101,8 +101,10 @@ class Spot:
         )
 
     def recognise(self, recent: Sequence[Glance]) -> Sighting | None:
-        """What can be said with no reading: the spot looks just as it did before the hand came, or when last bare."""
-        now = recent[-1]
+        """What can be said with no reading, since the spot looks just as it did at a time when it was understood."""
+        now, glimpse, self._glimpse = recent[-1], self._glimpse, None
+        if glimpse and self._patch(glimpse[0].corners).change(glimpse[1], now) < STILL / 2:
+            return self._settle(glimpse[0], recent)
         if self._hidden_ns is not None and self._around.change(self._settled, now) < DISTURBED / 4:
             return self._settle(self.top, recent) if self._is_as_it_was(now) else None
         if self._hidden_ns is not None and self._bare and self._around.change(self._bare, now) < DISTURBED / 4:
@@ -114,13 +116,21 @@ class Spot:
         return self._look is not None and self._look.attempts > 0
 
     def shortlist(self, guesses: list[Found], now: Glance) -> list[Found]:
+        if len(guesses) < 2:
+            return guesses
         return sorted(guesses, key=lambda guess: (not self.is_new(guess.quad, now), -guess.score))[:2]
+
+    def is_plainly_new(self, card: Card, now: Glance) -> bool:
+        """For a card that has been only roughly placed, and might be the old top if it shows the same face."""
+        old = self.top
+        like_the_old = old and old.likeliest == card.likeliest and corner_gap(card.corners, old.corners) < 5 * SHIFTED
+        return not like_the_old and self.is_new(card.corners, now)
 
     def is_new(self, corners: Quad, now: Glance) -> bool:
         """Whether a card there is neither the old top nor anything else that lay there already."""
         if self.top and corner_gap(corners, self.top.corners) < SHIFTED:
             return False
-        return not self._started or Patch(corners, now).change(self._settled, now) > STILL
+        return not self._started or self._patch(corners).change(self._settled, now) > STILL
 
     def conclude(self, cards: Sequence[Card], recent: Sequence[Glance]) -> Sighting | None:
         now, look = recent[-1], self._look
@@ -129,8 +139,9 @@ class Spot:
         card = self._choose(cards, now)
         if card is None or (card.face is None and self._is_only_table(card, now)):
             return self._conclude_bare(look, recent)
-        if len(recent) > 1 and Patch(card.corners, now).change(recent[-2], now) > STILL:
-            self._look = None  # A card in the air, or a pile being dragged past.
+        if len(recent) > 1 and self._patch(card.corners).change(recent[-2], now) > STILL:
+            # A card in the air, a pile being dragged past, or just the last finger leaving: the next frame will tell.
+            self._look, self._glimpse = None, (card, now) if card.beyond_doubt else None
             return None
         # Taking whichever attempt happens to pass would give noise many chances to name a card wrongly.
         last, look.card = look.card, card
@@ -144,10 +155,18 @@ class Spot:
 
     def _choose(self, cards: Sequence[Card], now: Glance) -> Card | None:
         """A card that has just come lies over whatever was there, however much of the old top still shows."""
+        if len(cards) == 1 and cards[0].face:
+            return cards[0]
         new = on_top(card for card in cards if self.is_new(card.corners, now))
         old = [card for card in on_top(cards) if self.top and overlap(card.corners, self.top.corners) > 0.5]
         named = [card for card in (*new, *old) if card.face]
         return next(iter(named or new or old or on_top(cards)), None)
+
+    def _patch(self, corners: Quad) -> Patch:
+        """One card's is asked for several times running."""
+        if self._last_patch is None or self._last_patch[0] is not corners:
+            self._last_patch = corners, Patch.under(corners, self._settled)
+        return self._last_patch[1]
 
     def _is_only_table(self, card: Card, now: Glance) -> bool:
         return self._is_bare(now) or (self.top is None and not stands_out(now.picture, card.corners * now.scale))
@@ -171,7 +190,7 @@ class Spot:
     def _blends_in(self, now: Glance) -> bool:
         """Whether the spot looks like the table round it, and so is no sleeve. For when the light has changed."""
         (x, y), side = self.centre, 3 * self._length
-        inside, wider = (np.median(p.colours(now), 0) for p in (self._core, Patch(box(x, y, side, side), now)))
+        inside, wider = (np.median(p.colours(now), 0) for p in (self._core, Patch.square(x, y, side, now)))
         return bool(np.abs(inside - wider).max() < 0.15 * wider.max() + 4)
 
     def _settle(self, card: Card | None, recent: Sequence[Glance]) -> Sighting:
@@ -182,7 +201,7 @@ class Spot:
         self.top, self._settled, self._hidden_ns, self._started = card, now, None, True
         self.fit(self._length)
         since_ns = now.at_ns
-        for earlier in reversed(recent):
+        for earlier in islice(reversed(recent), 1, None):
             if earlier.at_ns < (hidden_ns or 0) or self._face.change(earlier, now) > MOSTLY_SHOWING:
                 break
             since_ns = earlier.at_ns
@@ -201,4 +220,4 @@ class Spot:
     def _pile(self, corners: Quad, now: Glance) -> float:
         """How much the card and its surroundings differ from before."""
         middle = corners.mean(0)
-        return Patch(middle + (corners - middle) * 1.2, now).change(self._settled, now)
+        return Patch.under(middle + (corners - middle) * 1.2, now).change(self._settled, now)

@@ -34,7 +34,7 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         return reader.fit(picture, centre, [LENGTH_STEP**step for step in steps])
 
     for card in on_top(cards):
-        if not card.beyond_doubt:
+        if not card.well_placed:
             cards += fit_around(card.corners, 0 if card.face else 2)
     for guess in guesses:
         named = [card for card in cards if card.face]

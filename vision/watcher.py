@@ -10,7 +10,8 @@ import numpy as np
 
 from models.geometry import Picture, Quad, length_of
 from vision import finder
-from vision.cards import Card
+from vision.cards import CARD_LIKE, CLEAR_EDGES, Card
+from vision.finder import Found
 from vision.glances import Glance, scale_for
 from vision.reader import Reader
 from vision.spots import Seen, Sighting, Spot
@@ -26,6 +27,7 @@ class Watcher:
         self._reader, self._homes = reader, homes
         self._spots: list[Spot] = []
         self._recent: deque[Glance] = deque()
+        self._noticed: Glance | None = None  # The last that the spots were shown.
         self._lengths: deque[float] = deque(maxlen=15)
         self._lengths.extend([card_length] * bool(card_length))
         self.card_length, self._scale, self._size = card_length, 0.0, (0, 0)
@@ -52,11 +54,17 @@ class Watcher:
         while len(self._recent) > 1 and at_ns - self._recent[0].at_ns > MEMORY_NS:
             self._recent.popleft()
         self._recent.append(now)
-        sightings = [sighting for spot in self._spots if (sighting := spot.notice(now))]
-        for spot in self._spots:
-            if spot.wants_reading(before, now):
-                sighting = spot.recognise(self._recent) or spot.conclude(self._read(frame, spot, now), self._recent)
-                sightings += [sighting] if sighting else []
+        sightings = []
+        if self._noticed is None or not now.is_like(self._noticed):
+            sightings, self._noticed = [sighting for spot in self._spots if (sighting := spot.notice(now))], now
+        unread = []
+        for spot in (spot for spot in self._spots if spot.wants_reading(before, now)):
+            if sighting := spot.recognise(self._recent):
+                sightings.append(sighting)
+            else:
+                unread.append(spot)
+        for spot, cards in self._read(frame, unread, now).items() if unread else ():
+            sightings += filter(None, [spot.conclude(cards, self._recent)])
         self._learn_size(sightings)
         return sightings
 
@@ -73,22 +81,43 @@ class Watcher:
         first = Glance.at(at_ns, frame, self._scale)
         self._spots = [Spot(number, home, self.card_length, first) for number, home in enumerate(homes, 1)]
 
-    def _read(self, frame: Picture, spot: Spot, now: Glance) -> list[Card]:
-        """The cheapest way first, and each dearer one only while there is doubt."""
-        lengths = [self.card_length * factor for factor in ((1,) if self._lengths else FIRST_SIZES)]
-        guesses = [guess for length in lengths for guess in finder.around(frame, spot.centre, length)]
-        cards: list[Card] = []
-        for guess in spot.shortlist([guess for guess in guesses if self._owner(guess.quad) is spot], now):
-            cards += self._reader.name(frame, finder.square(frame, [guess.quad]))
-            if any(card.beyond_doubt and spot.is_new(card.corners, now) for card in cards):
-                return cards
-        # With nothing like a card in view it is probably a hand, which will soon be gone.
-        plain = [card for card in cards if card.in_plain_view]
-        if any(not card.beyond_doubt for card in plain) or (spot.has_been_tried and self._lengths):
-            centre = plain[0].corners.mean(0) if plain and not spot.has_been_tried else spot.centre
-            lengths = lengths if self._lengths else [length_of(plain[0].corners) * size for size in (0.89, 1, 1.12)]
-            cards += [card for card in self._reader.fit(frame, centre, lengths) if self._owner(card.corners) is spot]
+    def _read(self, frame: Picture, spots: list[Spot], now: Glance) -> dict[Spot, list[Card]]:
+        """One quick look at each, all together. Most need no more."""
+        guesses: dict[Spot, list[Found]] = {spot: [] for spot in spots}
+        for factor in (1,) if self._lengths else FIRST_SIZES:
+            around = finder.around(frame, [spot.centre for spot in spots], factor * self.card_length)
+            for spot, its in zip(spots, around, strict=True):
+                faintest = 0 if spot.has_been_tried else finder.WARM
+                guesses[spot] += [guess for guess in its if guess.score > faintest and self._owner(guess.quad) is spot]
+        guesses = {spot: spot.shortlist(its, now) for spot, its in guesses.items()}
+        guessed = [spot for spot in spots if guesses[spot]]
+        squared = dict(zip(guessed, finder.square(frame, [guesses[spot][0].quad for spot in guessed], 1), strict=True))
+        likely = {spot: found for spot, found in squared.items() if found.score >= CARD_LIKE}
+        quick = dict(zip(likely, self._reader.name(frame, list(likely.values())), strict=True))
+        cards = {}
+        for spot in spots:
+            card = quick.get(spot)
+            if card and card.beyond_doubt and spot.is_plainly_new(card, now):
+                cards[spot] = [card]
+            else:
+                first = [found for found in [squared.get(spot)] if found and (card or spot.has_been_tried)]
+                cards[spot] = self._study(frame, spot, first + guesses[spot][1:], now)
         return cards
+
+    def _study(self, frame: Picture, spot: Spot, guesses: list[Found], now: Glance) -> list[Card]:
+        cards: list[Card] = []
+        for guess in guesses:
+            cards += self._reader.name(frame, finder.square(frame, [guess.quad], looks=2))
+            if any(card.well_placed and spot.is_new(card.corners, now) for card in cards):
+                return cards
+        # With no clear edges in view it is probably a hand, which will be gone before the next try.
+        edged = [card for card in cards if card.in_plain_view and (card.face or card.top >= CLEAR_EDGES)]
+        if spot.has_been_tried and self._lengths:
+            cards += self._reader.fit(frame, spot.centre, [self.card_length])
+        elif edged and not any(card.well_placed for card in edged):
+            lengths = [self.card_length] if self._lengths else [length_of(edged[0].corners) * n for n in (0.9, 1, 1.1)]
+            cards += self._reader.fit(frame, edged[0].corners.mean(0), lengths)
+        return [card for card in cards if self._owner(card.corners) is spot]
 
     def _owner(self, quad: Quad) -> Spot | None:
         middle = quad.mean(0)

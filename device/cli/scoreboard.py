@@ -39,7 +39,7 @@ def _blocks(picture: Picture, columns: int) -> Segments:
     height, width = picture.shape[:2]
     middle = picture[:, max(0, width - height * 4 // 3) // 2 :][:, : height * 4 // 3]
     # Fewer colours make fewer styles to work out.
-    rows = (cv2.cvtColor(shrink(middle, (columns, columns * 3 // 8 * 2)), cv2.COLOR_BGR2RGB) & 0xF8).tolist()
+    rows = (cv2.cvtColor(shrink(middle, (columns, columns * 3 // 8 * 2)), cv2.COLOR_BGR2RGB) // 8 * 8).tolist()
     segments = []
     for upper, lower in zip(rows[::2], rows[1::2], strict=True):
         for above, below in zip(upper, lower, strict=True):

@@ -100,7 +100,7 @@ class Evening:
     def _play(self) -> bool:
         """False if the players would rather do without the camera."""
         station, memory = self._station, self._memory
-        if not memory.knows_spots(station.look().picture.shape[1::-1]):
+        if not memory.knows_spots(station.look(afresh=True).picture.shape[1::-1]):
             if not find_spots(station, memory, mid_game=memory.game is not None):
                 return False
             memory.save()

@@ -30,7 +30,7 @@ FEWEST_CARDS = 6
 def teach_at_table(station: Station, folder: Path, replace: bool = False) -> bool:
     """Whether anything was learnt. What was is kept, however the lesson ends."""
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
-    station.look()
+    station.look(afresh=True)
     with TemporaryDirectory() as scratch:
         lesson = _Lesson(station, deck, Path(scratch))
         try:

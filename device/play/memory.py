@@ -14,7 +14,7 @@ class Memory(BaseModel):
     deck: str | None = None  # None until teaching has been offered.
     seats: list[int] = []
     homes: list[tuple[float, float]] = []  # Empty if those seats have only played with buttons.
-    card_length: float = Field(0, ge=0)
+    card_length: float = Field(default=0, ge=0)
     frame_size: tuple[int, int] = (0, 0)
     game: int | None = None
 

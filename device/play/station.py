@@ -14,13 +14,15 @@ from device.io.watchdog import Watchdog
 from device.play.gestures import Alone, Gesture, Gestures
 from device.referee.events import Button, Press
 from device.referee.setup import Setup
-from device.referee.timing import MS
+from device.referee.timing import MS, SECOND
 from device.speech.prompts import Prompt
 from device.speech.voice import Part, Voice
 from vision.cameras import CameraLost, Shot
 from vision.cameras.feed import Feed
 
 BUSY_NS = 250 * MS  # For this long after an edge, a press or a tie window may be about to come due.
+SAME_LIGHT_NS = 60 * SECOND
+BEHIND = 2  # Frames.
 BUSY_NAP_S, IDLE_NAP_S = 0.002, 0.025
 
 
@@ -78,7 +80,7 @@ class Station:
 
     def __post_init__(self) -> None:
         self._debouncer, self._feed = Debouncer(self.panel.held_at_start), self.open_feed and self.open_feed()
-        self._busy_until_ns = 0
+        self._busy_until_ns = self._opened_ns = self.clock.now_ns()
         self._again: Moment | None = None
 
     def moments(self, watching: bool = False) -> Iterator[Moment]:
@@ -96,6 +98,8 @@ class Station:
     def _next(self) -> Moment:
         if not (self._feed and self._feed.backlog):
             self.clock.nap(BUSY_NAP_S if self.clock.now_ns() < self._busy_until_ns else IDLE_NAP_S)
+        elif self._feed.backlog > BEHIND:
+            self._feed.take()  # Every other frame is enough, and catching up this way leaves no gap.
         shot, now_ns = self._feed.take() if self._feed else None, self.clock.now_ns()
         for edge in (edges := self.panel.drain()):
             self._debouncer.add(edge)
@@ -111,13 +115,13 @@ class Station:
     def _camera_problem(self) -> str | None:
         return self._feed.problem if self._feed and not self._feed.backlog else None
 
-    def look(self) -> Shot:
-        """A fresh frame, from a camera that is opened again if it was lost."""
+    def look(self, afresh: bool = False) -> Shot:
+        """The latest frame. The camera is opened again if it was lost, or `afresh` to suit the light as it is now."""
         if self.open_feed is None:
             raise CameraLost("No camera is in use.")
-        if self._feed and self._feed.problem:
+        if self._feed and (self._feed.problem or (afresh and self.clock.now_ns() - self._opened_ns > SAME_LIGHT_NS)):
             self._feed.close()
-            self._feed = self.open_feed()
+            self._feed, self._opened_ns = self.open_feed(), self.clock.now_ns()
         shots = (moment.shot for moment in self.moments(watching=True) if moment.shot)
         return next(shot for shot in shots if self._feed and not self._feed.backlog)
 

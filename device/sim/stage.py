@@ -115,7 +115,8 @@ class Stage:
         arm = self._arm(reach.seat, reach.spot)
         extent = min(1, 1 - (reach.touch_ns - now_ns) / APPROACH_NS, 1 - (now_ns - reach.leave_ns) / RETREAT_NS)
         # Cards come to the table face down, and turn as they land.
-        arriving = [_Lying(BACK, *self._places[reach.spot], self._bearings[reach.spot] + math.pi / 2)]
+        x, y = self._places[reach.spot]
+        arriving = [_Lying(BACK, x, y, self._bearings[reach.spot] + math.pi / 2)]
         across, down = arm.palm_at(extent) - arm.target
         for card in self._carried.get(reach, arriving if reach.card else []):
             self._draw_card(frame, replace(card, x=card.x + across, y=card.y + down))

@@ -44,7 +44,8 @@ def _glare(rng: Random, size: Size, harshness: float) -> Array:
     x, y = np.meshgrid(np.linspace(0, 1, 24, dtype=np.float32), np.linspace(0, 1, 24, dtype=np.float32))
     across, down = (x - rng.random()) / rng.uniform(0.06, 0.4), (y - rng.random()) / rng.uniform(0.06, 0.4)
     spot = np.exp(-(across**2 + down**2)) * rng.uniform(0.2, 0.85) * harshness
-    return cv2.resize(spot.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    glare: Array = cv2.resize(spot.astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
+    return glare
 
 
 def _defocus(rng: Random, picture: Picture, harshness: float) -> Picture:

@@ -1,6 +1,7 @@
 """The things printed on invented cards: shapes, symbols and pictures, in an ink and a shading."""
 
 import math
+from collections.abc import Callable
 from enum import Enum, auto
 from random import Random
 
@@ -25,7 +26,7 @@ def shapes(rng: Random, count: int) -> list[Picture]:
     """Masks of different shapes that fill the same box."""
     angles = np.linspace(0, 2 * math.pi, 60, endpoint=False)
     lobes = rng.choice([2, 3, 5])
-    makers = [
+    makers: list[Callable[[], Picture]] = [
         lambda: rounded((SIDE, SIDE), rng.randint(25, 46), 1),
         lambda: _radial(np.ones(4)),
         lambda: _radial(np.ones(3)),

@@ -97,7 +97,7 @@ class Scene:
         clear = self._things < 0.5
         for card in reversed(self.cards):
             mask = polygon_mask(card.quad, self.picture.shape[1::-1])
-            size = max(area(card.quad), np.count_nonzero(mask))
+            size = max(area(card.quad), int(np.count_nonzero(mask)))
             card.under_cards = np.count_nonzero(mask & above) / size
             card.hidden = 1 - np.count_nonzero(mask & clear & ~above) / size
             above |= mask

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -45,7 +46,7 @@ CELLS = FINDER_SIDE // STRIDE
 WITHIN_REACH = 0.22  # Of a card's length. From further off than this, the squarer cannot see all the corners.
 
 
-def _tensors(rows: list[tuple[Array, ...]]) -> list[Tensor]:
+def _tensors(rows: Sequence[tuple[Array, ...]]) -> list[Tensor]:
     return [torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)]
 
 

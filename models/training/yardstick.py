@@ -3,6 +3,7 @@
 import math
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
@@ -20,10 +21,8 @@ class _Graph:
         self.constants: list[TensorProto] = []
         self._names, self._rng = (f"t{n}" for n in count()), np.random.default_rng(0)
 
-    def node(self, operator: str, *inputs: str, **attributes: int | list[int]) -> str:
-        self.nodes.append(
-            helper.make_node(operator, inputs, [name := next(self._names)], None, None, None, **attributes)
-        )
+    def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        self.nodes.append(helper.make_node(operator, inputs, [name := next(self._names)], **attributes))
         return name
 
     def constant(self, values: Array) -> str:

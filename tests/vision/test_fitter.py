@@ -49,4 +49,4 @@ def test_and_is_named(name):
 
 
 def test_a_blank_picture_fits_nothing():
-    assert Fitter([plain_face("two")]).near(filled((300, 300), WHITE), np.array([0, 0]), [140]) == []
+    assert not list(Fitter([plain_face("two")]).near(filled((300, 300), WHITE), np.array([0, 0]), [140]))
