@@ -12,7 +12,7 @@ from device.referee.setup import Setup
 from device.referee.timing import MS
 from models.geometry import Picture
 from vision.reader import Reader
-from vision.spots import Seen, Sighting
+from vision.sightings import Seen, Sighting
 from vision.watcher import Watcher
 
 BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.

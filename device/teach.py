@@ -19,7 +19,6 @@ from vision.photos import SUFFIXES, open_photo
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
 CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
-TOO_ALIKE = 12.0  # Log-odds that two photos show one face. One true pair in ten scores less.
 
 Photos = list[tuple[str, Path]]
 
@@ -132,7 +131,7 @@ def _check(deck: Deck, wanted: set[str], taught: Taught) -> None:
             warn(f"Missing {', '.join(missing)}: if the deck has them, add their photos and teach again.")
         if meaningless := sorted(set(faces) - set(meanings)):
             warn(f"No kind is given for {_some(meaningless)}: rename the folders, or map them in deck.toml.")
-    for one, other in Namer(deck.pictures()).lookalikes(TOO_ALIKE):
+    for one, other in Namer(deck.pictures()).lookalikes():
         warn(f"Cannot tell {one} from {other}: check that each folder holds the right card, sharp and well lit.")
 
 

@@ -73,10 +73,17 @@ class Patch:
 
     def change(self, before: Glance, after: Glance) -> float:
         """The share of it that differs, other than as the whole room's light does."""
+        return 1 - cv2.mean(self._same(before, after), self.mask)[0] / 255 if self.mask.any() else 0
+
+    def changes(self, before: Glance, after: Glance) -> Array:
+        """Where it differs, as x and y in the glances."""
+        changed: Array = np.argwhere(self.mask > self._same(before, after))[:, ::-1]
+        return np.add(changed, (self.place[1].start, self.place[0].start))
+
+    def _same(self, before: Glance, after: Glance) -> Picture:
         now, then = after.picture[self.place], cv2.transform(before.picture[self.place], after.light_since(before))
         enough = max(LEAST_CHANGE, CHANGE_PER_WHITE * max(cv2.norm(now, cv2.NORM_INF), cv2.norm(then, cv2.NORM_INF)))
-        same = cv2.inRange(cv2.absdiff(now, then), np.zeros(3), np.full(3, int(enough), float))
-        return 1 - cv2.mean(same, self.mask)[0] / 255 if self.mask.any() else 0
+        return cv2.inRange(cv2.absdiff(now, then), np.zeros(3), np.full(3, int(enough), float))
 
     def colours(self, glance: Glance) -> Array:
         pixels: Array = glance.picture[self.place][self.mask.view(bool)]

@@ -10,6 +10,7 @@ from models.contract import NAMER_CARD, NAMER_SIZE, log_odds_same
 from models.geometry import Array, Picture, Quad, cut_out, measure, outline
 from vision import networks
 
+TOO_ALIKE = 12.0  # Log-odds that two taught pictures show one face.
 SQUARISH = 1.2  # Seen at a slant, a card this near square may be lying either way.
 
 
@@ -29,7 +30,8 @@ class Namer:
         features, clarity = _describe([turned for crop in crops for turned in (crop, cv2.flip(crop, -1))])
         self._features = np.ascontiguousarray(features.transpose(1, 2, 0))  # Cell, feature, picture.
         self._clarity = clarity
-        self._starts = np.cumsum([0, *(2 * len(its) for its in faces.values())])[:-1]
+        self._starts = np.cumsum([0, *(2 * len(its) for its in faces.values())])
+        self._alike: dict[int, list[int]] = {}
 
     def compare(self, picture: Picture, quads: Sequence[Quad]) -> list[Likeness]:
         if not quads:
@@ -39,23 +41,29 @@ class Namer:
         features, clarity = _describe([cut_out(picture, quad, NAMER_CARD, NAMER_SIZE) for _, quad in views])
         best: dict[int, Likeness] = {}
         for (n, _), its_features, its_clarity in zip(views, features, clarity, strict=True):
-            likeness = Likeness(self._against_faces(its_features, its_clarity), float(1 - its_clarity.mean()))
+            log_odds = self._against_faces(its_features, its_clarity)
+            if (log_odds > 0).sum() > 1:  # Between lookalikes, only chance would choose.
+                log_odds[self._like(int(log_odds.argmax()))] = log_odds.max()
+            likeness = Likeness(log_odds, float(1 - its_clarity.mean()))
             if n not in best or likeness.log_odds.max() > best[n].log_odds.max():
                 best[n] = likeness
         return [best[n] for n in range(len(quads))]
 
-    def lookalikes(self, above: float) -> list[tuple[str, str]]:
+    def lookalikes(self) -> list[tuple[str, str]]:
         """Pairs of faces whose taught pictures are too alike to tell apart."""
-        pairs = set()
-        for picture in range(0, len(self._clarity), 2):
-            face = int(np.searchsorted(self._starts, picture, side="right")) - 1
-            log_odds = self._against_faces(self._features[..., picture], self._clarity[picture])
-            pairs |= {(min(face, n), max(face, n)) for n in np.flatnonzero(log_odds > above).tolist() if n != face}
+        pairs = {(min(one, other), max(one, other)) for one in range(len(self.faces)) for other in self._like(one)}
         return [(self.faces[one], self.faces[other]) for one, other in sorted(pairs)]
+
+    def _like(self, face: int) -> list[int]:
+        if face not in self._alike:
+            pictures = range(self._starts[face], self._starts[face + 1], 2)
+            log_odds = np.max([self._against_faces(self._features[..., n], self._clarity[n]) for n in pictures], 0)
+            self._alike[face] = [other for other in np.flatnonzero(log_odds > TOO_ALIKE).tolist() if other != face]
+        return self._alike[face]
 
     def _against_faces(self, features: Array, clarity: Array) -> Array:
         cosines = (np.ascontiguousarray(features)[:, None] @ self._features)[:, 0].T
-        best: Array = np.maximum.reduceat(log_odds_same(cosines, self._clarity * clarity), self._starts)
+        best: Array = np.maximum.reduceat(log_odds_same(cosines, self._clarity * clarity), self._starts[:-1])
         return best
 
 

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from models.geometry import Picture, Quad, area, box, cut_out, mapping, moved, overlap, polygon_mask
 from vision import finder
-from vision.cards import CARD_LIKE, MOST_OVERLAP
+from vision.cards import CARD_LIKE, CLEAR_EDGES, MOST_OVERLAP, Card
 
 VIEW = (64, 96)
 CARD, INSIDE, CLEAR_OF = (box(32, 48, 40 + margin, 60 + margin) for margin in (0, -4, 4))
@@ -26,6 +26,11 @@ def find_strangers(picture: Picture, shortest: float) -> list[Quad]:
         if all(overlap(card.quad, other) < MOST_OVERLAP for other in kept) and stands_out(picture, card.quad, within):
             kept.append(card.quad)
     return kept
+
+
+def is_card_like(picture: Picture, card: Card, scale: float = 1) -> bool:
+    """Whether a reading is worth reporting. `picture` may be a copy at this scale."""
+    return card.face is not None or card.top >= CLEAR_EDGES or stands_out(picture, card.corners * scale)
 
 
 def stands_out(picture: Picture, quad: Quad, apart_from: Sequence[Quad] = ()) -> bool:

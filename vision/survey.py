@@ -7,6 +7,7 @@ from models.geometry import Array, Picture, Quad, length_of, overlap
 from vision import finder
 from vision.cards import Card, on_top
 from vision.reader import Reader
+from vision.strangers import is_card_like
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
@@ -40,7 +41,8 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         named = [card for card in cards if card.face]
         if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
             cards += fit_around(guess.quad, 2)
-    return on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
+    tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
+    return [card for card in tops if is_card_like(picture, card)]
 
 
 def _in_keeping(length: float, cards: Sequence[Card]) -> bool:

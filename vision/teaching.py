@@ -58,10 +58,14 @@ def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
         printed = stands_out(small.astype(np.uint8), box(50, 50, 72, 72))
         return bool(printed and (white_rim or not from_camera))
     share = area(cards[0]) / (short * long)
-    if share > (0.8 if white_rim else 0.93):
-        return True
-    # A printed panel is square to the edges and dead centre, as no card laid by hand is.
-    (left, top), (right, bottom) = cards[0].min(0), cards[0].max(0)
-    off_centre = math.dist(cards[0].mean(0), outline(picture).mean(0)) / long
-    panel = share > 0.45 and off_centre < 0.015 and area(cards[0]) > 0.95 * (right - left) * (bottom - top)
-    return bool(white_rim and (panel or (share < 0.3 and not from_camera and paper.min() > 235)))
+    if share > 0.93 or not white_rim:
+        return share > 0.93
+    # So it is a scan with a white border, or a card on a white table. Print on a scan goes nearly to every edge, or
+    # is square to the edges and dead centre, as no card laid by hand is.
+    *_, wide, tall = cv2.boundingRect((np.abs(small - paper).max(2) > 40).astype(np.uint8))
+    askew = area(cards[0]) < 0.93 * np.prod(np.ptp(cards[0], axis=0))
+    centred = math.dist(cards[0].mean(0), outline(picture).mean(0)) < 0.015 * long
+    filled = min(wide, tall) > 84 and not (askew and 0.3 < share < 0.7)
+    return bool(
+        filled or (centred and not askew and share > 0.45) or (share < 0.3 and not from_camera and paper.min() > 235)
+    )

@@ -14,7 +14,8 @@ from vision.cards import CARD_LIKE, CLEAR_EDGES, Card
 from vision.finder import Found
 from vision.glances import Glance, scale_for
 from vision.reader import Reader
-from vision.spots import Seen, Sighting, Spot
+from vision.sightings import Seen, Sighting
+from vision.spots import Spot
 
 MEMORY_NS = 1_000_000_000  # How far back a sighting can be dated.
 REACH = 0.8  # A card this many lengths from a spot still belongs to it.
@@ -113,7 +114,12 @@ class Watcher:
         # With no clear edges in view it is probably a hand, which will be gone before the next try.
         edged = [card for card in cards if card.in_plain_view and (card.face or card.top >= CLEAR_EDGES)]
         if spot.has_been_tried and self._lengths:
-            cards += self._reader.fit(frame, spot.centre, [self.card_length])
+            # A card that landed well off the pile is only partly within the first look.
+            newcomer = spot.baseline.newcomer(now)
+            for centre in (spot.centre,) if newcomer is None else (newcomer, spot.centre):
+                cards += self._reader.fit(frame, centre, [self.card_length])
+                if any(card.well_placed and spot.is_new(card.corners, now) for card in cards):
+                    break
         elif edged and not any(card.well_placed for card in edged):
             lengths = [self.card_length] if self._lengths else [length_of(edged[0].corners) * n for n in (0.9, 1, 1.1)]
             cards += self._reader.fit(frame, edged[0].corners.mean(0), lengths)
@@ -131,4 +137,4 @@ class Watcher:
         if self._lengths and abs((length := statistics.median(self._lengths)) / self.card_length - 1) > 0.05:
             self.card_length = length
             for spot in self._spots:
-                spot.fit(length)
+                spot.card_length = length

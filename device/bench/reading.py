@@ -13,7 +13,7 @@ from device.sim.stage import Stage
 from device.sim.table import FPS
 from models.geometry import Picture
 from vision.reader import Reader
-from vision.spots import Seen
+from vision.sightings import Seen
 from vision.watcher import Watcher
 
 PLAYERS = 5

@@ -12,14 +12,13 @@ from device.referee.setup import MAX_CARDS
 from device.referee.timing import SECOND
 from device.shelf import BACK
 from device.speech.prompts import Prompt
-from device.teach import TOO_ALIKE
 from models.geometry import Picture, Quad, length_of
 from vision.decks import MANIFEST, Deck
 from vision.laying import Stillness, cards_laid
 from vision.namer import Namer
 from vision.photos import as_jpeg
 from vision.reader import Reader
-from vision.spots import Seen
+from vision.sightings import Seen
 from vision.teaching import cut_card
 from vision.watcher import Watcher
 
@@ -63,7 +62,7 @@ class _Lesson:
             return
         self._deck.save()
         meanings = self._deck.manifest.meanings
-        for pair in Namer(self._deck.pictures()).lookalikes(TOO_ALIKE)[:3]:
+        for pair in Namer(self._deck.pictures()).lookalikes()[:3]:
             if all(face in meanings for face in pair):
                 station.say(*(_spoken(meanings[face]) for face in pair), Prompt.ALIKE, cut=False)
         if station.ask(Prompt.RUN_THROUGH):

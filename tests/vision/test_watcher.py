@@ -9,7 +9,7 @@ from models.scenes.paint import stamp
 from tests.snapshots import FACES, face, lay, table
 from vision import networks
 from vision.reader import Reader
-from vision.spots import Seen
+from vision.sightings import Seen
 from vision.watcher import Watcher
 
 FRAME_NS = 33_000_000
