@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from models.geometry import Array, Quad, corner_gap, overlap
 from vision.baseline import DISTURBED, STILL, Baseline
-from vision.cards import Card, on_top
+from vision.cards import CLEAR_EDGES, Card, on_top
 from vision.finder import Found
 from vision.glances import Glance, Patch
 from vision.sightings import Seen, Sighting
@@ -114,7 +114,9 @@ class Spot:
             return None
         last, look.card = look.card, card
         if card.face is None:
-            return self._settle(card, recent) if waited_ns >= UNREADABLE_AFTER_NS and card.in_plain_view else None
+            # The back of a resting hand can pass for a card, but seldom with such edges.
+            plain = card.in_plain_view and card.top >= CLEAR_EDGES
+            return self._settle(card, recent) if plain and waited_ns >= UNREADABLE_AFTER_NS else None
         if last and last.face != card.face and not card.beyond_doubt:
             return None  # Taking whichever attempt happens to pass would give noise many chances to misname a card.
         if look.attempts == 1 and not self.is_new(card.corners, now) and not self.baseline.top_is_as_it_was(now):
