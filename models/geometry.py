@@ -40,6 +40,13 @@ def measure(quad: Quad) -> tuple[float, float, float]:
     return math.hypot(*across), math.hypot(*along), angle
 
 
+def taper(quad: Quad) -> float:
+    """The larger ratio between opposite sides: 1 for a card seen from straight above."""
+    corners = quad.tolist()
+    sides = [math.dist(corners[n - 1], corners[n]) + 1e-6 for n in range(4)]
+    return max(sides[n] / sides[n - 2] for n in range(4))
+
+
 def length_of(quad: Quad) -> float:
     return measure(quad)[1]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from models.geometry import Quad, overlap
 
 SURE = 0.9  # The confidence at which a card is named.
-BEYOND_DOUBT = 0.995  # At this, it needs no second frame to agree.
+BEYOND_DOUBT = 0.99  # At this, it needs no second frame to agree.
 CLEAR_EDGES = 0.97
 CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
 MOST_HIDDEN = 0.2

@@ -31,8 +31,8 @@ class _Pose:
 class Fitter:
     def __init__(self, pictures: Sequence[Picture]) -> None:
         """Each picture is exactly one card, upright, with no margin."""
-        self._shape = float(np.median([picture.shape[1] / picture.shape[0] for picture in pictures]))
-        self._coarse, self._fine = _Inside(COARSE_CARD, self._shape), _Inside(FINE_CARD, self._shape)
+        self.shape = float(np.median([picture.shape[1] / picture.shape[0] for picture in pictures]))
+        self._coarse, self._fine = _Inside(COARSE_CARD, self.shape), _Inside(FINE_CARD, self.shape)
         self._art = [self._fine.of(picture, outline(picture)) for picture in pictures]
         art = [self._coarse.of(picture, outline(picture)) for picture in pictures]
         faces = np.array([turned.ravel() for its in art for turned in (its, its[::-1, ::-1])]).T
@@ -68,9 +68,7 @@ class Fitter:
             correlations = parts[:, lights:] / np.sqrt(energy.clip(0) + 0.01)[:, None]
             place, face = divmod(int(correlations.argmax()), correlations.shape[1])
             down, across = divmod(place, 2 * REACH + 1)
-            card = box(
-                width / 2 + across, height / 2 + down, COARSE_CARD * self._shape, COARSE_CARD, face % 2 * math.pi
-            )
+            card = box(width / 2 + across, height / 2 + down, COARSE_CARD * self.shape, COARSE_CARD, face % 2 * math.pi)
             quad = (moved(card - 0.5, turn) + 0.5) * (side / span) + (left, top)
             poses.append(_Pose(float(correlations[place, face]), quad, face // 2))
         return poses

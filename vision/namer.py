@@ -10,7 +10,7 @@ from models.contract import NAMER_CARD, NAMER_SIZE, log_odds_same
 from models.geometry import Array, Picture, Quad, cut_out, measure, outline
 from vision import networks
 
-TOO_ALIKE = 12.0  # Log-odds that two taught pictures show one face.
+TOO_ALIKE = 14.0  # Log-odds that two taught pictures show one face.
 SQUARISH = 1.2  # Seen at a slant, a card this near square may be lying either way.
 
 

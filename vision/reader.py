@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from models.geometry import Array, Picture, corner_gap
+from models.geometry import Array, Picture, corner_gap, measure, taper
 from vision import finder
 from vision.cards import MOST_HIDDEN, Card
 from vision.finder import Found
 from vision.fitter import Fitter
 from vision.namer import Namer
 
-TOP_AT_ODDS = 0.22  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
+TOP_AT_ODDS = 0.5  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
 ART_PROVES = 500  # A card whose art all shows may still lie under another, so past these odds only its edges count.
+MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
 EDGES_AGREE = 0.1  # Of a card's length.
 
 
@@ -41,6 +42,12 @@ class Reader:
         for card, likeness in zip(found, self._namer.compare(picture, [card.quad for card in found]), strict=True):
             best, odds = int(likeness.log_odds.argmax()), np.exp(likeness.log_odds.astype(np.float64))
             top = (card.score + 1e-4) / (1 - card.score + 1e-4)
+            width, length, _ = measure(card.quad)
+            if (
+                not 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED
+                or taper(card.quad) > MOST_TAPER
+            ):
+                odds = odds * 1e-12  # Part of one face can match another, if it may be stretched to any shape.
             confidence = odds[best] / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
             evidence = math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1)))
             face = self._namer.faces[best]

@@ -15,7 +15,8 @@ MS = 1_000_000
 CALM = 0.35  # With less of it changing than this, a spot that will not keep still is tried anyway.
 SHIFTED = 0.012  # Of a card's length. Two readings of a card that has not moved agree better than this.
 CREEP = 0.15  # Each card draws its spot this much of the way towards it.
-RETRY_NS, IDLE_RETRY_NS, EAGER_ATTEMPTS = 200 * MS, 1_000 * MS, 4
+PROMPT_RETRY_NS, RETRY_NS, IDLE_RETRY_NS = 60 * MS, 200 * MS, 1_000 * MS
+EAGER_ATTEMPTS = 4
 UNREADABLE_AFTER_NS = 250 * MS  # Longer than a flipping hand rests on its card.
 BARE_AFTER_NS = 1_500 * MS
 
@@ -31,8 +32,8 @@ class Look:
 
     @property
     def retry_ns(self) -> int:
-        if self.attempts == 1 and self.card and self.card.face:
-            return 0
+        if self.attempts == 1 and self.card and (self.card.face or self.card.top >= CLEAR_EDGES):
+            return PROMPT_RETRY_NS
         return RETRY_NS if self.attempts < EAGER_ATTEMPTS else IDLE_RETRY_NS
 
 
@@ -48,8 +49,9 @@ class Spot:
         self._started = False
 
     @property
-    def has_been_tried(self) -> bool:
-        return self._look is not None and self._look.attempts > 0
+    def attempts(self) -> int:
+        """At reading it, since anything last moved."""
+        return self._look.attempts if self._look else 0
 
     def notice(self, now: Glance) -> Sighting | None:
         if not self._started or self._hidden_ns is not None or self.baseline.top_is_as_it_was(now):
@@ -98,6 +100,9 @@ class Spot:
         like_the_old = old and old.likeliest == card.likeliest and corner_gap(card.corners, old.corners) < 5 * SHIFTED
         return not like_the_old and self.is_new(card.corners, now)
 
+    def is_moving(self, card: Card, recent: Sequence[Glance]) -> bool:
+        return len(recent) > 1 and self._patch(card.corners).change(recent[-2], recent[-1]) > STILL
+
     def conclude(self, cards: Sequence[Card], recent: Sequence[Glance]) -> Sighting | None:
         now, look = recent[-1], self._look
         assert look
@@ -108,17 +113,22 @@ class Spot:
         if card is None or (card.face is None and self._is_only_table(card, now)):
             bare = self.baseline.is_bare(now) or (waited_ns >= BARE_AFTER_NS and self.baseline.blends_in(now))
             return self._settle(None, recent) if bare or not self._started else None
-        if len(recent) > 1 and self._patch(card.corners).change(recent[-2], now) > STILL:
+        if self.is_moving(card, recent):
             # A card in the air, a pile being dragged past, or just the last finger leaving: the next frame will tell.
-            self._look, self._glimpse = None, (card, now) if card.beyond_doubt else None
+            self._look, self._glimpse = (
+                None,
+                (card, now) if card.beyond_doubt and self.is_plainly_new(card, now) else None,
+            )
             return None
         last, look.card = look.card, card
         if card.face is None:
             # The back of a resting hand can pass for a card, but seldom with such edges.
             plain = card.in_plain_view and card.top >= CLEAR_EDGES
             return self._settle(card, recent) if plain and waited_ns >= UNREADABLE_AFTER_NS else None
-        if last and last.face != card.face and not card.beyond_doubt:
-            return None  # Taking whichever attempt happens to pass would give noise many chances to misname a card.
+        if not card.beyond_doubt and (last.face != card.face if last else not card.well_placed):
+            # Unclear edges earn a look at the art. And taking whichever attempt happens to pass would give noise
+            # many chances to misname a card.
+            return None
         if look.attempts == 1 and not self.is_new(card.corners, now) and not self.baseline.top_is_as_it_was(now):
             return None  # Something is over the old top: a finger, or the edge of a card that has not been found yet.
         return self._settle(card, recent)

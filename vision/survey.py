@@ -14,6 +14,7 @@ SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this sha
 PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
 LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
 SIZE_SPREAD = 1.35  # Cards in one photo differ in length by less than this, even at a slant.
+NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it touches a likelier one.
 MOST_SEARCHES = 40  # By the fitter, each at one place and length.
 
 
@@ -42,7 +43,15 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
             cards += fit_around(guess.quad, 2)
     tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
-    return [card for card in tops if is_card_like(picture, card)]
+    return [card for n, card in enumerate(tops) if is_card_like(picture, card) and not _peeps_out(card, tops[:n])]
+
+
+def _peeps_out(card: Card, likelier: Sequence[Card]) -> bool:
+    """A card that touches another is more often the rim of that pile than a pile of its own."""
+    middle = card.corners.mean(0)
+    wider = middle + (card.corners - middle) * 1.15
+    touched = [other for other in likelier if other.face and overlap(wider, other.corners) > 0]
+    return bool(touched) and (card.top < NEIGHBOURS_EDGES or not _in_keeping(length_of(card.corners), touched))
 
 
 def _in_keeping(length: float, cards: Sequence[Card]) -> bool:

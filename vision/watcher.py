@@ -10,7 +10,7 @@ import numpy as np
 
 from models.geometry import Picture, Quad, length_of
 from vision import finder
-from vision.cards import CARD_LIKE, CLEAR_EDGES, Card
+from vision.cards import CARD_LIKE, Card
 from vision.finder import Found
 from vision.glances import Glance, scale_for
 from vision.reader import Reader
@@ -88,7 +88,7 @@ class Watcher:
         for factor in (1,) if self._lengths else FIRST_SIZES:
             around = finder.around(frame, [spot.centre for spot in spots], factor * self.card_length)
             for spot, its in zip(spots, around, strict=True):
-                faintest = 0 if spot.has_been_tried else finder.WARM
+                faintest = 0 if spot.attempts else finder.WARM
                 guesses[spot] += [guess for guess in its if guess.score > faintest and self._owner(guess.quad) is spot]
         guesses = {spot: spot.shortlist(its, now) for spot, its in guesses.items()}
         guessed = [spot for spot in spots if guesses[spot]]
@@ -98,10 +98,10 @@ class Watcher:
         cards = {}
         for spot in spots:
             card = quick.get(spot)
-            if card and card.beyond_doubt and spot.is_plainly_new(card, now):
+            if card and ((card.beyond_doubt and spot.is_plainly_new(card, now)) or spot.is_moving(card, self._recent)):
                 cards[spot] = [card]
             else:
-                first = [found for found in [squared.get(spot)] if found and (card or spot.has_been_tried)]
+                first = [found for found in [squared.get(spot)] if found and (card or spot.attempts)]
                 cards[spot] = self._study(frame, spot, first + guesses[spot][1:], now)
         return cards
 
@@ -111,18 +111,13 @@ class Watcher:
             cards += self._reader.name(frame, finder.square(frame, [guess.quad], looks=2))
             if any(card.well_placed and spot.is_new(card.corners, now) for card in cards):
                 return cards
-        # With no clear edges in view it is probably a hand, which will be gone before the next try.
-        edged = [card for card in cards if card.in_plain_view and (card.face or card.top >= CLEAR_EDGES)]
-        if spot.has_been_tried and self._lengths:
-            # A card that landed well off the pile is only partly within the first look.
-            newcomer = spot.baseline.newcomer(now)
-            for centre in (spot.centre,) if newcomer is None else (newcomer, spot.centre):
-                cards += self._reader.fit(frame, centre, [self.card_length])
-                if any(card.well_placed and spot.is_new(card.corners, now) for card in cards):
-                    break
-        elif edged and not any(card.well_placed for card in edged):
-            lengths = [self.card_length] if self._lengths else [length_of(edged[0].corners) * n for n in (0.9, 1, 1.1)]
-            cards += self._reader.fit(frame, edged[0].corners.mean(0), lengths)
+        # Fitting is dear, so it waits for a second attempt: most doubts are a hand, and are gone by then.
+        if spot.attempts and self._lengths:
+            newcomer = spot.baseline.newcomer(now) if spot.attempts % 2 else None  # It may lie well off the pile.
+            cards += self._reader.fit(frame, spot.centre if newcomer is None else newcomer, [self.card_length])
+        elif spot.attempts and cards:
+            lengths = [length_of(cards[0].corners) * factor for factor in (0.9, 1, 1.1)]
+            cards += self._reader.fit(frame, cards[0].corners.mean(0), lengths)
         return [card for card in cards if self._owner(card.corners) is spot]
 
     def _owner(self, quad: Quad) -> Spot | None:

@@ -24,12 +24,12 @@ from device.recording import Recording
 from device.referee.rulings import Outcome, Verdict
 from device.referee.setup import HouseRules
 from device.referee.timing import MS
-from device.teach import teach_into
 from tests.live import play_live
 from vision.mount import Mount
 from vision.reader import Reader
 from vision.watcher import Watcher
 
+SLAPREF = Path(sys.executable).with_name("slapref")
 COMPARED = ("type", "outcome", "seats", "seat", "callout", "spots", "draw_cards", "behind_ms", "winners")
 
 
@@ -61,9 +61,9 @@ def delays_ms(evidence):
 def seconds_to_ready(video):
     """From starting the program to its telling systemd that it is ready."""
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(address := os.path.join(os.environ["SLAPREF_HOME"], "notify"))  # noqa: PTH118
+        systemd.bind(address := f"{os.environ['SLAPREF_HOME']}/notify")
         systemd.settimeout(30)
-        command = [Path(sys.executable).with_name("slapref"), "play", "--keys", "--camera", video]
+        command = [SLAPREF, "play", "--keys", "--camera", video]
         began, keyboard = time.monotonic(), pty.openpty()[1]
         with subprocess.Popen(
             command, stdin=keyboard, stdout=keyboard, env=os.environ | {"NOTIFY_SOCKET": address}
@@ -81,7 +81,7 @@ def main(recordings: list[Path], teach: Path | None = None, slower: int = 1, def
     terminal.out.quiet, delays, deck = True, [], "scored" if teach else "slapref"
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         if teach:
-            teach_into(shelf.folder_of(deck), teach)
+            subprocess.run([SLAPREF, "teach", deck, "--from", teach], check=True, capture_output=True)
         known, see = shelf.load(deck), (Watcher.see, Mount.see)
         for folder in recordings:
             recording = Recording(folder, known.cards)

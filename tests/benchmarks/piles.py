@@ -21,14 +21,15 @@ def main(decks: int = 100, piles: int = 200, first_seed: int = 0, failures: Path
     """With --failures, each pile that was missed or misread is drawn into that folder."""
     cv2.setNumThreads(1)
     stock, retakes = Stock(held_out=True), 0
-    total, right, wrong = Counter(), Counter(), Counter()
+    total, right, wrong, covered = Counter(), Counter(), Counter(), 0
     for seed in range(first_seed, first_seed + decks):
         deck = InventedDeck(seed, stock)
         retakes += deck.retakes
         for number in range(piles):
             picture, lying, conditions = deck.pile()
             cards = read_photo(deck.reader, picture)
-            found, mistaken = judge(cards, lying, deck.names)
+            found, mistaken, beneath = judge(cards, lying, deck.names)
+            covered += beneath
             for row, threshold in [*((row, SURE) for row in ("all", *conditions)), *((t, t) for t in THRESHOLDS)]:
                 total[row] += 1
                 right[row] += found >= threshold
@@ -41,11 +42,12 @@ def main(decks: int = 100, piles: int = 200, first_seed: int = 0, failures: Path
     print(f"{decks} decks, with {retakes} teaching photos refused and taken again")
     for row in (*CONDITIONS, *THRESHOLDS, "all"):
         print(f"{row:>7}: {right[row]}/{total[row]} right ({right[row] / max(1, total[row]):.2%}), {wrong[row]} wrong")
+    print(f"Of those wrong, {covered} were covered cards given their own names")
 
 
 def judge(cards, lying, names):
-    """The confidence with which the top card was rightly named, and that of every wrong name."""
-    found, mistaken = 0, []
+    """The confidence of the top card's right name, that of every wrong name, and the covered cards named."""
+    found, mistaken, beneath = 0, [], 0
     for card in cards:
         here = [its for its in lying if names[its.face] == card.likeliest]
         here = [its for its in here if corner_gap(card.corners, its.quad) < SAME_PLACE]
@@ -53,7 +55,8 @@ def judge(cards, lying, names):
             found = max(found, card.confidence)
         elif all(its.covered for its in here):  # A card that slid clear of the pile is a top card too.
             mistaken.append(card.confidence)
-    return found, mistaken
+            beneath += bool(here and card.face)
+    return found, mistaken, beneath
 
 
 if __name__ == "__main__":
