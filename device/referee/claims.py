@@ -9,7 +9,7 @@ from device.referee.flips import arriving
 from device.referee.ledger import pile
 from device.referee.rulings import Outcome, Reason, Slap
 from device.referee.table import Table
-from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, SAME_FLIP_NS, UNREAD_NS
+from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, QUICKEST_FLIP_NS, SAME_FLIP_NS, UNREAD_NS
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def weigh(table: Table, press: Press) -> Claim:
     """A player's first claim in an open round."""
     timeline, this, at_ns = table.timeline, table.round, press.at_ns
     hiding = [visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None]
-    if hiding:
+    if any(visit.outcome is None for visit in timeline.hands(at_ns - QUICKEST_FLIP_NS)):
         timeline.wait(at_ns + HINDSIGHT_NS)
     live = table.live()
     live |= {spot: timeline.read_later(spot) for spot in live if table.is_sure(spot) and live[spot] is None}

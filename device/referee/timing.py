@@ -13,6 +13,7 @@ SECOND_THOUGHTS_NS = 30 * SECOND  # After this, cards moving on the table are ju
 
 GRACE_NS = 50 * MS  # A frame and the rolling shutter: the camera may be this far out about a card.
 HINDSIGHT_NS = 300 * MS  # The camera may take this long to say that a card was already showing.
+QUICKEST_FLIP_NS = 150 * MS  # A hand that came later than this before a slap has not yet laid a card and gone.
 APPROACH_NS = 300 * MS  # A hand is on its way this long before it hides a spot.
 IN_STEP_NS = 400 * MS  # People who flip on a count land this close together,
 TOGETHER_NS = SECOND  # and even a ragged flip is over in this time.
