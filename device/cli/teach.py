@@ -35,9 +35,11 @@ def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -
     from device.play.lesson import teach_at_table
     from device.play.memory import Memory
     from device.play.opening import open_station
+    from device.shelf import names
 
     memory = Memory.load()
     with open_station(options.configured(camera, keys), out.print) as station:
-        if teach_at_table(station, folder, replace):
-            memory.deck = folder.name
-            memory.save()
+        teach_at_table(station, folder, replace)
+    if folder.name in names():
+        memory.deck = folder.name
+        memory.save()

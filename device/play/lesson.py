@@ -26,8 +26,8 @@ STEADY_WITHIN_NS = 2 * SECOND
 FEWEST_CARDS = 6
 
 
-def teach_at_table(station: Station, folder: Path, replace: bool = False) -> bool:
-    """Whether anything was learnt. What was is kept, however the lesson ends."""
+def teach_at_table(station: Station, folder: Path, replace: bool = False) -> None:
+    """What is learnt is kept, however the lesson ends."""
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
     station.look(afresh=True)
     with TemporaryDirectory() as scratch:
@@ -40,7 +40,6 @@ def teach_at_table(station: Station, folder: Path, replace: bool = False) -> boo
                 deck.save()
     if lesson.photos:
         station.say(Prompt.LEARNT, cut=False)
-    return bool(lesson.photos)
 
 
 def _spoken(kind: str) -> str:

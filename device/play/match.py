@@ -1,6 +1,5 @@
 """One game with the camera, from "flip" until the table turns to something else."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum, auto
@@ -10,6 +9,7 @@ from pathlib import Path
 from device.game import EdgesReported, Frame, Game, Input, NoFrames
 from device.log.store import Log, Source
 from device.play.buttons_only import players_presses
+from device.play.cues import Cues
 from device.play.gestures import Alone, WithSlap
 from device.play.memory import Memory
 from device.play.scribe import Scribe
@@ -17,8 +17,8 @@ from device.play.spots import find_spots
 from device.play.station import Moment, Station
 from device.recorder import Recorder
 from device.referee import events
-from device.referee.events import Correction, Shown
-from device.referee.rulings import Reopened, Result, RoundBegan, Verdict
+from device.referee.events import Correction
+from device.referee.rulings import Reopened, Result
 from device.referee.timing import MS, SECOND, SECOND_THOUGHTS_NS
 from device.shelf import KnownDeck
 from device.speech.prompts import Prompt
@@ -29,8 +29,6 @@ from vision.reader import Reader
 SHAKE_NS = 500 * MS  # A longer shake pauses the game.
 FIRST_FLIP_NS = 8 * SECOND  # Slaps after this, with no card seen yet, suggest that the spots are wrong.
 CHEERING_NS = 5 * SECOND  # A slap this soon after the end is not someone joining.
-COUNT_AFTER_NS = {True: 1_200 * MS, False: 3 * SECOND}  # Of quiet, by whether the round had a verdict.
-LAST_CARDS, MOST_UNKNOWN = 10, 4
 
 
 class Next(Enum):
@@ -52,9 +50,8 @@ class Match:
         self._origin_ns = station.clock.now_ns() - (self._game.seen_ns + 1)
         self._mount = Mount()
         self._recorder: Recorder | None = None
-        self._paused = self._bumped = self._ruled = False
-        self._quiet_ns: int | None = None  # Since when, if the next count is still to be said.
-        self._unknown: deque[bool] | None = deque(maxlen=LAST_CARDS)  # None once teaching has been declined.
+        self._paused = self._bumped = False
+        self._cues = Cues()
 
     @property
     def _now_ns(self) -> int:
@@ -97,12 +94,12 @@ class Match:
         if blind and moment.slapped and self._ask(Prompt.NO_PILES):
             self._find_spots(mid_game=False)
             return Next.LOBBY
-        if self._unknown and sum(self._unknown) >= MOST_UNKNOWN and result is None:
-            self._unknown = None
-            if self._ask(Prompt.UNKNOWN_CARDS):
-                self._memory.game = None  # Its counts mean nothing.
-                return Next.TEACH
-        self._count()
+        if result is None and self._cues.offer_teaching() and self._ask(Prompt.UNKNOWN_CARDS):
+            self._memory.game = None  # Its counts mean nothing.
+            return Next.TEACH
+        waiting = not (self._paused or self._bumped or result or self._station.voice.busy)
+        if self._station.config.sound.count and waiting and self._cues.count(self._now_ns):
+            self._station.voice.say(Prompt.COUNT)
         return None
 
     @staticmethod
@@ -115,15 +112,12 @@ class Match:
         if not lines:
             return
         for ruling in self._scribe.take(lines):
-            self._ruled = isinstance(ruling, Verdict) or (self._ruled and not isinstance(ruling, RoundBegan))
             if isinstance(ruling, Result | Reopened):
                 self._memory.game = None if isinstance(ruling, Result) else self._scribe.game
                 self._memory.save()
             if isinstance(ruling, Result):
                 self._station.say(Prompt.REMATCH, cut=False)
-        self._quiet_ns = self._now_ns
-        if self._unknown is not None:
-            self._unknown.extend(line.face is None for line in lines if isinstance(line, Shown) and line.moved)
+        self._cues.follow(lines, self._now_ns)
 
     def _correct(self, correction: Callable[[int], Correction]) -> None:
         self._feed(correction(max(self._now_ns, self._game.seen_ns + 1)))
@@ -189,14 +183,6 @@ class Match:
             self._game.rewatch(self._game.watcher.homes, self._game.watcher.card_length)
             self._go_on()
         return yes
-
-    def _count(self) -> None:
-        wanted = self._station.config.sound.count and not (self._paused or self._bumped or self._game.referee.result)
-        if not wanted or self._quiet_ns is None or self._station.voice.busy:
-            return
-        if self._now_ns - self._quiet_ns > COUNT_AFTER_NS[self._ruled]:
-            self._station.voice.say(Prompt.COUNT)
-            self._quiet_ns = None
 
     def _record_edges(self, moment: Moment) -> None:
         """A recording has no pauses or corrections, so presses that were no claim are left out."""

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from device.home import table_file
+from device.referee.setup import usual_spots
 from vision.errors import InputError, first_complaint
 from vision.files import write_whole
 
@@ -32,5 +33,5 @@ class Memory(BaseModel):
         write_whole(table_file(), self.model_dump_json(indent=1).encode())
 
     def knows_spots(self, frame_size: tuple[int, ...]) -> bool:
-        spots = 4 if len(self.seats) == 2 else len(self.seats)
+        spots = len(usual_spots(len(self.seats)))
         return len(self.homes) == spots > 0 and self.card_length > 0 and self.frame_size == frame_size

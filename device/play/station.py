@@ -13,7 +13,7 @@ from device.io.pins import REFEREE
 from device.io.watchdog import Watchdog
 from device.play.gestures import Alone, Gesture, Gestures
 from device.referee.events import Button, Press
-from device.referee.setup import Setup
+from device.referee.setup import Setup, usual_spots
 from device.referee.timing import MS, SECOND
 from device.speech.prompts import Prompt
 from device.speech.voice import Part, Voice
@@ -141,8 +141,7 @@ class Station:
         return next(moment for moment in self.moments() if moment.presses or moment.tapped)
 
     def setup(self, seats: Sequence[int], cards: int = Setup.cards) -> Setup:
-        spots = (1, 1, 2, 2) if len(seats) == 2 else tuple(range(1, len(seats) + 1))
-        return Setup(tuple(map(self.config.player, seats)), spots, cards, self.config.rules)
+        return Setup(tuple(map(self.config.player, seats)), usual_spots(len(seats)), cards, self.config.rules)
 
     def close(self) -> None:
         if self._feed:

@@ -7,6 +7,11 @@ MAX_CARDS = 500
 MAX_NAME = 40
 
 
+def usual_spots(players: int) -> tuple[int, ...]:
+    """Whose each spot is, in order of seat."""
+    return (1, 1, 2, 2) if players == 2 else tuple(range(1, players + 1))
+
+
 def _within(name: str, value: float, low: int, high: int) -> None:
     if not low <= value <= high:
         raise ValueError(f"{name} is {value}, but must be from {low} to {high}")

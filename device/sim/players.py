@@ -6,7 +6,7 @@ from random import Random
 from device.io.pins import SEAT_COLOURS
 from device.printable import COUNTS
 from device.referee.events import Button
-from device.referee.setup import HouseRules, Player, Setup
+from device.referee.setup import HouseRules, Player, Setup, usual_spots
 from device.referee.timing import MS, SECOND
 from device.sim.scorekeeper import Attempt, Scorekeeper, Spoils, calls_on
 from device.sim.script import Errand, Push, Reach, Script
@@ -17,7 +17,7 @@ BLUR_NS = 200 * MS
 
 
 def usual_setup(players: int, rules: HouseRules | None = None) -> Setup:
-    spots = (1, 1, 2, 2) if players == 2 else tuple(range(1, players + 1))
+    spots = usual_spots(players)
     return Setup(tuple(map(Player, SEAT_COLOURS[:players])), spots, sum(COUNTS.values()), rules or HouseRules())
 
 

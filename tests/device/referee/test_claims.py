@@ -99,6 +99,11 @@ def test_a_card_already_read_stays_known_under_an_arm(table):
     assert table.cover(1, 2).wait(500).claim(1, "bananas").listen() == [WIN]
 
 
+def test_an_arm_that_has_only_just_come_holds_no_verdict_up(table):
+    verdict = table.cover(3).wait(100).claim(1, "bananas").wait(1000).verdict
+    assert verdict.at_ns - verdict.slaps[0].at_ns == 10 * MS
+
+
 def test_the_next_card_may_turn_out_to_have_been_showing_already(table):
     table.cover(3).wait(300).claim(1, "bananas").wait(100).show(3, "red-4", moved=True, since_ms=200)
     assert table.listen() == ["early 1"]
