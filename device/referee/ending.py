@@ -12,14 +12,14 @@ class Finish:
         self._table, self._timeline = table, table.timeline
         self.result: Result | None = None
         self.paused_ns: int | None = None
-        self._limit_ns: int | None = None
+        self.limit_ns: int | None = None
         self._not_before_ns = 0
         self._afterwards: dict[int, Visit] = {}  # New cards seen since the result, by spot.
 
     def start_clock(self, at_ns: int) -> None:
         limit_s = self._table.setup.rules.time_limit_s
-        if limit_s is not None and self._limit_ns is None:
-            self._limit_ns = (at_ns if self.paused_ns is None else self.paused_ns) + limit_s * SECOND
+        if limit_s is not None and self.limit_ns is None:
+            self.limit_ns = (at_ns if self.paused_ns is None else self.paused_ns) + limit_s * SECOND
 
     def pause(self, at_ns: int) -> None:
         if self.paused_ns is None:
@@ -27,8 +27,8 @@ class Finish:
 
     def resume(self, at_ns: int) -> None:
         if self.paused_ns is not None:
-            if self._limit_ns is not None:
-                self._limit_ns += at_ns - self.paused_ns
+            if self.limit_ns is not None:
+                self.limit_ns += at_ns - self.paused_ns
             self.paused_ns = None
             self.hold_open(at_ns)
 
@@ -45,13 +45,13 @@ class Finish:
         over_ns = max(over_ns, self._not_before_ns)
         if len(self._table.holding_cards()) < 2:
             return over_ns
-        return None if self._limit_ns is None else max(over_ns, self._limit_ns)
+        return None if self.limit_ns is None else max(over_ns, self.limit_ns)
 
     def forbids_round(self, first: Visit) -> bool:
         table, by_ns = self._table, first.at_ns + TOGETHER_NS
         if self.paused_ns is not None:
             return False
-        if self._limit_ns is not None and first.at_ns >= self._limit_ns:
+        if self.limit_ns is not None and first.at_ns >= self.limit_ns:
             return True
         # Someone thought to have no cards may be about to show otherwise.
         following = [visit.spot for visit in self._timeline.hands(by_ns) if is_new_card(table, visit)]

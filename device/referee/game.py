@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import count
 
 from device.referee import events
-from device.referee.cards import KINDS
+from device.referee.cards import KINDS, Kind
 from device.referee.ending import Finish
 from device.referee.events import Correction, Event, Press
 from device.referee.flips import Meaning, meaning_of, unnoticed_opening
@@ -46,6 +46,24 @@ class Referee:
     @property
     def result(self) -> Result | None:
         return self._finish.result
+
+    @property
+    def paused(self) -> bool:
+        return self._finish.paused_ns is not None
+
+    @property
+    def out(self) -> frozenset[int]:
+        return frozenset(self._table.out)
+
+    @property
+    def tops(self) -> dict[int, Kind | None]:
+        """By spot, for those that are not bare."""
+        return {spot: top.kind for spot, top in self._table.tops.items() if not top.bare}
+
+    @property
+    def limit_ns(self) -> int | None:
+        """When time is up, once the first card has started the clock."""
+        return self._finish.limit_ns
 
     def hear(self, event: Event) -> None:
         if event.at_ns <= self._reported_ns:
