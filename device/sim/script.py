@@ -21,6 +21,7 @@ class Errand(Enum):
     TUCK = auto()
     SQUARE = auto()
     TAKE = auto()
+    PUT_BACK = auto()
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ class Push:
     button: Button
     at_ns: int
     held_ns: int
+
+
+Deed = Reach | Push
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The virtual table as its camera sees it: untidy piles, hands, an uneven lamp and sensor noise."""
 
 import math
+from bisect import insort
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -65,6 +66,9 @@ class Stage:
     @property
     def has_hands(self) -> bool:
         return bool(self._reaching)
+
+    def add(self, reach: Reach) -> None:
+        insort(self._to_come, reach, key=lambda its: its.touch_ns)
 
     def is_clear(self, spot: int) -> bool:
         """Whether the last frame showed all of this top card. For measuring the watcher, which is never told."""

@@ -1,5 +1,6 @@
 """Bouncing arcade buttons on gpiozero's mock pins, read by the real button code."""
 
+from bisect import insort
 from collections import deque
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -39,7 +40,13 @@ class Switches:
         factory, pins = MockFactory(pin_class=StampedPin), pins_for(seats)
         self._buttons = Buttons(pins, factory)
         self._pins = {line: factory.pin(pin) for line, pin in pins.items()}
-        self._to_come = deque(sorted((edge for push in pushes for edge in bounced(push, rng)), key=lambda e: e.at_ns))
+        self._rng, self._to_come = rng, deque[Edge]()
+        for push in pushes:
+            self.add(push)
+
+    def add(self, push: Push) -> None:
+        for edge in bounced(push, self._rng):
+            insort(self._to_come, edge, key=lambda its: its.at_ns)
 
     def edges_until(self, now_ns: int) -> list[Edge]:
         while self._to_come and self._to_come[0].at_ns <= now_ns:

@@ -5,25 +5,50 @@ from contextlib import closing
 from random import Random
 
 from device.game import EdgesReported, Frame, Input
+from device.io.debounce import Edge
+from device.referee.rulings import Ruling
 from device.referee.timing import SECOND
 from device.shelf import KnownDeck
-from device.sim.script import Script
+from device.sim.script import Deed, Push, Script
 from device.sim.stage import Stage
 from device.sim.switches import Switches
+from models.geometry import Picture
 
 FPS = 30
 
 
 class VirtualTable:
+    """Times count from the game's start, and must not go backwards."""
+
     def __init__(self, script: Script, deck: KnownDeck, seed: int) -> None:
-        self._script, self._rng = script, Random(f"table {seed}")
-        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, self._rng)
+        self._script, rng = script, Random(f"table {seed}")
+        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, rng)
+        self._switches = Switches(len(script.setup.players), script.pushes, rng)
         self.homes = self._stage.homes
 
+    def frame(self, now_ns: int) -> Picture:
+        return self._stage.frame(now_ns)
+
+    def edges_until(self, now_ns: int) -> list[Edge]:
+        return self._switches.edges_until(now_ns)
+
+    def hear(self, ruling: Ruling) -> None:
+        """A script plays on whatever is announced."""
+
+    def close(self) -> None:
+        self._switches.close()
+
     def inputs(self) -> Iterator[Input]:
-        with closing(Switches(len(self._script.setup.players), self._script.pushes, self._rng)) as switches:
+        """The whole of a script."""
+        with closing(self):
             for number in range(self._script.end_ns * FPS // SECOND):
                 now_ns = number * SECOND // FPS
-                yield from switches.edges_until(now_ns)
+                yield from self.edges_until(now_ns)
                 yield EdgesReported(now_ns)
-                yield Frame(now_ns, self._stage.frame(now_ns))
+                yield Frame(now_ns, self.frame(now_ns))
+
+    def _do(self, deed: Deed) -> None:
+        if isinstance(deed, Push):
+            self._switches.add(deed)
+        else:
+            self._stage.add(deed)

@@ -1,0 +1,161 @@
+"""Players who listen to the referee and do as it says. Unlike a script, their game is made up as it goes."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from random import Random
+
+from device.referee import rulings
+from device.referee.events import Button
+from device.referee.rulings import Outcome, Ruling, Verdict
+from device.referee.setup import Setup
+from device.referee.timing import MS, SECOND
+from device.sim.agenda import Agenda, Plan
+from device.sim.pack import Errands, Pack
+from device.sim.players import CALLS
+from device.sim.scorekeeper import Pair, calls_on
+from device.sim.script import APPROACH_NS, Deed, Errand, Push, Reach
+
+LISTEN_NS = 200 * MS
+COMMITTED_NS = 250 * MS  # A hand this near its button comes down whatever is announced.
+VERDICT_NS = 1_800 * MS  # How long they wait for one after a slap.
+DECIDING_NS = 4 * SECOND  # After a void, for somebody to award it.
+
+
+class Family:
+    PACE_MS = (1300, 2100)  # Slow enough for somebody watching on a screen.
+    LOOK_MS = (3000, 3300)  # From one flip to the next, at the least.
+
+    def __init__(self, setup: Setup, rng: Random, do: Callable[[Deed], None], visitor: int | None = None) -> None:
+        """Each deed is passed to `do` before it begins. They flip and tidy for the `visitor`, but never slap."""
+        self.setup, self.rng, self.agenda, self.pack = setup, rng, Agenda(), Pack(setup, rng)
+        self._do, self._visitor = do, visitor
+        self._pace_ms = {seat: rng.uniform(*self.PACE_MS) + setup.player(seat).head_start_ms for seat in setup.seats}
+        self._chores: deque[Ruling] = deque()
+        self._flips: list[Reach] = []  # Of this round.
+        self._counts: tuple[int, tuple[int, ...]] | None = None  # The last announced, and when.
+        self._busy_ns = 0  # Nobody touches the cards before this.
+        self._sitting_out: set[int] = set()
+        self._closed = self.over = False
+        self.agenda.start(self._play(), SECOND)
+
+    def ms(self, low: float, high: float) -> int:
+        return round(self.rng.uniform(low, high) * MS)
+
+    def hold_on(self, until_ns: int) -> None:
+        self._busy_ns = max(self._busy_ns, until_ns)
+
+    def hear(self, ruling: Ruling) -> None:
+        told = ruling.verdict if isinstance(ruling, rulings.Amended) else ruling
+        if isinstance(told, Verdict | rulings.Undone | rulings.Recounted):
+            self._counts = ruling.at_ns, told.draw_cards
+            self._chores.append(told)
+            self.hold_on(ruling.at_ns + self.ms(500, 900))
+        if isinstance(ruling, Verdict):
+            self._closed |= ruling.outcome not in (Outcome.SLIP, Outcome.EARLY)
+        elif isinstance(ruling, rulings.Told) and ruling.notice is rulings.Notice.COOLING_OFF:
+            self._sitting_out.add(ruling.seat)
+        elif isinstance(ruling, rulings.Result | rulings.Reopened):
+            self.over = isinstance(ruling, rulings.Result)
+
+    def _play(self) -> Plan:
+        while True:
+            yield from self._tidy()
+            if self.over or len(self.pack.holding) < 2:
+                yield from self._wait_for_the_end()
+            else:
+                yield from self._round()
+
+    def _wait_for_the_end(self) -> Plan:
+        yield self.agenda.now_ns + LISTEN_NS
+
+    def _round(self) -> Plan:
+        now_ns, seats = self.agenda.now_ns + APPROACH_NS, self.pack.holding
+        self._closed, self._flips = False, []
+        for seat in seats:
+            spots, lag_ns = self.setup.spots_of(seat), self.ms(0, 180)
+            for spot in sorted(self.rng.sample(spots, min(len(spots), len(self.pack.hands[seat])))):
+                self._flip(seat, spot, now_ns + lag_ns + self.ms(0, 50))
+        down_ns = max(flip.clear_ns for flip in self._flips)
+        matches = calls_on(self.pack.tops)
+        for seat in seats:
+            if seat != self._visitor and seat not in self._sitting_out:
+                self._look(seat, dict.fromkeys(matches, down_ns), matches, down_ns)
+        self._sitting_out = set()
+        yield down_ns + LISTEN_NS
+        for at_ns in range(self.agenda.now_ns, now_ns + self.ms(*self.LOOK_MS), LISTEN_NS):
+            if not self._closed:
+                yield at_ns
+
+    def _flip(self, seat: int, spot: int, touch_ns: int) -> None:
+        flip = Reach(Errand.FLIP, seat, spot, touch_ns, touch_ns + self.ms(90, 150), self.pack.flip(seat, spot))
+        self._flips.append(flip)
+        self._do(flip)
+
+    def _look(self, seat: int, seen_ns: dict[Pair, int], matches: dict[Pair, str], down_ns: int) -> None:
+        """Most pairs are noticed and rightly called. Now and then somebody sees one that is not there."""
+        rng, luck = self.rng, self.rng.random()
+        reaction_ns = round(max(300, self._pace_ms[seat] * math.exp(rng.gauss(0, 0.2))) * MS)
+        if matches and luck < 0.85:
+            pair = rng.choice(list(matches))
+            call = matches[pair] if rng.random() < 0.94 else rng.choice([None, *CALLS])
+            self._mean_to_slap(seat, seen_ns[pair] + reaction_ns, call)
+        elif luck > 0.985:
+            self._mean_to_slap(seat, down_ns + reaction_ns, rng.choice(CALLS))
+
+    def _mean_to_slap(self, seat: int, at_ns: int, call: str | None) -> None:
+        def plan(flips: list[Reach]) -> Plan:
+            if not self._closed and flips is self._flips:
+                self._claim(seat, at_ns, call)
+            yield from ()
+
+        self.agenda.start(plan(self._flips), at_ns - COMMITTED_NS)
+
+    def _claim(self, seat: int, at_ns: int, call: str | None) -> None:
+        self._do(Push(seat, Button.SLAP, at_ns, self.ms(40, 160)))
+        if call and self.setup.player(seat).needs_callout:
+            call_ns = at_ns + min(self.ms(-180, 350), self.setup.rules.callout_window_ms * MS)
+            self._do(Push(seat, Button(call), call_ns, self.ms(60, 180)))
+        self.hold_on(at_ns + VERDICT_NS)
+
+    def _tidy(self) -> Plan:
+        while self._chores or self.agenda.now_ns < self._busy_ns:
+            if self.agenda.now_ns < self._busy_ns:
+                yield self._busy_ns
+                continue
+            chore = self._chores.popleft()
+            if isinstance(chore, rulings.Undone):
+                yield from self._run_errands(self.pack.undo(chore.verdict))
+            elif isinstance(chore, Verdict):
+                yield from self._obey(chore)
+        self._recount()
+
+    def _obey(self, verdict: Verdict) -> Plan:
+        if verdict.outcome is Outcome.VOID:
+            self.hold_on(verdict.at_ns + DECIDING_NS)
+        elif verdict.outcome is Outcome.SLIP:
+            yield from self._run_errands(self.pack.fine(verdict))
+        elif verdict.outcome is not Outcome.EARLY:
+            yield from self._run_errands(self.pack.award(verdict, verdict.spots or self._pair_for(verdict)))
+
+    def _pair_for(self, verdict: Verdict) -> tuple[int, ...]:
+        """The piles for a verdict that the table gave: a pair that fits the callout if there is one, else any pair."""
+        matches = calls_on(self.pack.tops) if verdict.slaps[0].at_ns > self._flips[0].touch_ns else {}
+        return min(matches, key=lambda pair: matches[pair] != verdict.callout, default=())
+
+    def _run_errands(self, errands: Errands) -> Plan:
+        for errand, seat, spot, card in errands:
+            touch_ns = self.agenda.now_ns + self.ms(300, 400)
+            reach = Reach(errand, seat, spot, touch_ns, touch_ns + self.ms(150, 260), card)
+            self._do(reach)
+            yield reach.leave_ns + 200 * MS
+        if errands and not self._chores:
+            self.hold_on(self.agenda.now_ns + self.ms(700, 1100))
+
+    def _recount(self) -> None:
+        """They take the referee's word for how many cards they hold, so that a corrected count comes true."""
+        if self._counts:
+            (at_ns, counts), self._counts = self._counts, None
+            for seat, cards in zip(self.setup.seats, counts, strict=True):
+                since = sum(flip.seat == seat and flip.clear_ns > at_ns for flip in self._flips)
+                self.pack.make_up(seat, cards - since)

@@ -1,0 +1,41 @@
+"""A virtual table whose players follow the referee, so that a visitor can take a seat."""
+
+from random import Random
+
+from device.io.debounce import Edge
+from device.referee.events import Button
+from device.referee.rulings import Ruling
+from device.referee.setup import Setup
+from device.referee.timing import MS
+from device.shelf import KnownDeck
+from device.sim.family import VERDICT_NS, Family
+from device.sim.script import Push, Script
+from device.sim.table import VirtualTable
+from models.geometry import Picture
+
+TAP_NS = 60 * MS
+
+
+class OpenTable(VirtualTable):
+    def __init__(
+        self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None, players: type[Family] = Family
+    ) -> None:
+        super().__init__(Script(setup), deck, seed)
+        self.family, self._visitor = players(setup, Random(seed), self._do, visitor), visitor
+
+    def frame(self, now_ns: int) -> Picture:
+        self.family.agenda.run(now_ns)
+        return super().frame(now_ns)
+
+    def edges_until(self, now_ns: int) -> list[Edge]:
+        self.family.agenda.run(now_ns)
+        return super().edges_until(now_ns)
+
+    def hear(self, ruling: Ruling) -> None:
+        self.family.hear(ruling)
+
+    def push(self, button: Button, now_ns: int) -> None:
+        """Press one of the visitor's buttons. With no visitor there is nothing to press."""
+        if self._visitor is not None:
+            self._do(Push(self._visitor, button, now_ns + 1, TAP_NS))
+            self.family.hold_on(now_ns + VERDICT_NS)
