@@ -17,10 +17,16 @@ CLOSING_S = 1.0
 class Shot:
     at_ns: int  # On the clock of `time.monotonic_ns`, and later than the camera's last.
     picture: "Picture"
+    repeated: bool = False  # The very picture that came last, which a working sensor's noise rules out.
+    misexposed: bool = False  # The exposure is locked, and the light has since changed a lot.
 
 
 class CameraLost(InputError):  # noqa: N818
     """There is no camera, or it has stopped giving pictures."""
+
+
+class VideoEnded(CameraLost):
+    """So there is nothing to be gained by opening it again."""
 
 
 class Camera(Protocol):

@@ -5,7 +5,21 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
+DRIVER = "camera driver"
+
 Result = TypeVar("Result")
+
+
+def start(call: Callable[[], None]) -> threading.Thread:
+    # An executor would not do: Python waits for its threads before exiting.
+    thread = threading.Thread(target=call, name=DRIVER, daemon=True)
+    thread.start()
+    return thread
+
+
+def unfinished() -> int:
+    """How many calls have not come back. Each holds a thread, and perhaps a device."""
+    return sum(thread.name == DRIVER for thread in threading.enumerate())
 
 
 def within(seconds: float, call: Callable[[], Result]) -> Result:
@@ -18,6 +32,5 @@ def within(seconds: float, call: Callable[[], Result]) -> Result:
         except Exception as error:
             outcome.set_exception(error)
 
-    # An executor would not do: Python waits for its threads before exiting.
-    threading.Thread(target=run, name="camera driver", daemon=True).start()
+    start(run)
     return outcome.result(seconds)

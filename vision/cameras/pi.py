@@ -9,6 +9,7 @@ import cv2
 
 from vision.cameras import CLOSING_S, FIRST_PATIENCE_S, PATIENCE_S, CameraLost, Shot, settings
 from vision.cameras.deadline import within
+from vision.cameras.exposure import Exposure
 
 STEADY_FRAMES = 10
 SETTLING_S = 3  # At most, since a flickering or changing scene never settles.
@@ -35,6 +36,7 @@ class PiCamera:
                 "and check that you are in the `video` group."
             ) from None
         self._last_ns = 0
+        self._exposure = Exposure()
         try:
             self._start(model, width, fps, mains_hz)
         except (RuntimeError, OSError) as error:
@@ -55,7 +57,7 @@ class PiCamera:
         # The stamp is the end of the top row's exposure, and the middle row is half a readout behind that.
         at_ns = frame["SensorTimestamp"] - frame.get("ExposureTime", 0) * 1000 // 2 + self._readout_ns // 2
         self._last_ns = max(at_ns, self._last_ns + 1)
-        return Shot(self._last_ns, picture)
+        return Shot(self._last_ns, picture, misexposed=self._exposure.is_off(at_ns, picture))
 
     def close(self) -> None:
         def shut() -> None:

@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from vision.cameras import CameraLost, Shot
+from vision.cameras import CameraLost, Shot, VideoEnded
 from vision.errors import InputError
 from vision.video import Video
 
@@ -28,7 +28,7 @@ class Playback:
         try:
             number, picture = next(self._frames)
         except StopIteration:
-            raise CameraLost(f"The video {self._path.name} has ended: start again to see it again.") from None
+            raise VideoEnded(f"The video {self._path.name} has ended: start again to see it again.") from None
         except InputError as error:
             raise CameraLost(str(error)) from None
         at_ns = self.start_ns + round(number * 1e9 / self._fps)

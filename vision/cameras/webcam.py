@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+import zlib
 from contextlib import suppress
 
 import cv2
@@ -34,6 +35,7 @@ class Webcam:
         self.description = f"webcam {number}, {size}"
         self._frame_ns = 1_000_000_000 // fps
         self._last_ns = 0
+        self._last_sum: int | None = None
         self._in_use = threading.Lock()  # Releasing the device under a read that is stuck would crash.
 
     def capture(self) -> Shot:
@@ -41,7 +43,8 @@ class Webcam:
             if frame := within(PATIENCE_S if self._last_ns else FIRST_PATIENCE_S, self._read):
                 at_ns, picture = frame
                 self._last_ns = max(at_ns, self._last_ns + 1)
-                return Shot(self._last_ns, picture)
+                before, self._last_sum = self._last_sum, zlib.crc32(picture[::4].tobytes())
+                return Shot(self._last_ns, picture, repeated=self._last_sum == before)
         raise CameraLost(f"Webcam {self._number} is giving no pictures: unplug it and plug it in again.")
 
     def close(self) -> None:

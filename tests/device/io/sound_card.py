@@ -12,6 +12,14 @@ class SoundCard:
     def __init__(self, names=("default",), channels=2, refusing=()):
         self._names, self._channels, self._refusing = names, channels, refusing
         self.options, self.open = None, False
+        self.plugged_in, self.starts = names, 1
+
+    def _terminate(self):
+        assert not self.open
+
+    def _initialize(self):
+        self._names = self.plugged_in  # As PortAudio does, it lists them only now.
+        self.starts += 1
 
     def query_devices(self):
         return [{"name": name, "max_output_channels": 0 if "Mic" in name else self._channels} for name in self._names]

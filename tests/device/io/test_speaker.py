@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+import threading
+from contextlib import ExitStack, closing
 
 import numpy as np
 import pytest
@@ -8,12 +10,18 @@ import pytest
 from device.io import speaker as module
 from device.io.speaker import BLOCK, FULL_SCALE, STALLED_NS, Speaker
 from tests.device.io.sound_card import SoundCard
+from tests.waiting import until
 
 PI = ("vc4-hdmi-0: MAI PCM (hw:0,0)", "USB Mic (hw:1,0)", "UACDemo: USB Audio (hw:2,0)", "sysdefault", "default")
 
 
 def level(value, blocks=1.0):
     return np.full(round(blocks * BLOCK), value, np.float32)
+
+
+@pytest.fixture(autouse=True)
+def no_retries(monkeypatch):
+    monkeypatch.setattr(module, "RETRY_S", None)
 
 
 @pytest.fixture
@@ -23,7 +31,8 @@ def card():
 
 @pytest.fixture
 def speaker(card):
-    return Speaker(sounddevice=card, clock=lambda: 0)
+    with closing(Speaker(sounddevice=card, clock=lambda: 0)) as speaker:
+        yield speaker
 
 
 def test_an_idle_stream_is_fed_silence(card, speaker):
@@ -140,6 +149,61 @@ def test_a_closed_speaker_is_quiet(card, speaker):
     assert (card.open, speaker.busy, speaker.problem) == (False, False, None)
 
 
+@pytest.fixture
+def eager(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(module, "RETRY_S", 0.001)
+    monkeypatch.setattr(module, "CARDS", tmp_path / "cards")
+    with ExitStack() as speakers:
+        yield lambda card: speakers.enter_context(closing(Speaker(sounddevice=card, clock=lambda: 0)))
+
+
+def test_a_speaker_that_was_absent_at_the_start_is_found(eager):
+    card = SoundCard([])
+    speaker = eager(card)
+    assert speaker.problem
+    card.plugged_in = PI
+    until(lambda: speaker.problem is None)
+    speaker.play(level(0.5))
+    assert card.pull().tolist() == level(0.5).tolist()
+
+
+def test_an_unplugged_speaker_is_waited_for_and_does_not_say_what_it_missed(eager):
+    card = SoundCard(PI)
+    speaker = eager(card)
+    speaker.play(level(0.5, 9))
+    card.plugged_in = [PI[0], "default"]
+    card.unplug()
+    until(lambda: card.starts > 3)
+    assert "Check its cable" in speaker.problem
+    card.plugged_in = PI
+    until(lambda: speaker.problem is None)
+    assert card.options["device"] == 2
+    assert not card.pull().any()
+
+
+def test_a_usb_speaker_that_comes_late_takes_over_from_the_default(eager):
+    card = SoundCard([PI[0], "default"])
+    eager(card)
+    assert card.options["device"] is None
+    card.plugged_in = PI
+    module.CARDS.write_text("2 [UACDemo]")
+    until(lambda: card.options["device"] == 2)
+
+
+def test_a_card_that_sticks_as_it_closes_holds_nothing_up(eager, monkeypatch):
+    monkeypatch.setattr(module, "CLOSING_S", 0)
+    card, stuck, freed = SoundCard(), threading.Event(), threading.Event()
+    card.close = lambda ignore_errors: stuck.set() or freed.wait()
+    speaker = eager(card)
+    card.unplug()
+    until(stuck.is_set)
+    speaker.play(level(0.5))
+    assert speaker.problem and not speaker.busy
+    speaker.close()
+    freed.set()
+
+
 ON_A_REAL_STREAM = """
 import sys
 import numpy as np
@@ -148,7 +212,13 @@ try:
     import sounddevice
 except OSError:
     sys.exit(77)
+import device.io.speaker, pathlib, time
+device.io.speaker.RETRY_S = 0.05
 speaker = Speaker("nowhere")
+assert speaker.problem
+(pathlib.Path.home() / ".asoundrc").write_text("pcm.nowhere { type null }")
+while speaker.problem:
+    time.sleep(0.01)
 speaker.play(np.ones(4800, np.int16))
 while speaker.busy:
     pass
@@ -158,9 +228,9 @@ speaker.close()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs ALSA")
-def test_the_real_sounddevice_plays_to_a_null_device(tmp_path):
-    """In a process of its own, because PortAudio lists the devices once, when it is imported."""
-    (tmp_path / ".asoundrc").write_text("pcm.nowhere { type null }\n")
+def test_the_real_sounddevice_finds_a_null_device_that_comes_late_and_plays_to_it(tmp_path):
+    """In a process of its own, with a home in which to tell ALSA of the device."""
+    (tmp_path / ".asoundrc").touch()
     environment = os.environ | {"HOME": str(tmp_path)}
     command = [sys.executable, "-c", ON_A_REAL_STREAM]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)

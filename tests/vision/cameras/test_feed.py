@@ -1,12 +1,16 @@
 import threading
 from itertools import count
+from queue import SimpleQueue
 
 import numpy as np
+import pytest
 
-from vision.cameras import CameraLost, Shot
-from vision.cameras.feed import BUFFER, Feed
+from tests.waiting import LONG_S, until
+from vision.cameras import CameraLost, Shot, VideoEnded, deadline
+from vision.cameras import feed as module
+from vision.cameras.feed import BUFFER, HUNG, MOST_STUCK, WEDGED, Feed
 
-LONG_S = 30  # Only ever reached by a test that is failing.
+PICTURE = np.zeros((1, 1, 3), np.uint8)
 
 
 class Scripted:
@@ -19,7 +23,7 @@ class Scripted:
 
     def capture(self):
         for at_ns in self.stamps:
-            return Shot(at_ns, np.zeros((1, 1, 3), np.uint8))
+            return Shot(at_ns, PICTURE)
         raise self.ending
 
     def close(self):
@@ -83,3 +87,113 @@ def test_a_camera_that_opens_after_closing_is_closed_unused(monkeypatch):
     may_open.set()
     assert camera.closed.wait(LONG_S)
     assert feed.backlog == 0
+
+
+class Driver:
+    """Every call waits to be told what to do, and so hangs unless it is."""
+
+    description = "a driver"
+
+    def __init__(self):
+        self.next, self.opened, self.closed = SimpleQueue(), 0, 0
+
+    def open(self):
+        self.opened += 1
+        return self
+
+    def capture(self):
+        if isinstance(outcome := self.next.get(), Exception):
+            raise outcome
+        return outcome
+
+    def close(self):
+        self.closed += 1
+
+    def give(self, *outcomes):
+        for its in outcomes:
+            self.next.put(Shot(its, PICTURE) if isinstance(its, int) else its)
+
+
+@pytest.fixture
+def running(monkeypatch):
+    monkeypatch.setattr(module, "RETRY_S", 0.001)
+    driver, feeds = Driver(), []
+
+    def start(open_camera=driver.open, **patience):
+        for name, seconds in ({"HUNG_S": LONG_S} | patience).items():
+            monkeypatch.setattr(module, name, seconds)
+        feeds.append(Feed(open_camera, lambda: None, reopen=True))
+        return driver, feeds[0]
+
+    yield start
+    monkeypatch.setattr(module, "PATIENCE_S", 0)
+    monkeypatch.setattr(module, "CLOSING_S", 0)
+    feeds[0].close()
+    driver.give(*[CameraLost()] * (MOST_STUCK + 1))
+    until(lambda: not deadline.unfinished())
+
+
+def test_a_lost_camera_is_opened_again_and_its_stamps_still_ascend(running):
+    driver, feed = running()
+    driver.give(50, CameraLost("Gone."))
+    until(lambda: driver.opened == 2)
+    assert (feed.problem, driver.closed) == ("Gone.", 1)
+    driver.give(7, 60)
+    until(lambda: feed.backlog == 3)
+    assert feed.problem is None
+    assert [shot.at_ns for shot in iter(feed.take, None)] == [50, 51, 60]
+
+
+def test_a_capture_that_hangs_is_noticed_and_its_late_frame_ignored(running):
+    driver, feed = running(HUNG_S=0.01, PATIENCE_S=LONG_S)
+    driver.give(1)
+    until(lambda: feed.problem == HUNG)
+    driver.give(2)
+    until(lambda: driver.opened == 2)
+    assert (feed.problem, feed.backlog, driver.closed) == (HUNG, 1, 1)
+
+
+def test_a_driver_that_always_hangs_is_left_only_so_many_threads_and_tried_again_once_it_lets_go(running):
+    driver, feed = running(OPENING_S=0.01, PATIENCE_S=0, CLOSING_S=0)
+    until(lambda: feed.problem == WEDGED)
+    assert deadline.unfinished() == MOST_STUCK
+    driver.give(CameraLost("Unplugged."))
+    until(lambda: driver.opened == MOST_STUCK + 1)
+
+
+def test_endless_failures_to_open_are_logged_once(running, caplog):
+    tries = []
+    _, feed = running(lambda: tries.append(None) or {}[len(tries)])
+    until(lambda: len(tries) > 20)
+    assert "KeyError" in feed.problem
+    assert len(caplog.records) == 1
+
+
+def test_a_video_is_played_only_once(running):
+    threads = set(threading.enumerate())
+    driver, feed = running()
+    driver.give(VideoEnded("Over."))
+    until(lambda: set(threading.enumerate()) <= threads)
+    assert (feed.problem, driver.opened) == ("Over.", 1)
+
+
+def test_refreshing_gives_only_frames_from_the_new_opening_and_no_problem(running):
+    driver, feed = running()
+    driver.give(Shot(1, PICTURE, misexposed=True))
+    until(lambda: feed.backlog)
+    assert feed.misexposed
+    feed.refresh()
+    assert (feed.backlog, feed.opening, feed.misexposed) == (0, True, False)
+    driver.give(2)  # The old opening was already waiting for this, unless it had not yet asked.
+    until(lambda: driver.opened == 2)
+    assert (feed.problem, driver.closed) == (None, 1)
+    driver.give(3)
+    until(lambda: (shot := feed.take()) and shot.at_ns == 3)
+    assert (feed.problem, feed.opening) == (None, False)
+
+
+def test_a_frozen_picture_falters_and_is_opened_again(running):
+    driver, feed = running()
+    driver.give(*(Shot(n * 100_000_000, PICTURE, repeated=True) for n in range(102)))
+    until(lambda: driver.opened == 2)
+    assert (feed.faltering, feed.problem) == (True, None)

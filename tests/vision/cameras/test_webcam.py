@@ -53,3 +53,10 @@ def test_a_read_that_sticks_is_given_up_and_the_device_released_only_after_it(we
     assert not webcam.released.is_set()
     webcam.can_grab.set()
     assert webcam.released.wait(30)
+
+
+def test_a_picture_that_comes_twice_is_marked(webcam):
+    camera = Webcam(0, 1280, 30)
+    first, second = camera.capture(), camera.capture()
+    webcam.retrieve = lambda: (True, first.picture ^ 1)
+    assert (first.repeated, second.repeated, camera.capture().repeated) == (False, True, False)
