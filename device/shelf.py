@@ -44,9 +44,13 @@ def load_for_play(name: str) -> KnownDeck:
     return deck
 
 
+def own_pictures() -> list[tuple[str, Path, Picture]]:
+    return [(path.stem, path, open_photo(path, 1000).picture) for path in sorted(printable.PICTURES.glob("*.png"))]
+
+
 def load(name: str) -> KnownDeck:
     if name.casefold() == OWN_DECK:
-        pictures = {path.stem: [open_photo(path, 1000).picture] for path in sorted(printable.PICTURES.glob("*.png"))}
+        pictures = {face: [picture] for face, _, picture in own_pictures()}
         return KnownDeck(OWN_DECK, pictures, {kind: kind for kind in printable.COUNTS}, USUAL_CARDS)
     folder = folder_of(name)
     if not (folder / MANIFEST).exists():

@@ -1,16 +1,18 @@
-"""Teaching a deck from a folder of photos, with a subfolder for each face."""
+"""Teaching a deck from a folder of photos, with a subfolder for each face, or from cards seen in play."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from device import shelf
+from device.home import OWN_DECK
 from device.referee.cards import KINDS, USUAL_KINDS
 from device.referee.setup import MAX_CARDS
 from device.userfiles import read_toml
+from models.geometry import Picture, Quad, outline
 from vision import teaching
 from vision.decks import MANIFEST, Deck
 from vision.errors import InputError
@@ -18,6 +20,7 @@ from vision.namer import Namer
 from vision.photos import SUFFIXES, open_photo
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
+OWN_DECK_PLUS = f"{OWN_DECK}-plus"
 CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
 
 Photos = list[tuple[str, Path]]
@@ -46,8 +49,7 @@ def teach_into(
     photos, sheet = _list_photos(source, taught), _read_sheet(source)
     spelt = {_plain(face): face for face in deck.manifest.faces}
     photos = [(spelt.setdefault(_plain(face), face), path) for face, path in photos]
-    if len(spelt) > MAX_FACES or len(photos) + sum(map(len, deck.manifest.faces.values())) > MAX_PHOTOS:
-        raise InputError(f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS} photos: give it fewer.")
+    _check_room(deck, [face for face, _ in photos])
     if not photos and not (sheet.faces and spelt):
         raise InputError(f"{source} has no JPEG or PNG photos in subfolders: make one for each face, such as red-1.")
     for face, path in track(photos):
@@ -65,6 +67,53 @@ def teach_into(
     deck.save()
     taught.faces = len(deck.manifest.faces)
     return taught
+
+
+def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]]) -> str:
+    """Each is a kind, a crop of a frame, and the card's corners in it. Returns the name of the deck that now has them.
+
+    Slapref's own deck cannot be changed, so they go to a taught copy of it. If this fails, the deck is as it was.
+    """
+    if not cards:
+        return deck_name
+    if unknown := [kind for kind, _, _ in cards if kind not in (*KINDS, shelf.BACK)]:
+        raise InputError(f"{unknown[0][:40]!r} is no kind of card: use one such as red-1.")
+    own = deck_name.casefold() == OWN_DECK
+    folder = shelf.folder_of(OWN_DECK_PLUS if own else deck_name)
+    deck = _copy_of_own_deck(folder) if own and not (folder / MANIFEST).exists() else Deck.open(folder)
+    faces = [_face_for(deck, *card) for card in cards]
+    _check_room(deck, faces)
+    for face, (kind, crop, corners) in zip(faces, cards, strict=True):
+        deck.add(face, crop, corners, teaching.cut_card(crop, corners))
+        deck.manifest.meanings[face] = kind
+    deck.save()
+    return folder.name
+
+
+def _copy_of_own_deck(folder: Path) -> Deck:
+    deck = Deck(folder)
+    for face, path, picture in shelf.own_pictures():
+        deck.add(face, path, outline(picture), teaching.cut_card(picture, outline(picture)))
+        deck.manifest.meanings[face] = face
+    return deck
+
+
+def _face_for(deck: Deck, kind: str, crop: Picture, corners: Quad) -> str:
+    """Of several faces with this meaning it is the likeliest, or the two would become lookalikes."""
+    known = deck.manifest.faces
+    faces = [face for face in known if deck.manifest.meanings.get(face) == kind]
+    if len(faces) > 1:
+        return faces[int(Namer(deck.pictures(faces)).compare(crop, [corners])[0].log_odds.argmax())]
+    if faces:
+        return faces[0]
+    return f"{kind} as corrected" if kind in known else kind  # deck.toml may have given that name another meaning.
+
+
+def _check_room(deck: Deck, faces: Sequence[str]) -> None:
+    """For one more photo of each of these."""
+    known = deck.manifest.faces
+    if len({*known, *faces}) > MAX_FACES or len(faces) + sum(map(len, known.values())) > MAX_PHOTOS:
+        raise InputError(f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS:,} photos: give it fewer.")
 
 
 def _plain(name: str) -> str:

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -40,7 +42,7 @@ class Deck:
 
     folder: Path
     manifest: Manifest = field(default_factory=Manifest)
-    _new_photos: dict[str, Path] = field(default_factory=dict)
+    _new_photos: dict[str, Path | bytes] = field(default_factory=dict)
     _new_cards: dict[str, Picture] = field(default_factory=dict)
 
     @staticmethod
@@ -61,21 +63,22 @@ class Deck:
             raise InputError(f"{path} is damaged (its faces have no pictures): {cure}.")
         return Deck(folder, manifest)
 
-    def add(self, face: str, photo: Path, corners: Quad, card: Picture) -> None:
+    def add(self, face: str, photo: Path | Picture, corners: Quad, card: Picture) -> None:
         """A photo that the deck already has moves to this face, which is how a mistake is mended."""
-        with photo.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
-        example = Example(photo=digest + photo.suffix.lower(), corners=corners.astype(float).round(1).tolist())
+        source, suffix = (photo, photo.suffix.lower()) if isinstance(photo, Path) else (as_jpeg(photo), ".jpg")
+        digest = hashlib.sha256(_content(source)).hexdigest()[:20]
+        example = Example(photo=digest + suffix, corners=corners.astype(float).round(1).tolist())
         faces = self.manifest.faces
         # Given for two faces at once it stays in both, since nobody can say which was meant.
         for name in faces.keys() & {face} if example.card in self._new_cards else faces:
             faces[name] = [other for other in faces[name] if other.card != example.card]
         faces.setdefault(face, []).append(example)
         self.manifest.faces = {name: its for name, its in faces.items() if its}
-        self._new_photos[example.photo], self._new_cards[example.card] = photo, card
+        self._new_photos[example.photo], self._new_cards[example.card] = source, card
 
-    def pictures(self) -> dict[str, list[Picture]]:
-        return {face: [self._card(example.card) for example in its] for face, its in self.manifest.faces.items()}
+    def pictures(self, only: Iterable[str] | None = None) -> dict[str, list[Picture]]:
+        faces = self.manifest.faces
+        return {face: [self._card(example.card) for example in faces[face]] for face in only or faces}
 
     def _card(self, name: str) -> Picture:
         if name in self._new_cards:
@@ -88,13 +91,27 @@ class Deck:
             ) from None
 
     def save(self) -> None:
+        try:
+            self._write()
+        except OSError as error:
+            raise InputError(
+                f"{error.filename or self.folder} cannot be used ({error.strerror}), so the deck is as it was: "
+                "check its permissions and free space."
+            ) from None
+        listed = {Path(example.photo).stem for its in self.manifest.faces.values() for example in its}
+        for path in (*self.folder.glob("photos/*"), *self.folder.glob("cards/*")):
+            if path.stem not in listed:
+                with suppress(OSError):  # The deck is saved, and one file too many does no harm.
+                    path.unlink()
+
+    def _write(self) -> None:
         for name, source in self._new_photos.items():
-            write_whole(self.folder / "photos" / name, source.read_bytes())
+            write_whole(self.folder / "photos" / name, _content(source))
         for name, card in self._new_cards.items():
             write_whole(self.folder / name, as_jpeg(card))
         # The deck is whatever the manifest lists, so until this line the old deck stands.
         write_whole(self.folder / MANIFEST, self.manifest.model_dump_json(indent=1).encode())
-        listed = {Path(example.photo).stem for its in self.manifest.faces.values() for example in its}
-        for path in (*self.folder.glob("photos/*"), *self.folder.glob("cards/*")):
-            if path.is_file() and path.stem not in listed:
-                path.unlink()
+
+
+def _content(source: Path | bytes) -> bytes:
+    return source.read_bytes() if isinstance(source, Path) else source
