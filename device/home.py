@@ -32,3 +32,16 @@ def table_file() -> Path:
 def names_folder() -> Path:
     """Players' names as sound. It can always be made again."""
     return data_folder() / "names"
+
+
+def pictures_of(log: Path) -> Path:
+    return log.with_name("pictures")
+
+
+def backups_of(log: Path) -> Path:
+    return log.with_name("backups")
+
+
+def set_aside_of(log: Path) -> Path:
+    """Logs that were damaged, or were replaced by a backup."""
+    return log.with_name("set-aside")

@@ -1,62 +1,61 @@
+import sys
 from collections.abc import Sequence
-from typing import Annotated
+from datetime import datetime
+from typing import Annotated, Any
 
 import typer
-from rich.cells import cell_len, set_cell_size
 
-from device.account import clock, listed
 from device.cli import options
-from device.cli.terminal import out, print_json
 from device.home import log_file
-from device.json_lines import Line
-from device.log.store import GameName, LoggedGame, open_log
-from device.referee.timing import SECOND
+from device.log.database import connect
+from device.log.listing import game_texts, parsed
 
 HEADINGS = ("Game", "Started", "From", "Length", "Verdicts", "Won by", "Players")
+USUAL_LIMIT = 20
 
 
 def history(
     as_json: options.Json = False,
     limit: Annotated[
-        int | None, typer.Option(min=1, max=10**9, metavar="N", help="Show only this many of the latest.")
+        int | None,
+        typer.Option(
+            min=1,
+            max=10**9,
+            metavar="N",
+            help=f"Show this many of the latest. The default is {USUAL_LIMIT}, or all with --json.",
+        ),
     ] = None,
 ) -> None:
     """List the games in the log, the latest first."""
-    with open_log(log_file()) as log:
-        games = log.games(limit or -1)
-    if as_json:
-        for game in games:
-            print_json(_line(game))
-    elif games:
-        _print_columns([HEADINGS, *map(_row, games)])
-    else:
-        out.print("No games yet. `slapref play` adds one, as do `slapref demo --log` and `slapref review --log`.")
+    with connect(log_file(), writing=False) as db:
+        if as_json:
+            sys.stdout.writelines(f"{text}\n" for text in game_texts(db, limit))
+            sys.stdout.flush()
+            return
+        games = list(parsed(game_texts(db, limit or USUAL_LIMIT)))
+        (logged,) = db.execute("SELECT count(*) FROM games").fetchone()
+    if not games:
+        print("No games yet. `slapref play` adds one, as do `slapref demo --log` and `slapref review --log`.")
+        return
+    _print_columns([HEADINGS, *map(_row, games)])
+    if limit is None and logged > len(games):
+        print(f"These are the latest of {logged:,} games. `--limit {logged}` shows them all.", flush=True)
 
 
-def _line(game: LoggedGame) -> Line:
-    return {
-        "game": game.id,
-        "started": game.started.isoformat(),
-        "source": game.source,
-        "rules": game.name,
-        "deck": game.deck,
-        "players": [player.name for player in game.setup.players],
-        "winners": game.winners,
-        "draw_cards": game.draw_cards,
-        "verdicts": game.verdicts,
-        "length_s": round(game.length_ns / SECOND, 1),
-    }
-
-
-def _row(game: LoggedGame) -> tuple[str, ...]:
-    names = [player.name for player in game.setup.players]
-    nobody = "(buttons only)" if game.name is GameName.FIRST_SLAP else "(unfinished)"
-    winners = listed(names[seat - 1] for seat in game.winners) if game.winners else nobody
-    started, length = f"{game.started.astimezone():%Y-%m-%d %H:%M}", clock(game.length_ns).partition(".")[0]
-    return str(game.id), started, game.source, length, str(game.verdicts), winners, ", ".join(names)
+def _row(game: dict[str, Any]) -> tuple[str, ...]:
+    names, (minutes, seconds) = game["players"], divmod(int(game["length_s"]), 60)
+    nobody = "(buttons only)" if game["rules"] == "first-slap" else "(unfinished)"
+    winners = " and ".join(names[seat - 1] for seat in game["winners"]) or nobody
+    started, length = (
+        f"{datetime.fromisoformat(game['started']).astimezone():%Y-%m-%d %H:%M}",
+        f"{minutes}:{seconds:02}",
+    )
+    return str(game["game"]), started, game["source"], length, str(game["verdicts"]), winners, ", ".join(names)
 
 
 def _print_columns(rows: Sequence[Sequence[str]]) -> None:
     """A game to a line. A rich Table would cut names short to fit, and take seconds over a long log."""
+    from rich.cells import cell_len, set_cell_size
+
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     print("\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows), flush=True)

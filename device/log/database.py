@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from vision.errors import InputError
@@ -11,38 +11,63 @@ FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"Slap")  # In the file's header, to tell our databases from other programs'.
 SCHEMA = f"""
 BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS games (
+CREATE TABLE games (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     game TEXT NOT NULL,
     rules_version INTEGER NOT NULL,
     source TEXT NOT NULL,
     started TEXT NOT NULL,
     deck TEXT NOT NULL,
-    setup TEXT NOT NULL,
     length_ns INTEGER NOT NULL DEFAULT 0,
     verdicts INTEGER NOT NULL DEFAULT 0,
     winners TEXT NOT NULL DEFAULT '[]',
-    draw_cards TEXT
+    draw_cards TEXT,
+    setup TEXT NOT NULL
 );
-CREATE TABLE IF NOT EXISTS players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
-CREATE TABLE IF NOT EXISTS seats (
+CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+CREATE TABLE seats (
     game INTEGER NOT NULL REFERENCES games,
     seat INTEGER NOT NULL,
     player INTEGER NOT NULL REFERENCES players,
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS lines (
-    id INTEGER PRIMARY KEY,
+CREATE TABLE lines (
     game INTEGER NOT NULL REFERENCES games,
-    at_ns INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    verdict INTEGER,
     type TEXT NOT NULL,
-    data TEXT NOT NULL
-);
-CREATE INDEX IF NOT EXISTS lines_of_game ON lines (game);
+    data TEXT NOT NULL,
+    PRIMARY KEY (game, number)
+) WITHOUT ROWID;
+CREATE TABLE packed (game INTEGER PRIMARY KEY REFERENCES games, lines BLOB NOT NULL);
+CREATE TABLE scores (
+    game INTEGER NOT NULL REFERENCES games,
+    verdict INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    part TEXT NOT NULL,
+    reaction_ns INTEGER,
+    rival_seat INTEGER,
+    gap_ns INTEGER,
+    PRIMARY KEY (game, verdict, seat)
+) WITHOUT ROWID;
+CREATE INDEX reactions ON scores (player, reaction_ns) WHERE reaction_ns IS NOT NULL;
+CREATE INDEX gaps ON scores (player, gap_ns) WHERE gap_ns IS NOT NULL;
+CREATE TABLE totals (
+    player INTEGER NOT NULL REFERENCES players,
+    game INTEGER NOT NULL REFERENCES games,
+    won INTEGER NOT NULL,
+    slaps_won INTEGER NOT NULL,
+    slips INTEGER NOT NULL,
+    reactions INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) WITHOUT ROWID;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+BUSY_S = 2.0
+WAL_BYTES = 4 * 2**20  # It grows while a reader is in a checkpoint's way, and is then cut back to this.
 OUT_OF_REACH = (
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_FULL,
@@ -52,41 +77,84 @@ OUT_OF_REACH = (
 )
 
 
+class DamageError(sqlite3.DatabaseError):
+    """Damage that we found, where SQLite did not raise."""
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
 @contextmanager
 def connect(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
     """Any failure of the database, now or while it is in use, becomes an InputError."""
     try:
-        with ExitStack() as stack:
-            db = None
-            if writing:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                db = stack.enter_context(closing(sqlite3.connect(path)))
-                _prepare_to_write(db, path)
-            elif path.exists():
-                # A reader that could write would checkpoint on closing, which old SQLites can race with the game's.
-                db = stack.enter_context(closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)))
-            if db is None or _is_blank(db, path):
-                db = stack.enter_context(closing(sqlite3.connect(":memory:")))
-                db.executescript(SCHEMA)
-            db.row_factory = sqlite3.Row
+        with closing(open_to_write(path) if writing else open_to_read(path)) as db:
             yield db
     except sqlite3.DatabaseError as error:
-        raise InputError(f"The log {path} {_trouble(error)}.") from None
+        raise InputError(f"The log {path} {trouble(error)}.") from None
 
 
-def sync(db: sqlite3.Connection) -> None:
-    _, written, synced = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
-    if synced < written:  # A reader is in the checkpoint's way. A fully synced commit takes all before it to disk.
-        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT}; PRAGMA synchronous = NORMAL;")
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """A log that is missing or blank reads as empty."""
+    if path.exists():
+        try:
+            # A reader that could write would checkpoint on closing, which old SQLites can race with the game's.
+            db = _open_log(path, "mode=ro")
+        except sqlite3.OperationalError as error:
+            # On a full or read-only disk SQLite cannot make its -shm file. With nothing in the -wal, it needs none.
+            wal = beside(path, "-wal")
+            if _code(error) not in OUT_OF_REACH or (wal.exists() and wal.stat().st_size):
+                raise
+            db = _open_log(path, "immutable=1")
+        if db:
+            return db
+    db = _open("file::memory:")
+    db.executescript(SCHEMA)
+    return db
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    """For whoever holds the lock."""
+    open_to_read(path).close()  # Even opening and closing another program's file could fold its -wal into it.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    db = _open(path.resolve().as_uri())
+    try:
+        blank = _is_blank(db, path)
+        db.execute("PRAGMA journal_mode = WAL")
+        if blank:
+            db.executescript(SCHEMA)
+        db.execute("PRAGMA synchronous = NORMAL")  # Waiting for the card at each commit would delay verdicts.
+        db.execute(f"PRAGMA user_version = {FORMAT}")  # A write, to find out now whether one can be made.
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _open(uri: str) -> sqlite3.Connection:
+    db = sqlite3.connect(uri, BUSY_S, uri=True, check_same_thread=False)  # A streamed export moves between threads.
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _open_log(path: Path, how: str) -> sqlite3.Connection | None:
+    db, blank = _open(f"{path.resolve().as_uri()}?{how}"), True
+    try:
+        blank = _is_blank(db, path)
+    finally:
+        if blank:
+            db.close()
+    return None if blank else db
 
 
 def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
     """Refuses whatever is neither blank nor a log in our format."""
-    application, version, tables = db.execute(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
-        " FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if (application, version, tables) == (0, 0, 0):
+    # Before the tables are looked at, since a newer format's may be more than this SQLite can parse.
+    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    if (application, version) == (0, 0) and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
         return True
     if application != APPLICATION_ID:
         raise InputError(f"{path} is another program's database: move it, or point SLAPREF_HOME at another folder.")
@@ -95,21 +163,31 @@ def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
     return False
 
 
-def _prepare_to_write(db: sqlite3.Connection, path: Path) -> None:
-    blank = _is_blank(db, path)
-    # SD cards can ignore a flush, and writing to a damaged file would spoil what could still be saved from it.
-    if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-        raise sqlite3.DatabaseError("it is damaged")
-    db.execute("PRAGMA journal_mode = WAL")
-    if blank:
-        db.executescript(SCHEMA)
-    db.execute("PRAGMA synchronous = NORMAL")  # Waiting for the card at each commit would delay verdicts: see `sync`.
+def sync(db: sqlite3.Connection) -> None:
+    _, written, synced = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    if synced < written:  # A reader is in the checkpoint's way. A fully synced commit takes all before it to disk.
+        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT}; PRAGMA synchronous = NORMAL;")
 
 
-def _trouble(error: sqlite3.DatabaseError) -> str:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
-    if code == sqlite3.SQLITE_BUSY:
+def check(db: sqlite3.Connection) -> None:
+    """Reads every page, so it takes as long as the log is large."""
+    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+        raise DamageError("it is damaged")
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
+
+
+def is_damage(error: BaseException) -> bool:
+    return isinstance(error, DamageError) or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def trouble(error: BaseException) -> str:
+    """To follow "The log"."""
+    if _code(error) == sqlite3.SQLITE_BUSY:
         return "is locked by another program: close that, and try again"
-    if code in OUT_OF_REACH:
-        return f"cannot be used ({error}): check that it is a file, its folder's permissions, and free space"
-    return f"cannot be read ({error}): restore a copy, or move it and its -wal file aside to start a new one"
+    if isinstance(error, OSError) or _code(error) in OUT_OF_REACH:
+        cause = getattr(error, "strerror", None) or error
+        return f"cannot be used ({cause}): check that it is a file, its folder's permissions, and free space"
+    return f"cannot be read ({error}): `slapref restore` sets it aside and brings back a backup"

@@ -23,6 +23,7 @@ def test_json_gives_each_game_the_latest_first(slapref):
     assert first == {
         "game": 1,
         "source": "demo",
+        "rules": "go-bananas",
         "deck": "slapref",
         "players": ["Ada", "Ben", "Cy"],
         "winners": list(result.winners),
@@ -50,7 +51,7 @@ def test_it_works_while_a_game_is_being_written(slapref):
     with open_log(log_file(), create=True) as log:
         game = log.begin(setup, "slapref", Source.PLAY)
         log.append(game, lines[: lines.index(verdicts(lines)[0]) + 1])
-        log._db.execute("UPDATE games SET verdicts = 99")  # In the middle of a write.
+        log.db.execute("UPDATE games SET verdicts = 99")  # In the middle of a write.
         (line,) = slapref("history", "--json").lines
     assert (line["verdicts"], line["winners"]) == (1, [])
 

@@ -54,7 +54,7 @@ def test_lines_are_appended_all_or_none():
     setup, lines = played()
     with open_log(log_file(), create=True) as log:
         game = log.begin(setup, "slapref", Source.PLAY)
-        with pytest.raises(AttributeError):
+        with pytest.raises(KeyError):
             log.append(game, [*lines, "not a line"])
         assert (log.lines(game), log.game(game).verdicts) == ([], 0)
 
@@ -79,7 +79,7 @@ def test_a_reader_does_not_hold_the_game_up_or_keep_it_off_the_disk():
         game, statements = log.begin(setup, "slapref", Source.PLAY), []
         reader.execute("BEGIN").execute("SELECT * FROM games").fetchall()
         log.append(game, lines)
-        log._db.set_trace_callback(statements.append)
+        log.db.set_trace_callback(statements.append)
         log.sync()
         assert any("synchronous = FULL" in statement for statement in statements)
         assert read(game)[1] == lines
@@ -87,7 +87,7 @@ def test_a_reader_does_not_hold_the_game_up_or_keep_it_off_the_disk():
 
 def test_a_missing_log_reads_as_empty_and_is_not_made(home):
     with open_log(log_file()) as log:
-        assert log.games() == []
+        assert log.numbers() == []
     assert not home.exists()
 
 
@@ -95,7 +95,7 @@ def test_a_log_cut_off_before_its_first_write_is_empty_and_usable(home):
     home.mkdir()
     log_file().touch()
     with open_log(log_file()) as log:
-        assert log.games() == []
+        assert log.numbers() == []
     assert log_file().stat().st_size == 0
     assert logged(*played()) == 1
 
@@ -111,9 +111,9 @@ def overwrite(change):
 
 
 SPOILT = {
-    "text": (lambda: overwrite(lambda _: b"Shopping list\n" * 50), "not a database.*move it"),
-    "cut short": (lambda: overwrite(lambda data: data[: len(data) // 2]), "cannot be read.*move it"),
-    "lost pages": (lambda: overwrite(lambda data: data[:-8192] + bytes(8192)), "cannot be read.*move it"),
+    "text": (lambda: overwrite(lambda _: b"Shopping list\n" * 50), "not a database.*slapref restore"),
+    "cut short": (lambda: overwrite(lambda data: data[: len(data) // 2]), "cannot be read.*slapref restore"),
+    "lost pages": (lambda: overwrite(lambda data: data[:-8192] + bytes(8192)), "cannot be read.*slapref restore"),
     "foreign": (lambda: tamper("CREATE TABLE games (title)"), "another program's database: move it"),
     "foreign, version 1": (lambda: tamper("PRAGMA user_version = 1"), "another program's database: move it"),
     "newer": (lambda: (logged(*played()), tamper("PRAGMA user_version = 2")), "has format 2.*upgrade"),
@@ -138,10 +138,10 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_as_it_was(how, create):
         "UPDATE games SET winners = '[9]'",
         "UPDATE games SET started = 'Tuesday'",
         "UPDATE games SET length_ns = 'long'",
-        "UPDATE lines SET data = 'x' WHERE id = 5",
-        "UPDATE lines SET type = 'dance' WHERE id = 5",
+        "UPDATE lines SET data = 'x' WHERE number = 5",
+        "UPDATE lines SET type = 'dance' WHERE number = 5",
         "UPDATE lines SET data = json_set(data, '$.seat', 9) WHERE type = 'press'",
-        "UPDATE lines SET data = json_set(data, '$.at_ns', -5) WHERE id = 1",
+        "UPDATE lines SET data = json_set(data, '$.at_ns', -5) WHERE number = 1",
     ],
 )
 def test_a_damaged_row_is_named(damage):
