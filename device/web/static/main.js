@@ -1,0 +1,86 @@
+// Which screen each address shows.
+
+import { connect } from "./live.js";
+import { showNotices } from "./notices.js";
+import { Refusal } from "./pair/api.js";
+import { byId, h, patch, show } from "./pair/dom.js";
+import { empty, icon } from "./parts.js";
+import { toast } from "./popups.js";
+import { gameScreen } from "./records/game.js";
+import { gamesScreen } from "./records/games.js";
+import { photoFinishScreen } from "./records/photo-finish.js";
+import { playerScreen, playersScreen } from "./records/players.js";
+import { buttonTestScreen } from "./setup/button-test.js";
+import { deckScreen } from "./setup/deck.js";
+import { pairingsScreen } from "./setup/pairings.js";
+import { seatsScreen } from "./setup/seats.js";
+import { rulesScreen } from "./setup/rules.js";
+import { spotsScreen } from "./setup/spots.js";
+import { showSoundSwitch } from "./sound.js";
+import { tableScreen } from "./table/table.js";
+
+const TABLE = { href: "#/", label: "Table", picture: "table" };
+const RECORDS = { href: "#/games", label: "Records", picture: "records" };
+const SETUP = { href: "#/setup", label: "Set-up", picture: "setup" };
+
+// A screen is given a signal, which aborts when it is left, and the groups in its path. It returns its elements.
+const ROUTES = [
+  { path: "#/games", section: RECORDS, tab: "Games", screen: gamesScreen },
+  { path: "#/players", section: RECORDS, tab: "Players", screen: playersScreen },
+  { path: "#/players/([0-9]+)", section: RECORDS, screen: playerScreen },
+  { path: "#/games/([0-9]+|live)", section: RECORDS, screen: gameScreen },
+  { path: "#/games/([0-9]+|live)/([0-9]+)", section: RECORDS, screen: photoFinishScreen },
+  { path: "#/setup", section: SETUP, tab: "Players", screen: seatsScreen },
+  { path: "#/setup/rules", section: SETUP, tab: "Rules", screen: rulesScreen },
+  { path: "#/setup/camera", section: SETUP, tab: "Camera", screen: spotsScreen },
+  { path: "#/setup/deck", section: SETUP, tab: "Deck", screen: deckScreen },
+  { path: "#/setup/buttons", section: SETUP, tab: "Buttons", screen: buttonTestScreen },
+  { path: "#/setup/phones", section: SETUP, tab: "Phones", screen: pairingsScreen },
+  { path: ".*", section: TABLE, screen: tableScreen },
+];
+
+const match = ({ path }) => location.hash.match(`^${path}$`);
+let visit;
+
+async function navigate() {
+  const first = !visit;
+  visit?.abort();
+  const { signal } = (visit = new AbortController());
+  const route = ROUTES.find(match);
+  const content = await route.screen(signal, ...match(route).slice(1)).catch(apology);
+  if (signal.aborted) return;
+  patch(byId("sections"), [TABLE, RECORDS, SETUP].map((section) =>
+    h("a", { href: section.href, "aria-current": section === route.section ? "true" : null },
+      icon(section.picture), section.label)));
+  show(byId("screen"), route.tab && tabs(route), content);
+  document.body.dataset.section = route.section.picture;
+  document.title = [route.tab, route.section.label, "Slapref"].filter(Boolean).join(" · ");
+  if (!first) byId("screen").focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function tabs(current) {
+  const routes = ROUTES.filter(({ section, tab }) => tab && section === current.section);
+  return [
+    h("h1", { class: "unseen" }, `${current.section.label}: ${current.tab}`),
+    h("nav", { class: "tabs", "aria-label": current.section.label }, routes.map((route) =>
+      h("a", { href: route.path, "aria-current": route === current ? "page" : null }, route.tab))),
+  ];
+}
+
+function apology(error) {
+  if (!(error instanceof Refusal)) throw error;
+  return empty("oops", error.message, h("button", { onclick: navigate }, "Try again"));
+}
+
+// Any action that the referee refuses ends here, so no button needs a handler of its own for that.
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(event.reason.message, "warning");
+});
+addEventListener("hashchange", navigate);
+showSoundSwitch();
+showNotices();
+connect();
+navigate();

@@ -1,0 +1,79 @@
+// Each seat's slap and callout on one axis of milliseconds. Every mark is also given in words.
+
+import { BUTTONS } from "../pair/buttons.js";
+import { h, svg } from "../pair/dom.js";
+import { atSeat, avatar, hint, named, tint } from "../parts.js";
+import { listed, ms, percent } from "../words.js";
+import { ticks } from "./scale.js";
+
+const PARTS = { won: "★ Won", tied: "★ Tied", first: "★ First", slipped: "Slip", early: "Too early", "runner-up": "Runner-up" };
+const LEAST_SPAN_MS = 40;
+
+const MARKS = {
+  slap: () => svg("circle", { class: "mark slap", r: ".55em" }),
+  counts: () => svg("circle", { class: "mark counts", r: ".45em" }),
+  callout: () => svg("rect", { class: "mark callout", x: "-.3em", y: "-.3em", width: ".6em", height: ".6em" }),
+  cards: () => svg("line", { class: "cards", y1: "-1em", y2: "1em" }),
+};
+const mark = (name, x) => svg("svg", { x, y: "50%" }, MARKS[name]());
+const band = (x, width) => svg("rect", { class: "window", x, width, height: "100%" });
+const stretch = (kind, x1, x2) => svg("line", { class: kind, x1, x2, y1: "50%", y2: "50%" });
+
+function axisFor({ lanes, tie_window_ms, cards_ms }, fromFlip) {
+  const times = lanes.flatMap((lane) => [lane.slap_ms, lane.counts_ms, lane.callout_ms]);
+  const shown = [0, tie_window_ms, LEAST_SPAN_MS, ...times, fromFlip ? cards_ms : null].filter((time) => time != null);
+  const margin = 0.07 * (Math.max(...shown) - Math.min(...shown));
+  const [low, high] = [Math.min(...shown) - margin, Math.max(...shown) + margin];
+  return { ticks: ticks(low + margin / 2, high - margin / 2, 5), x: (time) => percent((time - low) / (high - low)), low };
+}
+
+function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reaction_ms }) {
+  return [
+    `Slap at ${ms(slap_ms)}`,
+    head_start_ms > 0 && `counts as ${ms(counts_ms)} with a ${ms(head_start_ms)} head start`,
+    callout && callout_ms != null ? `${BUTTONS[callout]} at ${ms(callout_ms)}` : "no callout",
+    reaction_ms != null && `reacted in ${ms(reaction_ms)}`,
+  ].filter(Boolean).join(" · ");
+}
+
+function track(lane, { tie_window_ms, cards_ms }, { ticks, x, low }, fromFlip) {
+  return svg("svg", { class: "track", "aria-hidden": true },
+    ticks.map((time) => svg("line", { class: "tick", x1: x(time), x2: x(time), y2: "100%" })),
+    band(x(0), x(low + tie_window_ms)),
+    fromFlip && mark("cards", x(cards_ms)),
+    stretch("run", fromFlip ? x(cards_ms) : 0, x(lane.counts_ms)),
+    lane.head_start_ms > 0 && [stretch("help", x(lane.counts_ms), x(lane.slap_ms)), mark("counts", x(lane.counts_ms))],
+    mark("slap", x(lane.slap_ms)),
+    lane.callout_ms != null && mark("callout", x(lane.callout_ms)));
+}
+
+function legend({ lanes, tie_window_ms }, fromFlip) {
+  const entry = (picture, text) => h("li", {}, svg("svg", { "aria-hidden": true }, picture), text);
+  return h("ul", { class: "legend" },
+    entry(mark("slap", "50%"), "Slap"),
+    entry(mark("callout", "50%"), "Callout"),
+    lanes.some((lane) => lane.head_start_ms > 0 && lane.slap_ms != null) && entry(mark("counts", "50%"), "With head start"),
+    fromFlip && entry(mark("cards", "50%"), "Pair in view"),
+    entry(band("20%", "60%"), `Tie window, ${ms(tie_window_ms)}`));
+}
+
+/** `players` gives the seats' colours, while the game is on the table. */
+export function timeline(verdict, players, fromFlip) {
+  const axis = axisFor(verdict, fromFlip);
+  const slapped = verdict.lanes.filter((lane) => lane.slap_ms != null);
+  const still = verdict.lanes.filter((lane) => lane.slap_ms == null);
+  const lanes = slapped.map((lane) => {
+    const player = atSeat(players ?? verdict.players, lane.seat);
+    return h("li", { class: tint(player) },
+      h("p", { class: "runner" }, avatar(player), named(lane), " ", PARTS[lane.part] && h("span", { class: `tag ${lane.part}` }, PARTS[lane.part]),
+        " ", lane.counts_ms > 0 && h("strong", { class: "behind" }, `+${ms(lane.counts_ms)}`)),
+      track(lane, verdict, axis, fromFlip),
+      hint(story(lane)));
+  });
+  return h("div", { class: "timeline stack" },
+    svg("svg", { class: "axis", "aria-hidden": true }, axis.ticks.map((time) =>
+      svg("text", { x: axis.x(time), y: "1em" }, time ? time : "0 ms"))),
+    h("ol", { class: "stack" }, lanes),
+    still.length > 0 && hint(`${listed(still.map(({ name }) => name))} did not slap.`),
+    legend(verdict, fromFlip));
+}

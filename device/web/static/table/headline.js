@@ -1,0 +1,31 @@
+// What the top of the table says. Until a claim is ruled on, it says nothing about the cards.
+
+import { h } from "../pair/dom.js";
+import { art, icon } from "../parts.js";
+import { banner, verdictBanner } from "../verdict.js";
+import { ms } from "../words.js";
+
+const BETWEEN_GAMES = {
+  starting: "Waking up…",
+  lobby: "Who's playing?",
+  practice: "Practice",
+  spots: "Place the piles",
+  teaching: "Learning a deck",
+  "button-test": "Button test",
+};
+
+const quietly = (headline, picture) => banner({ key: headline, mood: "quiet", picture: art(picture), headline });
+
+function photoFinishLink({ id }, { number, gap_ms }) {
+  return h("a", { class: "button", href: `#/games/${id ?? "live"}/${number}` },
+    icon("camera"), "Photo finish", gap_ms != null && h("span", { class: "gap" }, ` ${ms(gap_ms)}`));
+}
+
+export function headline({ phase, game }) {
+  if (!game) return quietly(BETWEEN_GAMES[phase] ?? "Slapref", phase === "lobby" ? "cheer" : "calm");
+  const { verdict, fresh, result, paused } = game;
+  const action = verdict && photoFinishLink(game, verdict);
+  if (result) return banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action });
+  if (paused && !(verdict && fresh)) return quietly("Paused", "calm");
+  return verdict ? verdictBanner(verdict, { stale: !fresh, action }) : quietly("Game on!", "cheer");
+}

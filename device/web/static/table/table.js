@@ -1,0 +1,49 @@
+// The live table: the verdict, the camera's view, and beside them whatever the moment calls for.
+
+import { at, cameraView, outlines } from "../camera.js";
+import { nameCard } from "../corrections.js";
+import { watch } from "../live.js";
+import { h, patch } from "../pair/dom.js";
+import { atSeat, named, tint } from "../parts.js";
+import { buttonBoard } from "../setup/button-test.js";
+import { lesson, newPictures } from "../setup/deck.js";
+import { whoPlays } from "../setup/seats.js";
+import { controls } from "./controls.js";
+import { headline } from "./headline.js";
+import { scoreboard } from "./scoreboard.js";
+import { seatOffer, visitorPad } from "./visitor.js";
+
+function overlay({ game, spots, seats }) {
+  if (!game) {
+    return spots.map(({ seat, x, y }) => atSeat(seats, seat) &&
+      h("p", { class: `label spot ${tint(atSeat(seats, seat))}`, style: at(x, y) }, named(atSeat(seats, seat))));
+  }
+  const piles = game.piles.filter(({ top }) => top?.corners).map(({ spot, seat, take, top }) =>
+    ({ ...top, spot, tint: tint(atSeat(game.players, seat)), mark: take && "Take" }));
+  return outlines(piles, (pile) => nameCard(game, pile));
+}
+
+function aside(state) {
+  if (state.game) return [scoreboard(state.game), controls(state.game)];
+  if (state.teaching) return lesson(state.teaching);
+  if (state.buttons) return buttonBoard(state);
+  return state.mode === "play" && whoPlays(state);
+}
+
+export async function tableScreen(signal) {
+  const verdict = h("section", { class: "verdict", "aria-label": "Verdict" });
+  const marks = h("div", { class: "overlay" });
+  const side = h("div", { class: "side" });
+  const offers = h("div", { class: "offers" });
+  const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict,
+    h("div", { class: "view" }, cameraView(signal, marks)), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
+  watch(signal, (state) => {
+    patch(verdict, headline(state));
+    patch(marks, overlay(state));
+    patch(side, aside(state));
+    patch(offers, state.mode === "demo" ? seatOffer(state) : newPictures(state));
+    table.classList.toggle("seated", Boolean(state.visitor));
+    table.classList.toggle("blind", !state.camera);
+  });
+  return table;
+}

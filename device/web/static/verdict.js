@@ -1,0 +1,30 @@
+// A verdict, or a game's result, in large type.
+
+import { h } from "./pair/dom.js";
+import { art } from "./parts.js";
+
+const PICTURES = { slip: "banana", early: "oops", void: "oops", first: "cheer" };
+export const STATUSES = { amended: "Corrected", undone: "Taken back" };
+
+export const pictureOf = ({ outcome, callout }) => art(PICTURES[outcome] ?? callout ?? "cheer");
+
+/** The stylesheet shrinks a long headline to fit, from its `--letters`. */
+export function banner({ key, mood, picture, tag, headline, text, action }) {
+  return h("div", { class: `banner ${mood}`, "data-key": key }, picture,
+    h("div", { class: "words" },
+      tag && h("p", { class: "tag" }, tag),
+      h("h2", { style: { "--letters": headline.length } }, headline),
+      text && h("p", { class: "detail" }, text)),
+    action);
+}
+
+export function verdictBanner(verdict, { stale, action } = {}) {
+  const { number, status, outcome, seats, headline, text } = verdict;
+  return banner({
+    key: `${number} ${status} ${seats}`,
+    mood: `${stale || status === "undone" ? "quiet" : outcome} ${status}`,
+    picture: pictureOf(verdict),
+    tag: STATUSES[status] ?? (stale && "Last verdict"),
+    headline, text, action,
+  });
+}
