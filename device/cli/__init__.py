@@ -3,36 +3,36 @@
 import io
 import os
 import sys
+from importlib import import_module
 from typing import cast
 
 import typer
 
-from device.cli import bench, config, demo, doctor, history, identify, play, print_deck, replay, review, teach
 from vision.errors import InputError
 
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    *("play", "demo", "review", "teach", "identify"),
+    *("history", "export", "replay", "restore"),
+    *("print-deck", "config", "doctor", "bench"),
+)
 # typer does not export this class, and its releases keep it in different places.
 UsageError = cast(type[typer.BadParameter], typer.BadParameter.__base__)
 
-app = typer.Typer(
-    help="A referee for the card game Go Bananas!",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    play.play,
-    demo.demo,
-    review.review,
-    teach.teach,
-    identify.identify,
-    history.history,
-    replay.replay,
-    print_deck.print_deck,
-    config.config,
-    doctor.doctor,
-    bench.bench,
-):
-    app.command()(command)
+
+def _app(wanted: str) -> typer.Typer:
+    """Only the wanted command is imported, unless they are all to be listed."""
+    app = typer.Typer(
+        help="A referee for the card game Go Bananas!",
+        callback=lambda: None,  # Or typer would take a lone command for the whole program.
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for command in [wanted] if wanted in COMMANDS else COMMANDS:
+        name = command.replace("-", "_")
+        app.command()(getattr(import_module(f"device.cli.{name}"), name))
+    return app
 
 
 def main() -> None:
@@ -40,8 +40,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name that the terminal cannot show is no reason to stop.
+    arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="slapref", standalone_mode=False))
+        sys.exit(_app(arguments[0])(arguments, prog_name="slapref", standalone_mode=False))
     except UsageError as error:
         command = error.ctx.command_path if error.ctx else "slapref"
         cause = error.format_message()

@@ -7,7 +7,8 @@ from tempfile import TemporaryFile
 
 from device.doctor.findings import Finding, Health
 from device.home import data_folder, log_file
-from device.log.database import connect
+from device.log.backups import backups
+from device.log.store import open_log
 from vision.errors import InputError
 
 MB = 1_000_000
@@ -40,13 +41,11 @@ def _folder() -> Finding:
 def _log() -> Finding:
     path = log_file()
     try:
-        with connect(path, writing=False) as db:
-            sound = db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+        with open_log(path) as log:
+            log.check()
+            games = log.count()
     except InputError as error:
         return Finding("log", Health.FAULT, str(error))
-    if not sound:
-        cure = "restore a copy, or move it and its -wal file aside to start a new one"
-        return Finding("log", Health.FAULT, f"{path} is damaged: {cure}.")
     if not os.access(path, os.W_OK):
         return Finding("log", Health.FAULT, f"{path} cannot be written: give it to this user with `sudo chown`.")
-    return Finding("log", Health.OK, f"{path} is intact.")
+    return Finding("log", Health.OK, f"{path} is intact. Games: {games:,}. Backups: {len(backups(path))}.")

@@ -22,6 +22,12 @@ class Held:
     def is_written(self) -> bool:
         return self.written == len(self.lines)
 
+    def wrote(self, count: int) -> None:
+        self.written = (self.written or 0) + count
+        if self.game and self.written > MOST_LINES // 2:  # A game with no end must leave room for its own next lines.
+            self.game, self.lines = self.game.after(self.lines[: self.written]), self.lines[self.written :]
+            self.written, self.whole = 0, False
+
 
 class Backlog:
     """Not safe between threads by itself."""
@@ -45,8 +51,6 @@ class Backlog:
         while len(self.games) > 1 and self._room() < len(lines):
             self.drop(next(iter(self.games)))
             self.lost = True
-        if self._room() < len(lines) and held.is_written and held.game:
-            held.game, held.lines, held.written, held.whole = held.game.after(held.lines), [], 0, False
         if held.closed or self._room() < len(lines):
             self.lost, held.closed = self.lost or not held.closed, True
         else:

@@ -5,15 +5,17 @@ import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from device.home import backups_of
-from device.log.database import check, open_to_read
-from device.log.store import Log
+from device.log.database import is_damage, open_to_read
+from device.log.store import Log, NotFound
+from vision.errors import InputError
 
 KEPT = 3
+DRAFT = "unfinished"
 SPARE_BYTES = 50_000_000  # A backup never takes the room that the next games need.
 MOST_GAMES_BETWEEN = 20
 STEPS_BETWEEN_LOOKS = 10_000
@@ -31,52 +33,67 @@ def _number(path: Path) -> int | None:
 
 def is_due(log: Path) -> bool:
     """After every game at first. A copy costs the card as much as the log is large, so a long log waits longer."""
-    with closing(open_to_read(log)) as db:
-        numbers = Log(db).numbers()
-    try:
-        with closing(open_to_read(backups(log)[0])) as db:
-            copied = Log(db).last_number()
-    except (IndexError, sqlite3.DatabaseError):
-        copied = 0
-    return sum(number > copied for number in numbers) > min(len(numbers) // 100, MOST_GAMES_BETWEEN - 1)
+    copied = None
+    for newest in backups(log)[:1]:
+        with suppress(sqlite3.DatabaseError, InputError), reading(newest) as backup:
+            copied = backup.latest()
+    with reading(log) as now:
+        missing = now.count(after=copied.id if copied else 0)
+        with suppress(NotFound):
+            missing += copied is not None and now.game(copied.id) != copied  # It went on after the copy was made.
+        return missing > min(now.count() // 100, MOST_GAMES_BETWEEN - 1)
 
 
-def check_log(log: Path, stopped: Callable[[], bool] = bool) -> None:
+@contextmanager
+def reading(log: Path, stopped: Callable[[], bool] | None = None) -> Iterator[Log]:
+    """Unlike `open_log`, it leaves faults as they are, so that damage can be told from the rest."""
     with closing(open_to_read(log)) as db:
         db.set_progress_handler(stopped, STEPS_BETWEEN_LOOKS)
-        check(db)
-        Log(db).check_latest()
+        yield Log(db)
 
 
-def back_up(log: Path, stopped: Callable[[], bool] = bool) -> Path:
+def back_up(log: Path, stopped: Callable[[], bool] | None = None) -> Path:
     """The log is checked first, so that a damaged one never pushes a good backup out."""
-    check_log(log, stopped)
+    with reading(log, stopped) as source:
+        source.check()
     earlier, folder = backups(log), backups_of(log)
     folder.mkdir(exist_ok=True)
     newest = folder / f"log-{max((_number(path) or 0 for path in earlier), default=0) + 1}.sqlite"
-    draft = folder / "unfinished"
-    copy(log, draft, SPARE_BYTES, stopped)
-    put_in_place(draft, newest)
-    for path in earlier[KEPT - 1 :]:
+    copy(log, folder / DRAFT, SPARE_BYTES, stopped)
+    put_in_place(folder / DRAFT, newest)
+    for path in list(filter(_is_ours, earlier))[KEPT - 1 :]:
         path.unlink()
     return newest
 
 
-def copy(source: Path, target: Path, spare_bytes: int = 0, stopped: Callable[[], bool] = bool) -> None:
+def _is_ours(backup: Path) -> bool:
+    """Damaged or not. Another program's file, or a newer Slapref's, is never touched."""
+    try:
+        with suppress(sqlite3.DatabaseError), reading(backup):
+            pass
+    except InputError:
+        return False
+    return True
+
+
+def copy(source: Path, target: Path, spare_bytes: int = 0, stopped: Callable[[], bool] | None = None) -> None:
     """As one file, with the -wal folded in and nothing that was deleted."""
-    for stale in target.parent.glob(f"{target.name}*"):  # With its journal, if a copy was cut off.
-        stale.unlink()
+    discard(target)
     if shutil.disk_usage(target.parent).free < source.stat().st_size + spare_bytes:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(target.parent))
     try:
-        with closing(open_to_read(source)) as db:
-            db.set_progress_handler(stopped, STEPS_BETWEEN_LOOKS)
-            db.execute("VACUUM INTO ?", (str(target.resolve()),))
+        with reading(source, stopped) as log:
+            log.db.execute("VACUUM INTO ?", (str(target.resolve()),))
         with target.open("r+b") as file:
             os.fsync(file.fileno())
     except BaseException:
-        target.unlink(missing_ok=True)
+        discard(target)
         raise
+
+
+def discard(draft: Path) -> None:
+    for path in draft.parent.glob(f"{draft.name}*"):  # With its journal, if it was cut off.
+        path.unlink()
 
 
 def put_in_place(draft: Path, path: Path) -> None:
@@ -91,12 +108,12 @@ def put_in_place(draft: Path, path: Path) -> None:
 
 def erase(log: Path, game: int) -> None:
     """From every backup, or restoring one would bring it back."""
-    for path in backups(log):
-        with closing(sqlite3.connect(path)) as db:
-            try:
+    discard(backups_of(log) / DRAFT)
+    for path in filter(_is_ours, backups(log)):
+        try:
+            with closing(sqlite3.connect(path)) as db:
                 db.execute("PRAGMA secure_delete = ON")
                 Log(db).delete(game)
-            except sqlite3.OperationalError:
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):  # A damaged one will never be restored.
                 raise
-            except sqlite3.DatabaseError:  # It is damaged, and so will never be restored.
-                continue

@@ -1,10 +1,12 @@
 """The log's SQLite file: its tables, and opening it without harm to a file that is damaged or is not ours."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from device.home import backups_of
 from vision.errors import InputError
 
 FORMAT = 1
@@ -75,6 +77,8 @@ OUT_OF_REACH = (
     sqlite3.SQLITE_PERM,
     sqlite3.SQLITE_READONLY,
 )
+PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+FAULTS = (sqlite3.Error, OSError, InputError)
 
 
 class DamageError(sqlite3.DatabaseError):
@@ -92,19 +96,23 @@ def connect(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
         with closing(open_to_write(path) if writing else open_to_read(path)) as db:
             yield db
     except sqlite3.DatabaseError as error:
-        raise InputError(f"The log {path} {trouble(error)}.") from None
+        raise InputError(explain(path, error)) from None
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """A log that is missing or blank reads as empty."""
-    if path.exists():
+    """A log that has never been written reads as empty."""
+    wal = beside(path, "-wal")
+    if not _has_bytes(path):
+        # SQLite would delete the -wal, and a new log would in time push the backups out.
+        if _has_bytes(wal) or any(backups_of(path).glob("log-*.sqlite")):
+            raise DamageError("it is missing or empty")
+    else:
         try:
             # A reader that could write would checkpoint on closing, which old SQLites can race with the game's.
             db = _open_log(path, "mode=ro")
         except sqlite3.OperationalError as error:
             # On a full or read-only disk SQLite cannot make its -shm file. With nothing in the -wal, it needs none.
-            wal = beside(path, "-wal")
-            if _code(error) not in OUT_OF_REACH or (wal.exists() and wal.stat().st_size):
+            if _code(error) not in OUT_OF_REACH or _has_bytes(wal):
                 raise
             db = _open_log(path, "immutable=1")
         if db:
@@ -112,6 +120,10 @@ def open_to_read(path: Path) -> sqlite3.Connection:
     db = _open("file::memory:")
     db.executescript(SCHEMA)
     return db
+
+
+def _has_bytes(path: Path) -> bool:
+    return path.is_dir() or (path.exists() and path.stat().st_size > 0)
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
@@ -144,6 +156,8 @@ def _open_log(path: Path, how: str) -> sqlite3.Connection | None:
     db, blank = _open(f"{path.resolve().as_uri()}?{how}"), True
     try:
         blank = _is_blank(db, path)
+    except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes.
+        raise DamageError("its tables are damaged") from None
     finally:
         if blank:
             db.close()
@@ -160,6 +174,7 @@ def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
         raise InputError(f"{path} is another program's database: move it, or point SLAPREF_HOME at another folder.")
     if version != FORMAT:
         raise InputError(f"The log {path} has format {version}, and this Slapref reads {FORMAT}: upgrade Slapref.")
+    db.execute("SELECT 1 FROM games LIMIT 0")
     return False
 
 
@@ -169,25 +184,35 @@ def sync(db: sqlite3.Connection) -> None:
         db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT}; PRAGMA synchronous = NORMAL;")
 
 
-def check(db: sqlite3.Connection) -> None:
-    """Reads every page, so it takes as long as the log is large."""
-    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise DamageError("it is damaged")
-
-
 def _code(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
 
 
 def is_damage(error: BaseException) -> bool:
-    return isinstance(error, DamageError) or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """SQLite calls only some damage corruption. The rest shows as a missing column, a broken constraint or bad text."""
+    misuse = isinstance(error, sqlite3.ProgrammingError)
+    return isinstance(error, sqlite3.DatabaseError) and not misuse and _code(error) not in OUT_OF_REACH + PASSING
 
 
-def trouble(error: BaseException) -> str:
-    """To follow "The log"."""
-    if _code(error) == sqlite3.SQLITE_BUSY:
-        return "is locked by another program: close that, and try again"
-    if isinstance(error, OSError) or _code(error) in OUT_OF_REACH:
-        cause = getattr(error, "strerror", None) or error
-        return f"cannot be used ({cause}): check that it is a file, its folder's permissions, and free space"
-    return f"cannot be read ({error}): `slapref restore` sets it aside and brings back a backup"
+def cause(error: BaseException) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def explain(path: Path, error: BaseException) -> str:
+    """One of the FAULTS, with its cure."""
+    if isinstance(error, InputError):
+        return str(error)
+    if is_damage(error):
+        return f"The log {path} cannot be read ({cause(error)}): run `slapref restore`."
+    if _code(error) in PASSING:
+        return f"The log {path} is locked by another program: close that, and try again."
+    cure = "check that it is a file, its folder's permissions, and free space"
+    return f"The log {path} cannot be used ({cause(error)}): {cure}."
+
+
+@contextmanager
+def decoding(game: int) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, zlib.error):
+        raise DamageError(f"game {game} is damaged") from None

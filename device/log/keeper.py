@@ -10,14 +10,14 @@ from pathlib import Path
 from threading import Condition, Thread
 from typing import Any, TypeVar
 
-from device.home import pictures_of
+from device.home import backups_of, pictures_of
 from device.log import backups
 from device.log.backlog import Backlog, Held
-from device.log.database import is_damage, trouble
+from device.log.database import FAULTS, cause, explain, is_damage
 from device.log.minder import Minder
 from device.log.pictures import PROVISIONAL, Pictures
 from device.log.store import GameName, LoggedGame, NotFound, Source
-from device.log.writer import FAULTS, Writer
+from device.log.writer import Writer
 from device.referee.events import Event
 from device.referee.rulings import Result, Ruling
 from device.referee.setup import Setup
@@ -38,7 +38,7 @@ class Keeper:
     def __init__(self, path: Path) -> None:
         self.notes: list[str] = []  # Things to tell once. Whoever tells them takes them out.
         self._path = path
-        self._writer = Writer(path, self._tell)
+        self._writer = Writer(path)
         self._minder = Minder(path, self._found_damage, self._tell)
         self._thread = Thread(target=self._run, name="log", daemon=True)
         self._changed = Condition()  # Guards all that follows. It is never held while the disk is in use.
@@ -55,8 +55,8 @@ class Keeper:
     @property
     def problem(self) -> str | None:
         since_s = self._late_since_s
-        cause = self._fault or (STALLED if since_s is not None and time.monotonic() - since_s > STALLED_S else None)
-        return cause and f"Games are not being saved, but play can go on. {cause}"
+        why = self._fault or (STALLED if since_s is not None and time.monotonic() - since_s > STALLED_S else None)
+        return why and f"Games are not being saved, but play can go on. {why}"
 
     def begin(self, setup: Setup, deck: str, source: Source, name: GameName = GameName.GO_BANANAS) -> int:
         with self._changed:
@@ -67,7 +67,6 @@ class Keeper:
             self._backlog.begin(LoggedGame(number, name, source, deck, setup))
             self._chores = True
             self._ask()
-        self._minder.wake()  # Not every game ends with a result.
         return number
 
     def append(self, game: int, lines: Sequence[Event | Ruling]) -> None:
@@ -121,7 +120,8 @@ class Keeper:
             with self._minder.busy:
                 backups.erase(self._path, number)
         except FAULTS as error:
-            raise InputError(f"Game {game} is deleted, but is still in a backup, which {trouble(error)}.") from None
+            cure = f"delete the files in {backups_of(self._path)}"
+            raise InputError(f"Game {game} is deleted, but not from the backups ({cause(error)}): {cure}.") from None
 
     def _read(self, game: int) -> tuple[LoggedGame, list[Event | Ruling]]:
         def from_memory() -> tuple[LoggedGame, list[Event | Ruling]] | None:
@@ -131,7 +131,7 @@ class Keeper:
 
         def job() -> tuple[LoggedGame, list[Event | Ruling]]:
             number = self._real.get(game, game)
-            with self._writer.reading() as log:
+            with backups.reading(self._path) as log:
                 logged, lines = log.game(number), log.lines(number)
             with self._changed:
                 held = self._backlog.games.get(game)
@@ -225,33 +225,35 @@ class Keeper:
             with self._changed:
                 self._backlog.doubt()
                 self._sync = self._chores = True
-            return self._explain(error)
+            return explain(self._path, error)
         return None
 
     def _recover(self) -> None:
         with self._minder.busy:
-            self._writer.recover()
+            self._tell(self._writer.recover())
         with self._changed:
             self._backlog.start_over()
             whole = {self._real.get(number, number) for number, held in self._backlog.games.items() if held.whole}
             self._chores = True
         self._writer.superseded |= whole
+        self._connect()
         self._writer.salvage_one()  # At once, since the latest game may be about to be resumed.
 
-    def _catch_up(self) -> None:
-        if self._last is None:
-            self._number_from(self._writer.last_number())
-        self._number_from(self._writer.log().last_number())
+    def _connect(self) -> None:
+        if not self._writer.is_open or self._last is None:
+            last = self._writer.last_number()
+            with self._changed:
+                self._last = max(self._last or 0, last)
+            self._writer.log()
         self._minder.start()
+
+    def _catch_up(self) -> None:
+        self._connect()
         with self._changed:
             games = list(self._backlog.games.items())
         for number, held in games:
             if held.game or self._resume(number, held):
                 self._write(number, held)
-
-    def _number_from(self, last: int) -> None:
-        with self._changed:
-            self._last = max(self._last or 0, last)
 
     def _resume(self, number: int, held: Held) -> bool:
         log, real = self._writer.log(), self._real.get(number, number)
@@ -279,7 +281,7 @@ class Keeper:
         else:
             self._writer.log().append(real, lines)
         with self._changed:
-            held.written = (written or 0) + len(lines)
+            held.wrote(len(lines))
         if any(isinstance(line, Result) for line in lines):
             self._minder.wake()
 
@@ -301,12 +303,9 @@ class Keeper:
         except FAULTS as error:
             if is_damage(error):
                 self._found_damage()
-            answer.set_exception(InputError(self._explain(error)))
+            answer.set_exception(InputError(explain(self._path, error)))
         except Exception as error:  # A bug is the caller's to see, and must not end the thread.
             answer.set_exception(error)
-
-    def _explain(self, error: Exception) -> str:
-        return str(error) if isinstance(error, InputError) else f"The log {self._path} {trouble(error)}."
 
 
 @contextmanager

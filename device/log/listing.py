@@ -3,7 +3,10 @@
 import json
 import sqlite3
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
+
+from device.log.database import decoding
 
 LAST = 2**63 - 1  # SQLite's largest integer.
 GAME = """
@@ -41,4 +44,9 @@ def game_texts(
 
 
 def parsed(texts: Iterator[str]) -> Iterator[dict[str, Any]]:
-    return map(json.loads, texts)
+    for game in map(json.loads, texts):
+        with decoding(game["game"]):
+            datetime.fromisoformat(game["started"])
+            if not all(1 <= seat <= len(game["players"]) for seat in game["winners"]):
+                raise ValueError(game)
+        yield game

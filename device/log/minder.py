@@ -5,8 +5,7 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 
 from device.log import backups
-from device.log.database import is_damage, trouble
-from device.log.writer import FAULTS
+from device.log.database import FAULTS, cause, is_damage
 
 SETTLING_S = 20.0  # The first check waits until starting up has had the disk.
 FINISHING_S = 3.0
@@ -51,11 +50,12 @@ class Minder:
             if backups.is_due(self._path):
                 backups.back_up(self._path, self._stopped.is_set)
             elif check:
-                backups.check_log(self._path, self._closing.is_set)
+                with backups.reading(self._path, self._closing.is_set) as log:
+                    log.check()
             self._checked = True
         except FAULTS as error:
             if is_damage(error):
                 self._on_damage()
             elif not (self._complained or self._closing.is_set()):
                 self._complained = True
-                self._tell(f"No backup was made of the log, as its folder {trouble(error)}.")
+                self._tell(f"The log could not be backed up ({cause(error)}): check the disk's free space.")

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from device.home import backups_of, pictures_of, set_aside_of
 from device.log import backups
-from device.log.database import beside, is_damage, open_to_read
+from device.log.database import SCHEMA, beside, is_damage, open_to_read
 from device.log.pictures import Pictures
 from device.log.store import Log, LoggedGame, NotFound
 from device.referee.events import Event
 from device.referee.rulings import Ruling
 from vision.errors import InputError
+
+BELIEVABLE_GAMES = 10**6
 
 
 @dataclass(frozen=True)
@@ -23,31 +25,35 @@ class Recovery:
     set_aside: Path | None  # The old log's new path.
 
 
-def is_lost(log: Path) -> bool:
-    """Missing or emptied, though it once held games. A new log would in time push their backups out."""
-    return not (log.exists() and log.stat().st_size) and bool(backups.backups(log))
-
-
 def newest_good_backup(log: Path) -> Path | None:
     for path in backups.backups(log):
-        with suppress(sqlite3.DatabaseError, InputError):
-            backups.check_log(path)
-            if path.stat().st_size:
+        with suppress(sqlite3.DatabaseError, InputError), backups.reading(path) as backup:
+            backup.check()
+            if backup.last_number():  # An emptied file passes the check.
                 return path
     return None
 
 
 def replace_log(log: Path, backup: Path | None) -> Recovery:
-    """For whoever holds the lock. The copy is made first, so that a failure leaves the log where it was."""
+    """For whoever holds the lock. The new log is made first, so that a failure leaves the log where it was."""
     draft = beside(log, ".new")
     if backup:
         backups.copy(backup, draft)
-        if backup.resolve().parent != backups_of(log).resolve():
-            _drop_others_pictures(log, draft)
+    else:
+        backups.discard(draft)
+    with closing(sqlite3.connect(draft)) as db:
+        if not backup:
+            db.executescript(SCHEMA)
+        Log(db).reserve(max(map(_last_readable, (log, *backups.backups(log)))))
+    if backup and is_from_elsewhere(log, backup):
+        _drop_others_pictures(log, draft)
     moved = _set_aside(log)
-    if backup:
-        backups.put_in_place(draft, log)
+    backups.put_in_place(draft, log)
     return Recovery(backup, moved)
+
+
+def is_from_elsewhere(log: Path, backup: Path) -> bool:
+    return not any(backup.resolve().is_relative_to(its.resolve()) for its in (backups_of(log), set_aside_of(log)))
 
 
 def _set_aside(log: Path) -> Path | None:
@@ -79,9 +85,9 @@ def _starts(log: Path) -> dict[int, tuple[str, str]]:
 
 def salvage(damaged: Path, first: int) -> Iterator[tuple[LoggedGame, list[Event | Ruling]]]:
     """Each game from that number on that can still be read whole, the latest first."""
-    with suppress(sqlite3.DatabaseError, OSError, InputError), closing(open_to_read(damaged)) as db:
-        log = Log(db)
-        for number in range(last_readable(damaged), max(first, 1) - 1, -1):
+    with suppress(sqlite3.DatabaseError, OSError, InputError), backups.reading(damaged) as log:
+        # Each is looked up by number, since a scan would stop at the first bad page.
+        for number in range(_last_readable(damaged), max(first, 1) - 1, -1):
             try:
                 yield log.game(number), log.lines(number)
             except NotFound:
@@ -91,9 +97,10 @@ def salvage(damaged: Path, first: int) -> Iterator[tuple[LoggedGame, list[Event 
                     raise
 
 
-def last_readable(damaged: Path) -> int:
+def _last_readable(damaged: Path) -> int:
     """The highest game number. Either table will do, and either may be the damaged one."""
     for query in ("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'", "SELECT max(id) FROM games"):
-        with suppress(sqlite3.DatabaseError), closing(open_to_read(damaged)) as db:
-            return int(db.execute(query).fetchone()[0] or 0)
+        with suppress(sqlite3.DatabaseError, InputError), closing(open_to_read(damaged)) as db:
+            if isinstance(last := db.execute(query).fetchone()[0], int) and 0 < last < BELIEVABLE_GAMES:
+                return last
     return 0

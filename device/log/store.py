@@ -12,7 +12,7 @@ from pathlib import Path
 
 from device.home import pictures_of
 from device.log import codec, scores
-from device.log.database import DamageError, connect, sync
+from device.log.database import DamageError, connect, decoding, sync
 from device.log.lock import locked
 from device.log.pictures import Pictures
 from device.log.story import Story
@@ -91,15 +91,40 @@ class Log:
     def last_number(self) -> int:
         """The highest that any game has had, even one since deleted."""
         (last,) = self.db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'").fetchone()
-        return max(last or 0, self._last_elsewhere)
+        return max(last if isinstance(last, int) else 0, self._last_elsewhere)
 
-    def numbers(self, after: int = 0) -> list[int]:
-        return [game for (game,) in self.db.execute("SELECT id FROM games WHERE id > ? ORDER BY id", (after,))]
+    def reserve(self, last: int) -> None:
+        """Numbers up to this one belong to games in a log that this one replaces."""
+        last = max(last, self.last_number())
+        with self.db:
+            self.db.execute("DELETE FROM sqlite_sequence WHERE name = 'games'")
+            self.db.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (last,))
+
+    def check(self) -> None:
+        """Reads every page, so it takes as long as the log is large."""
+        if self.db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            raise DamageError("it is damaged")
+        for game, lines in self.db.execute("SELECT game, lines FROM packed"):
+            with decoding(game):
+                zlib.decompress(lines)  # It has a checksum, which SQLite's pages have not.
+        self.check_latest()
 
     def check_latest(self) -> None:
         """Only what the next game builds on, so that a long log opens as quickly as a short one."""
-        for (game,) in self.db.execute("SELECT id FROM games ORDER BY id DESC LIMIT 1").fetchall():
-            self.lines(game)
+        with self.snapshot():
+            if game := self.latest():
+                self.lines(game.id)
+
+    def latest(self) -> LoggedGame | None:
+        with self.snapshot():
+            (number,) = self.db.execute("SELECT max(id) FROM games").fetchone()
+            try:
+                return None if number is None else self.game(number)
+            except NotFound:
+                raise DamageError("its games are out of order") from None
+
+    def count(self, after: int = 0) -> int:
+        return int(self.db.execute("SELECT count(*) FROM games WHERE id > ?", (after,)).fetchone()[0])
 
     def game(self, game: int) -> LoggedGame:
         with self.snapshot():
@@ -107,27 +132,27 @@ class Log:
                 raise no_game(game)
             seats = "SELECT name FROM seats JOIN players ON id = player WHERE game = ? ORDER BY seat"
             names = [name for (name,) in self.db.execute(seats, (game,))]
-        with _decoding(game):
+        with decoding(game):
             return _logged(row).named(names)
 
     def lines(self, game: int) -> list[Event | Ruling]:
         with self.snapshot():
             setup, rows = self.game(game).setup, self._rows(game)
-        with _decoding(game):
+        with decoding(game):
             lines = [codec.decode(name, data) for _, name, data in rows]
             for line in lines:
-                seat, spot = getattr(line, "seat", 1), getattr(line, "spot", 1)
-                if line.at_ns < 0 or seat not in setup.seats or spot not in setup.spots:
+                seat, spot = getattr(line, "seat", None), getattr(line, "spot", None)
+                if line.at_ns < 0 or seat not in (None, *setup.seats) or spot not in (None, *setup.spots):
                     raise ValueError(line)
         return lines
 
     def story(self, game: int) -> Story:
         """Of its verdicts only, which is far quicker than reading every line."""
-        with _decoding(game):
+        with decoding(game):
             return Story().follow(codec.decode(name, data) for verdict, name, data in self._rows(game) if verdict)
 
     def _rows(self, game: int) -> list[Row]:
-        with self.snapshot(), _decoding(game):
+        with self.snapshot(), decoding(game):
             if packed := self.db.execute("SELECT lines FROM packed WHERE game = ?", (game,)).fetchone():
                 rows = (row.split("\t") for row in zlib.decompress(packed[0]).decode().split("\n"))
                 return [(int(verdict) if verdict else None, name, data) for verdict, name, data in rows]
@@ -182,7 +207,7 @@ class Log:
             return
         about = "SELECT type, data FROM lines WHERE game = ? AND verdict = ? ORDER BY number"
         for verdict in set(filter(None, map(_verdict_of, lines))):
-            with _decoding(number):
+            with decoding(number):
                 story = Story().follow(codec.decode(*row) for row in self.db.execute(about, (number, verdict)))
             for call in story.calls.values():
                 scores.score(self.db, number, call)
@@ -258,14 +283,6 @@ def _verdict_of(line: Event | Ruling) -> int | None:
         case Undone() | RunnerUp():
             return line.verdict
     return None
-
-
-@contextmanager
-def _decoding(game: int) -> Iterator[None]:
-    try:
-        yield
-    except (KeyError, TypeError, ValueError, zlib.error):
-        raise DamageError(f"game {game} is damaged") from None
 
 
 def _logged(row: sqlite3.Row) -> LoggedGame:

@@ -3,7 +3,7 @@ from datetime import datetime
 from device.home import log_file
 from device.log.store import Source, open_log
 from device.referee.rulings import Result
-from tests.device.log.games import AWKWARD_NAMES, logged, played, verdicts
+from tests.device.log.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 
 def test_before_any_game(slapref):
@@ -62,3 +62,19 @@ def test_a_damaged_log_gets_one_line(slapref, home):
     done = slapref("history", "--json")
     assert f"The log {log_file()} cannot be read" in done.complaint
     assert done.out == ""
+
+
+def test_a_long_log_shows_its_latest_and_says_how_to_see_the_rest(slapref):
+    with open_log(log_file(), create=True) as log:
+        for _ in range(25):
+            log.begin(played()[0], "slapref", Source.PLAY)
+    _, *games, advice = slapref("history").out.splitlines()
+    assert ([int(game.split()[0]) for game in games], "--limit 25" in advice) == (list(range(25, 5, -1)), True)
+    assert len(slapref("history", "--limit", 25).out.splitlines()) == 26
+    assert len(slapref("history", "--json").lines) == 25
+
+
+def test_the_order_of_games_owes_nothing_to_the_clock(slapref):
+    logged(*played()), logged(*played())
+    tamper("UPDATE games SET started = '1970-01-01T00:00:00+00:00' WHERE id = 2")
+    assert [game["game"] for game in slapref("history", "--json").lines] == [2, 1]

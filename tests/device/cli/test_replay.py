@@ -4,7 +4,7 @@ from device.referee import Referee, events
 from device.referee.rulings import Ruling, Undone
 from tests.device.log.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
-FIRST_VERDICT = "id = (SELECT min(id) FROM lines WHERE type = 'verdict')"
+FIRST_VERDICT = "number = (SELECT min(number) FROM lines WHERE type = 'verdict')"
 
 
 @pytest.mark.parametrize("players", range(2, 7))

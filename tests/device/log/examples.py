@@ -41,6 +41,7 @@ STORED = [
     (events.Resume(AT), "resume", ""),
     (events.End(AT), "end", ""),
     (VERDICT, "verdict", VERDICT_JSON),
+    (rulings.First(AT, 1, (SLAP,)), "first", f',"number":1,"slaps":[{SLAP_JSON}]'),
     (rulings.RunnerUp(AT, 1, SLAP, 26458600), "runner-up", f',"verdict":1,"slap":{SLAP_JSON},"behind_ns":26458600'),
     (rulings.Amended(AT, VERDICT), "amended", f',"verdict":{{"at_ns":{AT}{VERDICT_JSON}}}'),
     (rulings.Undone(AT, 1, (7, 9)), "undone", ',"verdict":1,"draw_cards":[7,9]'),

@@ -87,7 +87,7 @@ def test_a_reader_does_not_hold_the_game_up_or_keep_it_off_the_disk():
 
 def test_a_missing_log_reads_as_empty_and_is_not_made(home):
     with open_log(log_file()) as log:
-        assert log.numbers() == []
+        assert log.count() == 0
     assert not home.exists()
 
 
@@ -95,7 +95,7 @@ def test_a_log_cut_off_before_its_first_write_is_empty_and_usable(home):
     home.mkdir()
     log_file().touch()
     with open_log(log_file()) as log:
-        assert log.numbers() == []
+        assert log.count() == 0
     assert log_file().stat().st_size == 0
     assert logged(*played()) == 1
 
