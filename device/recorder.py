@@ -19,7 +19,7 @@ from device.io.debounce import Edge
 from device.recording import FORMAT, UNFINISHED
 from device.referee.setup import Setup
 from device.referee.timing import MS
-from device.userfiles import MAX_CSV_BYTES, in_any_case, toml_value
+from device.userfiles import MAX_CSV_BYTES, MAX_CSV_LINES, in_any_case, toml_value
 from models.geometry import Picture
 from vision.errors import InputError
 from vision.video import MAX_FRAMES, MAX_SIDE, MIN_SIDE
@@ -118,10 +118,12 @@ class _Rows:
 
     def __init__(self, path: Path, files: ExitStack, header: str) -> None:
         self._file = files.enter_context(path.open("xb"))
+        self._lines = 0
         self.add(header)
 
     def add(self, row: str) -> None:
-        if self._file.tell() + len(row) >= MAX_CSV_BYTES:
+        self._lines += 1
+        if self._file.tell() + len(row) >= MAX_CSV_BYTES or self._lines > MAX_CSV_LINES:
             raise _StoppedError("it holds all the presses that a recording can")
         self._file.write(f"{row}\n".encode())
         self._file.flush()

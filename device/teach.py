@@ -1,8 +1,10 @@
 """Teaching a deck from a folder of photos, with a subfolder for each face, or from cards seen in play."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -20,6 +22,8 @@ from vision.namer import Namer
 from vision.photos import SUFFIXES, open_photo
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
+MAX_ENTRIES = 10_000  # In one folder, photos or not.
+TOO_MANY = f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS:,} photos: give it fewer."
 OWN_DECK_PLUS = f"{OWN_DECK}-plus"
 CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
 
@@ -113,16 +117,18 @@ def _check_room(deck: Deck, faces: Sequence[str]) -> None:
     """For one more photo of each of these."""
     known = deck.manifest.faces
     if len({*known, *faces}) > MAX_FACES or len(faces) + sum(map(len, known.values())) > MAX_PHOTOS:
-        raise InputError(f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS:,} photos: give it fewer.")
+        raise InputError(TOO_MANY)
 
 
 def _plain(name: str) -> str:
-    """`Red 3` and `red_3` are `red-3`."""
-    return re.sub(r"[\s_-]+|(?<=[a-z])(?=\d)", "-", name.strip().casefold())
+    """`Red 3` and `red_3` are `red-3`. A Mac stores a folder's accents apart from their letters."""
+    return re.sub(r"[\s_-]+|(?<=[a-z])(?=\d)", "-", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
+    if len(paths := list(islice(folder.iterdir(), MAX_ENTRIES + 1))) > MAX_ENTRIES:
+        raise InputError(f"{folder} holds over {MAX_ENTRIES:,} things: give --from a folder of just the deck's photos.")
+    return sorted(path for path in paths if not path.name.startswith((".", "__MACOSX")))
 
 
 def _list_photos(source: Path, taught: Taught) -> Photos:
@@ -134,9 +140,13 @@ def _list_photos(source: Path, taught: Taught) -> Photos:
             if entry.suffix.lower() in SUFFIXES:
                 taught.warnings.append(f"{entry} was left out: move it into a subfolder named after its face.")
             continue
+        if entry.name != entry.name.encode(errors="ignore").decode():  # It could not be written in deck.json.
+            raise InputError(f"The name {str(entry)!a} is not UTF-8: rename it.")
         face = _plain(entry.name) if _plain(entry.name) in (*KINDS, shelf.BACK) else entry.name
         files = [path for path in _visible(entry) if not path.is_dir()]
         photos += [(face, path) for path in files if path.suffix.lower() in SUFFIXES]
+        if len(photos) > MAX_PHOTOS:
+            raise InputError(TOO_MANY)
         if unreadable := [path for path in files if path.suffix.lower() in CAMERA_FORMATS]:
             taught.warnings += [f"{path} was left out: save it as JPEG or PNG." for path in unreadable]
         elif not photos or photos[-1][0] != face:
@@ -150,7 +160,7 @@ def _read_sheet(source: Path) -> _DeckToml:
     for face, meaning in sheet.faces.items():
         if _plain(meaning) not in (*KINDS, shelf.BACK):
             raise InputError(
-                f"{path}: {face} is given as {meaning!r}, which is no kind. Use red-N, blue-N or gator-N "
+                f"{path}: {face[:60]} is given as {meaning[:60]!r}, which is no kind. Use red-N, blue-N or gator-N "
                 "(N from 1 to 9), wild-gator, fresh-banana, rotten-banana or back."
             )
     return sheet

@@ -5,6 +5,7 @@ import io
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from decimal import Decimal
@@ -14,9 +15,13 @@ from typing import Any, TypeVar, get_args, get_type_hints
 from pydantic import BaseModel, ValidationError
 
 from vision.errors import InputError, first_complaint
+from vision.files import check_file
 
-MAX_TOML_BYTES = 1_000_000
-MAX_CSV_BYTES = 30_000_000  # About a million rows.
+MAX_TOML_BYTES = 100_000  # A deck.toml with every face that a deck can have is a third of this.
+MAX_TOML_DOTS = 200  # On a line. tomllib's time and memory go as the square of a dotted key's length.
+MAX_CSV_BYTES = 30_000_000
+MAX_CSV_LINES = 1_100_000  # More than a spreadsheet has, even if it saves all its empty rows.
+MAX_CSV_LINE = 10_000  # Characters.
 TITLE_LINES = 20  # How far down the header may be.
 FORMATS_PAGE = "docs/formats.md"
 
@@ -32,8 +37,7 @@ def in_any_case(path: Path) -> Path:
 
 def _text(path: Path, most_bytes: int) -> str:
     try:
-        if path.stat().st_size > most_bytes:
-            raise InputError(f"{path} is over {most_bytes // 1_000_000} MB: check that it is the right file.")
+        check_file(path, most_bytes)
         return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         raise InputError(f"There is no {path.name} in {path.parent}: check the path, or copy the file there.") from None
@@ -45,12 +49,29 @@ def _text(path: Path, most_bytes: int) -> str:
 
 def read_toml(path: Path, model: type[Model], page: str = FORMATS_PAGE) -> Model:
     """A mistake sends the reader to that `page` of the manual."""
+    text = _text(path, MAX_TOML_BYTES)
+    too_deep = InputError(f"{path} has lists or keys nested too deeply: check that it is the right file.")
+    if any(line.count(".") > MAX_TOML_DOTS for line in text.split("\n")):
+        raise too_deep
     try:
-        return model.model_validate(_respelt(tomllib.loads(_text(path, MAX_TOML_BYTES)), model))
+        return model.model_validate(_respelt(tomllib.loads(text), model))
+    except RecursionError:
+        raise too_deep from None
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+        raise InputError(f"{path} is not valid TOML: {error}. {_cure(text, error)}.") from None
     except ValueError as error:
         raise mistake_in(path, error, page) from None
+
+
+def _cure(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Word processors and web pages put in quotes and spaces that look right, and are not."""
+    if not (place := re.search(r"at line (\d+), column (\d+)\)$", str(error))):
+        return "Close any quote or bracket that is still open"
+    line = text.split("\n")[int(place[1]) - 1]
+    for character in line[int(place[2]) - 1 :].partition("#")[0]:
+        if not character.isascii() and unicodedata.category(character) in ("Zs", "Cf", "Pi", "Pf"):
+            return f"Type that line again with plain quotes and spaces: it has a {unicodedata.name(character).lower()}"
+    return f"Correct or remove {line.strip()[:60]!r}"
 
 
 def mistake_in(path: Path, error: ValueError, page: str = FORMATS_PAGE) -> InputError:
@@ -97,6 +118,10 @@ def read_csv(path: Path, columns: Sequence[str], cut_off: bool = False) -> Itera
     A file that was `cut_off` may end in part of a row, which is left out.
     """
     text = _text(path, MAX_CSV_BYTES).lower()
+    if text.count("\n") > MAX_CSV_LINES:
+        raise InputError(f"{path} has over {MAX_CSV_LINES:,} lines: cut it down to one game.")
+    if re.search(f"\n.{{{MAX_CSV_LINE + 1}}}", f"\n{text}"):
+        raise InputError(f"{path} has a line of over {MAX_CSV_LINE:,} characters: check that it is the right file.")
     if cut_off:
         text = text.rpartition("\n")[0]
     try:
@@ -143,6 +168,8 @@ def whole_number(cell: str, rounded_to: int = 1) -> int | None:
 
     1.234 means different things in different countries, and 5.23E+09 has lost digits: neither is guessed at.
     """
+    if cell.isdecimal() and len(cell) < 20:  # Nearly every cell is, and there may be a million.
+        return int(cell)
     if plain := re.fullmatch(r"([+-]?\d{1,19})([.,]00?)?", cell):
         return int(plain[1])
     if re.fullmatch(r"[+-]?\d{1,3}([,.'\s])\d{3}(\1\d{3}){1,5}", cell):

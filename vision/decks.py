@@ -11,12 +11,13 @@ from pydantic import BaseModel, Field, ValidationError
 
 from models.geometry import Picture, Quad
 from vision.errors import InputError, first_complaint
-from vision.files import write_whole
+from vision.files import check_file, write_whole
 from vision.photos import as_jpeg, open_photo
 
 FORMAT = 1
 MANIFEST = "deck.json"
 CARD_LENGTH = 300
+MAX_MANIFEST_BYTES = 2_000_000  # Several times that of the largest deck that can be taught.
 _FILE_NAME = r"^[0-9a-f]{20}\.[a-z]+$"
 
 
@@ -49,6 +50,7 @@ class Deck:
     def open(folder: Path) -> "Deck":
         path, cure = folder / MANIFEST, "restore it, or teach the deck again with --replace"
         try:
+            check_file(path, MAX_MANIFEST_BYTES, cure)
             stored = json.loads(path.read_bytes())
             if isinstance(stored, dict) and stored.get("format") != FORMAT:
                 raise InputError(
@@ -57,7 +59,7 @@ class Deck:
             manifest = Manifest.model_validate(stored)
         except ValidationError as error:
             raise InputError(f"{path} is damaged ({first_complaint(error)}): {cure}.") from None
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             raise InputError(f"{path} cannot be read ({error}): {cure}.") from None
         if not manifest.faces or not all(manifest.faces.values()):
             raise InputError(f"{path} is damaged (its faces have no pictures): {cure}.")

@@ -12,4 +12,4 @@ def first_complaint(error: ValidationError) -> str:
     where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
     unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")
     what = "unknown key" if unknown else problem["msg"].removeprefix("Value error, ")
-    return f"{where}: {what}" if where else what
+    return f"{where[:100]}: {what}" if where else what

@@ -6,15 +6,20 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from models.geometry import Picture, shrink
 from vision.errors import InputError
+from vision.files import check_file
 
 SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
 MAX_MEGAPIXELS = 110
+MAX_BULKY_MEGAPIXELS = 40  # An A4 scan at 600 dpi has 35.
+BULKY = ("WEBP", "TIFF")  # Decoding these holds the whole picture several times over.
 MAX_MEGABYTES = 100
 MIN_SIDE = 32
+STRIP_ROWS = 64
 
 
 @dataclass(frozen=True)
@@ -24,21 +29,22 @@ class Photo:
 
 
 def open_photo(path: Path, longest: int) -> Photo:
-    too_big = InputError(f"{path} is over {MAX_MEGAPIXELS} megapixels or {MAX_MEGABYTES} MB: save a smaller copy.")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
-            if image.width * image.height > MAX_MEGAPIXELS * 1e6 or path.stat().st_size > MAX_MEGABYTES * 1e6:
-                raise too_big
+        check_file(path, MAX_MEGABYTES * 1_000_000, "save a smaller copy")
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+            most = MAX_BULKY_MEGAPIXELS if image.format in BULKY else MAX_MEGAPIXELS
+            if image.width * image.height > most * 1e6:
+                raise _too_big(path, most)
             if min(image.size) < MIN_SIDE:
                 raise InputError(f"{path} is under {MIN_SIDE} pixels across: use a larger picture.")
             side = max(image.size)
             # A JPEG can be decoded at a fraction of its size for a fraction of the work.
             image.draft("RGB", (max(1, image.width * longest // side), max(1, image.height * longest // side)))
-            picture = cv2.cvtColor(np.asarray(ImageOps.exif_transpose(image).convert("RGB")), cv2.COLOR_RGB2BGR)
+            picture = cv2.cvtColor(np.asarray(ImageOps.exif_transpose(_reduced(image, longest))), cv2.COLOR_RGB2BGR)
     except FileNotFoundError:
         raise InputError(f"There is no photo at {path}: check the path.") from None
     except Image.DecompressionBombError:
-        raise too_big from None
+        raise _too_big(path, MAX_MEGAPIXELS) from None
     except UnidentifiedImageError:
         raise InputError(f"{path} is not a picture that can be read: save it as JPEG or PNG.") from None
     except (OSError, SyntaxError, ValueError) as error:
@@ -48,6 +54,24 @@ def open_photo(path: Path, longest: int) -> Photo:
     if (ratio := longest / max(height, width)) < 1:
         picture = shrink(picture, (max(1, round(width * ratio)), max(1, round(height * ratio))))
     return Photo(picture, side / max(picture.shape[:2]))
+
+
+def _too_big(path: Path, megapixels: int) -> InputError:
+    return InputError(f"{path} is over {megapixels} megapixels: save a smaller copy.")
+
+
+def _reduced(image: Image.Image, longest: int) -> Image.Image:
+    """In RGB, and under twice the size that is wanted. A strip at a time, so that no second full-size copy is made."""
+    image.load()
+    factor = max(1, max(image.size) // longest)
+    small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    for top in range(0, image.height, STRIP_ROWS * factor):
+        strip = image.crop((0, top, image.width, min(image.height, top + STRIP_ROWS * factor)))
+        if strip.mode.startswith("I;16"):  # A scanner's 16-bit grey, which Pillow would clip to white.
+            strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        small.paste(strip.convert("RGB").reduce(factor), (0, top // factor))
+    small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(ExifTags.Base.Orientation, 1)
+    return small
 
 
 def as_jpeg(picture: Picture) -> bytes:

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import cv2
 
 from models.geometry import Picture
 from vision.errors import InputError
+from vision.files import check_file
 
 MIN_SIDE, MAX_SIDE = 64, 4096
 MAX_FRAMES = 1_000_000  # Over four hours at 60 frames a second.
@@ -20,8 +22,9 @@ cv2.setLogLevel(0)
 
 class Video:
     def __init__(self, path: Path) -> None:
-        if not path.is_file():
+        if not path.exists():
             raise InputError(f"There is no video at {path}: copy it there, or correct `video` in recording.toml.")
+        check_file(path)
         if not os.access(path, os.R_OK):
             raise InputError(f"{path} may not be read: check its permissions.")
         self.path = path
@@ -35,8 +38,13 @@ class Video:
             raise InputError(
                 f"{path} is {width}x{height}: scale it to between {MIN_SIDE} and {MAX_SIDE} pixels a side."
             )
-        if self.length > MAX_FRAMES:
-            raise InputError(f"{path} has over {MAX_FRAMES:,} frames: cut it down to one game.")
+        self._within_limit(self.length)
+
+    def _within_limit(self, frames: int) -> int:
+        """Asked again as they are decoded, since a file need not say how many it has."""
+        if frames > MAX_FRAMES:
+            raise InputError(f"{self.path} has over {MAX_FRAMES:,} frames: cut it down to one game.")
+        return frames
 
     @contextmanager
     def _opened(self) -> Iterator[cv2.VideoCapture]:
@@ -53,14 +61,14 @@ class Video:
     def count_frames(self) -> int:
         """Makes `length` exact, at the cost of decoding the whole file."""
         with self._opened() as capture:
-            self.length = sum(1 for _ in iter(capture.grab, False))
+            self.length = self._within_limit(sum(islice(iter(capture.grab, False), MAX_FRAMES + 1)))
         return self.length
 
     def frames(self) -> Iterator[Picture]:
         count = 0
         with self._opened() as capture:
             while (frame := capture.read()[1]) is not None:
-                count += 1
+                count = self._within_limit(count + 1)
                 yield frame
         # Some containers only estimate their length, so a second's difference proves nothing.
         if count == 0 or count < self.length - self.fps:

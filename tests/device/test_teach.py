@@ -1,9 +1,13 @@
+import os
+import shutil
+import sys
+
 import cv2
 import numpy as np
 import pytest
 
-from device import shelf, teach
-from device.teach import add_cards
+from device import printable, shelf, teach
+from device.teach import add_cards, teach_into
 from models.geometry import outline
 from vision import decks
 from vision.decks import Deck
@@ -77,3 +81,18 @@ def test_a_refusal_or_a_full_disk_adds_nothing(monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         add_cards("family", [seen("red-1")])
     assert counts("family") == {"hearts": 1}
+
+
+def test_a_folder_named_on_a_mac_matches_its_name_in_deck_toml(tmp_path):
+    (face := tmp_path / "photos" / "be\N{COMBINING ACUTE ACCENT}").mkdir(parents=True)
+    shutil.copy(printable.PICTURES / "red-1.png", face)
+    (face.parent / "deck.toml").write_text('[faces]\n"b\\u00e9" = "red-1"')
+    teach_into(shelf.folder_of("family"), face.parent)
+    assert list(shelf.load("family").kinds.values()) == ["red-1"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_face_whose_name_is_not_utf8_is_refused(tmp_path):
+    (tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    with pytest.raises(InputError, match="not UTF-8: rename it"):
+        teach_into(shelf.folder_of("family"), tmp_path)

@@ -60,8 +60,10 @@ def test_lines_are_numbered_as_an_editor_shows_them(saved):
         ("time_ns,button,Time_ns\n1,slap,2\n", "two columns called time_ns"),
         ("button,time_ns\nslap,5,227,726\n", "line 2 has more cells than the header"),
         ('time_ns,button\n1,"slap\n' + "2,gator\n" * 20_000, "not valid CSV"),
+        ("time_ns,button" + "\n" * 1_100_001, "over 1,100,000 lines"),
+        ("," * 10_001, "a line of over 10,000 characters"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_an_ambiguous_table_is_refused(saved, text, message):
     with pytest.raises(InputError, match=message):
@@ -78,14 +80,14 @@ def test_a_file_over_the_limit_is_refused_unread(tmp_path, read, most):
     with (tmp_path / "file").open("wb") as file:
         file.write(b"\xff")  # Reading this would bring another complaint.
         file.truncate(most + 1)
-    with pytest.raises(InputError, match=f"over {most // 1_000_000} MB"):
+    with pytest.raises(InputError, match=f"over {most / 1e6:g} MB"):
         read(tmp_path / "file")
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(InputError, match="There is no absent"):
         rows(tmp_path / "absent")
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match="is a folder, not a file"):
         rows(tmp_path)
 
 
@@ -130,6 +132,12 @@ def test_toml_keys_may_be_in_any_case_but_data_keeps_its_own(saved):
         ("parts = []\nParts = []\n", "parts is given twice"),
         ("parts = [{long_name = 1}, {long_name = 'x'}]", "parts.2.long_name: .*docs/formats.md"),
         ("parts = 3", "parts: .*list"),
+        ("```toml\nparts = []", "remove '```toml'"),
+        ("parts = [", "still open"),
+        ("parts =\N{NO-BREAK SPACE}[]", "it has a no-break space"),
+        ("[labels]\r\na = \N{LEFT DOUBLE QUOTATION MARK}b", "line 2.*plain quotes.*left double quotation mark"),
+        pytest.param("parts = " + "[" * 5000, "nested too deeply", id="deep lists"),
+        pytest.param("a." * 5000 + "a = 1", "nested too deeply", id="deep keys"),
     ],
 )
 def test_a_mistake_in_toml_is_located(saved, text, message):

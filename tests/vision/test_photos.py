@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -16,11 +18,13 @@ def halves(size=(80, 40)):
     return image
 
 
-def test_a_phone_held_upright_gives_an_upright_picture(tmp_path):
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif", "a.webp"])
+@pytest.mark.parametrize("size", [(80, 40), (800, 400)])
+def test_a_phone_held_upright_gives_an_upright_picture(tmp_path, name, size):
     exif = Image.Exif()
     exif[ORIENTATION] = 6
-    halves().save(tmp_path / "a.jpg", exif=exif)
-    picture = open_photo(tmp_path / "a.jpg", 1000).picture
+    halves(size).save(tmp_path / name, exif=exif)
+    picture = open_photo(tmp_path / name, 80).picture
     assert picture.shape == (80, 40, 3)
     assert picture[:30].min() > 240
     assert picture[50:].max() < 15
@@ -57,3 +61,26 @@ def test_pictures_past_the_limits_are_refused(tmp_path):
         open_photo(tmp_path / "vast.png", 1000)
     with pytest.raises(InputError, match="under 32 pixels"):
         open_photo(tmp_path / "sliver.png", 1000)
+
+
+def test_a_format_that_is_dear_to_decode_has_a_lower_limit(tmp_path):
+    Image.new("1", (7000, 6000)).save(tmp_path / "scan.tif", compression="packbits")
+    with pytest.raises(InputError, match="over 40 megapixels"):
+        open_photo(tmp_path / "scan.tif", 1000)
+
+
+def test_shrinking_by_strips_leaves_no_seams(tmp_path):
+    (image := Image.effect_noise((400, 1000), 60).convert("RGB")).save(tmp_path / "a.png")
+    assert (open_photo(tmp_path / "a.png", 250).picture == np.asarray(image.reduce(4))).all()
+
+
+def test_sixteen_bit_grey_keeps_its_shade(tmp_path):
+    Image.fromarray(np.full((40, 40), 100 * 257, np.uint16)).save(tmp_path / "a.png")
+    assert (open_photo(tmp_path / "a.png", 1000).picture == 100).all()
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_without_waiting_for_a_writer(tmp_path):
+    os.mkfifo(tmp_path / "a.jpg")
+    with pytest.raises(InputError, match="is a pipe or a device, not a file"):
+        open_photo(tmp_path / "a.jpg", 1000)

@@ -59,3 +59,11 @@ def test_too_many_frames_are_refused_on_opening(film, tmp_path, monkeypatch):
     monkeypatch.setattr(video, "MAX_FRAMES", 9)
     with pytest.raises(InputError, match="over 9 frames"):
         Video(film(tmp_path / "a.mp4"))
+
+
+def test_too_many_frames_are_refused_though_the_file_did_not_say_so(film, tmp_path, monkeypatch):
+    clip = Video(film(tmp_path / "a.mp4"))
+    monkeypatch.setattr(video, "MAX_FRAMES", 9)
+    for read in (clip.count_frames, lambda: list(clip.frames())):
+        with pytest.raises(InputError, match="over 9 frames"):
+            read()
