@@ -7,9 +7,18 @@ import { icon } from "./parts.js";
 import { kindName, percent } from "./words.js";
 
 const RETRY_MS = 2000;
-const LOWEST_LABEL = 0.88; // Below this, a label would hang out of the frame.
+const ZOOM = 4 / 3;
+const ROOM_FOR_A_PILE = 0.08;
 
 export const at = (x, y) => ({ "--x": percent(x), "--y": percent(y) });
+
+export const middle = (corners) => corners.reduce((sum, [x]) => sum + x, 0) / corners.length;
+
+/** A wide frame is tiny on an upright phone, so its sides are cut off if no pile lies there. */
+export function zoom(size, xs) {
+  if (!size || !xs?.length || size.width / size.height <= ZOOM) return 1;
+  return xs.every((x) => Math.abs(x - 0.5) + ROOM_FOR_A_PILE < 0.5 / ZOOM) ? ZOOM : 1;
+}
 
 /** It streams only while it can be seen, since each stream costs the Pi some work and the browser a connection. */
 export function cameraView(signal, overlay) {
@@ -60,15 +69,14 @@ export function outlines(piles, onPick) {
 
 function label(pile, onPick) {
   const { spot, kind, corners, tint, mark } = pile;
-  const x = corners.reduce((sum, [across]) => sum + across, 0) / corners.length;
   const ys = corners.map(([, down]) => down);
-  const above = Math.max(...ys) > LOWEST_LABEL;
+  const above = Math.min(...ys) + Math.max(...ys) < 0.9; // Labels go outwards, where they cover no other pile.
   const attributes = {
     class: `label ${tint} ${above ? "above" : ""} ${mark ? "marked" : ""} ${kind ? "" : "unsure"}`,
-    style: at(x, above ? Math.min(...ys) : Math.max(...ys)),
+    style: at(middle(corners), above ? Math.min(...ys) : Math.max(...ys)),
     onclick: onPick && (() => onPick(pile)),
   };
   return h(onPick ? "button" : "p", attributes,
     h("span", { class: "unseen" }, "Pile "), h("span", { class: "token" }, spot), " ",
-    mark && h("strong", {}, `${mark} `), kindName(kind));
+    mark ? `${mark} ${kindName(kind)}` : kindName(kind));
 }

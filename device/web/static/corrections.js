@@ -21,7 +21,7 @@ async function give(game, verdict) {
 
 export function giveButton(game, verdict) {
   const attributes = { class: undecided(verdict) && "primary", disabled: !verdict, onclick: () => give(game, verdict) };
-  return h("button", attributes, icon("give"), undecided(verdict) ? "Decide" : "Give to…");
+  return h("button", attributes, icon("give"), undecided(verdict) ? "Decide" : "Give");
 }
 
 /** With no number, it takes back the last verdict that stands. */

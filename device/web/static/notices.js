@@ -20,7 +20,7 @@ function prompt({ id, text, choices }) {
 function progress({ mode, game }) {
   const timed = game?.seconds_left != null && !game.result;
   return [mode === "demo" && "Demo", game?.round && `Round ${game.round}`, timed && `${clock(game.seconds_left)} left`]
-    .filter(Boolean).join(" · ");
+    .filter(Boolean).map((part) => h("span", {}, `${part} `));
 }
 
 export function showNotices() {

@@ -2,6 +2,7 @@
 
 import { h } from "./pair/dom.js";
 import { art } from "./parts.js";
+import { capital } from "./words.js";
 
 const PICTURES = { slip: "banana", early: "oops", void: "oops", first: "cheer" };
 export const STATUSES = { amended: "Corrected", undone: "Taken back" };
@@ -18,13 +19,20 @@ export function banner({ key, mood, picture, tag, headline, text, action }) {
     action);
 }
 
+/** What the text adds, if it begins by repeating the headline. */
+function detail({ headline, text }) {
+  const stem = headline.replace(/[.!]$/, "");
+  const rest = text.startsWith(stem) && text.slice(stem.length).match(/^[.!:,] *(.*)/);
+  return rest ? rest[1] && capital(rest[1]) : text;
+}
+
 export function verdictBanner(verdict, { stale, action } = {}) {
-  const { number, status, outcome, seats, headline, text } = verdict;
+  const { number, status, outcome, seats, headline } = verdict;
   return banner({
     key: `${number} ${status} ${seats}`,
     mood: `${stale || status === "undone" ? "quiet" : outcome} ${status}`,
     picture: pictureOf(verdict),
     tag: STATUSES[status] ?? (stale && "Last verdict"),
-    headline, text, action,
+    headline, text: detail(verdict), action,
   });
 }

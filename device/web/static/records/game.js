@@ -18,7 +18,7 @@ async function remove(id) {
 
 function verdictLine(id, verdict) {
   const { number, time_ms, status, headline, gap_ms, draw_cards } = verdict;
-  const details = [clock(time_ms / 1000), gap_ms != null && `by ${ms(gap_ms)}`, draw_cards && `cards ${draw_cards.join(", ")}`];
+  const details = [clock(time_ms / 1000), gap_ms != null && `by ${ms(gap_ms)}`, draw_cards && `cards\u00a0${draw_cards.join(",\u00a0")}`];
   return h("li", { class: status }, h("a", { href: `#/games/${id}/${number}` }, pictureOf(verdict),
     h("div", {}, h("strong", {}, headline), " ", STATUSES[status] && h("span", { class: "tag" }, STATUSES[status]),
       hint(details.filter(Boolean).join(" · "))),

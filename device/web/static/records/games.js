@@ -13,7 +13,7 @@ export const noRecords = () => empty("calm", live.state?.mode === "demo"
 function gameLine({ game, started, rules, players, winners, verdicts, length_s }) {
   return h("li", {}, h("a", { href: `#/games/${game}` }, art(winners.length ? "crown" : "calm"),
     h("div", {}, h("strong", {}, gameTitle(rules, winners.map((seat) => players[seat - 1]))),
-      h("p", {}, listed(players)), hint(`${when(started)} · ${clock(length_s)} · ${counted(verdicts, "verdict")}`)),
+      h("p", { class: "company" }, listed(players)), hint(`${when(started)} · ${clock(length_s)} · ${counted(verdicts, "verdict")}`)),
     icon("next")));
 }
 

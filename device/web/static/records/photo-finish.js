@@ -1,6 +1,6 @@
 // Why a verdict went as it did: the frame at the slap, the timeline and the rule.
 
-import { outlines } from "../camera.js";
+import { middle, outlines, zoom } from "../camera.js";
 import { giveButton, nameCard, undoButton } from "../corrections.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
@@ -8,49 +8,56 @@ import { back, hint, icon, panel } from "../parts.js";
 import { verdictBanner } from "../verdict.js";
 import { clock } from "../words.js";
 import { follow, onTable } from "./follow.js";
-import { timeline } from "./timeline.js";
+import { SPANS, timeline } from "./timeline.js";
 
 function photo({ picture, outcome }, game) {
   if (!picture) return hint("No picture was kept of this one.");
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
     ({ ...pile, tint: "seat-white", mark: pile.marked && (["win", "tie"].includes(outcome) ? "★" : "→") }));
   return [
-    h("div", { class: "frame", style: { "--shape": picture.width / picture.height } },
-      h("img", { src: picture.url, alt: "The table at the moment of the slap" }),
-      h("div", { class: "overlay" }, outlines(piles, game && ((pile) => nameCard(game, pile))))),
+    h("div", { class: "crop", style: { "--zoom": zoom(picture, piles.map(({ corners }) => middle(corners))) } },
+      h("div", { class: "frame", style: { "--shape": picture.width / picture.height } },
+        h("img", { src: picture.url, alt: "The table at the moment of the slap" }),
+        h("div", { class: "overlay" }, outlines(piles, game && ((pile) => nameCard(game, pile)))))),
     game && hint("Was a card misread? Tap its name."),
   ];
 }
 
-function steps(id, { number, round, time_ms }, verdicts) {
+function steps(id, { number, time_ms }, verdicts) {
   const step = (to, label, picture) => verdicts.some((verdict) => verdict.number === to) &&
     h("a", { class: "button", href: `#/games/${id}/${to}`, "aria-label": label }, icon(picture));
   return h("div", { class: "heading" },
     onTable(id) ? back("#/", "Table") : back(`#/games/${id}`, "Game"),
     h("div", {}, h("h1", {}, "Photo finish"),
-      h("p", {}, [`Verdict ${number}`, round && `round ${round}`, clock(time_ms / 1000)].filter(Boolean).join(" · "))),
+      h("p", {}, `Verdict ${number}, at ${clock(time_ms / 1000)}`)),
     h("div", { class: "row" }, step(number - 1, "Previous verdict", "back"), step(number + 1, "Next verdict", "next")));
+}
+
+function reasons(verdict, game) {
+  return h("section", { class: "panel row reasons", "aria-label": "The rule" },
+    h("div", {}, h("strong", {}, verdict.rule), verdict.announced && hint("First announced: ", verdict.announced.text)),
+    game?.rules === "go-bananas" && verdict.status !== "undone" &&
+      h("p", { class: "row" }, undoButton(verdict.number), giveButton(game, verdict)));
 }
 
 export async function photoFinishScreen(signal, id, number) {
   const screen = h("div", { class: "stack photo-finish" });
-  let fromFlip = false;
+  let chosen = "Slaps";
 
   function draw([verdict, { verdicts }]) {
     const game = onTable(id);
-    const zoom = () => {
-      fromFlip = !fromFlip;
+    const choose = (span) => () => {
+      chosen = span;
       draw([verdict, { verdicts }]);
     };
+    const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
     patch(screen, steps(id, verdict, verdicts), verdictBanner(verdict),
       h("div", { class: "columns" },
-        panel("At the slap", photo(verdict, game),
-          h("p", { class: "rule" }, verdict.rule),
-          verdict.announced && hint("First announced: ", verdict.announced.text),
-          game?.rules === "go-bananas" && verdict.status !== "undone" &&
-            h("div", { class: "row" }, undoButton(verdict.number), giveButton(game, verdict))),
-        panel("Who was first", timeline(verdict, game?.players, fromFlip),
-          verdict.cards_ms != null && h("button", { onclick: zoom }, fromFlip ? "Zoom in on the slaps" : "Show from the flip"))));
+        panel("At the slap", photo(verdict, game)),
+        panel("Who was first", timeline(verdict, game?.players, chosen),
+          h("div", { class: "tabs", role: "group", "aria-label": "Zoom" }, spans.map((span) =>
+            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))),
+      reasons(verdict, game));
   }
 
   await follow(signal, id, () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`)]), draw);

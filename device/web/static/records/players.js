@@ -8,14 +8,15 @@ import { ms } from "../words.js";
 import { gameList, noRecords } from "./games.js";
 
 const link = (player) => h("a", { href: `#/players/${player.id}` }, named(player));
+const whole = (time) => time?.toFixed() ?? "–";
 
 export async function playersScreen() {
   const { players } = await get("/players");
   if (!players.length) return noRecords();
   return panel("Hall of fame",
     grid(["Player", "Wins", "Games", "Best", "Median"],
-      players.map((player) => [link(player), player.wins, player.games, ms(player.best_ms), ms(player.median_ms)])),
-    hint("Best and median are reaction times, from a pair coming into view to the slap."));
+      players.map((player) => [link(player), player.wins, player.games, whole(player.best_ms), whole(player.median_ms)])),
+    hint("Best and median are reaction times in milliseconds, from a pair coming into view to the slap."));
 }
 
 function figures({ games, wins, slaps_won, slips, best_ms, median_ms }) {

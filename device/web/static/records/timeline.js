@@ -7,10 +7,19 @@ import { listed, ms, percent } from "../words.js";
 import { ticks } from "./scale.js";
 
 const PARTS = { won: "★ Won", tied: "★ Tied", first: "★ First", slipped: "Slip", early: "Too early", "runner-up": "Runner-up" };
-const LEAST_SPAN_MS = 40;
+const LEAST_SPAN_MS = 20;
+
+const presses = (lanes) => lanes.flatMap((lane) => [lane.slap_ms, lane.counts_ms, lane.callout_ms]);
+
+/** The times that each zoom must show. */
+export const SPANS = {
+  "Close-up": ({ lanes }) => lanes.slice(0, 2).map((lane) => lane.counts_ms),
+  Slaps: ({ lanes }) => presses(lanes),
+  "From the flip": ({ lanes, cards_ms }) => [cards_ms, ...presses(lanes)],
+};
 
 const MARKS = {
-  slap: () => svg("circle", { class: "mark slap", r: ".55em" }),
+  slap: () => svg("circle", { class: "mark slap", r: ".48em" }),
   counts: () => svg("circle", { class: "mark counts", r: ".45em" }),
   callout: () => svg("rect", { class: "mark callout", x: "-.3em", y: "-.3em", width: ".6em", height: ".6em" }),
   cards: () => svg("line", { class: "cards", y1: "-1em", y2: "1em" }),
@@ -19,12 +28,16 @@ const mark = (name, x) => svg("svg", { x, y: "50%" }, MARKS[name]());
 const band = (x, width) => svg("rect", { class: "window", x, width, height: "100%" });
 const stretch = (kind, x1, x2) => svg("line", { class: kind, x1, x2, y1: "50%", y2: "50%" });
 
-function axisFor({ lanes, tie_window_ms, cards_ms }, fromFlip) {
-  const times = lanes.flatMap((lane) => [lane.slap_ms, lane.counts_ms, lane.callout_ms]);
-  const shown = [0, tie_window_ms, LEAST_SPAN_MS, ...times, fromFlip ? cards_ms : null].filter((time) => time != null);
+function axisFor(verdict, span) {
+  const shown = [0, verdict.tie_window_ms, LEAST_SPAN_MS, ...SPANS[span](verdict)].filter((time) => time != null);
   const margin = 0.07 * (Math.max(...shown) - Math.min(...shown));
   const [low, high] = [Math.min(...shown) - margin, Math.max(...shown) + margin];
-  return { ticks: ticks(low + margin / 2, high - margin / 2, 5), x: (time) => percent((time - low) / (high - low)), low };
+  return {
+    low,
+    ticks: ticks(low + margin / 2, high - margin / 2, 5),
+    x: (time) => percent((time - low) / (high - low)),
+    fromFlip: verdict.cards_ms != null && verdict.cards_ms >= low,
+  };
 }
 
 function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reaction_ms }) {
@@ -36,7 +49,7 @@ function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reactio
   ].filter(Boolean).join(" · ");
 }
 
-function track(lane, { tie_window_ms, cards_ms }, { ticks, x, low }, fromFlip) {
+function track(lane, { tie_window_ms, cards_ms }, { low, ticks, x, fromFlip }) {
   return svg("svg", { class: "track", "aria-hidden": true },
     ticks.map((time) => svg("line", { class: "tick", x1: x(time), x2: x(time), y2: "100%" })),
     band(x(0), x(low + tie_window_ms)),
@@ -58,8 +71,8 @@ function legend({ lanes, tie_window_ms }, fromFlip) {
 }
 
 /** `players` gives the seats' colours, while the game is on the table. */
-export function timeline(verdict, players, fromFlip) {
-  const axis = axisFor(verdict, fromFlip);
+export function timeline(verdict, players, span) {
+  const axis = axisFor(verdict, span);
   const slapped = verdict.lanes.filter((lane) => lane.slap_ms != null);
   const still = verdict.lanes.filter((lane) => lane.slap_ms == null);
   const lanes = slapped.map((lane) => {
@@ -67,13 +80,13 @@ export function timeline(verdict, players, fromFlip) {
     return h("li", { class: tint(player) },
       h("p", { class: "runner" }, avatar(player), named(lane), " ", PARTS[lane.part] && h("span", { class: `tag ${lane.part}` }, PARTS[lane.part]),
         " ", lane.counts_ms > 0 && h("strong", { class: "behind" }, `+${ms(lane.counts_ms)}`)),
-      track(lane, verdict, axis, fromFlip),
+      track(lane, verdict, axis),
       hint(story(lane)));
   });
   return h("div", { class: "timeline stack" },
     svg("svg", { class: "axis", "aria-hidden": true }, axis.ticks.map((time) =>
-      svg("text", { x: axis.x(time), y: "1em" }, time ? time : "0 ms"))),
+      svg("text", { x: axis.x(time), y: "1em" }, time || "0 ms"))),
     h("ol", { class: "stack" }, lanes),
     still.length > 0 && hint(`${listed(still.map(({ name }) => name))} did not slap.`),
-    legend(verdict, fromFlip));
+    legend(verdict, axis.fromFlip));
 }

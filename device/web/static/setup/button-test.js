@@ -9,7 +9,7 @@ import { capital } from "../words.js";
 const REFEREE = 0;
 
 function lamp({ seat, button, down, presses, trouble }) {
-  const status = trouble ? `⚠ ${capital(trouble)}` : down ? "Down" : presses ? `✓ ${presses}` : "Not yet";
+  const status = trouble ? capital(trouble) : down ? "Down" : presses ? `✓ ${presses}` : "Not yet";
   return h("li", { class: trouble ? "trouble" : down ? "down" : presses > 0 && "works" },
     seat === REFEREE ? "Button" : capital(button), " ", h("strong", {}, status));
 }

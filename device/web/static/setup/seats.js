@@ -34,7 +34,7 @@ function seatFields({ name, said_as, head_start_ms, needs_callout }, index) {
     h("legend", {}, avatar({ seat }), `Seat ${seat}, ${colour.toLowerCase()}`),
     field("Name", { name: `name${seat}`, value: name, placeholder: colour, maxlength: 40, dir: "auto" }),
     h("div", { class: "with-button" },
-      field("Said as", { name: `saidAs${seat}`, value: said_as, placeholder: "As it is spelt", maxlength: 40, dir: "auto" }),
+      field("Said as", { name: `saidAs${seat}`, value: said_as, placeholder: "As it is spelt", maxlength: 80, dir: "auto" }),
       h("button", { type: "button", onclick: hear }, icon("sound"), "Say it")),
     numberField("Head start, ms", { name: `headStart${seat}`, value: head_start_ms, min: 0, max: 2000 }, "Try 400 for a young child."),
     tickBox("No callout needed", { name: `slapAlone${seat}`, checked: !needs_callout }, "A slap alone claims a pair."));

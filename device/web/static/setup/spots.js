@@ -54,7 +54,7 @@ export async function spotsScreen(signal) {
     patch(overlay, spots.map(handle));
     patch(actions, spots.length
       ? h("div", { class: "row" }, h("button", { class: "primary", onclick: save }, "Use these spots"),
-        h("button", { disabled: !moved, onclick: reset }, "Put them back"))
+        h("button", { disabled: !moved, onclick: reset }, "Reset"))
       : h("p", {}, "First ", h("a", { href: "#/setup" }, "choose who plays"), "."));
   }
 

@@ -1,6 +1,6 @@
 // The live table: the verdict, the camera's view, and beside them whatever the moment calls for.
 
-import { at, cameraView, outlines } from "../camera.js";
+import { at, cameraView, outlines, zoom } from "../camera.js";
 import { nameCard } from "../corrections.js";
 import { watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
@@ -36,14 +36,16 @@ export async function tableScreen(signal) {
   const side = h("div", { class: "side" });
   const offers = h("div", { class: "offers" });
   const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict,
-    h("div", { class: "view" }, cameraView(signal, marks)), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
+    h("div", { class: "view crop" }, cameraView(signal, marks)), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
   watch(signal, (state) => {
     patch(verdict, headline(state));
-    patch(marks, overlay(state));
+    patch(marks, !state.teaching && overlay(state));
     patch(side, aside(state));
     patch(offers, state.mode === "demo" ? seatOffer(state) : newPictures(state));
+    table.style.setProperty("--zoom", zoom(state.camera, state.game?.piles.map(({ x }) => x)));
     table.classList.toggle("seated", Boolean(state.visitor));
-    table.classList.toggle("blind", !state.camera);
+    table.classList.toggle("between-games", !state.game);
+    table.classList.toggle("blind", !state.camera || Boolean(state.buttons));
   });
   return table;
 }
