@@ -9,10 +9,15 @@ import { kindName, percent } from "./words.js";
 const RETRY_MS = 2000;
 const ZOOM = 4 / 3;
 const ROOM_FOR_A_PILE = 0.08;
+const OUTLINE_GAP = 0.12;
 
 export const at = (x, y) => ({ "--x": percent(x), "--y": percent(y) });
 
-export const middle = (corners) => corners.reduce((sum, [x]) => sum + x, 0) / corners.length;
+export const middle = (corners, axis = 0) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
+
+/** A little outside the card, so that the line hides none of it. */
+const around = (corners) =>
+  corners.map((corner) => corner.map((place, axis) => place + OUTLINE_GAP * (place - middle(corners, axis))));
 
 /** A wide frame is tiny on an upright phone, so its sides are cut off if no pile lies there. */
 export function zoom(size, xs) {
@@ -59,8 +64,8 @@ export function cameraView(signal, overlay) {
 /** Each pile is `{spot, kind, corners, tint, mark}`. With `onPick`, its label is a button. */
 export function outlines(piles, onPick) {
   const shapes = piles.map(({ corners, tint, mark }) =>
-    svg("g", { class: `outline ${tint} ${mark ? "marked" : ""}` },
-      ["edge", "core"].map((part) => svg("polygon", { class: part, points: corners.join(" ") }))));
+    svg("g", { class: ["outline", tint, mark && "marked"] },
+      ["edge", "core"].map((part) => svg("polygon", { class: part, points: around(corners).join(" ") }))));
   return [
     svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, shapes),
     piles.map((pile) => label(pile, onPick)),
@@ -69,10 +74,10 @@ export function outlines(piles, onPick) {
 
 function label(pile, onPick) {
   const { spot, kind, corners, tint, mark } = pile;
-  const ys = corners.map(([, down]) => down);
-  const above = Math.min(...ys) + Math.max(...ys) < 0.9; // Labels go outwards, where they cover no other pile.
+  const ys = around(corners).map(([, down]) => down);
+  const above = middle(corners, 1) < 0.45; // Labels go outwards, where they cover no other pile.
   const attributes = {
-    class: `label ${tint} ${above ? "above" : ""} ${mark ? "marked" : ""} ${kind ? "" : "unsure"}`,
+    class: ["label", tint, above && "above", mark && "marked", !kind && "unsure"],
     style: at(middle(corners), above ? Math.min(...ys) : Math.max(...ys)),
     onclick: onPick && (() => onPick(pile)),
   };

@@ -11,15 +11,16 @@ import { follow, onTable } from "./follow.js";
 import { SPANS, timeline } from "./timeline.js";
 
 function photo({ picture, outcome }, game) {
-  if (!picture) return hint("No picture was kept of this one.");
+  if (!picture) return hint("There is no picture of this one.");
+  const nameable = game && picture.piles.every(({ card }) => card);
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
     ({ ...pile, tint: "seat-white", mark: pile.marked && (["win", "tie"].includes(outcome) ? "★" : "→") }));
   return [
     h("div", { class: "crop", style: { "--zoom": zoom(picture, piles.map(({ corners }) => middle(corners))) } },
       h("div", { class: "frame", style: { "--shape": picture.width / picture.height } },
         h("img", { src: picture.url, alt: "The table at the moment of the slap" }),
-        h("div", { class: "overlay" }, outlines(piles, game && ((pile) => nameCard(game, pile)))))),
-    game && hint("Was a card misread? Tap its name."),
+        h("div", { class: "overlay" }, outlines(piles, nameable && ((pile) => nameCard(game, pile)))))),
+    nameable && hint("Was a card misread? Tap its name."),
   ];
 }
 
@@ -53,11 +54,11 @@ export async function photoFinishScreen(signal, id, number) {
     const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
     patch(screen, steps(id, verdict, verdicts), verdictBanner(verdict),
       h("div", { class: "columns" },
-        panel("At the slap", photo(verdict, game)),
+        h("section", { class: "panel stack", "aria-label": "At the slap" }, photo(verdict, game)),
         panel("Who was first", timeline(verdict, game?.players, chosen),
           h("div", { class: "tabs", role: "group", "aria-label": "Zoom" }, spans.map((span) =>
-            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))),
-      reasons(verdict, game));
+            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span)))),
+        reasons(verdict, game)));
   }
 
   await follow(signal, id, () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`)]), draw);

@@ -10,6 +10,7 @@ const POLL_MS = 3000; // The event stream does not tell of a new pairing.
 
 export async function pairingsScreen(signal) {
   const screen = h("div", { class: "columns" });
+  let shownLink, linkAt;
 
   async function revoke(pairing) {
     const consequence = `${pairing.this ? "This browser" : "It"} will have to pair again, and the link will change.`;
@@ -20,10 +21,10 @@ export async function pairingsScreen(signal) {
 
   async function draw() {
     const { pairings, link } = await get("/pairings");
+    if (link !== shownLink) [shownLink, linkAt] = [link, Date.now()]; // A new link needs a new picture.
     patch(screen,
       panel("Add a phone",
-        // The address ends in the link's code, so that the picture is fetched again when that changes.
-        h("img", { class: "qr", src: `${API}/pairings/link.svg#${encodeURIComponent(link)}`, alt: "The link as a QR code" }),
+        h("img", { class: "qr", src: `${API}/pairings/link.svg?at=${linkAt}`, alt: "The link as a QR code" }),
         h("p", { class: "link" }, link),
         hint("Scan the code, or open the link. Anyone who has it can see the camera.")),
       panel("Paired", h("ul", { class: "lines" }, pairings.map((pairing) => h("li", { class: "pairing", "data-key": pairing.id },

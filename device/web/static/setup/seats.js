@@ -17,13 +17,16 @@ function toggle(seat) {
   });
 }
 
-export function whoPlays({ phase, seats }) {
+export const startButton = (label, disabled) =>
+  h("button", { class: "primary invitation", disabled, onclick: () => post("/start") }, icon("play"), label);
+
+export function whoPlays({ phase, seats }, ...more) {
   const open = phase === "lobby" || phase === "over";
   return panel("Who plays",
     h("div", { class: "seats" }, seats.map((seat) =>
       h("button", { class: "choice", "aria-pressed": seat.joined, disabled: !open, onclick: () => toggle(seat.seat) },
         avatar(seat), named(seat), seat.joined && icon("tick")))),
-    hint(open ? "Tap a name, or slap that seat's button." : "Players can be changed between games."));
+    hint(open ? "Tap a name, or slap that seat's button." : "Players can be changed between games."), more);
 }
 
 function seatFields({ name, said_as, head_start_ms, needs_callout }, index) {
@@ -32,7 +35,7 @@ function seatFields({ name, said_as, head_start_ms, needs_callout }, index) {
   const hear = () => saved().then(() => post("/say-name", { seat }));
   return h("fieldset", { class: "panel stack" },
     h("legend", {}, avatar({ seat }), `Seat ${seat}, ${colour.toLowerCase()}`),
-    field("Name", { name: `name${seat}`, value: name, placeholder: colour, maxlength: 40, dir: "auto" }),
+    field("Name", { name: `name${seat}`, value: name === colour ? "" : name, placeholder: colour, maxlength: 40, dir: "auto" }),
     h("div", { class: "with-button" },
       field("Said as", { name: `saidAs${seat}`, value: said_as, placeholder: "As it is spelt", maxlength: 80, dir: "auto" }),
       h("button", { type: "button", onclick: hear }, icon("sound"), "Say it")),
@@ -54,6 +57,6 @@ export async function seatsScreen(signal) {
     }),
   });
   const chooser = h("div");
-  watch(signal, (state) => patch(chooser, whoPlays(state)));
+  watch(signal, (state) => patch(chooser, state.mode === "play" && whoPlays(state)));
   return [chooser, settingsForm(read, h("div", { class: "seat-forms" }, seats.map(seatFields)))];
 }

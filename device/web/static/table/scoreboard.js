@@ -8,7 +8,7 @@ import { counted, kindName, ms, percent } from "../words.js";
 function pile(game, { spot, cards, take, top }) {
   const description = `Pile ${spot}: ${top ? kindName(top.kind) : "bare"}, ${counted(cards, "card")}${take ? ", to take" : ""}`;
   return h("button", {
-    class: `pile ${take ? "take" : ""}`, disabled: !top, "aria-label": description, title: description,
+    class: ["pile", take && "take"], disabled: !top, "aria-label": description, title: description,
     onclick: () => nameCard(game, { spot, ...top }),
   }, top ? card(top.kind) : h("span", { class: "card bare" }), h("span", { class: "depth" }, take ? "Take" : `×${cards}`));
 }
@@ -18,10 +18,14 @@ function note(game, { seat, out, head_start_ms }) {
   return out ? "Out" : head_start_ms > 0 && `${ms(head_start_ms)} head start`;
 }
 
-export function scoreboard(game) {
+export function scoreboard({ game, visitor }) {
   const most = Math.max(1, ...game.players.map((player) => player.draw_cards));
-  return h("ul", { class: `scoreboard of-${game.players.length}`, style: { "--players": game.players.length }, "aria-label": "Players" }, game.players.map((player) =>
-    h("li", { class: `${tint(player)} ${player.out ? "out" : ""}`, style: { "--share": percent(player.draw_cards / most) } },
+  const { length } = game.players;
+  return h("ul", { class: `scoreboard of-${length}`, style: { "--players": length }, "aria-label": "Players" }, game.players.map((player) =>
+    h("li", {
+      class: [tint(player), player.out && "out", player.seat === visitor && "mine"],
+      style: { "--share": percent(player.draw_cards / most) },
+    },
       avatar(player),
       h("p", { class: "who" }, named(player), " ", h("small", {}, note(game, player))),
       player.draw_cards != null &&

@@ -7,7 +7,7 @@ import { h, patch } from "../pair/dom.js";
 import { atSeat, named, tint } from "../parts.js";
 import { buttonBoard } from "../setup/button-test.js";
 import { lesson, newPictures } from "../setup/deck.js";
-import { whoPlays } from "../setup/seats.js";
+import { startButton, whoPlays } from "../setup/seats.js";
 import { controls } from "./controls.js";
 import { headline } from "./headline.js";
 import { scoreboard } from "./scoreboard.js";
@@ -24,10 +24,16 @@ function overlay({ game, spots, seats }) {
 }
 
 function aside(state) {
-  if (state.game) return [scoreboard(state.game), controls(state.game)];
+  if (state.game) return [scoreboard(state), controls(state.game)];
   if (state.teaching) return lesson(state.teaching);
   if (state.buttons) return buttonBoard(state);
-  return state.mode === "play" && whoPlays(state);
+  const tooFew = state.seats.filter(({ joined }) => joined).length < 2;
+  return state.mode === "play" && whoPlays(state, state.phase === "lobby" && startButton("Start", tooFew));
+}
+
+function offer(state) {
+  if (state.mode === "demo") return seatOffer(state);
+  return [state.phase === "over" && startButton("Rematch"), newPictures(state)];
 }
 
 export async function tableScreen(signal) {
@@ -41,7 +47,7 @@ export async function tableScreen(signal) {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));
     patch(side, aside(state));
-    patch(offers, state.mode === "demo" ? seatOffer(state) : newPictures(state));
+    patch(offers, offer(state));
     table.style.setProperty("--zoom", zoom(state.camera, state.game?.piles.map(({ x }) => x)));
     table.classList.toggle("seated", Boolean(state.visitor));
     table.classList.toggle("between-games", !state.game);

@@ -4,7 +4,7 @@ import { live, watch } from "../live.js";
 import { post } from "../pair/api.js";
 import { BUTTONS } from "../pair/buttons.js";
 import { h } from "../pair/dom.js";
-import { art, atSeat, avatar, hint, named, tint } from "../parts.js";
+import { art, avatar, hint, named, tint } from "../parts.js";
 import { dialog } from "../popups.js";
 
 // Keys go by position, so that the callouts lie under three fingers on any keyboard.
@@ -31,8 +31,7 @@ export function seatOffer({ game, visitor }) {
   const start = (seat) => () => post("/demo/game", { seat });
   if (!game) return null;
   if (!visitor) return h("button", { class: "primary invitation", onclick: () => takeSeat(game) }, "Take a seat and play");
-  return h("div", { class: "row seat-taken" },
-    h("p", {}, "You are ", named(atSeat(game.players, visitor))),
+  return h("div", { class: "pair-up" },
     h("button", { class: game.result && "primary", onclick: start(visitor) }, "New game"),
     h("button", { onclick: start(null) }, "Leave seat"));
 }
