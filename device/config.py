@@ -19,7 +19,7 @@ from device.io.pins import (
     pins_for,
 )
 from device.referee.events import Button
-from device.referee.setup import MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
+from device.referee.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
 from device.userfiles import in_any_case, read_toml
 
 FORMAT = 1
@@ -46,6 +46,9 @@ class _Strict(BaseModel):
 
 class Seat(_Strict):
     name: str | None = Field(default=None, description="The player's name. Unset, it is the seat's colour.")
+    said_as: str | None = Field(
+        default=None, max_length=2 * MAX_NAME, description="The name spelt as it sounds, if the speaker gets it wrong."
+    )
     head_start_ms: int = Field(default=Player.head_start_ms, description="Their slaps count as this much earlier.")
     needs_callout: bool = Field(default=Player.needs_callout, description="With false, a slap alone is a claim.")
     slap: Pin | None = Field(default=None, description="The slap button's pin.")
@@ -97,6 +100,14 @@ class Sound(_Strict):
     count: bool = Field(default=False, description='Say "one, two, three" before each flip.')
 
 
+class Web(_Strict):
+    listen: str | None = Field(
+        default=None, description="Unset, only this machine. The Pi's service takes 0.0.0.0, the home network."
+    )
+    port: int = Field(default=8750, ge=0, le=65_535, description="The page's port. If it is taken, a free one is used.")
+    hosts: list[str] = Field(default=[], description="Other names by which browsers reach this machine.")
+
+
 class Config(_Strict):
     format: int = Field(default=FORMAT, description="The version of this file's layout.")
     deck: str | None = Field(
@@ -110,6 +121,7 @@ class Config(_Strict):
     rules: HouseRules = HouseRules()
     camera: Camera = Camera()
     sound: Sound = Sound()
+    web: Web = Web()
 
     @property
     def seat_numbers(self) -> range:
@@ -117,6 +129,14 @@ class Config(_Strict):
 
     def player(self, seat: int) -> Player:
         return self.seats[seat - 1].player(SEAT_COLOURS[seat - 1])
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: self.player(seat).name for seat in self.seat_numbers}
+
+    @property
+    def said_as(self) -> dict[int, str]:
+        return {seat: its.said_as for seat, its in enumerate(self.seats, 1) if its.said_as and its.said_as.strip()}
 
     @property
     def button_pins(self) -> dict[Line, int]:

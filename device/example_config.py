@@ -19,7 +19,8 @@ RULES = {
     "cool_off": "From a player's third slip on, each also costs the next round.",
     "gator_takes_all": "Gotcha Gator! wins every pile.",
 }
-SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "device": "USB"}  # For keys that are unset by default.
+# For keys that are unset by default.
+SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "device": "USB", "listen": "0.0.0.0"}
 
 OPENING = f"""\
 # Slapref's settings, all at their defaults. Any of them may be left out. See {PAGE}.
@@ -33,11 +34,11 @@ SEATS = """
 def example() -> str:
     usual = Config()
     lines = [OPENING, *_model(usual, SUGGESTIONS), "\n[camera]", *_model(usual.camera, SUGGESTIONS)]
-    lines += ["\n[sound]", *_model(usual.sound, SUGGESTIONS)]
+    lines += ["\n[sound]", *_model(usual.sound, SUGGESTIONS), "\n[web]", *_model(usual.web, SUGGESTIONS)]
     lines += ["\n[rules] # Their ranges are in docs/rules.md.", *_keys(asdict(usual.rules), RULES, SUGGESTIONS), SEATS]
     for seat in usual.seat_numbers:
         pins = {button.value: usual.button_pins[seat, button] for button in Button}
-        implied = {"name": usual.player(seat).name, "lamp": usual.lamp_pins[seat], **pins}
+        implied = {"name": usual.names[seat], "said_as": usual.names[seat], "lamp": usual.lamp_pins[seat], **pins}
         lines += [f"\n[[seats]] # Seat {seat}, {SEAT_COLOURS[seat - 1].lower()}", *_model(Seat(), implied, seat == 1)]
     return "\n".join(lines) + "\n"
 

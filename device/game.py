@@ -38,7 +38,7 @@ class NoFrames:
     until_ns: int
 
 
-Input = Frame | NoFrames | Edge | EdgesReported | Press | Correction
+Input = Frame | NoFrames | Edge | EdgesReported | Press | InputLost | Correction
 Homes = Sequence[tuple[float, float]]
 
 

@@ -16,6 +16,7 @@ from device import recorder, shelf
 from device.cli.play import play
 from device.config import Config
 from device.game import Frame
+from device.home import table_file
 from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.panel import open_panel
@@ -73,7 +74,7 @@ def play_live(recording, deck, rules, ahead_ms=0):
         homes=recording.homes,
         card_length=ROUGH_CARD * height,
         frame_size=(width, height),
-    ).save()
+    ).kept_in(table_file()).save()
 
     def press_buttons(start_ns):
         tap = bounced(Push(*REFEREE, -2500 * MS, 80 * MS), Random(0))
@@ -122,7 +123,7 @@ def play_live(recording, deck, rules, ahead_ms=0):
         patch.setattr(Announcer, "announce", announce)
         threading.Thread(target=take_sound, daemon=True).start()
         try:
-            play(camera=str(video))
+            play(camera=str(video), port=0)
         finally:
             over.set()
     return evidence

@@ -13,6 +13,7 @@ Camera = Annotated[
     str | None,
     typer.Option("--camera", metavar="SOURCE", help="pi, a webcam's number, or a video file."),
 ]
+Port = Annotated[int | None, typer.Option(min=0, max=65_535, metavar="N", help="The page's port. 0 takes a free one.")]
 Keys = Annotated[bool, typer.Option("--keys", help="Use the keyboard as the buttons, even on a Pi.")]
 
 

@@ -1,36 +1,57 @@
-"""The live view in a terminal: the camera's picture in coloured blocks, and what the referee makes of it."""
+"""The demo in a terminal: the camera's picture in coloured blocks, and what the referee makes of it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import cv2
 from rich.color import Color
-from rich.console import ConsoleDimensions, RenderableType
+from rich.console import RenderableType
+from rich.live import Live
 from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.table import Table
+from rich.text import Text
 
-from device.account import clock
-from device.game import Frame, Game
-from device.referee.ledger import pile
+from device.cli.terminal import out
+from device.play.board import Board
+from device.play.moments import Moment
+from device.referee.timing import SECOND
 from models.geometry import Picture, shrink
 
 TABLE_COLUMNS = 40
 WIDEST_PICTURE = 72
+REDRAW_NS = SECOND // 5
 
 
-def scoreboard(game: Game, frame: Frame, terminal: ConsoleDimensions) -> RenderableType:
-    setup, ledger, tops = game.referee.setup, game.referee.ledger, game.watcher.tops
-    table = Table("Player", "Draw", "Pile", "Top card", box=None, title=clock(frame.at_ns), width=TABLE_COLUMNS)
-    for spot, top in zip(setup.spots, tops, strict=False):
-        seat = setup.seat_at(spot)
-        who = (
-            (setup.player(seat).name, str(ledger.draw_cards[seat - 1])) if spot == setup.spots_of(seat)[0] else ("", "")
-        )
-        table.add_row(*who, f"{spot}: {ledger[pile(spot)]}", (top.face or "unsure") if top else "")
-    columns = min(WIDEST_PICTURE, terminal.width - TABLE_COLUMNS - 1, terminal.height * 2)
+@contextmanager
+def scoreboard(board: Board) -> Iterator[Callable[[Moment], None]]:
+    """Gives the attendant that redraws it."""
+    due_ns = 0
+
+    def redraw(moment: Moment) -> None:
+        nonlocal due_ns
+        if moment.shot and moment.heard_ns >= due_ns and (game := board.state["game"]):
+            due_ns = moment.heard_ns + REDRAW_NS
+            live.update(_drawn(game, moment.shot.picture), refresh=True)
+
+    with Live(console=out, auto_refresh=False, transient=True) as live:
+        yield redraw
+
+
+def _drawn(game: dict[str, Any], picture: Picture) -> RenderableType:
+    table = Table("Player", "Draw", "Pile", "Top card", box=None, width=TABLE_COLUMNS)
+    for player in game["players"]:
+        who = Text(player["name"]), str(player["draw_cards"])
+        for pile in (pile for pile in game["piles"] if pile["seat"] == player["seat"]):
+            table.add_row(*who, f"{pile['spot']}: {pile['cards']}", pile["top"] and (pile["top"]["kind"] or "unsure"))
+            who = Text(), ""
+    columns = min(WIDEST_PICTURE, out.width - TABLE_COLUMNS - 1, out.height * 2)
     if columns < 24:
         return table
     both = Table.grid()
     both.add_column(width=columns)
-    both.add_row(_blocks(frame.picture, columns), table)
+    both.add_row(_blocks(picture, columns), table)
     return both
 
 

@@ -37,8 +37,8 @@ def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -
     from device.play.opening import open_station
     from device.shelf import names
 
-    memory = Memory.load()
-    with open_station(options.configured(camera, keys), out.print) as station:
+    memory = Memory.usual()
+    with open_station(options.configured(camera, keys), out.print, lambda *_: None) as station:
         teach_at_table(station, folder, replace)
     if folder.name in names():
         memory.deck = folder.name

@@ -1,11 +1,16 @@
 """Play with no camera: settling who slapped first, and practising."""
 
 from collections.abc import Sequence
+from contextlib import closing
 
 from device.account import CALLS, Account
-from device.log.store import GameName, Log, Source
+from device.log.keeper import Keeper
+from device.log.store import GameName
+from device.play.board import LiveGame, Phase
+from device.play.moments import Moment
+from device.play.requests import Correct, Halt
 from device.play.scribe import Scribe
-from device.play.station import Moment, Station
+from device.play.station import Station
 from device.referee.cards import Callout
 from device.referee.events import Button, Press
 from device.referee.first_slap import RACE_NS, FirstSlap
@@ -21,17 +26,32 @@ def players_presses(moment: Moment, seats: Sequence[int], origin_ns: int) -> lis
     return [Press(press.at_ns - origin_ns, seats.index(press.seat) + 1, press.button) for press in mine]
 
 
-def settle_slaps(station: Station, seats: Sequence[int], log: Log) -> None:
+def settle_slaps(station: Station, seats: Sequence[int], keeper: Keeper, until_camera: bool = False) -> bool:
+    """True if it ended because the camera came back."""
     setup, origin_ns = station.setup(seats), station.clock.now_ns()
-    referee = FirstSlap(setup)
-    scribe = Scribe(station, setup, seats, log, lambda: log.begin(setup, "", Source.PLAY, GameName.FIRST_SLAP))
-    station.say(Prompt.BUTTONS_ONLY, cut=False)
-    for moment in station.moments():
-        for press in players_presses(moment, seats, origin_ns):
-            referee.hear(press)
-        scribe.take(referee.advance(moment.heard_ns - origin_ns))
-        if moment.tapped:
-            return
+    referee, slapped_ns = FirstSlap(setup), origin_ns - RACE_NS
+    scribe = Scribe(station, keeper, LiveGame(setup, GameName.FIRST_SLAP, ""), seats)
+    with station.offering(Phase.PLAYING, no="Finish"), closing(scribe):
+        scribe.post()
+        station.say(Prompt.BUTTONS_ONLY, cut=False)
+        for moment in station.moments():
+            for press in players_presses(moment, seats, origin_ns):
+                referee.hear(press)
+                slapped_ns = moment.heard_ns
+            scribe.take(referee.advance(moment.heard_ns - origin_ns))
+            if moment.tapped or _ends(moment):
+                break
+            if until_camera and moment.shot and moment.heard_ns - slapped_ns >= RACE_NS:
+                return True
+    return False
+
+
+def _ends(moment: Moment) -> bool:
+    if (request := moment.take(Correct)) is None:
+        return False
+    ends = isinstance(request, Halt) and request.type == "end"
+    request.grant_if(ends, "With buttons only there are no cards to correct.")
+    return ends
 
 
 def practise(station: Station, seats: Sequence[int]) -> None:

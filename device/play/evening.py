@@ -1,21 +1,25 @@
-"""From switching on to shutting down: what happens between games."""
+"""From switching on to shutting down: one game after another, through whatever goes wrong."""
 
 from itertools import count
 from pathlib import Path
 
 from device import shelf
 from device.home import OWN_DECK
-from device.log.store import GameName, Log
-from device.play.buttons_only import practise, settle_slaps
-from device.play.gestures import Alone
+from device.log.store import GameName, Source
+from device.play.board import Phase
+from device.play.buttons_only import settle_slaps
 from device.play.lesson import teach_at_table
+from device.play.lobby import Lobby, post_seats
 from device.play.match import Match, Next
 from device.play.memory import Memory
-from device.play.spots import find_spots, wait_until_clear
+from device.play.moments import Moment
+from device.play.pairing import ButtonPairing
+from device.play.records import Records
+from device.play.requests import Reconfigure
+from device.play.spots import find_spots, post_spots, wait_until_clear
 from device.play.station import Station
 from device.referee.setup import MIN_PLAYERS
 from device.speech.prompts import Prompt
-from device.speech.voice import Name
 from vision.cameras import CameraLost
 from vision.errors import InputError
 from vision.reader import Reader
@@ -24,108 +28,126 @@ TABLE_DECK = "table"
 
 
 class Evening:
-    def __init__(self, station: Station, log: Log, record: Path | None = None) -> None:
-        self._station, self._log, self._record = station, log, record
-        self._memory = memory = Memory.load()
+    def __init__(self, station: Station, records: Records, record: Path | None = None) -> None:
+        self._station, self._records, self._record = station, records, record
+        self._memory = memory = Memory.usual()
         if len(set(memory.seats)) < MIN_PLAYERS or not set(memory.seats) <= set(station.config.seat_numbers):
-            memory.seats, memory.homes, memory.game = [], [], None
+            memory.seat([])
         self._next = Next.LOBBY
-        self._use(station.config.deck or (memory.deck if memory.deck in shelf.names() else None) or OWN_DECK)
+        self._offer_teaching = memory.deck is None and station.config.deck is None and station.feed is not None
+        self._load(station.config.deck or self._remembered_deck())
+        station.disks += [lambda: records.keeper.problem, lambda: memory.problem]
+        station.attendants += [self._attend, ButtonPairing(station, memory).attend]
+        post_seats(station, memory.seats)
+        post_spots(station, memory)
 
-    def _use(self, name: str) -> None:
+    def _remembered_deck(self) -> str:
+        try:
+            return shelf.load_for_play(self._memory.deck or OWN_DECK).name
+        except InputError as error:
+            self._station.show(f"{error} Slapref's own deck is in use meanwhile.")
+            return OWN_DECK
+
+    def _load(self, name: str) -> None:
         self._deck = shelf.load_for_play(name)
         self._reader = Reader(self._deck.pictures)
+        self._station.config.deck = self._deck.name
+
+    def _use(self, name: str) -> None:
+        self._load(name)
+        self._station.board.offer_pictures({})  # They were of the other deck's cards.
+        self._memory.deck = self._deck.name
+        self._memory.save()
+
+    def _attend(self, moment: Moment) -> None:
+        station, notes = self._station, self._records.keeper.notes
+        while notes:
+            station.show(notes.pop(0))
+            station.voice.say(Prompt.LOG_TROUBLE, cut=False)
+        if request := moment.take(Reconfigure):
+            station.reconfigure(request.config)
+            post_seats(station, [seat["seat"] for seat in station.board.state["seats"] if seat["joined"]])
+            request.grant()
+        if station.board.phase is Phase.LOBBY and station.config.deck not in (None, self._deck.name):
+            try:
+                self._use(station.config.deck or OWN_DECK)
+            except InputError as error:
+                station.show(str(error))
+                station.config.deck = self._deck.name
 
     def run(self) -> None:
         """Until `ShutDown` is raised."""
         station, memory = self._station, self._memory
-        for seat in sorted({seat for seat, _ in station.panel.held_at_start if seat}):
-            station.say(Name(seat), Prompt.STUCK, cut=False)
-        if memory.deck is None and station.config.deck is None and station.open_feed:
+        station.board.post(phase=Phase.LOBBY)
+        if self._offer_teaching:
             memory.deck = OWN_DECK
             if station.ask(Prompt.OFFER_TEACHING):
                 self._teach()
             memory.save()
         while True:
-            if not (station.open_feed and self._can_resume() and station.ask(Prompt.RESUME)):
-                memory.game = None if station.open_feed else memory.game
-                self._gather()
-            try:
-                if not (station.open_feed and self._play()):
-                    settle_slaps(station, memory.seats, self._log)
-            except CameraLost as lost:
-                self._lose_camera(lost)
-                settle_slaps(station, memory.seats, self._log)
+            # It is looked at again, since the page may have deleted the game or changed the deck meanwhile.
+            if not (station.feed and self._can_resume() and station.ask(Prompt.RESUME) and self._can_resume()):
+                memory.game = None if station.feed else memory.game
+                Lobby(station, memory, self._teach, self._use).gather(invited=self._next is Next.REMATCH)
+            self._next = Next.LOBBY
+            self._play()
 
     def _can_resume(self) -> bool:
         try:
-            game = self._log.game(self._memory.game) if self._memory.game else None
-        except InputError:  # The log has been moved aside.
+            game = self._records.keeper.game(self._memory.game) if self._memory.game else None
+        except InputError:  # It has been deleted, or the log has been set aside.
             return False
-        if game is None or game.winners:
+        if game is None or game.winners or len(game.setup.players) != len(self._memory.seats):
             return False
-        return (game.name, game.deck, len(game.setup.players)) == (
-            GameName.GO_BANANAS,
-            self._deck.name,
-            len(self._memory.seats),
-        )
+        return (game.name, game.source, game.deck) == (GameName.GO_BANANAS, Source.PLAY, self._deck.name)
 
-    def _gather(self) -> None:
-        """Until the referee's button starts a game, with the last players or with those who have slapped to join."""
-        station, memory, joined = self._station, self._memory, list[int]()
-        if self._next is not Next.REMATCH:
-            station.say(Prompt.REMATCH if memory.seats else Prompt.JOIN, cut=False)
-        self._next = Next.LOBBY
-        station.lamps.show(blinking=memory.seats)
-        for moment in station.moments():
-            for seat in (seat for seat in moment.slapped if seat not in joined):
-                joined.append(seat)
-                station.lamps.show(steady=joined)
-                station.say(Name(seat), *[Prompt.START] * (len(joined) >= MIN_PLAYERS))
-            if Alone.TWICE in moment.gestures and station.open_feed:
-                self._teach()
-                station.say(Prompt.START if joined or memory.seats else Prompt.JOIN, cut=False)
-            if moment.tapped and (len(joined) >= MIN_PLAYERS or (memory.seats and set(joined) <= set(memory.seats))):
+    def _play(self) -> None:
+        """While the camera is away it is buttons only, and when it comes back the game goes on."""
+        station, seats, keeper = self._station, self._memory.seats, self._records.keeper
+        while station.feed:
+            try:
+                if self._play_with_camera():
+                    return
                 break
-            if moment.tapped:
-                station.say(Prompt.TWO_NEEDED)
-        if len(joined) >= MIN_PLAYERS:
-            newcomers = not set(joined) <= set(memory.seats)
-            memory.seats, memory.homes, memory.game = sorted(joined), [], None
-            memory.save()
-            if newcomers and station.ask(Prompt.PRACTISE):
-                practise(station, memory.seats)
-        station.lamps.show()
+            except CameraLost as lost:
+                if not station.camera_problem:  # It works, but is no use.
+                    station.show(str(lost))
+                    break
+                if not settle_slaps(station, seats, keeper, until_camera=True):
+                    return
+        settle_slaps(station, seats, keeper)
 
-    def _play(self) -> bool:
-        """False if the players would rather do without the camera."""
+    def _play_with_camera(self) -> bool:
+        """False if the players would rather do without it."""
         station, memory = self._station, self._memory
-        if not memory.knows_spots(station.look(afresh=True).picture.shape[1::-1]):
-            if not find_spots(station, memory, mid_game=memory.game is not None):
-                return False
-            memory.save()
-        if memory.game is None:
-            wait_until_clear(station, memory, self._reader)
-        self._next = Match(station, memory, self._deck, self._reader, self._log).play(self._record)
+        memory.game = memory.game if self._can_resume() else None
+        with station.offering(Phase.SPOTS):
+            if not memory.knows_spots(station.look(afresh=True).picture.shape[1::-1]):
+                if not find_spots(station, memory, mid_game=memory.game is not None):
+                    return False
+                memory.save()
+            if memory.game is None:
+                wait_until_clear(station, memory, self._reader)
+        self._next = Match(station, memory, self._deck, self._reader, self._records).play(self._record)
         if self._next is Next.TEACH:
             self._teach()
         return True
 
-    def _teach(self) -> None:
-        name = self._deck.name
-        if name == OWN_DECK or not self._station.ask(Prompt.ADD_TO_DECK):
-            names = (f"{TABLE_DECK}-{number}" if number > 1 else TABLE_DECK for number in count(1))
-            name = next(name for name in names if name not in shelf.names())
+    def _teach(self, name: str | None = None) -> None:
+        station = self._station
+        if name is None and self._deck.name != OWN_DECK and station.ask(Prompt.ADD_TO_DECK):
+            name = self._deck.name
+        names = (f"{TABLE_DECK}-{number}" if number > 1 else TABLE_DECK for number in count(1))
+        folder = shelf.folder_of(name or next(name for name in names if name not in shelf.names()))
         try:
-            teach_at_table(self._station, shelf.folder_of(name))
-        except CameraLost as lost:
-            self._lose_camera(lost)
+            teach_at_table(station, folder)
+        except InputError as error:
+            station.show(str(error))
+        except OSError as error:
+            station.show(f"The deck cannot be saved ({error.strerror}): check free space, and teach it again.")
+            station.say(Prompt.CANNOT_SAVE)
         finally:  # Even if the box is being switched off.
-            if name in shelf.names() and shelf.load(name).kinds:
-                self._memory.deck = name
-                self._memory.save()
-                self._use(name)
-
-    def _lose_camera(self, lost: CameraLost) -> None:
-        self._station.show(str(lost))
-        self._station.say(Prompt.CAMERA_GONE)
+            try:
+                self._use(folder.name)
+            except InputError:
+                station.show(f"The deck is still {self._deck.name}.")

@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
+from device.play.board import Phase
+from device.play.evidence import card_with_margin
 from device.play.station import Station
 from device.referee.cards import KINDS, NUMBERS, USUAL_KINDS
 from device.referee.events import Button
@@ -29,13 +29,14 @@ FEWEST_CARDS = 6
 def teach_at_table(station: Station, folder: Path, replace: bool = False) -> None:
     """What is learnt is kept, however the lesson ends."""
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
-    station.look(afresh=True)
-    with TemporaryDirectory() as scratch:
+    with station.offering(Phase.TEACHING), TemporaryDirectory() as scratch:
+        station.look(afresh=True)
         lesson = _Lesson(station, deck, Path(scratch))
         try:
             lesson.give()
         finally:
             station.lamps.show()
+            station.board.post(teaching=None)
             if lesson.photos:
                 deck.save()
     if lesson.photos:
@@ -59,13 +60,15 @@ class _Lesson:
             self._ask_for_higher_numbers()
         if self._last is None:
             return
+        self._post(None)
         self._deck.save()
         meanings = self._deck.manifest.meanings
         for pair in Namer(self._deck.pictures()).lookalikes()[:3]:
             if all(face in meanings for face in pair):
                 station.say(*(_spoken(meanings[face]) for face in pair), Prompt.ALIKE, cut=False)
         if station.ask(Prompt.RUN_THROUGH):
-            self._run_through(*self._last[1:])
+            with station.offering(skip="That name was wrong", no="That was the last"):
+                self._run_through(*self._last[1:])
 
     def _ask_for_higher_numbers(self) -> None:
         """Until a number is skipped altogether."""
@@ -81,22 +84,32 @@ class _Lesson:
     def _ask_for(self, kind: str) -> bool | None:
         """Whether it was shown, or None to ask for no more."""
         station = self._station
-        station.say(_spoken(kind), cut=self._last is not None)
-        while not (moment := station.next_press()).tapped:
-            button = moment.presses[0].button
-            if button is Button.BANANAS:
-                return False
-            if button is Button.SLAP and self._take_picture(kind):
-                return True
-            if button is Button.GATOR and self._last:
-                self._ask_for_another(self._last[0])
-            station.say(*[Prompt.TRY_AGAIN] * (button is Button.SLAP), _spoken(kind))
+        again = {"another": "Another of the last"} if self._last else {}
+        with station.offering(yes="Take the picture", skip="Skip this one", **again, no="No more"):
+            self._post(kind)
+            station.say(_spoken(kind), cut=self._last is not None)
+            while not (moment := station.next_press()).tapped:
+                button = moment.presses[0].button
+                if button is Button.BANANAS:
+                    return False
+                if button is Button.SLAP and self._take_picture(kind):
+                    return True
+                if button is Button.GATOR and self._last:
+                    self._ask_for_another(self._last[0])
+                    self._post(kind)
+                station.say(*[Prompt.TRY_AGAIN] * (button is Button.SLAP), _spoken(kind))
         return None
 
+    def _post(self, asking: str | None) -> None:
+        learnt = list(dict.fromkeys(self._deck.manifest.meanings.values()))
+        self._station.board.post(teaching={"deck": self._deck.folder.name, "asking": asking, "learnt": learnt})
+
     def _ask_for_another(self, kind: str) -> None:
-        self._station.say(Prompt.ANOTHER, _spoken(kind))
-        while self._station.next_press().slapped and not self._take_picture(kind):
-            self._station.say(Prompt.TRY_AGAIN)
+        with self._station.offering(yes="Take the picture", no="Never mind"):
+            self._post(kind)
+            self._station.say(Prompt.ANOTHER, _spoken(kind))
+            while self._station.next_press().slapped and not self._take_picture(kind):
+                self._station.say(Prompt.TRY_AGAIN)
 
     def _take_picture(self, kind: str) -> bool:
         """Only a card that is new since the last will do, or a second slap would teach it as the next kind too."""
@@ -111,13 +124,11 @@ class _Lesson:
         return len(cards) == 1
 
     def _learn(self, kind: str, frame: Picture, corners: Quad) -> None:
-        """The photo that is kept is the card with a margin, and nothing else of the family's table."""
-        margin, self.photos = 0.25 * length_of(corners), self.photos + 1
-        left, top = np.maximum(corners.min(0) - margin, 0).astype(int)
-        right, bottom = (corners.max(0) + margin).astype(int)
-        (photo := self._scratch / f"{self.photos}.jpg").write_bytes(as_jpeg(frame[top:bottom, left:right]))
-        self._deck.add(kind, photo, corners - (left, top), cut_card(frame, corners))
+        (picture, inside), self.photos = card_with_margin(frame, corners), self.photos + 1
+        (photo := self._scratch / f"{self.photos}.jpg").write_bytes(as_jpeg(picture))
+        self._deck.add(kind, photo, inside, cut_card(frame, corners))
         self._deck.manifest.meanings[kind] = kind
+        self._post(None)
 
     def _run_through(self, frame: Picture, corners: Quad) -> None:
         """Every card is dealt where the last one lay. A callout says that the name was wrong."""
@@ -148,8 +159,9 @@ class _Lesson:
         meanings = self._deck.manifest.meanings
         kinds = dict.fromkeys([meanings.get(likeliest), *(k for k in KINDS if k in (*USUAL_KINDS, *meanings.values()))])
         for number, kind in enumerate(kind for kind in kinds if kind in KINDS):
-            self._station.say(Prompt.IS_IT if number else Prompt.WHICH, kind)
-            moment = self._station.next_press()
+            with self._station.offering(yes="Yes", skip="No", no="Leave it"):
+                self._station.say(Prompt.IS_IT if number else Prompt.WHICH, kind)
+                moment = self._station.next_press()
             if moment.slapped or moment.tapped:
                 return kind if moment.slapped else None
         return None

@@ -1,37 +1,29 @@
-"""What is remembered between games and across a restart: the set-up, and any unfinished game."""
+"""What is remembered between games and across a restart: the set-up, and the last game."""
 
 from typing import Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
 from device.home import table_file
 from device.referee.setup import usual_spots
-from vision.errors import InputError, first_complaint
-from vision.files import write_whole
+from device.stored import Stored
 
 
-class Memory(BaseModel):
+class Memory(Stored):
     format: Literal[1] = 1
     deck: str | None = None  # None until teaching has been offered.
-    seats: list[int] = []
-    homes: list[tuple[float, float]] = []  # Empty if those seats have only played with buttons.
-    card_length: float = Field(default=0, ge=0)
+    seats: list[int] = Field(default_factory=list)
+    homes: list[tuple[float, float]] = Field(default_factory=list)  # Empty if they have only played with buttons.
+    card_length: float = Field(default=0, ge=0)  # Zero if it is still to be learnt.
     frame_size: tuple[int, int] = (0, 0)
-    game: int | None = None
+    game: int | None = None  # The log says whether it was finished.
 
     @staticmethod
-    def load() -> "Memory":
-        path = table_file()
-        try:
-            return Memory.model_validate_json(path.read_bytes()) if path.exists() else Memory()
-        except ValidationError as error:
-            raise InputError(
-                f"{path} is damaged or from a newer Slapref ({first_complaint(error)}): delete it, and set up again."
-            ) from None
+    def usual() -> "Memory":
+        return Memory.load(table_file())
 
-    def save(self) -> None:
-        write_whole(table_file(), self.model_dump_json(indent=1).encode())
+    def seat(self, seats: list[int]) -> None:
+        self.seats, self.homes, self.game = sorted(seats), [], None
 
     def knows_spots(self, frame_size: tuple[int, ...]) -> bool:
-        spots = len(usual_spots(len(self.seats)))
-        return len(self.homes) == spots > 0 and self.card_length > 0 and self.frame_size == frame_size
+        return len(self.homes) == len(usual_spots(len(self.seats))) > 0 and self.frame_size == frame_size

@@ -1,16 +1,24 @@
-"""Opening the real buttons, camera and speaker, and closing them again however the program ends."""
+"""Opening the buttons, camera and speaker, and closing them again however the program ends."""
 
 import signal
+import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
+from device.account import Account
 from device.config import Config
 from device.io.lamps import Lamps
-from device.io.panel import open_panel
+from device.io.panel import Panel, open_panel
 from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
-from device.play.station import Clock, ShutDown, Station
+from device.log.store import Source
+from device.play.board import Board
+from device.play.moments import Clock, ShutDown
+from device.play.station import Frames, Station
+from device.play.troubles import Troubles
+from device.referee.rulings import Ruling
 from device.referee.timing import SECOND
 from device.speech.prompts import Prompt
 from device.speech.voice import Voice
@@ -19,25 +27,47 @@ from vision.cameras.feed import Feed
 
 POWER_OFF_STATUS = 90  # The service switches the Pi off when `play` exits with this.
 GOODBYE_NS = 2 * SECOND
+# The loop gives up the interpreter at each call into OpenCV, and waits this long for it if another thread is busy.
+TURN_S = 0.0005
+
+Show = Callable[[str], None]
+Tell = Callable[[Account, Ruling], None]
 
 
 @contextmanager
-def open_station(config: Config, show: Callable[[str], None]) -> Iterator[Station]:
+def open_station(config: Config, show: Show, tell: Tell) -> Iterator[Station]:
+    """With the real buttons and camera."""
+    with ExitStack() as stack:
+        clock, camera, feed = Clock(), config.camera, None
+        panel = stack.enter_context(closing(open_panel(config, clock.wake)))
+        if camera.source != "none":
+            opener = partial(open_camera, camera.source, camera.width, camera.fps, camera.mains_hz)
+            feed = stack.enter_context(closing(Feed(opener, clock.wake, reopen=True)))
+        yield stack.enter_context(station_of(Board(config, Source.PLAY, clock.wake), panel, feed, clock, show, tell))
+
+
+@contextmanager
+def station_of(
+    board: Board, panel: Panel, feed: Frames | None, clock: Clock, show: Show, tell: Tell
+) -> Iterator[Station]:
     """Ends quietly on ShutDown, or with POWER_OFF_STATUS if the button asked the service for it."""
     with ExitStack() as stack:
-        clock, camera = Clock(), config.camera
+        config = board.config
         watchdog = stack.enter_context(closing(Watchdog()))
-        panel = stack.enter_context(closing(open_panel(config, clock.wake)))
         lamps = stack.enter_context(closing(Lamps(config.lamp_pins, panel.factory)))
         speaker = stack.enter_context(closing(Speaker(config.sound.device, config.sound.volume)))
-        voice = Voice(speaker, {seat: config.player(seat).name for seat in config.seat_numbers})
-        opener = partial(open_camera, camera.source, camera.width, camera.fps, camera.mains_hz)
-        open_feed = None if camera.source == "none" else partial(Feed, opener, clock.wake)
-        station = stack.enter_context(closing(Station(config, panel, open_feed, voice, lamps, watchdog, clock, show)))
+        voice = Voice(speaker, config.names, config.said_as)
+        voice.overheard = board.hear
+        chores = stack.enter_context(ThreadPoolExecutor(1, "chores"))
+        station = Station(board, panel, feed, voice, lamps, watchdog, clock, chores, show, tell)
+        # A demo is often watched with no speaker, and the page can speak for it.
+        station.attendants.append(Troubles(station, lambda: speaker.problem if board.source == "play" else None).attend)
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: setattr(station, "stopping", True)))
-        for note in filter(None, (panel.note, speaker.problem)):
-            show(note)
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(TURN_S)
+        if panel.note:
+            show(panel.note)
         try:
             yield station
         except ShutDown as stop:

@@ -1,39 +1,109 @@
-"""Where a live game's lines go: to the log, then to the lamps, the speaker and the terminal, and then to the disk."""
+"""Where a live game's lines go: to the log, then the lamps, the speaker, the page and the terminal, then the disk."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from device.account import Account, clock, counts_after
-from device.log.store import Log
+from device.account import Account
+from device.io.pins import SEAT_COLOURS
+from device.log.keeper import Keeper
+from device.log.story import Story
+from device.play.board import LiveGame
 from device.play.station import Station
 from device.referee.events import Event
-from device.referee.rulings import RoundBegan, Ruling
-from device.referee.setup import Setup
+from device.referee.rulings import Amended, First, RoundBegan, Ruling, Told, Undone, Verdict
+from device.scorecard import scorecard
 from device.speech.announcer import Announcer
 
 
 class Scribe:
     def __init__(
-        self, station: Station, setup: Setup, seats: Sequence[int], log: Log, begin: Callable[[], int]
+        self,
+        station: Station,
+        keeper: Keeper,
+        live: LiveGame,
+        seats: Sequence[int],
+        begun: Callable[[int], None] = lambda _: None,
+        table: Callable[[], dict[str, Any]] = dict,
     ) -> None:
-        """`begin` gives the game's number. It waits for the first ruling, so a false start leaves no trace."""
-        self._station, self._log, self._begin = station, log, begin
-        self._account, self._announcer = Account(setup), Announcer(station.voice, station.lamps, setup, seats)
-        self._unwritten: list[Event | Ruling] = []
-        self.game: int | None = None
+        """A game gets its number at its first ruling, so a false start leaves no trace. `table` adds to its state."""
+        self._station, self._keeper, self._seats, self._begun, self._table = station, keeper, seats, begun, table
+        self.live, self._story = live, Story().follow(live.lines)
+        self._account, self._announcer = Account(live.setup), Announcer(station.voice, station.lamps, live.setup, seats)
+        self._written = len(live.lines)
+        self._latest = max(self._story.calls, default=None)
+        self._fresh = False
+        self.round = max((line.round for line in live.lines if isinstance(line, RoundBegan)), default=0)
+        names = {seat: player.name for seat, player in zip(seats, live.setup.players, strict=True)}
+        same = {
+            seat: text for seat, text in station.config.said_as.items() if station.config.names[seat] == names.get(seat)
+        }
+        station.voice.rename(names, same)
+        station.board.live = live
 
     def take(self, lines: Sequence[Event | Ruling]) -> list[Ruling]:
-        rulings = [line for line in lines if isinstance(line, Ruling)]
-        self._unwritten += lines
-        if self.game is None and rulings:
-            self.game = self._begin()
-        if self.game is not None and self._unwritten:
-            self._log.append(self.game, self._unwritten)
-            self._unwritten = []
+        live, rulings = self.live, [line for line in lines if isinstance(line, Ruling)]
+        live.lines += lines
+        if live.id is None and rulings:
+            live.id = self._keeper.begin(live.setup, live.deck, self._station.board.source, live.name)
+            self._begun(live.id)
+        if live.id is not None and self._written < len(live.lines):
+            self._keeper.append(live.id, live.lines[self._written :])
+            self._written = len(live.lines)
         for ruling in rulings:
             self._announcer.announce(ruling)
+        self._story.follow(rulings)
         for ruling in rulings:
-            if words := self._account.tell(ruling):
-                self._station.show(f"{clock(ruling.at_ns):>7}  {words}{counts_after(ruling)}")
+            self._follow(ruling)
+        if lines:
+            self.post()
+        for ruling in rulings:
+            self._station.tell(self._account, ruling)
         if any(not isinstance(ruling, RoundBegan) for ruling in rulings):
-            self._log.sync()
+            self._keeper.sync()
         return rulings
+
+    def _follow(self, ruling: Ruling) -> None:
+        match ruling:
+            case Verdict(number=number) | First(number=number) | Amended(verdict=Verdict(number=number)):
+                self._latest, self._fresh = number, True
+            case Undone(verdict=number):
+                self._latest, self._fresh = number, True
+            case RoundBegan():
+                self.round, self._fresh = ruling.round, False
+        if isinstance(ruling, Told | RoundBegan | Verdict):
+            self._station.board.prompt(text=self._account.tell(ruling) if isinstance(ruling, Told) else "")
+
+    def post(self) -> None:
+        live, table = self.live, self._table()
+        each = table.pop("players", None) or [{"draw_cards": None, "out": False}] * len(self._seats)
+        players = [
+            {
+                "seat": number,
+                "name": player.name,
+                "colour": SEAT_COLOURS[seat - 1].lower(),
+                "head_start_ms": player.head_start_ms,
+                **more,
+            }
+            for number, (player, seat, more) in enumerate(zip(live.setup.players, self._seats, each, strict=True), 1)
+        ]
+        game = {
+            "id": live.id,
+            "rules": live.name,
+            "deck": live.deck,
+            "round": self.round,
+            "players": players,
+            "verdict": self._latest and scorecard(live.setup, self._story.calls[self._latest]),
+            "fresh": self._fresh,
+            "paused": False,
+            "seconds_left": None,
+            "kinds": [],
+            "piles": [],
+            "result": None,
+        }
+        self._station.board.post(game=game | table)
+
+    def close(self) -> None:
+        self._keeper.sync()
+        self._station.lamps.show()
+        self._station.board.post(game=None)
+        self._station.voice.rename(self._station.config.names, self._station.config.said_as)

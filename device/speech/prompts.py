@@ -10,7 +10,21 @@ class Prompt(StrEnum):
     TWO_NEEDED = "It takes two. Slap your button to join."
     RESUME = "Slap to carry on the last game, or tap the referee's button for a new one."
     GOODBYE = "Goodbye."
+
     STUCK = "has a button stuck down."
+    CHATTERING = "has a faulty button. I will ignore it for now."
+    THE_REFEREE = "The referee"
+    CAMERA_GONE = "I have no camera."
+    CAMERA_BACK = "The camera is back."
+    CAMERA_FALTERS = "The camera is missing frames. Check its cable."
+    SPEAKER_BACK = "The speaker is back."
+    CANNOT_SAVE = "I can't save anything just now. You can still play."
+    LOG_TROUBLE = "I had trouble with my records, and have kept what I could."
+
+    PAIRING = "A phone wants to join. If it is not yours, tap the referee's button. If it is, press what it shows."
+    PAIRED = "The phone is paired."
+    NOT_PAIRED = "No phone was paired."
+    BUTTON_TEST = "Press each button. Tap the referee's button twice to finish."
 
     LAY_CARD = "Lay a card face up where your pile will be."
     LAY_SECOND = "And another, for your second pile."
@@ -32,8 +46,11 @@ class Prompt(StrEnum):
     PAUSED = "Paused. Tap the referee's button to go on."
     PLAY_ON = "Play on."
     BUMPED = "The camera moved. Wait a moment."
+    NEW_LIGHT = "The light has changed. Wait a moment."
     MOVE_PILE = "Slide your pile a little, so that I can find it."
-    CAMERA_GONE = "I have no camera."
+    AS_IT_WAS = "The table is as I left it."
+    PILE_CHANGED = "A pile has changed, next to"
+    AS_THEY_LIE = "Slap to play on with the cards as they lie, or tap the referee's button to show me the piles."
     BUTTONS_ONLY = "Buttons only. I will say who slaps first. Tap the referee's button to finish."
 
     OFFER_TEACHING = "Slap to teach me your cards, or tap the referee's button if they are my own."
@@ -53,3 +70,18 @@ class Prompt(StrEnum):
     ADD_TO_DECK = "Slap to add to this deck, or tap the referee's button to teach a new one."
     ALIKE = "I can't tell these apart. Please teach them again."
     LEARNT = "The deck is saved."
+
+
+# The page's words for the slap and the tap that answer each question.
+ANSWERS = {
+    Prompt.RESUME: ("Carry on", "New game"),
+    Prompt.NO_PILES: ("Find the piles", "Play on"),
+    Prompt.AS_THEY_LIE: ("Play on", "Find the piles"),
+    Prompt.PRACTISE: ("Practise", "Play"),
+    Prompt.OFFER_TEACHING: ("Teach our cards", "Use Slapref's deck"),
+    Prompt.UNKNOWN_CARDS: ("Teach these cards", "Play on"),
+    Prompt.HIGHER: ("There are higher numbers", "There are none"),
+    Prompt.RUN_THROUGH: ("Check the whole deck", "Finish"),
+    Prompt.WHOLE_DECK: ("That was the whole deck", "It was not"),
+    Prompt.ADD_TO_DECK: ("Add to this deck", "Teach a new one"),
+}

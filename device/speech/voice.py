@@ -1,7 +1,7 @@
 """Joins clips into a line, and hands it to the speaker."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,17 +31,25 @@ Part = str | Name | int | Chime
 
 
 class Voice:
-    def __init__(self, speaker: Speaker, names: Mapping[int, str]) -> None:
-        self._speaker, self._names = speaker, dict(enumerate(SEAT_COLOURS, 1)) | dict(names)
+    def __init__(self, speaker: Speaker, names: Mapping[int, str], said_as: Mapping[int, str] | None = None) -> None:
+        self._speaker = speaker
+        self.overheard: Callable[[str, waves.Clip, bool], None] = lambda *_: None  # Given each line, and if it cuts.
         self._rendered: dict[str, waves.Clip] = {}
-        own = [name for seat, name in self._names.items() if name.casefold() != SEAT_COLOURS[seat - 1].casefold()]
-        self._preparing = [
-            # Leaving waits for the decoder, whose library must not be unloaded under it, but never for an engine.
-            threading.Thread(target=_load_clips, name="clips"),
-            threading.Thread(target=self._render, args=(own, names_folder()), name="names", daemon=True),
-        ]
-        for thread in self._preparing:
-            thread.start()
+        # Leaving waits for the decoder, whose library must not be unloaded under it, but never for an engine.
+        self._loading = self._rendering = threading.Thread(target=_load_clips, name="clips")
+        self._loading.start()
+        self._names, self._said_as = dict(enumerate(SEAT_COLOURS, 1)), dict(enumerate(SEAT_COLOURS, 1))
+        self.rename(names, said_as or {})
+
+    def rename(self, names: Mapping[int, str], said_as: Mapping[int, str]) -> None:
+        """`said_as` spells names as they sound. Until one is rendered, its seat's colour is said."""
+        before = set(self._said_as.values())
+        self._names |= names
+        self._said_as |= {seat: said_as.get(seat, name) for seat, name in names.items()}
+        own = {text for seat, text in self._said_as.items() if text.casefold() != SEAT_COLOURS[seat - 1].casefold()}
+        if new := sorted(own - before):
+            self._rendering = threading.Thread(target=self._render, args=(new, names_folder()), daemon=True)
+            self._rendering.start()
 
     @property
     def busy(self) -> bool:
@@ -66,12 +74,13 @@ class Voice:
             line += words if words in _PAUSES or not line else f" {words}"
         if running_on:  # Another line may be queued straight after.
             sounds.append(_PAUSES[COMMA])
-        self._speaker.play(np.concatenate(sounds), cut)
+        self._speaker.play(sound := np.concatenate(sounds), cut)
+        self.overheard(line, sound, cut)
         return line
 
     def wait_until_ready(self) -> None:
         """Until every clip is in memory and every name is rendered. Speaking need not wait for this."""
-        for thread in self._preparing:
+        for thread in (self._loading, self._rendering):
             thread.join()
 
     def _words(self, part: str | Name | int) -> str:
@@ -79,7 +88,7 @@ class Voice:
 
     def _sounds(self, part: str | Name | int) -> Iterator[waves.Clip]:
         if isinstance(part, Name):
-            name = self._rendered.get(self._names[part.seat])
+            name = self._rendered.get(self._said_as[part.seat])
             yield clips.sound_of(SEAT_COLOURS[part.seat - 1]) if name is None else name
         elif isinstance(part, int):
             yield from (clips.sound_of(str(text)) for text in clips.for_number(part))

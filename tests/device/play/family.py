@@ -13,10 +13,12 @@ from gpiozero.pins.mock import MockFactory
 
 from device.cli import terminal
 from device.config import Config
+from device.home import table_file
 from device.io.panel import open_panel
 from device.io.pins import REFEREE
 from device.play import opening
-from device.play.station import ShutDown
+from device.play.memory import Memory
+from device.play.moments import ShutDown
 from device.referee.events import Button
 from device.referee.timing import MS, SECOND
 from device.sim.script import Push
@@ -30,6 +32,12 @@ SIZE, CARD = (640, 400), 95
 PLACES = {1: (130, 120), 2: (500, 110), 3: (320, 290), 4: (110, 300), 5: (530, 300)}
 
 
+def remember_three():
+    homes = [(x / SIZE[0], y / SIZE[1]) for x, y in list(PLACES.values())[:3]]
+    memory = Memory(deck="slapref", seats=[1, 2, 3], homes=homes, card_length=CARD, frame_size=SIZE)
+    memory.kept_in(table_file()).save()
+
+
 class Family:
     def __init__(self, slapref, monkeypatch):
         self._slapref, self._factory = slapref, MockFactory(pin_class=StampedPin)
@@ -40,10 +48,10 @@ class Family:
         self._picture = None
         self.said, self.camera_problem, self.view = [], None, np.eye(2, 3)
         monkeypatch.setattr(opening, "Clock", lambda: self)
-        monkeypatch.setattr(opening, "Feed", lambda *_: _Feed(self, self._shots))
+        monkeypatch.setattr(opening, "Feed", lambda *_, **__: _Feed(self, self._shots))
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
         monkeypatch.setattr(opening, "Speaker", lambda *_: _Silence())
-        monkeypatch.setattr(terminal.out, "print", self.said.append)
+        monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))
         say = Voice.say
         monkeypatch.setattr(Voice, "say", lambda *parts, **how: self._hear(say(*parts, **how)))
 
@@ -54,7 +62,8 @@ class Family:
     def run(self, steps, *arguments):
         """The program is stopped when the steps run out, as by Ctrl-C."""
         self._steps, self._unheard = steps, len(self.said)
-        return self._slapref(*arguments or ["play"])
+        arguments = arguments or ["play"]
+        return self._slapref(*arguments, *["--port", 0] * (arguments[0] == "play"))
 
     # The clock that the program is given.
 
@@ -146,14 +155,19 @@ class Family:
 
 
 class _Feed:
+    faltering = misexposed = False
+
     def __init__(self, family, shots):
-        self._family, self._shots, self._lost = family, shots, None
+        self._family, self._shots = family, shots
+        family.feed = self
         shots.clear()
 
     @property
     def problem(self):
-        self._lost = self._lost or self._family.camera_problem
-        return self._lost
+        return self._family.camera_problem
+
+    def refresh(self):
+        self.misexposed = False
 
     @property
     def backlog(self):

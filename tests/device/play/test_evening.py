@@ -51,7 +51,7 @@ def test_two_players_lay_two_cards_each_and_not_too_close(family):
             yield from family.hears(prompt)
 
     family.run(steps())
-    assert [(x > 0.5, y > 0.5) for x, y in Memory.load().homes] == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    assert [(x > 0.5, y > 0.5) for x, y in Memory.usual().homes] == [(0, 0), (0, 1), (1, 0), (1, 1)]
 
 
 def test_one_player_cannot_start(family):
@@ -122,7 +122,13 @@ def test_holding_the_button_under_systemd_asks_for_the_power_to_go_off(regulars,
     assert regulars.run(steps()).status == 90
 
 
-def test_a_damaged_memory_or_unknown_deck_gets_one_line(regulars, home):
+def test_an_unknown_deck_or_a_newer_memory_gets_one_line(regulars, home):
     assert "no deck called 'ours'" in regulars.run(iter([]), "play", "--deck", "ours").complaint
+    (home / "table.json").write_text('{"format": 2}')
+    assert "upgrade" in regulars.run(iter([])).complaint
+
+
+def test_a_damaged_memory_is_set_aside_and_the_box_starts(regulars, home):
     (home / "table.json").write_text('{"format": 1, "seats": "th')
-    assert "delete it" in regulars.run(iter([])).complaint
+    assert regulars.run(regulars.hears(Prompt.OFFER_TEACHING)).status == 0
+    assert (home / "table.damaged-1").read_text().endswith('"th')

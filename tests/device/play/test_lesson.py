@@ -50,7 +50,7 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
         yield from family.hears("Take piles 1 (blue-2) and 2 (gator-2)")
 
     assert family.run(steps()).status == 0
-    assert Memory.load().deck == "table"
+    assert Memory.usual().deck == "table"
     assert len(shelf.load("table").pictures) == 16
 
 

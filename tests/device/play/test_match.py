@@ -133,7 +133,7 @@ def test_spots_follow_a_pile_that_creeps(regulars):
     assert regulars.run(steps()).status == 0
 
 
-def test_with_the_camera_gone_the_buttons_go_on_and_the_game_can_be_resumed(regulars):
+def test_with_the_camera_gone_the_buttons_go_on_and_the_game_does_when_it_is_back(regulars):
     def steps():
         yield from start(regulars)
         yield from regulars.flip("red-1", "red-2", "red-4")
@@ -143,9 +143,8 @@ def test_with_the_camera_gone_the_buttons_go_on_and_the_game_can_be_resumed(regu
         regulars.push(3)
         yield from regulars.hears("Purple slapped first")
         regulars.camera_problem = None
-        yield from regulars.tap()
-        yield from regulars.hears(Prompt.RESUME)
-        yield from regulars.press(1)
+        for words in (Prompt.CAMERA_BACK, Prompt.AS_IT_WAS, Prompt.PLAY_ON):
+            yield from regulars.hears(words)
         yield from regulars.wait(1.5)
         yield from green_wins(regulars, [20, 16, 16])
 
@@ -169,7 +168,7 @@ def test_slaps_with_no_card_ever_seen_offer_to_find_the_spots_again(regulars):
         yield from regulars.hears(Prompt.REMATCH)
 
     regulars.run(steps())
-    assert [y > 0.5 for _, y in Memory.load().homes] == [True, True, False]
+    assert [y > 0.5 for _, y in Memory.usual().homes] == [True, True, False]
 
 
 def test_the_count_is_spoken_once_the_table_is_quiet_if_it_is_wanted(regulars, home):

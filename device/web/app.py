@@ -1,0 +1,52 @@
+"""Every route, behind the guard."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request as Call
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from device.log.store import NotFound
+from device.play.requests import NotNow
+from device.printable import PICTURES
+from device.web import records, table
+from device.web.games import Games
+from device.web.guard import STATIC, Guard, failure
+from device.web.pairing import Door
+from device.web.settings import Settings
+from device.web.site import Site
+from device.web.streams import Streams
+from vision.errors import InputError, first_complaint
+
+
+def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
+    door, settings = Door(site), Settings(site)
+    api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site, settings)]
+    routes = [
+        Route("/", lambda _: FileResponse(STATIC / "index.html")),
+        Route("/pair", door.by_link),
+        Mount("/pair", StaticFiles(directory=STATIC / "pair")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+        Mount("/cards", StaticFiles(directory=PICTURES)),
+        Mount("/api/v1", routes=[*api, *settings.routes, *door.routes]),
+    ]
+    explained = dict.fromkeys((HTTPException, ValidationError, InputError, OSError), _explain)
+    return Starlette(routes=routes, middleware=[Middleware(Guard, site, hosts)], exception_handlers=explained)
+
+
+async def _explain(_: Call, error: Exception) -> Response:
+    match error:
+        case HTTPException(status_code=404 | 405, detail="Not Found" | "Method Not Allowed"):
+            return failure(error.status_code, "There is no such route: docs/api.md lists them.")
+        case HTTPException():
+            return failure(error.status_code, error.detail)
+        case ValidationError():
+            return failure(400, f"That cannot be used ({first_complaint(error)[:200]}): correct it, and try again.")
+        case OSError():
+            return failure(507, f"That could not be saved ({error.strerror}): check free space and permissions.")
+    return failure(404 if isinstance(error, NotFound) else 409 if isinstance(error, NotNow) else 400, str(error))

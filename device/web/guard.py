@@ -1,0 +1,116 @@
+"""What every request must get past. This is a camera in a family's home."""
+
+import asyncio
+import re
+import socket
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as Call
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from device.web.site import Site
+
+STATIC = Path(__file__).with_name("static")
+MOST_BYTES, BODY_S = 16_384, 5
+PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
+MOST_CALLERS = 1000
+OPEN = re.compile(r"/pair(/[\w.-]+)?|/api/v1/pairing(/[\w-]+)?")
+HEADERS = {
+    "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+def failure(status: int, why: str) -> Response:
+    return JSONResponse({"error": why}, status, {"retry-after": "1"} if status == 429 else None)
+
+
+class Rates:
+    """A bucket for each caller, which fills at a steady rate."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[object, tuple[float, float]] = {}
+
+    def allows(self, caller: object, rate: int, most: int) -> bool:
+        now = time.monotonic()
+        left, then = self._buckets.pop(caller, (most, now))
+        left = min(most, left + (now - then) * rate)
+        self._buckets[caller] = left - (left >= 1), now
+        if len(self._buckets) > MOST_CALLERS:
+            del self._buckets[next(iter(self._buckets))]
+        return left >= 1
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, site: Site, hosts: Iterable[str]) -> None:
+        self._app, self._site, self._rates = app, site, Rates()
+        own = socket.gethostname().partition(".")[0]
+        self._hosts = {host.lower() for host in ("localhost", "127.0.0.1", "[::1]", own, f"{own}.local", *hosts)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("cache-control", "no-store" if scope["path"].startswith("/api/") else "no-cache")
+            await send(message)
+
+        call = Call(scope, receive)
+        try:
+            self._check(call)
+            bodies: list[Message] = [{"type": "http.request", "body": await self._body(call)}]
+        except HTTPException as refusal:
+            response = failure(refusal.status_code, refusal.detail)
+            if refusal.status_code == 401 and scope["path"] == "/":
+                response = FileResponse(STATIC / "pair" / "index.html", 401, {"cache-control": "no-store"})
+            return await response(scope, receive, send_guarded)
+        except ClientDisconnect:
+            return None
+
+        async def receive_again() -> Message:
+            return bodies.pop() if bodies else await receive()
+
+        return await self._app(scope, receive_again, send_guarded)
+
+    def _check(self, call: Call) -> None:
+        path, host, reading = call.scope["path"], call.headers.get("host", "").lower(), call.method in ("GET", "HEAD")
+        # A name that is not ours means that another site has pointed its own name at this machine.
+        here = call.scope["server"][0]
+        if re.sub(r"\.?(:\d+)?$", "", host, count=1) not in (*self._hosts, here, f"[{here}]"):
+            raise HTTPException(403, "That is not this machine's name: use its address, or add the name to web.hosts.")
+        arriving = reading and path in ("/", "/pair") and call.headers.get("sec-fetch-dest") == "document"
+        foreign = call.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not arriving
+        if foreign or call.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            raise HTTPException(403, "Other sites may not use this one: open Slapref's own page.")
+        pairing = call.scope["pairing"] = self._site.pairings.find(call.cookies.get(self._site.cookie, ""))
+        caller, rate = (pairing.id, PAIRED_RATE) if pairing else (call.client and call.client.host, STRANGER_RATE)
+        if not self._rates.allows(caller, *rate):
+            raise HTTPException(429, "Too many requests: wait a moment.")
+        if not (pairing or OPEN.fullmatch(path)):
+            raise HTTPException(
+                401, "This browser is not paired: open the link that Slapref printed, or pair by buttons."
+            )
+        # A form on another site cannot send JSON.
+        kind = call.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if not reading and call.method != "DELETE" and kind != "application/json":
+            raise HTTPException(415, "The body must be JSON: send Content-Type: application/json.")
+
+    @staticmethod
+    async def _body(call: Call) -> bytes:
+        body = b""
+        try:
+            async with asyncio.timeout(BODY_S):
+                async for piece in call.stream():
+                    if len(body := body + piece) > MOST_BYTES:
+                        raise HTTPException(413, f"The body is over {MOST_BYTES // 1024} kB: send less.")
+        except TimeoutError:
+            raise HTTPException(408, "The body did not arrive: send it again.") from None
+        return body

@@ -1,0 +1,47 @@
+"""Routes for the table as it is now. What changes it goes to the loop as a request."""
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request as Call
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from device import shelf
+from device.play import requests
+from device.play.evidence import small_jpeg
+from device.web.site import Site
+
+CARD_WIDTH = 400
+
+
+def routes(site: Site) -> list[Route]:
+    async def state(_: Call) -> Response:
+        return JSONResponse(site.board.state)
+
+    async def teach(call: Call) -> Response:
+        request = requests.Teach.model_validate_json(await call.body())
+        request.deck = shelf.folder_of(request.deck.strip()).name
+        return JSONResponse(await site.ask(request))
+
+    async def new_picture(call: Call) -> Response:
+        if (named := site.board.new_pictures.get(call.path_params["card"])) is None:
+            raise HTTPException(404, "That picture is no longer kept: look again.")
+        return Response(small_jpeg(named[1].picture, CARD_WIDTH), media_type="image/jpeg")
+
+    posts = {
+        "/answer": requests.Answer,
+        "/start": requests.Start,
+        "/corrections": requests.AnyCorrection,
+        "/new-pictures": requests.KeepPictures,
+        "/say-name": requests.SayName,
+        "/button-test": requests.TryButtons,
+    }
+    if site.board.source == "demo":
+        posts |= {"/demo/game": requests.NewDemoGame, "/demo/press": requests.DemoPress}
+    return [
+        Route("/state", state),
+        Route("/teach", teach, methods=["POST"]),
+        Route("/new-pictures/{card:int}.jpg", new_picture),
+        Route("/seats", site.relay(requests.ChooseSeats), methods=["PUT"]),
+        Route("/spots", site.relay(requests.PlaceSpots), methods=["PUT"]),
+        *(Route(path, site.relay(kind), methods=["POST"]) for path, kind in posts.items()),
+    ]
