@@ -2,37 +2,16 @@
 
 import io
 import os
+import re
 import sys
-from importlib import import_module
-from typing import cast
-
-import typer
 
 from vision.errors import InputError
 
-# Each is the function of that name in the module of that name.
-COMMANDS = (
-    *("play", "demo", "review", "teach", "identify"),
-    *("history", "export", "replay", "restore"),
-    *("print-deck", "config", "doctor", "bench"),
-)
-# typer does not export this class, and its releases keep it in different places.
-UsageError = cast(type[typer.BadParameter], typer.BadParameter.__base__)
+PLAIN_HISTORY = re.compile(r"history(\0--json)?(?:\0--limit[\0=](?P<limit>[1-9][0-9]{0,8}))?(\0--json)?")
 
 
-def _app(wanted: str) -> typer.Typer:
-    """Only the wanted command is imported, unless they are all to be listed."""
-    app = typer.Typer(
-        help="A referee for the card game Go Bananas!",
-        callback=lambda: None,  # Or typer would take a lone command for the whole program.
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    for command in [wanted] if wanted in COMMANDS else COMMANDS:
-        name = command.replace("-", "_")
-        app.command()(getattr(import_module(f"device.cli.{name}"), name))
-    return app
+class MistypedError(InputError):
+    pass
 
 
 def main() -> None:
@@ -42,16 +21,30 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # A name that the terminal cannot show is no reason to stop.
     arguments = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(_app(arguments[0])(arguments, prog_name="slapref", standalone_mode=False))
-    except UsageError as error:
-        command = error.ctx.command_path if error.ctx else "slapref"
-        cause = error.format_message()
-        _fail(f"{cause}{'' if cause.endswith(('.', '?')) else '.'} See `{command} --help`.", status=2)
+        if plain := PLAIN_HISTORY.fullmatch("\0".join(arguments)):
+            sys.exit(_quick_history("--json" in arguments, int(plain["limit"]) if plain["limit"] else None))
+        from device.cli.commands import run
+
+        sys.exit(run(arguments))
     except InputError as error:
-        _fail(str(error))
+        _fail(str(error), status=2 if isinstance(error, MistypedError) else 1)
     except OSError as error:
         what = f"{error.filename} cannot be used" if error.filename else "A file cannot be read or written"
         _fail(f"{what} ({error.strerror or error}): check the path, its permissions and free space.")
+
+
+def _quick_history(as_json: bool, limit: int | None) -> int:
+    """Without typer, which takes several times as long to start as the listing does. It ends as typer would."""
+    from device.cli.game_list import list_games
+
+    try:
+        list_games(as_json, limit)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it flushes at exit.
+        return 1
+    return 0
 
 
 def _fail(message: str, status: int = 1) -> None:

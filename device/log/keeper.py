@@ -122,6 +122,7 @@ class Keeper:
         except FAULTS as error:
             cure = f"delete the files in {backups_of(self._path)}"
             raise InputError(f"Game {game} is deleted, but not from the backups ({cause(error)}): {cure}.") from None
+        self._do(self._writer.empty_wal)  # Last, since a backup being made would have been in its way.
 
     def _read(self, game: int) -> tuple[LoggedGame, list[Event | Ruling]]:
         def from_memory() -> tuple[LoggedGame, list[Event | Ruling]] | None:

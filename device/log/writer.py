@@ -87,11 +87,13 @@ class Writer:
         return False
 
     def delete(self, game: int) -> None:
-        log = self.log()
-        if not log.delete(game):
+        if not self.log().delete(game):
             raise no_game(game)
         self.superseded.add(game)
-        log.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or its lines would linger in the -wal.
+
+    def empty_wal(self) -> None:
+        """What has been deleted lingers there."""
+        self.log().db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def disconnect(self) -> None:
         log, self._log = self._log, None

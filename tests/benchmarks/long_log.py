@@ -26,7 +26,7 @@ from device.sim.shortcut import events_of
 
 FAMILY = ("Ada", "Ben", "Cy", "Dee", "Eve", "Finn")
 DIFFERENT = 20
-LINES = range(600, 1300)
+LINES = range(780, 1100)
 MB = 1e6
 
 
@@ -85,7 +85,12 @@ def measure(title, action, times=7, after=lambda: None):
 
 def command(path, *arguments):
     program = [sys.executable, "-c", "from device.cli import main; main()", *arguments]
-    subprocess.run(program, env=os.environ | {"SLAPREF_HOME": str(path.parent)}, stdout=subprocess.DEVNULL, check=True)
+    # As when installed: with compiled modules, which the first run makes, and with buffered output.
+    plain = {
+        name: its for name, its in os.environ.items() if name not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
+    }
+    own = {"SLAPREF_HOME": str(path.parent), "PYTHONPYCACHEPREFIX": str(path.parent / "compiled")}
+    subprocess.run(program, env=plain | own, stdout=subprocess.DEVNULL, check=True)
 
 
 def query(path, ask):
@@ -137,6 +142,7 @@ def main(count):
             "one game's lines": lambda log: log.lines(count // 2),
         }.items():
             measure(title, lambda its=ask: query(long, its))
+        command(long, "export")
         measure("slapref export", lambda: command(long, "export"), times=1)
         for path, size in ((short, DIFFERENT + 1), (long, count)):
             tracemalloc.start()

@@ -3,6 +3,7 @@ from datetime import datetime
 from device.home import log_file
 from device.log.store import Source, open_log
 from device.referee.rulings import Result
+from tests.device.cli.test_main import start
 from tests.device.log.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 
@@ -78,3 +79,17 @@ def test_the_order_of_games_owes_nothing_to_the_clock(slapref):
     logged(*played()), logged(*played())
     tamper("UPDATE games SET started = '1970-01-01T00:00:00+00:00' WHERE id = 2")
     assert [game["game"] for game in slapref("history", "--json").lines] == [2, 1]
+
+
+def test_the_quick_way_in_agrees_with_the_parser(slapref):
+    logged(*played()), logged(*played())
+    assert slapref("history", "--limit=1", "--json") == slapref("history", "--limit", "01", "--json")
+    assert slapref("history", "--limit", "1") == slapref("history", "--limit", "01")
+    assert slapref("history", "--limit", "0").status == slapref("history --json").status == 2
+
+
+def test_it_needs_neither_the_parser_nor_the_referee():
+    program = "import atexit, sys, device.cli; atexit.register(lambda: print(*sys.modules)); device.cli.main()"
+    loaded = set(start("history", program=program).communicate()[0].decode().split())
+    assert "device.log.listing" in loaded
+    assert not {"typer", "device.referee", "device.config"} & loaded
