@@ -196,6 +196,10 @@ class Match:
                 raise CameraLost("The camera will not keep still: check its stand.")
             elif gesture is Alone.TWICE:
                 self._correct(events.Undo)
+            elif gesture is Alone.WITH_CALLOUT and self._game.referee.result is None and self._ask(Prompt.END_GAME):
+                self._correct(events.End)
+                self._correct(events.Resume)
+                self._paused = False
             elif isinstance(gesture, WithSlap) and gesture.seat in self._memory.seats:
                 self._correct(partial(events.GiveTo, seat=self._memory.seats.index(gesture.seat) + 1))
         if request := moment.take(Correct):

@@ -44,6 +44,7 @@ class Prompt(StrEnum):
     NO_CALLOUT = "forgot the callout."
 
     PAUSED = "Paused. Tap the referee's button to go on."
+    END_GAME = "Slap to end the game and count the cards, or tap the referee's button to play on."
     PLAY_ON = "Play on."
     BUMPED = "The camera moved. Wait a moment."
     NEW_LIGHT = "The light has changed. Wait a moment."
@@ -77,6 +78,7 @@ ANSWERS = {
     Prompt.RESUME: ("Carry on", "New game"),
     Prompt.NO_PILES: ("Find the piles", "Play on"),
     Prompt.AS_THEY_LIE: ("Play on", "Find the piles"),
+    Prompt.END_GAME: ("End the game", "Play on"),
     Prompt.PRACTISE: ("Practise", "Play"),
     Prompt.OFFER_TEACHING: ("Teach our cards", "Use Slapref's deck"),
     Prompt.UNKNOWN_CARDS: ("Teach these cards", "Play on"),

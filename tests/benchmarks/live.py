@@ -4,12 +4,14 @@ import json
 import os
 import pty
 import resource
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from bisect import bisect_right
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -24,6 +26,7 @@ from device.recording import Recording
 from device.referee.rulings import Outcome, Verdict
 from device.referee.setup import HouseRules
 from device.referee.timing import MS
+from device.web import server
 from tests.live import play_live
 from vision.mount import Mount
 from vision.reader import Reader
@@ -63,7 +66,7 @@ def seconds_to_ready(video):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"{os.environ['SLAPREF_HOME']}/notify")
         systemd.settimeout(30)
-        command = [SLAPREF, "play", "--keys", "--camera", video]
+        command = [SLAPREF, "play", "--keys", "--port", "0", "--camera", video]
         began, keyboard = time.monotonic(), pty.openpty()[1]
         with subprocess.Popen(
             command, stdin=keyboard, stdout=keyboard, env=os.environ | {"NOTIFY_SOCKET": address}
@@ -75,8 +78,25 @@ def seconds_to_ready(video):
     return seconds
 
 
-def main(recordings: list[Path], teach: Path | None = None, slower: int = 1, default_rules: bool = False):
+def with_browsers(count, serving=server.serving):
+    """They are another process, as real ones are. Each takes the events and the camera's view."""
+
+    @contextmanager
+    def serving_them(site, listener):
+        command = [sys.executable, "-m", "tests.benchmarks.browsers"]
+        with serving(site, listener), subprocess.Popen([*command, site.link, str(count)]) as browsers:
+            yield
+            browsers.send_signal(signal.SIGINT)
+
+    return serving_them
+
+
+def main(
+    recordings: list[Path], teach: Path | None = None, slower: int = 1, default_rules: bool = False, browsers: int = 0
+):
     """--teach is the folder of the deck's photos. --slower makes all vision take that many times as long."""
+    if browsers:
+        server.serving = with_browsers(browsers)
     cv2.setNumThreads(1)
     terminal.out.quiet, delays, deck = True, [], "scored" if teach else "slapref"
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:

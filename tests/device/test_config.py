@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from device.config import Camera, Config, Seat, Sound, load
+from device.config import Camera, Config, Seat, Sound, Web, load
 from device.example_config import example
 from device.io.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, USABLE_PINS, pins_for
 from device.referee.events import Button
@@ -123,7 +123,8 @@ def section(title):
 
 
 @pytest.mark.parametrize(
-    ("title", "model"), [("Top level", Config), ("`[camera]`", Camera), ("`[sound]`", Sound), ("`[[seats]]`", Seat)]
+    ("title", "model"),
+    [("Top level", Config), ("`[camera]`", Camera), ("`[sound]`", Sound), ("`[web]`", Web), ("`[[seats]]`", Seat)],
 )
 def test_the_manual_gives_every_key_with_its_default_and_range(title, model):
     rows = {key: rest for key, *rest in re.findall(r"(?m)^\| `(\w+)` \| (.+?) \| (.+) \|$", section(title))}

@@ -44,13 +44,13 @@ class Family:
         self._config, self._rng = Config(), Random(0)
         self._edges, self._shots, self._steps = [], deque(), None
         self._now_ns, self._unheard = 1000 * SECOND, 0
-        self._piles = {place: [] for place in PLACES}
-        self._picture = None
+        self.piles = {place: [] for place in PLACES}
+        self.picture, self.speaker = None, _Silence()
         self.said, self.camera_problem, self.view = [], None, np.eye(2, 3)
         monkeypatch.setattr(opening, "Clock", lambda: self)
         monkeypatch.setattr(opening, "Feed", lambda *_, **__: _Feed(self, self._shots))
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
-        monkeypatch.setattr(opening, "Speaker", lambda *_: _Silence())
+        monkeypatch.setattr(opening, "Speaker", lambda *_: self.speaker)
         monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))
         say = Voice.say
         monkeypatch.setattr(Voice, "say", lambda *parts, **how: self._hear(say(*parts, **how)))
@@ -85,13 +85,13 @@ class Family:
             self._shots.append(Shot(self._now_ns - 20 * MS, self._frame()))
 
     def _frame(self):
-        if self._picture is None:
-            self._picture = table(SIZE)
-            for card in (card for pile in self._piles.values() for card in pile[-3:]):
-                lay(self._picture, *card, CARD)
+        if self.picture is None:
+            self.picture = table(SIZE)
+            for card in (card for pile in self.piles.values() for card in pile[-3:]):
+                lay(self.picture, *card, CARD)
         if (self.view == np.eye(2, 3)).all():
-            return self._picture
-        return cv2.warpAffine(self._picture, self.view, SIZE, borderMode=cv2.BORDER_REFLECT)
+            return self.picture
+        return cv2.warpAffine(self.picture, self.view, SIZE, borderMode=cv2.BORDER_REFLECT)
 
     # What the family does.
 
@@ -103,19 +103,37 @@ class Family:
         for _ in range(round(seconds * SECOND / FRAME_NS)):
             yield
 
-    def hears(self, words, within=6):
+    def hears(self, *words, within=6):
+        """Any of them."""
         for _ in self.wait(within):
             for number in range(self._unheard, len(self.said)):
-                if words in self.said[number]:
+                if any(its in self.said[number] for its in words):
                     self._unheard = number + 1
                     return
             yield
         raise AssertionError(f"{words!r} was not said. The last lines: {self.said[-6:]}")
 
+    def forget(self):
+        self.said.clear()
+        self._unheard = 0
+        for pin in self._config.lamp_pins.values():
+            self._factory.pin(pin).clear_states()
+
     def push(self, seat, button=Button.SLAP, after_ms=0, held_ms=80):
         self._edges += bounced(
             Push(seat, Button(button), self._now_ns + round((1 + after_ms) * MS), held_ms * MS), self._rng
         )
+
+    def add_edges(self, edges):
+        self._edges += edges
+
+    def stick(self, line):
+        """Before the start. Setting a mock pin's pull-up would otherwise open it again."""
+        pin = self._factory.pin(self._config.button_pins[line])
+        pin._get_state = lambda: False
+
+    def freeze(self, seconds):
+        self._now_ns += seconds * SECOND
 
     def press(self, seat, button=Button.SLAP):
         self.push(seat, button)
@@ -136,11 +154,11 @@ class Family:
         yield from self.wait(seconds + 0.1)
 
     def lay(self, place, card, aside=0):
-        pile, (x, y) = self._piles[place], PLACES[place]
+        pile, (x, y) = self.piles[place], PLACES[place]
         pile.append(
             (card, x + aside + 5 * (-1) ** len(pile), y + self._rng.uniform(-4, 4), self._rng.uniform(-0.4, 0.4))
         )
-        self._picture = None
+        self.picture = None
 
     def flip(self, *cards, places=(1, 2, 3)):
         for place, card in zip(places, cards, strict=True):
@@ -149,8 +167,8 @@ class Family:
 
     def take(self, *places):
         for place in places or PLACES:
-            self._piles[place] = []
-        self._picture = None
+            self.piles[place] = []
+        self.picture = None
         yield from self.wait(0.4)
 
 

@@ -50,6 +50,23 @@ def test_two_taps_undo_and_a_held_button_gives_the_verdict_to_whoever_slaps(regu
     assert not any(Prompt.PAUSED in line for line in regulars.said)
 
 
+def test_a_held_button_with_a_callout_ends_the_game_unless_a_slap_follows(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from green_wins(regulars, [19, 17, 17])
+        regulars.push(2, "bananas", after_ms=200)
+        yield from regulars.hold(1, with_slap=2)
+        yield from regulars.hears("Yellow wins. Go Bananas!")
+        assert Prompt.END_GAME not in regulars.said
+        regulars.push(3, "splat", after_ms=200)
+        yield from regulars.hold(4)
+        yield from regulars.hears(Prompt.END_GAME)
+        yield from regulars.press(1)
+        yield from regulars.hears("Yellow wins the game!")
+
+    assert regulars.run(steps()).status == 0
+
+
 def test_a_game_that_is_shut_down_carries_on_after_a_restart(regulars, slapref):
     def before():
         yield from start(regulars)

@@ -1,0 +1,100 @@
+"""Plays a recording through `slapref play` over and over, with the page open, and watches what the process holds."""
+
+import os
+import re
+import tempfile
+import threading
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import cv2
+import httpx
+import pytest
+import typer
+
+from device import shelf
+from device.cli.play import play
+from device.home import log_file, table_file
+from device.log.store import open_log
+from device.play.memory import Memory
+from device.recording import Recording
+from device.referee.timing import SECOND
+from device.sim import players
+from device.speech.prompts import Prompt
+from tests.device.play.family import FRAME_NS, Family
+from tests.live import ROUGH_CARD, record_simulated
+
+EVERY_NS = 600 * SECOND
+CARDS = 24
+
+
+def held():
+    status = Path("/proc/self/status").read_text()
+    resident, threads = (int(re.search(rf"{key}:\s+(\d+)", status)[1]) for key in ("VmRSS", "Threads"))
+    return (
+        f"{resident / 1024:.0f} MB resident, {threads} threads, {len(list(Path('/proc/self/fd').iterdir()))} open files"
+    )
+
+
+def browse(link, game_ended):
+    """As a phone would: it watches a game, looks at the photo finish and the records, and connects again."""
+    with httpx.Client(base_url=link.partition("/pair")[0] + "/api/v1", trust_env=False, timeout=60) as api:
+        api.get(link)
+        for stream in ("/events", "/view.mjpeg") * 1000:
+            with api.stream("GET", stream) as response:
+                any(game_ended.is_set() for _ in response.iter_bytes())
+            game_ended.clear()
+            for path in ("/games/live/verdicts/1", "/games", "/players", "/export/verdicts.csv"):
+                api.get(path)
+
+
+def evening(family, recording, hours):
+    began_ns, game_ended = family.now_ns(), threading.Event()
+    link, due_ns = re.search(r"http://\S+", "\n".join(family.said))[0], began_ns + EVERY_NS
+    threading.excepthook = lambda _: None  # The browser is cut off at the end.
+    threading.Thread(target=browse, args=(link, game_ended), daemon=True).start()
+    bare = family.picture
+    while family.now_ns() - began_ns < hours * 3600 * SECOND:
+        family.picture = bare
+        yield from family.wait(2)
+        yield from family.tap()
+        yield from family.hears(Prompt.FLIP)
+        origin_ns = family.now_ns()
+        family.add_edges(replace(edge, at_ns=edge.at_ns + origin_ns) for edge in recording.edges)
+        for number, family.picture in enumerate(recording.video.frames()):
+            if origin_ns + number * SECOND / recording.video.fps >= family.now_ns() + FRAME_NS / 2:
+                yield
+        yield from family.hears(Prompt.REMATCH, within=10)
+        family.forget()
+        game_ended.set()
+        if family.now_ns() >= due_ns:
+            print(f"{(family.now_ns() - began_ns) // (60 * SECOND):4} min: {held()}", flush=True)
+            due_ns += EVERY_NS
+
+
+def main(hours: float = 2, seed: int = 0):
+    """Time passes as fast as the machine can go. The camera's thread and the sound card are the tests' fakes."""
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"], pytest.MonkeyPatch.context() as patch:
+        setup = replace(players.usual_setup(4), cards=CARDS)
+        folder = Path(os.environ["SLAPREF_HOME"], "recording")
+        if not (child := os.fork()):  # So that the memory it takes is not counted.
+            record_simulated(players.play(setup, Random(seed).randrange(1000)), seed, folder)
+            os._exit(0)
+        os.waitpid(child, 0)
+        recording, family = Recording(folder, CARDS), Family(lambda *_: play(port=0), patch)
+        patch.setattr(shelf, "load_for_play", lambda name: replace(shelf.load(name), cards=CARDS))
+        family.picture = next(recording.video.frames())
+        height, width = family.picture.shape[:2]
+        spots = {"homes": recording.homes, "card_length": ROUGH_CARD * height, "frame_size": (width, height)}
+        Memory(deck="slapref", seats=[*setup.seats], **spots).kept_in(table_file()).save()
+        family.run(evening(family, recording, hours))
+        with open_log(log_file()) as log:
+            games = [log.game(number) for number in log.numbers()]
+        results = {(game.verdicts, tuple(game.draw_cards)) for game in games}
+        print(f"{len(games)} games, {sum(game.verdicts for game in games)} verdicts, {len(results)} different results")
+
+
+if __name__ == "__main__":
+    typer.run(main)
