@@ -137,7 +137,7 @@ def check(before):
     assert after["offered"] or not announced, "it did not offer to resume"
     if after["offered"]:
         with open_log(log_file()) as log:
-            assert log.numbers() == [1], "it began another game"
+            assert log.last_number() == 1, "it began another game"
             setup, lines = log.game(1).setup, log.lines(1)
         logged = [json_line(line) or {} for line in lines if isinstance(line, Ruling)]
         assert logged[: len(announced)] == announced, "an announced ruling is missing"

@@ -25,7 +25,8 @@ def routes(new_table, monkeypatch):
     found = set()
 
     def make_app(site, hosts):
-        for site.board.source in ("demo", site.board.source):
+        for source in ("demo", "play"):
+            site.board.source = source
             found.update(every_route((made := app.make_app(site, hosts)).routes))
         return made
 
