@@ -10,7 +10,7 @@ from device.home import log_file
 def restore(
     backup: Annotated[
         Path | None,
-        typer.Argument(metavar="[BACKUP]", help="A backup's name from --list, or the path of any copy of a log."),
+        typer.Argument(metavar="BACKUP", help="A backup's name from --list, or the path of any copy of a log."),
     ] = None,
     listing: Annotated[bool, typer.Option("--list", help="List the backups, and change nothing.")] = False,
 ) -> None:
