@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from device.referee import rulings
 from device.referee.cards import Callout
-from device.referee.rulings import Ending, Notice, Outcome, Reason, Ruling, Slap, Verdict
+from device.referee.rulings import Ending, Notice, Outcome, Reason, Ruling, Slap, Verdict, Wait
 from device.referee.setup import Setup
 from device.referee.timing import MS, SECOND
 
@@ -16,7 +16,20 @@ NOTICES = {
     Notice.OUT: "{} is out.",
     Notice.BACK_IN: "{} is back in.",
 }
-DOUBTS = {Reason.UNREAD_CARD: "a card could not be read", Reason.INPUT_LOST: "some input was lost"}
+WAITS = {
+    Wait.FLIP: "Waiting for the next flip. To end the game, hold the referee's button and press a callout.",
+    Wait.HIDDEN: "Something is covering the pile next to {}.",
+    Wait.UNREAD: "The card next to {} cannot be read: lay it face up on its pile.",
+    Wait.STRAY: "A card is off its pile: push it back on.",
+    Wait.PICKUP: "{}, pick up the piles you won.",
+    Wait.PUT_BACK: "Piles have gone that nobody won: put them back, or flip to play on.",
+    Wait.AWARD: "Who won those piles? Hold the referee's button while the winner slaps.",
+}
+DOUBTS = {
+    Reason.UNREAD_CARD: "a card could not be read",
+    Reason.MISSING_CARD: "a card may have been flipped unseen, or its owner may have none",
+    Reason.INPUT_LOST: "some input was lost",
+}
 
 
 def clock(at_ns: int) -> str:
@@ -61,6 +74,8 @@ class Account:
                 return f"Nothing was changed: {why}."
             case rulings.Told(seat=seat, notice=notice):
                 return NOTICES[notice].format(self._names(seat))
+            case rulings.Waiting(wait=wait, seats=seats):
+                return WAITS[wait].format(self._names(*seats) if seats else "")
             case rulings.Result(winners=winners, ending=ending):
                 won = "wins the game!" if len(winners) == 1 else "share the game!"
                 return f"{'Time is up. ' * (ending is Ending.TIME_UP)}{self._names(*winners)} {won}"

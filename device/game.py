@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from device.io.debounce import Debouncer, Edge
 from device.referee import Referee
 from device.referee.cards import Kind
-from device.referee.events import Correction, Event, Hidden, InputLost, Press, Shown, TableEvent, Taken
+from device.referee.events import Correction, Event, Hidden, InputLost, Press, Shown, Stray, TableEvent, Taken
 from device.referee.rulings import Ruling
 from device.referee.setup import Setup
 from device.referee.timing import MS
@@ -100,7 +100,9 @@ class Game:
             (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
         self.referee.hear(event)
 
-    def _event(self, sighting: Sighting) -> TableEvent:
+    def _event(self, sighting: Sighting) -> TableEvent | Stray:
+        if sighting.seen is Seen.STRAY:
+            return Stray(sighting.at_ns, sighting.since_ns)
         if sighting.seen is Seen.HIDDEN:
             return Hidden(sighting.at_ns, sighting.spot)
         if sighting.card is None:

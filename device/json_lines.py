@@ -26,6 +26,8 @@ def json_line(ruling: Ruling) -> Line | None:
             line = {"type": "recounted", "draw_cards": list(draw_cards)}
         case rulings.Told(seat=seat, notice=notice):
             line = {"type": "notice", "seat": seat, "notice": notice.value}
+        case rulings.Waiting(wait=wait, seats=seats):
+            line = {"type": "waiting", "for": wait.value, "seats": list(seats)}
         case rulings.Result(winners=winners, draw_cards=draw_cards, ending=ending):
             line = {"type": "result", "winners": list(winners), "draw_cards": list(draw_cards), "ending": ending.value}
         case rulings.Reopened():

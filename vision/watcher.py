@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Picture, Quad, length_of
+from models.geometry import Array, Picture, Quad, length_of, overlap
 from vision import finder
 from vision.cards import CARD_LIKE, Card
 from vision.finder import Found
@@ -16,9 +16,11 @@ from vision.glances import Glance, scale_for
 from vision.reader import Reader
 from vision.sightings import Seen, Sighting
 from vision.spots import Spot
+from vision.strays import EVERY_NS, Strays
 
 MEMORY_NS = 1_000_000_000  # How far back a sighting can be dated.
 REACH = 0.8  # A card this many lengths from a spot still belongs to it.
+NEAREST_STRAY, FURTHEST_STRAY = 0.7, 3  # Lengths from the nearest spot.
 FIRST_SIZES = (0.65, 1, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
 
 
@@ -29,6 +31,7 @@ class Watcher:
         self._spots: list[Spot] = []
         self._recent: deque[Glance] = deque()
         self._noticed: Glance | None = None  # The last that the spots were shown.
+        self._strays: Strays | None = None
         self._lengths: deque[float] = deque(maxlen=15)
         self._lengths.extend([card_length] * bool(card_length))
         self.card_length, self._scale, self._size = card_length, 0.0, (0, 0)
@@ -67,7 +70,7 @@ class Watcher:
         for spot, cards in self._read(frame, unread, now).items() if unread else ():
             sightings += filter(None, [spot.conclude(cards, self._recent)])
         self._learn_size(sightings)
-        return sightings
+        return sightings + self._look_for_strays(frame, now)
 
     def is_clear(self, frame: Picture) -> bool:
         """Whether no spot has a card on it. For a watcher that has seen nothing else."""
@@ -80,6 +83,7 @@ class Watcher:
         self.card_length = self.card_length or max(48.0, min(0.2 * min(self._size), 0.7 * nearest))
         self._scale = scale_for(self.card_length)
         first = Glance.at(at_ns, frame, self._scale)
+        self._strays = Strays(first)
         self._spots = [Spot(number, home, self.card_length, first) for number, home in enumerate(homes, 1)]
 
     def _read(self, frame: Picture, spots: list[Spot], now: Glance) -> dict[Spot, list[Card]]:
@@ -120,9 +124,25 @@ class Watcher:
             cards += self._reader.fit(frame, cards[0].corners.mean(0), lengths)
         return [card for card in cards if self._owner(card.corners) is spot]
 
+    def _look_for_strays(self, frame: Picture, now: Glance) -> list[Sighting]:
+        assert self._strays
+        for middle in self._strays.arrivals(now, self.card_length):
+            spot = self._nearest(middle)
+            if NEAREST_STRAY < math.dist(spot.centre, middle) / self.card_length < FURTHEST_STRAY:
+                (guesses,) = finder.around(frame, [middle], self.card_length)
+                there = [it.quad for it in guesses if math.dist(it.quad.mean(0), middle) < self.card_length / 2]
+                for found in finder.square(frame, there[:1], looks=2):
+                    on_a_pile = spot.top and overlap(found.quad, spot.top.corners) > 0.5
+                    if found.score >= CARD_LIKE and not on_a_pile:
+                        return [Sighting(now.at_ns, spot.number, Seen.STRAY, now.at_ns - 2 * EVERY_NS)]
+        return []
+
+    def _nearest(self, place: Array) -> Spot:
+        return min(self._spots, key=lambda spot: math.dist(spot.centre, place))
+
     def _owner(self, quad: Quad) -> Spot | None:
         middle = quad.mean(0)
-        spot = min(self._spots, key=lambda spot: math.dist(spot.centre, middle))
+        spot = self._nearest(middle)
         return spot if math.dist(spot.centre, middle) < REACH * max(self.card_length, length_of(quad)) else None
 
     def _learn_size(self, sightings: list[Sighting]) -> None:

@@ -15,6 +15,7 @@ TYPES: dict[str, type] = {
     "hidden": events.Hidden,
     "shown": events.Shown,
     "taken": events.Taken,
+    "stray": events.Stray,
     "input-lost": events.InputLost,
     "undo": events.Undo,
     "give-to": events.GiveTo,
@@ -33,6 +34,7 @@ TYPES: dict[str, type] = {
     "refused": rulings.Refused,
     "round-began": rulings.RoundBegan,
     "told": rulings.Told,
+    "waiting": rulings.Waiting,
     "result": rulings.Result,
     "reopened": rulings.Reopened,
 }

@@ -40,6 +40,15 @@ class Award:
         source, cards = self.piles[spot]
         self.piles[spot] = source, cards + table.ledger.move(pile(spot), self.given[spot]).cards
 
+    def leave(self, table: Table, spot: int, instead: int | None) -> None:
+        """The pile was left on the table. It is still theirs to pick up, unless they took another instead."""
+        source, cards = self.piles[spot]
+        self.piles[spot] = source, cards - table.ledger.move(self.given[spot], source, cards).cards
+        if instead is not None:
+            del self.piles[spot]
+            self.given[instead] = self.given.pop(spot)
+            self.piles[instead] = pile(instead), table.ledger.move(pile(instead), self.given[instead]).cards
+
     def give_back_one(self, table: Table, spot: int) -> None:
         source, cards = self.piles[spot]
         self.piles[spot] = source, cards - table.ledger.move(self.given[spot], pile(spot), min(1, cards)).cards

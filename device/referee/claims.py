@@ -3,13 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from device.referee import doubts
 from device.referee.cards import Callout, Kind, Pair, pairs_on, possible_pairs
 from device.referee.events import Press
-from device.referee.flips import arriving
+from device.referee.flips import arriving, is_new_card
 from device.referee.ledger import pile
 from device.referee.rulings import Outcome, Reason, Slap
 from device.referee.table import Table
-from device.referee.timing import APPROACH_NS, GRACE_NS, HINDSIGHT_NS, MS, QUICKEST_FLIP_NS, SAME_FLIP_NS, UNREAD_NS
+from device.referee.timeline import Visit
+from device.referee.timing import (
+    APPROACH_NS,
+    GRACE_NS,
+    HINDSIGHT_NS,
+    MS,
+    QUICKEST_FLIP_NS,
+    SAME_FLIP_NS,
+    SLOWEST_FLIP_NS,
+    UNREAD_NS,
+)
 
 
 @dataclass(frozen=True)
@@ -37,32 +48,65 @@ def with_callout(table: Table, claim: Claim) -> Claim:
 def weigh(table: Table, press: Press) -> Claim:
     """A player's first claim in an open round."""
     timeline, this, at_ns = table.timeline, table.round, press.at_ns
-    hiding = [visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None]
+    hiding = {visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None} | timeline.obscured(at_ns)
     if any(visit.outcome is None for visit in timeline.hands(at_ns - QUICKEST_FLIP_NS)):
         timeline.wait(at_ns + HINDSIGHT_NS)
     live = table.live()
     live |= {spot: timeline.read_later(spot) for spot in live if table.is_sure(spot) and live[spot] is None}
     claim = on_cards(table, press, live)
+    if uncounted := doubts.uncounted_cards(table, at_ns, claim.pairs):
+        claim = on_cards(table, press, {spot: kind for spot, kind in live.items() if spot not in uncounted})
     slap, needs_callout = claim.slap, table.setup.player(press.seat).needs_callout
     if _input_lost(table, slap):
         return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST)
+    early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING)
     if claim.outcome is Outcome.WIN:
-        return claim
+        return (
+            replace(early, pairs={}, for_next_round=True)
+            if doubts.ahead_of_the_flip(table, at_ns, claim.pairs)
+            else claim
+        )
 
     # The camera cannot see under a hand, but a player at the table's edge sometimes can.
-    tops = claim.tops | {spot: None for spot in hiding if this.is_due(spot)}
+    tops = claim.tops | {spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot)}
     callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
     if any(possible_pairs(tops, callout) for callout in callouts):
         timeline.wait(at_ns + UNREAD_NS)
         return replace(claim, outcome=Outcome.VOID, reason=Reason.UNREAD_CARD, tops=tops)
 
-    early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING)
     incomplete = this.complete_ns is None or at_ns < this.complete_ns + 2 * GRACE_NS
-    if incomplete and at_ns - this.began_ns <= SAME_FLIP_NS:
+    if uncounted or doubts.cards_are_coming(table, at_ns):
         return early
-    if cards := arriving(table, at_ns, at_ns + APPROACH_NS):
-        return replace(early, for_next_round=not all(this.is_due(card.spot) for card in cards))
+    void = replace(claim, outcome=Outcome.VOID, reason=Reason.MISSING_CARD)
+    if not incomplete or at_ns - this.began_ns > SAME_FLIP_NS:
+        cards = arriving(table, at_ns, at_ns + APPROACH_NS)
+        if not all(this.is_due(card.spot) or card.is_long for card in cards):
+            return replace(early, for_next_round=True)
+        if doubts.round_may_be_unseen(table, at_ns) or any(card.is_long for card in cards):
+            return void
+        if cards:
+            return early
+    if doubts.may_be_complete(table, slap) if incomplete else doubts.may_be_incomplete(table, at_ns):
+        return void
     return early if incomplete else claim
+
+
+def seen_under_the_arm(table: Table, press: Press) -> Visit | None:
+    """A due card that an arm hid from the camera until just after this slap, which called the very pair it makes."""
+    this = table.round
+    if press.seat in this.claimed | table.out or this.closed_ns is not None:
+        return None
+    for visit in table.timeline.hands(press.at_ns - SLOWEST_FLIP_NS):
+        if (
+            visit.shown
+            and visit.at_ns <= press.at_ns + UNREAD_NS
+            and this.is_due(visit.spot)
+            and is_new_card(table, visit)
+        ):
+            claim = on_cards(table, press, table.live() | {visit.spot: visit.shown.kind})
+            if claim.pairs and all(visit.spot in pair for pair in claim.pairs) and not doubts.may_be_next(table, visit):
+                return visit
+    return None
 
 
 def _input_lost(table: Table, slap: Slap) -> bool:
@@ -92,7 +136,7 @@ def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
 def jumping_the_flip(table: Table, press: Press) -> Claim | None:
     """A slap with no claim left in this round counts only if the next round's cards are already under the hands."""
     cards = [] if press.seat in table.sitting_out else arriving(table, press.at_ns, press.at_ns)
-    if all(table.round.is_due(card.spot) or card.hidden_ns > press.at_ns + APPROACH_NS for card in cards):
+    if all(table.round.is_due(it.spot) or it.is_long or it.hidden_ns > press.at_ns + APPROACH_NS for it in cards):
         return None
     slap = Slap(press.seat, press.at_ns, table.setup.player(press.seat).head_start_ms * MS, None, None, None)
     return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True, spare=True)

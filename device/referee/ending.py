@@ -1,10 +1,18 @@
 """When the game is over, who won, and when that has to be taken back."""
 
-from device.referee.flips import is_new_card
+from device.referee.flips import belies_the_count, is_new_card
 from device.referee.rulings import Ending, Reopened, Result
 from device.referee.table import Table
 from device.referee.timeline import Visit
-from device.referee.timing import LAST_PICKUP_NS, LAST_ROUND_NS, SAME_FLIP_NS, SECOND, SECOND_THOUGHTS_NS, TOGETHER_NS
+from device.referee.timing import (
+    LAST_PICKUP_NS,
+    LAST_ROUND_NS,
+    OVERDUE_NS,
+    SAME_FLIP_NS,
+    SECOND,
+    SECOND_THOUGHTS_NS,
+    TOGETHER_NS,
+)
 
 
 class Finish:
@@ -43,7 +51,7 @@ class Finish:
             return None
         over_ns = max(this.complete_ns, this.closed_ns or 0) + (LAST_PICKUP_NS if collected else LAST_ROUND_NS)
         over_ns = max(over_ns, self._not_before_ns)
-        if len(self._table.holding_cards()) < 2:
+        if len(self._table.still_playing()) < 2:
             return over_ns
         return None if self.limit_ns is None else max(over_ns, self.limit_ns)
 
@@ -54,9 +62,13 @@ class Finish:
         if self.limit_ns is not None and first.at_ns >= self.limit_ns:
             return True
         # Someone thought to have no cards may be about to show otherwise.
-        following = [visit.spot for visit in self._timeline.hands(by_ns) if is_new_card(table, visit)]
+        following = [
+            visit.spot
+            for visit in (*table.stirred.values(), *self._timeline.hands(by_ns))
+            if is_new_card(table, visit) or belies_the_count(table, visit, first.at_ns)
+        ]
         flipping = {table.setup.seat_at(spot) for spot in (first.spot, *table.carried_over(first), *following)}
-        if len({*flipping, *table.holding_cards()}) > 1:
+        if len(flipping | table.still_playing()) > 1:
             return False
         self._timeline.wait(by_ns)
         return True
@@ -91,10 +103,20 @@ class Finish:
         if not result or result.ending is not Ending.LAST_WITH_CARDS or not visit.moved:
             return
         self._afterwards[visit.spot] = visit
-        flip = [other for other in self._afterwards.values() if visit.at_ns - other.at_ns <= SAME_FLIP_NS]
+        flip = [
+            other
+            for other in self._afterwards.values()
+            for plainly in [is_new_card(table, visit) and is_new_card(table, other)]
+            if visit.at_ns - other.at_ns <= (OVERDUE_NS if plainly else SAME_FLIP_NS)
+        ]
         seats = {table.setup.seat_at(other.spot) for other in flip}
         contradicts = any(
-            is_new_card(table, other) and not result.draw_cards[table.setup.seat_at(other.spot) - 1] for other in flip
+            not result.draw_cards[table.setup.seat_at(other.spot) - 1]
+            and (
+                is_new_card(table, other)
+                or any(belies_the_count(table, other, it.at_ns) for it in flip if it is not other)
+            )
+            for other in flip
         )
         if len(seats) > 1 and contradicts and visit.at_ns - result.at_ns <= SECOND_THOUGHTS_NS:
             self._reopen()

@@ -50,6 +50,14 @@ class Taken:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """A card has lain away from every pile, since `since_ns`."""
+
+    at_ns: int
+    since_ns: int
+
+
+@dataclass(frozen=True)
 class InputLost:
     at_ns: int
     until_ns: int
@@ -112,4 +120,4 @@ class End:
 
 TableEvent = Hidden | Shown | Taken
 Correction = Undo | GiveTo | SetDrawCards | SetPile | NameCard | Pause | Resume | End
-Event = Press | TableEvent | InputLost | Correction
+Event = Press | TableEvent | Stray | InputLost | Correction

@@ -24,14 +24,17 @@ def meaning_of(table: Table, visit: Visit) -> Meaning:
     if not is_new_card(table, visit):
         if this.is_due(spot):
             return _same_face_where_due(table, visit)
+        if table.may_flip(spot) and belies_the_count(table, visit, this.began_ns):
+            return Meaning.PRESUMED
         return Meaning.OPENS if _all_repeat(table, [*table.stirred.values(), visit], visit) else Meaning.NOTHING
     if this.is_due(spot) or (spot in this.carried and visit.at_ns - this.began_ns <= TOGETHER_NS):
         return Meaning.JOINS
     if spot in this.presumed and visit.at_ns - max(this.landed_ns[spot], this.began_ns) <= TOGETHER_NS:
         return Meaning.REPLACES
     gap_ns = this.since_other_flip(spot, visit.at_ns)
-    uncounted = spot not in this.landed_ns and gap_ns is not None and gap_ns <= SAME_FLIP_NS
-    return Meaning.JOINS if uncounted else Meaning.OPENS
+    unsure = table.setup.seat_at(spot) in table.maybe_in | this.just_out
+    expected = unsure or (gap_ns is not None and gap_ns <= SAME_FLIP_NS)
+    return Meaning.JOINS if expected and spot not in this.landed_ns else Meaning.OPENS
 
 
 def is_new_card(table: Table, visit: Visit) -> bool:
@@ -43,6 +46,12 @@ def is_new_card(table: Table, visit: Visit) -> bool:
         put_back = table.is_lifted(visit.spot) and shown.face == top.face
         return not (put_back or top.tuck_owed)
     return shown.kind is not None and top.face is not None and shown.face != top.face
+
+
+def belies_the_count(table: Table, visit: Visit, flip_ns: int) -> bool:
+    """Whether someone whose count is suspect shifted their pile just as the others flipped."""
+    suspect = table.setup.seat_at(visit.spot) in table.maybe_in | table.miscounted
+    return suspect and visit.moved and not visit.tuck and abs(visit.at_ns - flip_ns) <= IN_STEP_NS
 
 
 def _same_face_where_due(table: Table, visit: Visit) -> Meaning:

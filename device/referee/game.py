@@ -6,18 +6,20 @@ from itertools import count
 
 from device.referee import events
 from device.referee.cards import KINDS, Kind
+from device.referee.claims import seen_under_the_arm
 from device.referee.ending import Finish
 from device.referee.events import Correction, Event, Press
 from device.referee.flips import Meaning, meaning_of, unnoticed_opening
-from device.referee.ledger import Ledger, draw, pile
+from device.referee.ledger import Ledger, pile
 from device.referee.rulings import Ending, Recounted, Refused, Result, Ruling
 from device.referee.setup import Setup
 from device.referee.table import Table
 from device.referee.timeline import NotYet, Step, Timeline, Visit
 from device.referee.timing import OVERDUE_NS
 from device.referee.verdicts import Verdicts
+from device.referee.waits import Waits
 
-RULES_VERSION = 1  # Raise this whenever the same events could be ruled differently.
+RULES_VERSION = 2  # Raise this whenever the same events could be ruled differently.
 
 Timer = tuple[int, Callable[[int], None]]
 
@@ -34,6 +36,7 @@ class Referee:
         self._table = Table(setup, self._timeline)
         self._verdicts = Verdicts(self._table)
         self._finish = Finish(self._table)
+        self._waits = Waits(self._table)
         self._inbox: list[tuple[int, int, int, Event]] = []
         self._arrivals = count()
         self._reported_ns = -1
@@ -115,10 +118,12 @@ class Referee:
         if (settled_ns := verdicts.settled_ns()) is not None:
             timers.append((settled_ns, verdicts.rule_on_leader))
         if self._finish.result is None and self._finish.paused_ns is None and this.number:
-            if this.complete_ns is None:
+            if self._table.awaits_cards():
                 timers.append((this.began_ns + OVERDUE_NS, self._table.give_up_waiting))
             elif not timers and (due_ns := self._finish.due_ns(verdicts.piles_collected)) is not None:
                 timers.append((due_ns, lambda _: self._finish.declare()))
+            if notice := self._waits.next(verdicts.closing):
+                timers.append((notice[0], lambda _: self._waits.say(notice)))
         return min(timers, key=lambda timer: timer[0], default=None)
 
     def _take(self, step: Step) -> bool:
@@ -128,10 +133,14 @@ class Referee:
         elif not isinstance(step, Press):
             self._verdicts.rule_on_all(step.at_ns)
             self._correct(step)
+            self._waits.active_ns = step.at_ns
         elif self._finish.result is None and self._finish.paused_ns is None:
             if opening := unnoticed_opening(self._table, step.at_ns):
                 opening.opens = True
                 self._timeline.visits.insert(0, opening)
+                return False
+            if hidden := seen_under_the_arm(self._table, step):
+                hidden.at_ns = step.at_ns
                 return False
             self._verdicts.hear(step)
         return True
@@ -153,6 +162,7 @@ class Referee:
                     self._finish.see_afterwards(visit)
                     return
                 self._finish.start_clock(visit.at_ns)
+                self._verdicts.follow_the_piles(visit.at_ns)
                 table.begin_round(visit)
             table.see(visit, shown)
             self._follow(visit, meaning)
@@ -162,10 +172,13 @@ class Referee:
         if meaning in (Meaning.OPENS, Meaning.JOINS, Meaning.PRESUMED):
             table.land(visit)
             this.carried.discard(spot)
+            self._waits.active_ns = visit.at_ns
             if meaning is Meaning.PRESUMED:
                 this.presumed.add(spot)
+                this.unshifted.update([] if visit.moved else [spot])
         elif meaning is Meaning.REPLACES:
             this.presumed.remove(spot)
+            this.unshifted.discard(spot)
             this.date(spot, visit.at_ns)
         else:
             if meaning is Meaning.PERHAPS:
@@ -190,8 +203,10 @@ class Referee:
             case events.SetDrawCards(cards=cards) | events.SetPile(cards=cards):
                 if not 0 <= cards <= self.setup.cards:
                     return self._refuse(f"a count must be from 0 to {self.setup.cards}")
-                place = pile(correction.spot) if isinstance(correction, events.SetPile) else draw(correction.seat)
-                table.ledger.set(place, cards)
+                if isinstance(correction, events.SetPile):
+                    table.ledger.set(pile(correction.spot), cards)
+                else:
+                    table.set_draw_cards(correction.seat, cards)
                 self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
                 table.counts_changed(at_ns)
                 finish.review(at_ns)

@@ -14,9 +14,11 @@ class Round:
     owed: dict[int, int]  # Cards still to be flipped, by seat.
     landed_ns: dict[int, int] = field(default_factory=dict)  # By spot.
     presumed: set[int] = field(default_factory=set)  # Spots whose flip was inferred from timing alone.
+    unshifted: set[int] = field(default_factory=set)  # Those of them where nothing was seen to move.
     carried: set[int] = field(default_factory=set)  # Spots whose card came just ahead of the round.
     perhaps: set[int] = field(default_factory=set)  # Spots where a late card may have repeated the old face.
     claimed: set[int] = field(default_factory=set)  # Seats that have had their claim, or sit this round out.
+    just_out: set[int] = field(default_factory=set)  # Seats that went out as it began.
     overdue: bool = False
     complete_ns: int | None = None
     closed_ns: int | None = None
@@ -24,6 +26,9 @@ class Round:
 
     def is_due(self, spot: int) -> bool:
         return spot not in self.landed_ns and self.owed[self.setup.seat_at(spot)] > 0
+
+    def has_flipped(self, seat: int) -> bool:
+        return any(spot in self.landed_ns for spot in self.setup.spots_of(seat))
 
     def land(self, spot: int, at_ns: int) -> None:
         seat = self.setup.seat_at(spot)

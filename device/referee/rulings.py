@@ -20,6 +20,7 @@ class Reason(StrEnum):
     NO_CALLOUT = "no-callout"
     CARDS_ARRIVING = "cards-arriving"
     UNREAD_CARD = "unread-card"
+    MISSING_CARD = "missing-card"
     INPUT_LOST = "input-lost"
     TABLE_DECIDED = "table-decided"
     OTHER_PAIR_TAKEN = "other-pair-taken"
@@ -131,6 +132,25 @@ class Told:
     notice: Notice
 
 
+class Wait(StrEnum):
+    FLIP = "flip"  # Nothing has happened for a long time.
+    HIDDEN = "hidden"
+    UNREAD = "unread"
+    STRAY = "stray"
+    PICKUP = "pickup"  # Won piles are still lying there.
+    PUT_BACK = "put-back"  # Piles that nobody won have gone.
+    AWARD = "award"  # Piles have gone after a void, and nobody has said to whom.
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What the referee is waiting for. It never depends on whether a pair is showing."""
+
+    at_ns: int
+    wait: Wait
+    seats: tuple[int, ...]  # Whose pile cannot be seen, or who has piles to pick up.
+
+
 @dataclass(frozen=True)
 class Result:
     at_ns: int
@@ -146,4 +166,17 @@ class Reopened:
     at_ns: int
 
 
-Ruling = Verdict | First | RunnerUp | Amended | Undone | Recounted | Refused | RoundBegan | Told | Result | Reopened
+Ruling = (
+    Verdict
+    | First
+    | RunnerUp
+    | Amended
+    | Undone
+    | Recounted
+    | Refused
+    | RoundBegan
+    | Told
+    | Waiting
+    | Result
+    | Reopened
+)

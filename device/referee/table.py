@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from device.referee.cards import Kind
-from device.referee.events import Shown
+from device.referee.events import Shown, Stray
 from device.referee.ledger import DRIFT, LOOSE, Ledger, draw, pile
 from device.referee.rounds import Round
-from device.referee.rulings import Notice, RoundBegan, Told
+from device.referee.rulings import Notice, Recounted, RoundBegan, Told
 from device.referee.setup import Setup
 from device.referee.timeline import Timeline, Visit
-from device.referee.timing import SAME_FLIP_NS, TOGETHER_NS
+from device.referee.timing import IN_STEP_NS, SAME_FLIP_NS, TOGETHER_NS
 
 MISSES_BEFORE_ASKING = 2
+DRIFT_CARDS = 4  # A count may be this far out: cards stick together, and payments cannot be seen.
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Top:
     face: str | None = None  # The last one read, unless an unread card has landed on it since.
     kind: Kind | None = None
     bare: bool = True
+    since_ns: int = 0  # When it went bare, or its card could no longer be read.
     lifted_in: int = 0  # The round in which it last went bare.
     tuck_owed: bool = False
 
@@ -30,17 +32,37 @@ class Table:
         self.tops = {spot: Top() for spot in setup.spots}
         self.round = Round(setup, 0, 0, dict.fromkeys(setup.seats, 0), closed_ns=0)
         self.out: set[int] = set()
+        self.maybe_in: set[int] = set()  # Their flips belie their count, so no card is due but one may come.
+        self.miscounted: set[int] = set()  # Something was seen that may have left them a card more.
         self.sitting_out: set[int] = set()  # Of the next round.
         self.stirred: dict[int, Visit] = {}  # Each spot's last visit that was no flip, or not yet known as one.
         # The sizes of piles that were picked up without a verdict and have since been flipped over, by round and spot.
         self.strayed: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self._misses: Counter[int] = Counter()
+        self._written_off: dict[int, int] = {}  # The draw cards of those who went out by not flipping.
 
     def tell(self, seat: int, notice: Notice) -> None:
         self.timeline.say(Told(self.timeline.now_ns, seat, notice))
 
     def holding_cards(self) -> list[int]:
         return [seat for seat in self.setup.seats if self.ledger[draw(seat)]]
+
+    def still_playing(self) -> set[int]:
+        return {*self.holding_cards(), *self.maybe_in}
+
+    def may_have_none(self, seat: int) -> bool:
+        return self.ledger[draw(seat)] <= DRIFT_CARDS or self._misses[seat] > self.round.overdue
+
+    def may_flip(self, spot: int) -> bool:
+        """Whether a card could still come here in this round, although none is due."""
+        this = self.round
+        unsure = self.setup.seat_at(spot) in self.maybe_in | this.just_out
+        return unsure and not (this.is_due(spot) or spot in this.landed_ns or this.overdue)
+
+    def stray(self) -> Stray | None:
+        """A card that came down away from the piles in this round, while one is missing from them."""
+        stray, this = self.timeline.stray, self.round
+        return stray if stray and stray.since_ns >= this.began_ns - TOGETHER_NS and any(this.owed.values()) else None
 
     def live(self) -> dict[int, Kind | None]:
         return {
@@ -58,9 +80,9 @@ class Table:
         showing = {spot: top.kind for spot, top in self.tops.items() if top.kind and not top.bare}
         return self.round.tops_at_close | {spot: kind for spot, kind in showing.items() if not self.round.is_due(spot)}
 
-    def lift(self, spot: int) -> None:
+    def lift(self, spot: int, at_ns: int) -> None:
         top = self.tops[spot]
-        top.bare, top.lifted_in, top.tuck_owed = True, self.round.number, False
+        top.bare, top.since_ns, top.lifted_in, top.tuck_owed = True, at_ns, self.round.number, False
         self.stirred.pop(spot, None)
 
     def is_lifted(self, spot: int) -> bool:
@@ -75,7 +97,7 @@ class Table:
         if shown.kind is not None and (shown.face != top.face or top.kind is None):
             top.face, top.kind = shown.face, shown.kind  # Otherwise the table's correction of this card stands.
         elif shown.kind is None and (shown.moved or top.bare):
-            top.kind = None
+            top.kind, top.since_ns = None, visit.at_ns
         top.bare = False
 
     def note_stir(self, visit: Visit) -> None:
@@ -87,7 +109,10 @@ class Table:
     def land(self, visit: Visit) -> None:
         spot, seat, top = visit.spot, self.setup.seat_at(visit.spot), self.tops[visit.spot]
         self.find_card(seat)
+        if visit.tuck:  # Their penalty card was never seen to be paid.
+            self.miscounted.add(seat)
         if visit.on_lifted:
+            self.miscounted.update(self.setup.seats)
             self.strayed[top.lifted_in][spot] += self.ledger.move(pile(spot), LOOSE).cards
         self.ledger.move(draw(seat), pile(spot), 1)
         self.round.land(spot, visit.at_ns)
@@ -101,29 +126,35 @@ class Table:
     def find_card(self, seat: int) -> None:
         """Whoever flips a card had one, whatever the count says."""
         if not self.ledger[draw(seat)]:
-            self.ledger.move(DRIFT, draw(seat), 1)
+            self.ledger.move(DRIFT, draw(seat), self._written_off.get(seat) or 1)
+            self.maybe_in.add(seat)
+        elif self.ledger[draw(seat)] > 1:
+            self.maybe_in.discard(seat)
         self.readmit(seat)
 
     def readmit(self, seat: int) -> None:
+        self._written_off.pop(seat, None)
         if seat in self.out:
             self.out.remove(seat)
             self.tell(seat, Notice.BACK_IN)
 
     def begin_round(self, first: Visit) -> None:
         """Start the round that this visit's card opens. The card itself is still to be landed."""
-        last, carried = self.round, self.carried_over(first)
-        self.find_card(self.setup.seat_at(first.spot))
+        last, carried, opener = self.round, self.carried_over(first), self.setup.seat_at(first.spot)
         if not last.overdue:
-            self._count_misses()
+            self._count_misses(first.at_ns, but=opener)
+        self.find_card(opener)
         ahead = Counter(self.setup.seat_at(spot) for spot in carried)
         hand = {seat: self.ledger[draw(seat)] + ahead[seat] for seat in self.setup.seats}
         owed = {seat: min(cards, len(self.setup.spots_of(seat))) for seat, cards in hand.items()}
+        owed |= {seat: 0 for seat in self.maybe_in if self._misses[seat] and seat != opener and not ahead[seat]}
         self.round = Round(self.setup, last.number + 1, first.at_ns, owed, carried=carried, claimed=self.sitting_out)
         self.sitting_out = set()
         self.timeline.say(RoundBegan(self.timeline.now_ns, self.round.number))
         for seat in self.setup.seats:
-            if not hand[seat] and seat not in self.out:
+            if not hand[seat] and seat not in self.out | self.maybe_in:
                 self.out.add(seat)
+                self.round.just_out.add(seat)
                 self.tell(seat, Notice.OUT)
         for spot in carried:
             self.round.land(spot, last.landed_ns[spot])
@@ -139,23 +170,59 @@ class Table:
             spot
             for spot, landed_ns in self.round.landed_ns.items()
             if spot != first.spot
-            and landed_ns - self.round.began_ns > SAME_FLIP_NS
-            and first.at_ns - landed_ns <= TOGETHER_NS
+            and any(
+                landed_ns - self.round.began_ns > late_ns and first.at_ns - landed_ns <= soon_ns
+                for late_ns, soon_ns in ((SAME_FLIP_NS, TOGETHER_NS), (IN_STEP_NS, IN_STEP_NS))
+            )
         }
 
-    def give_up_waiting(self, at_ns: int) -> None:
-        self.round.overdue, self.round.complete_ns = True, at_ns
-        for seat in self.setup.seats:
-            if self.round.owed[seat]:
-                self.tell(seat, Notice.REMINDED)
-        self._count_misses()
+    def awaits_cards(self) -> bool:
+        this = self.round
+        return not this.overdue and (this.complete_ns is None or not all(map(this.has_flipped, self.maybe_in)))
 
-    def _count_misses(self) -> None:
+    def give_up_waiting(self, at_ns: int) -> None:
+        this = self.round
+        this.overdue, this.complete_ns = True, at_ns if this.complete_ns is None else this.complete_ns
         for seat in self.setup.seats:
-            if self.round.owed[seat] and not any(spot in self.round.landed_ns for spot in self.setup.spots_of(seat)):
+            if this.owed[seat] and not self._flip_may_be_unseen(seat, at_ns):
+                self.tell(seat, Notice.REMINDED)
+        self._count_misses(at_ns)
+
+    def _flip_may_be_unseen(self, seat: int, at_ns: int) -> bool:
+        return bool(self.stray() or self.timeline.obscured(at_ns).intersection(self.setup.spots_of(seat)))
+
+    def _count_misses(self, at_ns: int, but: int | None = None) -> None:
+        """Someone who does not flip is asked whether they have cards, and is out if they then miss another."""
+        this, before = self.round, self.ledger.draw_cards
+        for seat in self.setup.seats:
+            if seat == but or this.has_flipped(seat) or self._flip_may_be_unseen(seat, at_ns):
+                continue
+            if seat in self.maybe_in and not this.owed[seat]:
+                self._write_off(seat)
+            elif this.owed[seat]:
+                # What passed for the others' flip may have been a spill.
+                self.miscounted.update(filter(this.has_flipped, self.setup.seats))
                 self._misses[seat] += 1
-                if self._misses[seat] == MISSES_BEFORE_ASKING:
+                if self._misses[seat] >= MISSES_BEFORE_ASKING or self.ledger[draw(seat)] <= DRIFT_CARDS:
+                    self.maybe_in.add(seat)
                     self.tell(seat, Notice.ASKED)
+        if self.ledger.draw_cards != before:
+            self.timeline.say(Recounted(self.timeline.now_ns, self.ledger.draw_cards))
+
+    def _write_off(self, seat: int) -> None:
+        """Their cards come back if they flip after all."""
+        self.maybe_in.remove(seat)
+        self.out.add(seat)
+        self._written_off[seat] = self.ledger.move(draw(seat), DRIFT).cards
+        self.tell(seat, Notice.OUT)
+
+    def set_draw_cards(self, seat: int, cards: int) -> None:
+        """The table's word ends any doubt."""
+        self.ledger.set(draw(seat), cards)
+        self.maybe_in.discard(seat)
+        self.miscounted.discard(seat)
+        self._written_off.pop(seat, None)
+        self._misses[seat] = 0
 
     def counts_changed(self, at_ns: int) -> None:
         """A card paid away is no longer due, and a player given cards is no longer out."""

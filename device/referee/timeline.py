@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from device.referee.cards import KINDS, Kind
-from device.referee.events import Button, Correction, Event, Hidden, InputLost, NameCard, Press, Shown, Taken
+from device.referee.events import Button, Correction, Event, Hidden, InputLost, NameCard, Press, Shown, Stray, Taken
 from device.referee.rulings import Ruling
-from device.referee.timing import GRACE_NS
+from device.referee.timing import GRACE_NS, SLOWEST_FLIP_NS
 
 
 class NotYet(Exception):  # noqa: N818
@@ -35,6 +35,10 @@ class Visit:
     def moved(self) -> bool:
         return isinstance(self.outcome, Shown) and self.outcome.moved
 
+    @property
+    def is_long(self) -> bool:
+        return self.at_ns - self.hidden_ns > SLOWEST_FLIP_NS
+
 
 Step = Visit | Press | Correction
 
@@ -44,6 +48,7 @@ class Timeline:
     now_ns: int = 0
     visits: list[Visit] = field(default_factory=list)
     said: list[Ruling] = field(default_factory=list)
+    stray: Stray | None = None  # The latest.
     _steps: list[Press | Correction] = field(default_factory=list)
     _callouts: dict[int, list[Press]] = field(default_factory=dict)
     _slapped_ns: dict[int, int] = field(default_factory=dict)  # Each seat's last slap that was dealt with.
@@ -52,6 +57,8 @@ class Timeline:
     def admit(self, event: Event) -> None:
         if isinstance(event, InputLost):
             self._lost.append(event)
+        elif isinstance(event, Stray):
+            self.stray = event
         elif isinstance(event, Hidden | Shown | Taken):
             self._admit_sighting(event)
         elif isinstance(event, Press) and event.button is not Button.SLAP:
@@ -89,6 +96,13 @@ class Timeline:
         """The visits begun by then and not yet ruled on."""
         return [visit for visit in self.visits if visit.hidden_ns <= by_ns]
 
+    def is_hidden(self, spot: int) -> bool:
+        return any(visit.spot == spot and visit.outcome is None for visit in self.visits)
+
+    def obscured(self, at_ns: int) -> set[int]:
+        """The spots that had by then been hidden for longer than a flip takes."""
+        return {visit.spot for visit in self.hands(at_ns - SLOWEST_FLIP_NS)}
+
     def read_later(self, spot: int) -> Kind | None:
         """What the unread card on this spot turns out to be, if the camera or the table says so before it moves."""
         steps: list[Step] = [visit for visit in self.visits if visit.spot == spot and visit.outcome]
@@ -114,6 +128,10 @@ class Timeline:
             return pressed[0]
         self.wait(slap.at_ns + window_ns)
         return None
+
+    def called_by_another(self, seat: int, button: Button, at_ns: int, within_ns: int) -> bool:
+        presses = (press for other, its in self._callouts.items() if other != seat for press in its)
+        return any(press.button is button and abs(press.at_ns - at_ns) <= within_ns for press in presses)
 
     def lost_between(self, from_ns: int, to_ns: int) -> bool:
         return any(lost.at_ns <= to_ns and from_ns < lost.until_ns for lost in self._lost)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import zip_longest
 
 from device.referee import claims
 from device.referee.awards import Award
@@ -12,7 +13,7 @@ from device.referee.ledger import LOOSE, draw, pile
 from device.referee.race import Race
 from device.referee.rulings import Amended, Notice, Outcome, Reason, Recounted, RunnerUp, Undone, Verdict
 from device.referee.table import Table
-from device.referee.timing import MS, RUNNER_UP_NS
+from device.referee.timing import MS, RUNNER_UP_NS, TOGETHER_NS
 
 SLIPS_BEFORE_COOLING_OFF = 3
 WON = (Outcome.WIN, Outcome.TIE)
@@ -25,12 +26,12 @@ class Verdicts:
         self._race: Race[Claim] = Race(head_starts_ns, setup.rules.tie_window_ms * MS)
         self._slips: Counter[int] = Counter()
         self._awards: list[Award] = []
-        self._closing: Award | None = None  # The last to close a round: piles being picked up are its.
+        self.closing: Award | None = None  # The last to close a round: piles being picked up are its.
 
     @property
     def piles_collected(self) -> bool:
         """Whether this round was won, and its piles have been seen to go."""
-        award = self._closing
+        award = self.closing
         fresh = award is not None and award.verdict.round == self._table.round.number
         return bool(award and fresh and award.piles and award.taken >= set(award.piles))
 
@@ -114,13 +115,13 @@ class Verdicts:
     def _close_round(self, award: Award, at_ns: int) -> None:
         table = self._table
         table.round.closed_ns, table.round.tops_at_close = at_ns, table.live()
-        self._closing = award
+        self.closing = award
 
     def _just_won(self, counts_ns: int) -> Verdict | None:
         """This round's win, if a slap at this time is near enough to it to be worth telling."""
-        if self._closing is None or self._closing.undone:
+        if self.closing is None or self.closing.undone:
             return None
-        verdict = self._closing.verdict
+        verdict = self.closing.verdict
         fresh = verdict.round == self._table.round.number and verdict.reason is Reason.MATCH
         return verdict if fresh and 0 <= counts_ns - verdict.slaps[0].counts_ns <= RUNNER_UP_NS else None
 
@@ -131,8 +132,8 @@ class Verdicts:
 
     def picked_up(self, spot: int, at_ns: int, game_over: bool) -> None:
         """Once the game is over, piles are only being cleared away, unless the table has just awarded them."""
-        table, award = self._table, self._closing
-        table.lift(spot)
+        table, award = self._table, self.closing
+        table.lift(spot, at_ns)
         if award is None or award.undone or award.verdict.outcome not in WON or spot in award.taken:
             return
         rounds_since = table.round.number - award.verdict.round
@@ -143,8 +144,24 @@ class Verdicts:
             award.taken.add(spot)
             if table.ledger[pile(spot)]:
                 award.add_late_cards(table, spot)
-                self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
-                table.counts_changed(at_ns)
+                self._recounted(at_ns)
+
+    def follow_the_piles(self, at_ns: int) -> None:
+        """As a round begins: won piles that plainly still lie there were not had, and any taken instead were."""
+        table, award = self._table, self.closing
+        if award is None or award.verdict.round != table.round.number or at_ns - award.verdict.at_ns < TOGETHER_NS:
+            return
+        unseen = award.taken | self._timeline.obscured(at_ns)
+        left = [spot for spot in award.given if spot not in unseen and table.tops[spot].kind]
+        instead = sorted(spot for spot in award.taken - set(award.piles) if table.is_lifted(spot))
+        for spot, other in zip_longest(left, instead[: len(left)]):
+            award.leave(table, spot, other)
+        if left:
+            self._recounted(at_ns)
+
+    def _recounted(self, at_ns: int) -> None:
+        self._timeline.say(Recounted(self._timeline.now_ns, self._table.ledger.draw_cards))
+        self._table.counts_changed(at_ns)
 
     def _follow_the_table(self, award: Award, at_ns: int) -> None:
         if award.taken <= set(award.piles):

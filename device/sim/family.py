@@ -35,6 +35,7 @@ class Family:
         self._flips: list[Reach] = []  # Of this round.
         self._counts: tuple[int, tuple[int, ...]] | None = None  # The last announced, and when.
         self._busy_ns = 0  # Nobody touches the cards before this.
+        self._claiming: list[int] = []  # Those whom the family slaps for in this round.
         self._sitting_out: set[int] = set()
         self._closed = self.over = False
         self.agenda.start(self._play(), SECOND)
@@ -61,47 +62,52 @@ class Family:
     def _play(self) -> Plan:
         while True:
             yield from self._tidy()
-            if self.over or len(self.pack.holding) < 2:
-                yield from self._wait_for_the_end()
-            else:
+            if self._plays_on():
                 yield from self._round()
+            else:
+                yield self.agenda.now_ns + LISTEN_NS
 
-    def _wait_for_the_end(self) -> Plan:
-        yield self.agenda.now_ns + LISTEN_NS
+    def _plays_on(self) -> bool:
+        return not self.over and len(self.pack.holding) > 1
 
     def _round(self) -> Plan:
         now_ns, seats = self.agenda.now_ns + APPROACH_NS, self.pack.holding
         self._closed, self._flips = False, []
-        for seat in seats:
-            spots, lag_ns = self.setup.spots_of(seat), self.ms(0, 180)
-            for spot in sorted(self.rng.sample(spots, min(len(spots), len(self.pack.hands[seat])))):
-                self._flip(seat, spot, now_ns + lag_ns + self.ms(0, 50))
-        down_ns = max(flip.clear_ns for flip in self._flips)
-        matches = calls_on(self.pack.tops)
-        for seat in seats:
-            if seat != self._visitor and seat not in self._sitting_out:
-                self._look(seat, dict.fromkeys(matches, down_ns), matches, down_ns)
-        self._sitting_out = set()
-        yield down_ns + LISTEN_NS
-        for at_ns in range(self.agenda.now_ns, now_ns + self.ms(*self.LOOK_MS), LISTEN_NS):
+        self._claiming, self._sitting_out = [it for it in seats if it not in {self._visitor, *self._sitting_out}], set()
+        self._flip_all(now_ns)
+        down_ns = max((flip.clear_ns for flip in self._flips), default=now_ns)
+        self._look(calls_on(self._in_play()), down_ns)
+        self.hold_on(down_ns + LISTEN_NS)
+        for at_ns in range(down_ns, now_ns + self.ms(*self.LOOK_MS), LISTEN_NS):
             if not self._closed:
                 yield at_ns
 
+    def _flip_all(self, now_ns: int) -> None:
+        for seat in self.pack.holding:
+            spots, lag_ns = self.setup.spots_of(seat), self.ms(0, 180)
+            for spot in sorted(self.rng.sample(spots, min(len(spots), len(self.pack.hands[seat])))):
+                self._flip(seat, spot, now_ns + lag_ns + self.ms(0, 50))
+
     def _flip(self, seat: int, spot: int, touch_ns: int) -> None:
-        flip = Reach(Errand.FLIP, seat, spot, touch_ns, touch_ns + self.ms(90, 150), self.pack.flip(seat, spot))
+        self._lay(Reach(Errand.FLIP, seat, spot, touch_ns, touch_ns + self.ms(90, 150), self.pack.flip(seat, spot)))
+
+    def _lay(self, flip: Reach) -> None:
         self._flips.append(flip)
         self._do(flip)
 
-    def _look(self, seat: int, seen_ns: dict[Pair, int], matches: dict[Pair, str], down_ns: int) -> None:
+    def _in_play(self) -> dict[int, str]:
+        return self.pack.tops
+
+    def _look(self, matches: dict[Pair, str], seen_ns: int) -> None:
         """Most pairs are noticed and rightly called. Now and then somebody sees one that is not there."""
-        rng, luck = self.rng, self.rng.random()
-        reaction_ns = round(max(300, self._pace_ms[seat] * math.exp(rng.gauss(0, 0.2))) * MS)
-        if matches and luck < 0.85:
-            pair = rng.choice(list(matches))
-            call = matches[pair] if rng.random() < 0.94 else rng.choice([None, *CALLS])
-            self._mean_to_slap(seat, seen_ns[pair] + reaction_ns, call)
-        elif luck > 0.985:
-            self._mean_to_slap(seat, down_ns + reaction_ns, rng.choice(CALLS))
+        rng = self.rng
+        for seat in self._claiming:
+            luck, reaction_ns = rng.random(), round(max(300, self._pace_ms[seat] * math.exp(rng.gauss(0, 0.2))) * MS)
+            if matches and luck < 0.85:
+                call = rng.choice(list(matches.values()) if rng.random() < 0.94 else [None, *CALLS])
+                self._mean_to_slap(seat, seen_ns + reaction_ns, call)
+            elif luck > 0.985:
+                self._mean_to_slap(seat, seen_ns + reaction_ns, rng.choice(CALLS))
 
     def _mean_to_slap(self, seat: int, at_ns: int, call: str | None) -> None:
         def plan(flips: list[Reach]) -> Plan:
@@ -140,7 +146,8 @@ class Family:
 
     def _pair_for(self, verdict: Verdict) -> tuple[int, ...]:
         """The piles for a verdict that the table gave: a pair that fits the callout if there is one, else any pair."""
-        matches = calls_on(self.pack.tops) if verdict.slaps[0].at_ns > self._flips[0].touch_ns else {}
+        this_round = any(flip.touch_ns < verdict.slaps[0].at_ns for flip in self._flips)
+        matches = calls_on(self._in_play()) if this_round else {}
         return min(matches, key=lambda pair: matches[pair] != verdict.callout, default=())
 
     def _run_errands(self, errands: Errands) -> Plan:

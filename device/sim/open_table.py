@@ -1,5 +1,6 @@
 """A virtual table whose players follow the referee, so that a visitor can take a seat."""
 
+from collections.abc import Callable
 from random import Random
 
 from device.io.debounce import Edge
@@ -9,16 +10,17 @@ from device.referee.setup import Setup
 from device.referee.timing import MS
 from device.shelf import KnownDeck
 from device.sim.family import VERDICT_NS, Family
-from device.sim.script import Push, Script
+from device.sim.script import Deed, Push, Script
 from device.sim.table import VirtualTable
 from models.geometry import Picture
 
 TAP_NS = 60 * MS
+Players = Callable[[Setup, Random, Callable[[Deed], None], int | None], Family]
 
 
 class OpenTable(VirtualTable):
     def __init__(
-        self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None, players: type[Family] = Family
+        self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None, players: Players = Family
     ) -> None:
         super().__init__(Script(setup), deck, seed)
         self.family, self._visitor = players(setup, Random(seed), self._do, visitor), visitor

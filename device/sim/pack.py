@@ -85,6 +85,10 @@ class Pack:
                 errands.append((Errand.PUT_BACK, self._setup.seat_at(parcel.spot), parcel.spot, parcel.source[-1]))
         return errands
 
+    def sweep(self, spot: int, seat: int) -> None:
+        self.hands[seat][:0] = self.piles[spot]
+        self.piles[spot].clear()
+
     def make_up(self, seat: int, cards: int) -> None:
         hand = self.hands[seat]
         while len(hand) > max(0, cards):

@@ -22,20 +22,38 @@ class Errand(Enum):
     SQUARE = auto()
     TAKE = auto()
     PUT_BACK = auto()
+    MEND = auto()  # Turns the top card face up, or pushes it on to its pile.
+    SPILL = auto()
+    REST = auto()  # A sleeve lies on the pile.
 
 
-@dataclass(frozen=True)
+class Lie(Enum):
+    """How a flipped card comes to rest."""
+
+    ON_THE_PILE = auto()
+    DOUBLED = auto()  # Another came with it, and shows beneath.
+    HALF_OFF = auto()
+    BETWEEN = auto()  # Half way to the next pile.
+
+
+@dataclass(eq=False)
 class Reach:
     errand: Errand
     seat: int
     spot: int
     touch_ns: int
-    leave_ns: int
+    leave_ns: int  # A resting arm may be lifted sooner than was meant.
     card: str | None = None
+    lie: Lie = Lie.ON_THE_PILE
 
     @property
     def clear_ns(self) -> int:
         return self.leave_ns + CLEARS_NS
+
+    def top_after(self, top: str | None) -> str | None:
+        if self.errand is Errand.TAKE:
+            return None
+        return (top or self.card) if self.errand is Errand.TUCK else (self.card or top)
 
 
 @dataclass(frozen=True)
@@ -46,7 +64,21 @@ class Push:
     held_ns: int
 
 
-Deed = Reach | Push
+@dataclass(frozen=True)
+class Light:
+    at_ns: int
+    level: float  # Of the first.
+    fade_ns: int = 0
+    other_lamp: bool = False
+
+
+@dataclass(frozen=True)
+class Nudge:
+    at_ns: int
+    shake_ns: int
+
+
+Deed = Reach | Push | Light | Nudge
 
 
 @dataclass
@@ -59,7 +91,7 @@ class Script:
 
     def disagreement(self, lines: Iterable[Line]) -> tuple[Line | None, Line | None] | None:
         """The first line of the record that the referee's lines do not bear out, and the referee's."""
-        ruled = (line for line in lines if line["type"] != "notice")
+        ruled = (line for line in lines if line["type"] not in ("notice", "waiting"))
         for ours, theirs in zip_longest(self.record, ruled):
             if ours is None or theirs is None or any(theirs.get(key) != value for key, value in ours.items()):
                 return ours, theirs

@@ -1,4 +1,4 @@
-"""The virtual table as its camera sees it: untidy piles, hands, an uneven lamp and sensor noise."""
+"""The virtual table as its camera sees it: untidy piles, and hands."""
 
 import math
 from bisect import insort
@@ -13,12 +13,12 @@ import numpy as np
 
 from device.shelf import BACK
 from device.sim.arms import DARKEST_SHADOW, Arm
-from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Reach, Script
+from device.sim.room import SIZE, Room, any_lamp
+from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Lie, Reach, Script
 from models.geometry import Array, Picture, Quad, box, polygon_mask, shrink
 from models.scenes import hands, tables
-from models.scenes.paint import as_card, noise, stamp
+from models.scenes.paint import as_card, stamp
 
-SIZE = (1280, 720)
 CENTRE = np.array(SIZE) / 2
 SHADOW = (0.35, 1.2, 1.0, 1.5)
 
@@ -44,24 +44,24 @@ class Stage:
         self._places = {spot: CENTRE + _along(bearing) * (310, 220) for spot, bearing in self._bearings.items()}
         # What a person setting up would give: near each pile, but not on it.
         self.homes = [(rng.gauss(x, 6) / SIZE[0], rng.gauss(y, 6) / SIZE[1]) for x, y in self._places.values()]
-        self._lamp = _lamp(rng)
+        lamp = any_lamp(rng)
         self._table = rng.choice([tables.wood, tables.wood, tables.cloth, tables.pale])(rng, SIZE)
         sprites = {seat: hands.hand(rng, rng.random()) for seat in setup.seats}
 
         @cache
-        def arm(seat: int, spot: int) -> Arm:
+        def arm(seat: int, spot: int, astray: bool) -> Arm:
             own = spot if setup.seat_at(spot) == seat else setup.spots_of(seat)[0]
             way = _along(self._bearings[own])
             shoulder = CENTRE + way * (np.min(CENTRE / np.maximum(np.abs(way), 1e-6)) + 1.2 * self._length)
-            return Arm(sprites[seat], shoulder, self._places[spot] + way * 0.2 * self._length, self._length)
+            aim = self._aim(spot, Lie.BETWEEN if astray else Lie.ON_THE_PILE)
+            return Arm(sprites[seat], shoulder, aim + way * 0.2 * self._length, self._length)
 
         self._arm = arm
         self._piles: dict[int, list[_Lying]] = {spot: [] for spot in setup.spots}
         self._to_come, self._reaching = deque(script.reaches), list[Reach]()
         self._carried: dict[Reach, list[_Lying]] = {}  # By reaches that have done their errand.
         self._still = self._table.copy()
-        self._grain = [(noise(rng, SIZE, SIZE, 3) * 2 + 5).clip(0, 10).astype(np.uint8) for _ in range(3)]
-        self._frames, self._drawn = 0, self._still
+        self.room, self._drawn = Room(lamp, rng), self._still
 
     @property
     def has_hands(self) -> bool:
@@ -87,9 +87,8 @@ class Stage:
         frame = self._still.copy() if self._reaching else self._still
         for reach in self._reaching:
             self._draw_reach(frame, reach, now_ns)
-        self._frames, self._drawn = self._frames + 1, frame
-        lit = cv2.multiply(frame, self._lamp, scale=1 / 255)
-        return cv2.add(lit, self._grain[self._frames % len(self._grain)], lit)
+        self._drawn = frame
+        return self.room.photograph(frame, now_ns)
 
     def _do(self, reach: Reach) -> list[_Lying]:
         rng, pile, (x, y) = self._rng, self._piles[reach.spot], self._places[reach.spot]
@@ -99,30 +98,56 @@ class Stage:
         elif reach.errand is Errand.SQUARE:
             top = replace(pile[-1], x=rng.gauss(x, 3), y=rng.gauss(y, 3))
             pile[:] = [replace(top, face=card.face, angle=rng.gauss(top.angle, 0.03)) for card in pile]
+            pile[-1] = replace(pile[-1], face=reach.card or top.face)
+        elif reach.errand is Errand.SPILL:
+            far = 0.5 * self._length
+            pile[:] = [_Lying(it.face, rng.gauss(x, far), rng.gauss(y, far), rng.uniform(0, 7)) for it in pile]
+            pile[-1] = replace(pile[-1], face=reach.card or pile[-1].face)
         elif reach.card:
             across, down = (max(-0.22, min(0.22, rng.gauss(0, 0.08))) * self._length for _ in "xy")
             card = _Lying(reach.card, x + across, y + down, rng.gauss(self._bearings[reach.spot] + math.pi / 2, 0.3))
             if reach.errand is Errand.TUCK:
                 nudge = rng.choice([0, rng.uniform(-6, 6)])
                 pile[:] = [card, *(replace(other, x=other.x + nudge) for other in pile)]
+            elif reach.errand is Errand.MEND:
+                pile[-1] = card
             else:
-                pile.append(card)
+                pile += self._as_it_lies(card, reach)
         if reach.errand is Errand.FLIP:
-            self._draw_card(self._still, pile[-1])
+            for card in pile[-2 if reach.lie is Lie.DOUBLED else -1 :]:
+                self._draw_card(self._still, card)
         else:
             self._still = self._table.copy()
             for card in (card for its in self._piles.values() for card in its):
                 self._draw_card(self._still, card)
         return carried
 
+    def _as_it_lies(self, card: _Lying, reach: Reach) -> list[_Lying]:
+        rng = self._rng
+        if reach.lie is Lie.ON_THE_PILE:
+            return [card]
+        if reach.lie is Lie.DOUBLED:
+            face, x = rng.choice(sorted(self._sprites.keys() - {BACK})), rng.gauss(card.x, 0.15 * self._length)
+            return [replace(card, face=face, x=x, angle=rng.gauss(card.angle, 0.2)), card]
+        x, y = self._aim(reach.spot, reach.lie)
+        if reach.lie is Lie.HALF_OFF:
+            x, y = (x, y) + _along(rng.uniform(0, 2 * math.pi)) * rng.uniform(0.4, 0.6) * self._length
+        return [replace(card, x=x, y=y)]
+
+    def _aim(self, spot: int, lie: Lie) -> Array:
+        beside = spot % len(self._places) + 1 if lie is Lie.BETWEEN else spot
+        aim: Array = (self._places[spot] + self._places[beside]) / 2
+        return aim
+
     def _draw_reach(self, frame: Picture, reach: Reach, now_ns: int) -> None:
-        arm = self._arm(reach.seat, reach.spot)
+        arm = self._arm(reach.seat, reach.spot, reach.lie is Lie.BETWEEN)
         extent = min(1, 1 - (reach.touch_ns - now_ns) / APPROACH_NS, 1 - (now_ns - reach.leave_ns) / RETREAT_NS)
         # Cards come to the table face down, and turn as they land.
-        x, y = self._places[reach.spot]
+        x, y = self._aim(reach.spot, reach.lie)
+        bringing = reach.errand in (Errand.FLIP, Errand.TUCK, Errand.PUT_BACK)
         arriving = [_Lying(BACK, x, y, self._bearings[reach.spot] + math.pi / 2)]
         across, down = arm.palm_at(extent) - arm.target
-        for card in self._carried.get(reach, arriving if reach.card else []):
+        for card in self._carried.get(reach, arriving if bringing else []):
             self._draw_card(frame, replace(card, x=card.x + across, y=card.y + down))
         arm.draw(frame, extent)
 
@@ -136,10 +161,3 @@ class Stage:
 
 def _along(bearing: float) -> Array:
     return np.array([math.cos(bearing), math.sin(bearing)])
-
-
-def _lamp(rng: Random) -> Picture:
-    warmth = rng.uniform(0, 0.25)
-    gain = np.exp(noise(rng, SIZE, (3, 2)) * 0.1)[..., None] * (1 - warmth, 1 - warmth / 3, 1) * rng.uniform(0.6, 0.92)
-    lamp: Picture = np.clip(gain * 255, 0, 255).astype(np.uint8)
-    return lamp

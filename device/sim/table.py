@@ -9,7 +9,7 @@ from device.io.debounce import Edge
 from device.referee.rulings import Ruling
 from device.referee.timing import SECOND
 from device.shelf import KnownDeck
-from device.sim.script import Deed, Push, Script
+from device.sim.script import Deed, Push, Reach, Script
 from device.sim.stage import Stage
 from device.sim.switches import Switches
 from models.geometry import Picture
@@ -50,5 +50,7 @@ class VirtualTable:
     def _do(self, deed: Deed) -> None:
         if isinstance(deed, Push):
             self._switches.add(deed)
-        else:
+        elif isinstance(deed, Reach):
             self._stage.add(deed)
+        else:
+            self._stage.room.add(deed)

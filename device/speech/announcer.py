@@ -50,6 +50,8 @@ class Announcer:
             case rulings.Told(notice=notice):
                 nudge = notice in (Notice.REMINDED, Notice.ASKED)
                 self._queue(self._lines.notice(ruling), NUDGE_ROOM if nudge else NEWS_ROOM)
+            case rulings.Waiting():
+                self._queue(self._lines.waiting(ruling), NEWS_ROOM)
             case rulings.Recounted():
                 self._queue([Chime.NOTICE, Phrase.RECOUNTED], NUDGE_ROOM)
             case rulings.Refused():

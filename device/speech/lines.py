@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from device.account import CALLS
 from device.referee.cards import Callout
-from device.referee.rulings import Ending, First, Notice, Outcome, Reason, Result, Slap, Told, Verdict
+from device.referee.rulings import Ending, First, Notice, Outcome, Reason, Result, Slap, Told, Verdict, Wait, Waiting
 from device.referee.setup import Setup
 from device.referee.timing import MS
 from device.speech.chimes import Chime
@@ -84,6 +84,19 @@ class Lines:
 
     def notice(self, told: Told) -> Line:
         return [Chime.NOTICE, *self._names(told.seat), *NOTICES[told.notice]]
+
+    def waiting(self, waiting: Waiting) -> Line:
+        who = self._names(*waiting.seats) if waiting.seats else []
+        lines: dict[Wait, Line] = {
+            Wait.FLIP: [Phrase.WAITING_FOR_FLIP, Phrase.HOW_TO_END],
+            Wait.HIDDEN: [Phrase.COVERED, *who, STOP],
+            Wait.UNREAD: [Phrase.UNREADABLE, *who, STOP, Phrase.LAY_IT_AGAIN],
+            Wait.STRAY: [Phrase.STRAY],
+            Wait.PICKUP: [*who, Phrase.PICK_UP],
+            Wait.PUT_BACK: [Phrase.PUT_BACK],
+            Wait.AWARD: [Phrase.WHOSE_PILES, Phrase.HOW_TO_GIVE],
+        }
+        return [Chime.NOTICE, *lines[waiting.wait]]
 
     def result(self, result: Result) -> Line:
         why = [Phrase.TIME_UP] if result.ending is Ending.TIME_UP else []

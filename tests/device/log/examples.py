@@ -31,6 +31,7 @@ STORED = [
     (events.Hidden(AT, 2), "hidden", ',"spot":2'),
     (events.Shown(AT, 2, 3, "x", None, False), "shown", ',"spot":2,"since_ns":3,"face":"x","kind":null,"moved":false'),
     (events.Taken(AT, 2, 3), "taken", ',"spot":2,"since_ns":3'),
+    (events.Stray(AT, 3), "stray", ',"since_ns":3'),
     (events.InputLost(AT, 9), "input-lost", ',"until_ns":9'),
     (events.Undo(AT), "undo", ',"verdict":null'),
     (events.GiveTo(AT, 1, 4), "give-to", ',"seat":1,"verdict":4'),
@@ -48,6 +49,7 @@ STORED = [
     (rulings.Recounted(AT, (7, 9)), "recounted", ',"draw_cards":[7,9]'),
     (rulings.Refused(AT, "no"), "refused", ',"why":"no"'),
     (rulings.RoundBegan(AT, 2), "round-began", ',"round":2'),
+    (rulings.Waiting(AT, rulings.Wait.HIDDEN, (1,)), "waiting", ',"wait":"hidden","seats":[1]'),
     (rulings.Told(AT, 1, rulings.Notice.OUT), "told", ',"seat":1,"notice":"out"'),
     (
         rulings.Result(AT, (1,), (7, 0), rulings.Ending.CALLED),

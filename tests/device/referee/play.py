@@ -1,7 +1,7 @@
 """A table to play at, in the game's words. Times are in milliseconds."""
 
 from device.referee import Referee, rulings
-from device.referee.events import Button, Hidden, InputLost, Press, Shown, Taken
+from device.referee.events import Button, Hidden, InputLost, Press, Shown, Stray, Taken
 from device.referee.ledger import pile
 from device.referee.rulings import Outcome, Ruling, Verdict
 from device.referee.setup import HouseRules, Player, Setup
@@ -77,6 +77,10 @@ class Table:
     def claim(self, seat, callout):
         return self.call(seat, callout).slap(seat)
 
+    def stray(self):
+        self._events.append(Stray(self.now_ns + 400 * MS, self.now_ns))
+        return self
+
     def lose_input(self, ms):
         self._events.append(InputLost(self.now_ns, self.now_ns + ms * MS))
         return self
@@ -104,6 +108,10 @@ class Table:
         said = [words for words in map(in_brief, self.rulings) if words]
         news, self._heard = said[self._heard :], len(said)
         return news
+
+    @property
+    def waits(self):
+        return [" ".join(map(str, [it.wait, *it.seats])) for it in self.rulings if isinstance(it, rulings.Waiting)]
 
     def listen(self):
         """The same, after waiting as long as any verdict can take."""
@@ -150,6 +158,6 @@ def in_brief(ruling):
             return f"{notice} {seat}"
         case rulings.Result(winners=winners):
             return f"game to {' and '.join(map(str, winners))}"
-        case rulings.RoundBegan():
+        case rulings.RoundBegan() | rulings.Waiting():
             return None
     return type(ruling).__name__.lower()

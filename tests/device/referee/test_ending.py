@@ -35,9 +35,10 @@ def test_a_hand_on_an_out_players_pile_during_a_flip_is_no_card():
     assert table.piles == [1, 2, 2]
 
 
-def test_an_out_players_pile_that_was_won_and_left_lying_neither_wins_nor_fines():
+def test_an_out_players_pile_that_was_won_and_left_lying_is_still_in_play():
     table = holding(1, 9, 9).next_round("red-1 blue-1 red-3").claim(2, "bananas").wait(1000).take(2)
-    assert table.next_round("- red-2 blue-1").claim(3, "bananas").listen() == ["win 2 takes 1+2", "out 1", "void 3"]
+    said = table.next_round("- red-2 blue-1").claim(3, "bananas").listen()
+    assert said == ["win 2 takes 1+2", "recounted", "out 1", "win 3 takes 1+3"]
 
 
 def test_a_player_thought_out_who_flips_is_back_in():
@@ -52,10 +53,10 @@ def test_one_who_flips_first_is_never_called_out():
     assert (table.round, table.piles) == (2, [2, 2, 2])
 
 
-def test_a_player_thought_in_who_keeps_not_flipping_is_asked_once():
+def test_a_player_thought_in_who_keeps_not_flipping_is_asked():
     table = Table().next_round("red-1 red-2 -").next_round("red-2 red-3 -")
     assert table.said() == []
-    assert table.next_round("red-3 red-4 -").next_round("red-4 red-1 -").said() == ["asked 3"]
+    assert table.next_round("red-3 red-4 -").said() == ["asked 3"]
     assert table.correct(SetDrawCards, 3, 0).next_round("red-1 red-2 -").said() == ["recounted", "out 3"]
 
 

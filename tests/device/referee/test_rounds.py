@@ -110,7 +110,7 @@ def test_a_last_single_card_may_go_on_either_spot_and_then_the_other_top_is_live
 
 def test_neither_top_is_live_until_the_last_single_card_lands():
     table = down_to_a_single_card().next_round("blue-4 blue-3 - -").claim(1, "bananas")
-    assert table.listen() == ["early 1"]
+    assert table.wait(900).flip("- - red-1 -").listen() == ["early 1"]
 
 
 def test_a_last_single_card_that_repeats_its_face_is_told_from_the_arm_over_the_other_pile():

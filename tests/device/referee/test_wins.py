@@ -90,7 +90,7 @@ def test_taking_two_piles_that_do_not_fit_changes_no_verdict():
 
 def test_a_card_flipped_on_a_won_pile_goes_with_it():
     table = Table().next_round("red-1 blue-1 red-3").claim(1, "bananas").wait(500).take(1)
-    assert table.next_round("red-2 red-4 blue-3").take(2).listen() == ["win 1 takes 1+2", "recounted"]
+    assert table.next_round("red-2 red-4 blue-3").take(2).listen() == ["win 1 takes 1+2", "recounted", "recounted"]
     assert (table.draw_cards, table.piles) == ([11, 8, 8], [1, 0, 2])
 
 

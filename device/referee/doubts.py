@@ -1,0 +1,98 @@
+"""Whether the round is as the referee has counted it. Counts drift, and a flip can go unseen.
+
+Nothing here changes the table.
+"""
+
+from collections.abc import Collection
+
+from device.referee.cards import Pair, pairs_on, possible_pairs
+from device.referee.events import Button
+from device.referee.flips import is_new_card
+from device.referee.rulings import Slap
+from device.referee.table import Table
+from device.referee.timeline import Visit
+from device.referee.timing import APPROACH_NS, QUICKEST_FLIP_NS, SLOWEST_FLIP_NS, TOGETHER_NS, UNREAD_NS
+
+
+def uncounted_cards(table: Table, slap_ns: int, pairs: Collection[Pair]) -> set[int]:
+    """The spots that got a card soon after this slap, though none was due. Their old tops were not live."""
+    spots = {spot for spot in table.setup.spots if table.may_flip(spot)}
+    if not spots or any(spots.isdisjoint(pair) for pair in pairs):
+        return set()
+    by_ns = max(slap_ns, table.round.began_ns + TOGETHER_NS) if pairs else slap_ns + UNREAD_NS
+    if not (coming := _coming(table, spots, by_ns)):
+        table.timeline.wait(by_ns)
+    return coming
+
+
+def ahead_of_the_flip(table: Table, slap_ns: int, pairs: Collection[Pair]) -> bool:
+    """Whether every pair needs a card that seemed late for this round, but was the first of the next."""
+    opening = [
+        it for it in table.timeline.hands(slap_ns) if it.spot in table.round.landed_ns and is_new_card(table, it)
+    ]
+    ahead = {spot for visit in opening for spot in table.carried_over(visit)}
+    return not any(ahead.isdisjoint(pair) for pair in pairs)
+
+
+def round_may_be_unseen(table: Table, slap_ns: int) -> bool:
+    """Whether a whole flip may have passed: each player's pile has been shifted, or hidden, and some for long."""
+    visits = [it for it in table.timeline.hands(slap_ns + APPROACH_NS) if it.outcome is None or it.is_long]
+    shifted = [it for it in (*table.stirred.values(), *table.timeline.hands(slap_ns + APPROACH_NS)) if it.moved]
+    seats = {table.setup.seat_at(it.spot) for it in visits + shifted}
+    return bool(visits) and seats >= set(table.holding_cards())
+
+
+def cards_are_coming(table: Table, slap_ns: int) -> bool:
+    """Whether a due card plainly landed after this slap."""
+    this = table.round
+    due = {spot for spot in table.setup.spots if this.is_due(spot)} - table.timeline.obscured(slap_ns)
+    return not this.overdue and not table.stray() and bool(_coming(table, due, slap_ns + TOGETHER_NS))
+
+
+def may_be_complete(table: Table, claim: Slap) -> bool:
+    """For a round that is short of cards: whether each may have been flipped unseen, or may not exist."""
+    this, timeline, slap_ns = table.round, table.timeline, claim.at_ns
+    due = {spot for spot in table.setup.spots if this.is_due(spot)}
+    if not due or slap_ns < max(this.landed_ns.values(), default=0) + QUICKEST_FLIP_NS:
+        return False
+    unseen = this.perhaps | timeline.obscured(slap_ns)
+    plain = {spot for spot in due - unseen if not table.may_have_none(table.setup.seat_at(spot))}
+    if not table.stray() and _coming(table, due - unseen, slap_ns + UNREAD_NS):
+        return False
+    timeline.wait(slap_ns + (SLOWEST_FLIP_NS if plain else UNREAD_NS))  # A stray card takes time to report, too.
+    return bool(table.stray()) or not plain or _seconded(table, claim, due)
+
+
+def _seconded(table: Table, claim: Slap, due: set[int]) -> bool:
+    """Whether two players see a pair that only a card the camera missed could make. A stale top fools them both."""
+    showing = {spot: top.kind for spot, top in table.tops.items() if not top.bare}
+    return (
+        claim.callout is not None
+        and claim.callout not in pairs_on(showing).values()
+        and bool(possible_pairs(showing | dict.fromkeys(due), claim.callout))
+        and table.timeline.called_by_another(claim.seat, Button(claim.callout), claim.at_ns, SLOWEST_FLIP_NS)
+    )
+
+
+def may_be_incomplete(table: Table, slap_ns: int) -> bool:
+    """For a round that counts as complete: whether a fine could rest on a card that is not as it is thought."""
+    this, setup = table.round, table.setup
+    due = {spot for spot in setup.spots if this.is_due(spot)}
+    unseen = due & (this.perhaps | table.timeline.obscured(slap_ns))
+    unsure = any(table.may_flip(spot) for seat in table.maybe_in for spot in setup.spots_of(seat))
+    return bool(
+        unsure or unseen or this.unshifted or table.stray() or any(map(table.may_have_none, map(setup.seat_at, due)))
+    )
+
+
+def may_be_next(table: Table, card: Visit) -> bool:
+    """Whether a card still to be ruled on came with the next round's, or after them."""
+    landed = [it for it in table.timeline.visits if it.spot in table.round.landed_ns and is_new_card(table, it)]
+    return any(it.at_ns - card.at_ns <= TOGETHER_NS for it in landed)
+
+
+def _coming(table: Table, spots: set[int], by_ns: int) -> set[int]:
+    """Those of these spots where a card is seen to land, unless it is with the next round's cards."""
+    return {
+        it.spot for it in table.timeline.hands(by_ns) if it.spot in spots and it.moved and not may_be_next(table, it)
+    }
