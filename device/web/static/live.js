@@ -27,7 +27,7 @@ function change(news) {
   changes.dispatchEvent(new Event("change"));
 }
 
-export function connect() {
+function connect() {
   hangUp();
   stream = new EventSource(`${API}/events`);
   stream.onerror = lose;
@@ -58,11 +58,11 @@ function lose() {
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
-// A browser allows six connections to a host, so a tab that nobody is watching or listening to gives its own up.
-document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && !stream) connect();
+/** A browser allows six connections to a host, so a tab that nobody is watching or listening to gives its own up. */
+export function stayInTouch() {
+  document.onvisibilitychange = stayInTouch;
   if (document.hidden && !live.onSaid) {
     hangUp();
     change({ connected: false });
-  }
-});
+  } else if (!stream) connect();
+}

@@ -1,6 +1,6 @@
 // Which screen each address shows.
 
-import { connect } from "./live.js";
+import { stayInTouch } from "./live.js";
 import { showNotices } from "./notices.js";
 import { Refusal } from "./pair/api.js";
 import { byId, h, patch, show } from "./pair/dom.js";
@@ -82,5 +82,5 @@ addEventListener("unhandledrejection", (event) => {
 addEventListener("hashchange", navigate);
 showSoundSwitch();
 showNotices();
-connect();
+stayInTouch();
 navigate();

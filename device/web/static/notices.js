@@ -10,7 +10,7 @@ const LOST = "No word from the referee. Trying again…";
 
 function prompt({ id, text, choices }) {
   return [
-    text && h("p", {}, text),
+    (text || choices.length > 0) && h("p", {}, text),
     choices.length > 0 && h("div", { class: "row" }, choices.map((choice, index) =>
       h("button", { class: index ? null : "primary", onclick: () => post("/answer", { prompt: id, choice: choice.id }) },
         choice.label))),
@@ -30,7 +30,8 @@ export function showNotices() {
     patch(byId("problems"), problems.map((problem) => h("p", {}, icon("warning"), problem)));
   });
   watch(undefined, (state) => {
-    patch(byId("prompt"), state.prompt && !live.lost && prompt(state.prompt));
+    patch(byId("prompt"), !live.lost && prompt(state.prompt));
+    byId("prompt").classList.toggle("passing", state.phase === "playing" && !state.prompt.choices.length);
     patch(byId("progress"), progress(state));
     patch(byId("announcement"), [state.game?.verdict?.text, state.game?.result?.text].join(" ").trim());
   });

@@ -15,7 +15,7 @@ export function toast(text, kind = "tick") {
 /** Resolves with the `value` of the button that was chosen, or with "" if the dialog was dismissed. */
 export function dialog(title, ...content) {
   const box = h("dialog", { class: "panel", "aria-labelledby": "dialog-title" },
-    h("form", { method: "dialog", class: "stack" }, h("h2", { id: "dialog-title" }, title), content,
+    h("form", { method: "dialog", class: "stack" }, h("h2", { id: "dialog-title", tabindex: -1 }, title), content,
       h("button", { type: "button", class: "dismiss", "aria-label": "Close", onclick: () => box.close() }, icon("close"))));
   document.body.append(box);
   box.showModal();

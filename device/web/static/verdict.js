@@ -9,9 +9,10 @@ export const STATUSES = { amended: "Corrected", undone: "Taken back" };
 
 export const pictureOf = ({ outcome, callout }) => art(PICTURES[outcome] ?? callout ?? "cheer");
 
-/** The stylesheet shrinks a long headline to fit, from its `--letters`. */
+/** The stylesheet shrinks a long headline to fit, from its `--letters`. A new `key` makes the picture cheer. */
 export function banner({ key, mood, picture, tag, headline, text, action }) {
-  return h("div", { class: `banner ${mood}`, "data-key": key }, picture,
+  picture.dataset.key = key;
+  return h("div", { class: `banner ${mood}` }, picture,
     h("div", { class: "words" },
       tag && h("p", { class: "tag" }, tag),
       h("h2", { style: { "--letters": headline.length } }, headline),
@@ -19,8 +20,9 @@ export function banner({ key, mood, picture, tag, headline, text, action }) {
     action);
 }
 
-/** What the text adds, if it begins by repeating the headline. */
-function detail({ headline, text }) {
+/** What the text adds to the headline, less the piles' top cards, which the picture names. */
+function detail({ headline, text: whole }) {
+  const text = whole.replace(/(\d) \([a-z]+-\w+\)/g, "$1");
   const stem = headline.replace(/[.!]$/, "");
   const rest = text.startsWith(stem) && text.slice(stem.length).match(/^[.!:,] *(.*)/);
   return rest ? rest[1] && capital(rest[1]) : text;

@@ -40,7 +40,7 @@ export async function gameScreen(signal, id) {
         panel("Verdicts", game.verdicts.length
           ? h("ol", { class: "lines" }, game.verdicts.map((verdict) => verdictLine(id, verdict)))
           : hint("Nobody has slapped."))),
-      id !== "live" && !playing &&
+      id !== "live" && !onTable(id) &&
         h("div", { class: "row" }, h("button", { onclick: () => remove(id) }, icon("close"), "Delete this game")));
   });
   return screen;

@@ -38,7 +38,7 @@ export async function playerScreen(_signal, id) {
   const [player, games] = await Promise.all([get(`/players/${id}`), gameList({ player: id })]);
 
   async function rename() {
-    const input = h("input", { value: player.name, required: true, maxlength: 40, autocomplete: "off" });
+    const input = h("input", { value: player.name, required: true, autofocus: true, maxlength: 40, autocomplete: "off" });
     const saved = await dialog("Rename", h("label", { class: "field" }, "Name", input),
       hint("It changes in every game they have played."), h("button", { value: "save", class: "primary" }, "Save"));
     if (!saved) return;

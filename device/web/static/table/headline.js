@@ -14,7 +14,7 @@ const BETWEEN_GAMES = {
   "button-test": "Button test",
 };
 
-const quietly = (headline, picture) => banner({ key: headline, mood: "quiet", picture: art(picture), headline });
+const quietly = (headline, picture, action) => banner({ mood: "quiet", picture: art(picture), headline, action });
 
 function photoFinishLink({ id }, { number, gap_ms }) {
   return h("a", { class: "button", href: `#/games/${id ?? "live"}/${number}` },
@@ -26,6 +26,6 @@ export function headline({ phase, game }) {
   const { verdict, fresh, result, paused } = game;
   const action = verdict && photoFinishLink(game, verdict);
   if (result) return banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action });
-  if (paused && !(verdict && fresh)) return quietly("Paused", "calm");
+  if (paused && !(verdict && fresh)) return quietly("Paused", "calm", action);
   return verdict ? verdictBanner(verdict, { stale: !fresh, action }) : quietly("Game on!", "cheer");
 }

@@ -10,12 +10,14 @@ function pile(game, { spot, cards, take, top }) {
   return h("button", {
     class: ["pile", take && "take"], disabled: !top, "aria-label": description, title: description,
     onclick: () => nameCard(game, { spot, ...top }),
-  }, top ? card(top.kind) : h("span", { class: "card bare" }), h("span", { class: "depth" }, take ? "Take" : `×${cards}`));
+  }, top ? card(top.kind) : h("span", { class: "card bare" }),
+  (take || cards > 0) && h("span", { class: "depth" }, take ? "Take" : `×${cards}`));
 }
 
-function note(game, { seat, out, head_start_ms }) {
+function note({ game, visitor }, { seat, out, head_start_ms }) {
   if (game.result?.winners.includes(seat)) return "★ Winner";
-  return out ? "Out" : head_start_ms > 0 && `${ms(head_start_ms)} head start`;
+  if (out) return "Out";
+  return seat === visitor ? "You" : head_start_ms > 0 && `${ms(head_start_ms)} head start`;
 }
 
 export function scoreboard({ game, visitor }) {
@@ -27,7 +29,7 @@ export function scoreboard({ game, visitor }) {
       style: { "--share": percent(player.draw_cards / most) },
     },
       avatar(player),
-      h("p", { class: "who" }, named(player), " ", h("small", {}, note(game, player))),
+      h("p", { class: "who" }, named(player), " ", h("small", {}, note({ game, visitor }, player))),
       player.draw_cards != null &&
         h("p", { class: "count" }, h("strong", {}, player.draw_cards), h("span", { class: "unseen" }, " cards to flip")),
       h("div", { class: "piles" }, game.piles.filter(({ seat }) => seat === player.seat).map((its) => pile(game, its))))));

@@ -1,0 +1,37 @@
+"""Finding things on the page as a person would, by what they say."""
+
+from playwright.sync_api import expect
+
+
+def tap(within, name):
+    within.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, name):
+    tap(page.get_by_role("dialog"), name)
+
+
+def follow(page, *names):
+    for name in names:
+        page.get_by_role("link", name=name).first.click()
+
+
+def sees(page, heading):
+    expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
+
+
+def counts_are(page, *counts):
+    expect(page.locator(".count strong")).to_have_text([str(count) for count in counts])
+
+
+def shows(page, description):
+    """The picture has really loaded."""
+    expect(page.get_by_alt_text(description)).not_to_have_js_property("naturalWidth", 0)
+
+
+def overflow(page):
+    """How far the page, or the column beside the camera's view, could be scrolled: across and down."""
+    return page.evaluate(
+        """() => [["scrollWidth", "clientWidth"], ["scrollHeight", "clientHeight"]].map(([all, seen]) =>
+            Math.max(...[...document.querySelectorAll("html, .beside")].map((box) => box[all] - box[seen])))"""
+    )

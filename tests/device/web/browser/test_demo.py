@@ -1,0 +1,53 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.device.web.browser.fingers import choose, tap
+from tests.device.web.table import Table
+
+
+@pytest.fixture
+def demo_link(chromium, tmp_path):
+    command = [Path(sys.executable).with_name("slapref"), "demo", "--port", "0", "--seed", "3"]
+    with (printed := tmp_path / "printed").open("w") as output:
+        environment = os.environ | {"BROWSER": "true", "PYTHONUNBUFFERED": "1"}
+        with subprocess.Popen(command, stdout=output, env=environment) as demo:
+            try:
+                yield Table.until(lambda: re.search(r"(http://\S+)\n", printed.read_text()))[1]
+            finally:
+                demo.terminate()
+
+
+def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
+    page, pressed = visit(demo_link), []
+    page.on("request", lambda request: request.url.endswith("/press") and pressed.append(request.post_data_json))
+    tap(page, "Take a seat and play")
+    choose(page, "Yellow")
+    expect(page.locator(".mine")).to_contain_text("Yellow")
+    for part in (".view", ".scoreboard", ".pad"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
+
+    boxes = [page.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Slap", "Splat!")]
+    fingers = [{"id": number, "x": box["x"] + 40, "y": box["y"] + 30} for number, box in enumerate(boxes)]
+    screen = page.context.new_cdp_session(page)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": fingers})
+    Table.until(lambda: page.evaluate("true") and len(pressed) == 2)  # Before either finger is lifted.
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert sorted(press["button"] for press in pressed) == ["slap", "splat"]
+
+    def slap_by_key():
+        """A slap just after someone's win comes to nothing, so it may take a few."""
+        page.keyboard.press("Space")
+        page.keyboard.press("k")
+        page.wait_for_timeout(300)
+        return "Yellow" in page.get_by_role("region", name="Verdict").get_by_role("heading").text_content()
+
+    Table.until(slap_by_key)
+    assert pressed[2:4] == [{"button": "slap"}, {"button": "gator"}]
+    tap(page, "Leave seat")
+    expect(page.locator(".pad")).to_be_hidden()

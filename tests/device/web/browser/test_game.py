@@ -1,0 +1,98 @@
+from playwright.sync_api import expect
+
+from device import shelf
+from device.speech.prompts import Prompt
+from tests.device.web.browser.chromium import TV
+from tests.device.web.browser.fingers import choose, counts_are, follow, overflow, sees, shows, tap
+
+# All of the table's screen but the cards themselves, and the numbers that change with every flip.
+APART_FROM_CARDS = """(table) => table.outerHTML.replace(/ (src|points|style|aria-label|title)="[^"]*"/g, "")
+    .replace(/(Red|Blue|Gator) \\d|\\d+/g, "")"""
+
+
+def test_a_game_with_its_photo_finish_and_corrections(table, page):
+    tap(page, "Start")
+    table.do(table.hears(Prompt.FLIP), table.wait(0.2))
+    page.get_by_role("button", name="Pause").focus()
+    table.green_wins()
+    sees(page, "Green wins!")
+    counts_are(page, 19, 17, 17)
+    expect(page.locator(".label")).to_have_text(["Pile 1 Take Red 3", "Pile 2 Take Blue 3", "Pile 3 Gator 1"])
+    expect(page.get_by_role("status")).to_contain_text("Green wins. Go Bananas!")
+    expect(page.get_by_role("button", name="Pause")).to_be_focused()
+
+    follow(page, "Photo finish 26 ms")
+    shows(page, "The table at the moment of the slap")
+    expect(page.locator(".outline.marked")).to_have_count(2)
+    expect(page.locator(".runner")).to_have_text(["Green ★ Won", "Purple Runner-up +26 ms"])
+    expect(page.get_by_text("Slap at 26 ms · Go Bananas! at 56 ms")).to_be_visible()
+    expect(page.get_by_role("region", name="The rule")).to_contain_text("The first slap with the right callout wins")
+    tap(page, "Close-up")
+    expect(page.get_by_role("button", name="Close-up")).to_have_attribute("aria-pressed", "true")
+    window, slap = (page.locator(f".track {part}").last.bounding_box() for part in (".window", ".slap"))
+    assert 2.4 < (slap["x"] + slap["width"] / 2 - window["x"]) / window["width"] < 2.8  # 26 ms, against 10.
+
+    tap(page, "Give")
+    choose(page, "Purple")
+    sees(page, "Purple wins!")
+    expect(page.get_by_text("First announced: Green wins.")).to_be_visible()
+    follow(page, "Table")
+    counts_are(page, 17, 17, 19)
+    tap(page, "Undo")
+    counts_are(page, 17, 17, 17)
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
+
+    tap(page, "Counts")
+    page.get_by_role("spinbutton", name="Yellow", exact=True).fill("20")
+    choose(page, "Save")
+    counts_are(page, 17, 20, 17)
+    tap(page, "Pause")
+    expect(page.get_by_text(Prompt.PAUSED)).to_be_visible()
+    tap(page, "Resume")
+    tap(page, "End")
+    choose(page, "End the game")
+    sees(page, "Yellow wins the game!")
+    tap(page, "Rematch")
+    expect(page.get_by_text(Prompt.CLEAR)).to_be_visible()
+
+
+def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, visit):
+    page = visit(table.link, TV)
+    table.begin()
+    table.do(table.flip("red-1", "red-2", "red-4"))
+    expect(page.locator(".label").last).to_have_text("Pile 3 Red 4")
+    no_match = page.locator(".table").evaluate(APART_FROM_CARDS)
+    table.do(table.flip("red-3", "red-1", "gator-3"))
+    expect(page.locator(".label")).to_have_text(["Pile 1 Red 3", "Pile 2 Red 1", "Pile 3 Gator 3"])
+    assert page.locator(".table").evaluate(APART_FROM_CARDS) == no_match
+
+    tap(page, "Pile 2 Red 1")
+    choose(page, "Blue 3")
+    expect(page.locator(".label").nth(1)).to_have_text("Pile 2 Blue 3")
+    assert page.evaluate("performance.getEntries().filter(({name}) => name.endsWith('.wav')).length") == 0
+    tap(page, "Sound")
+    with page.expect_response("**/speech/*.wav") as speech:
+        table.now(table.claim, 2, "bananas")
+    sees(page, "Yellow wins!")
+    assert (speech.value.ok, overflow(page)) == (True, [0, 0])
+
+    tap(page, "End")
+    choose(page, "End the game")
+    tap(page, "Add to the deck")
+    expect(page.get_by_role("button", name="Add to the deck")).to_have_count(0)
+    assert len(shelf.names()) == 2
+
+
+def test_the_table_decides_a_void(table, visit):
+    page = visit(table.link, excused="409")
+    table.begin()
+    table.do(table.flip("red-3", "back", "gator-1"))
+    table.now(table.claim, 3, "bananas")
+    table.do(table.hears("Unsure"))
+    tap(page, "Decide")
+    choose(page, "Purple")
+    sees(page, "Purple wins!")
+    tap(page, "Undo")
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
+    tap(page, "Undo")
+    page.get_by_text("Nothing was changed").wait_for()
