@@ -15,7 +15,7 @@ export const tint = (player) => `seat-${colourOf(player)}`;
 export const atSeat = (players, seat) => players.find((player) => player.seat === seat);
 
 export const icon = (name, kind = "icon") =>
-  svg("svg", { class: kind, "aria-hidden": true }, svg("use", { href: `/static/art/icons.svg#${name}` }));
+  svg("svg", { class: kind, "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 export const avatar = (player) => icon("player", `avatar ${tint(player)}`);
 export const art = (name) => h("img", { class: "art", src: `/static/art/${name}.svg`, alt: "" });
 
