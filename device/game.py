@@ -53,8 +53,7 @@ class Game:
         past: Sequence[Event | Ruling] = (),
     ) -> None:
         """Given the `past` lines of a game's log, it carries on from the last of them."""
-        self.referee, self.watcher = Referee(setup), Watcher(reader, homes, card_length)
-        self._reader, self._kinds, self._debouncer = reader, kinds, Debouncer()
+        self.referee, self._reader, self._kinds, self._debouncer = Referee(setup), reader, kinds, Debouncer()
         self._bare = set(setup.spots)
         self.seen_ns = self._presses_ns = self._ruled_ns = -1
         for line in past:
@@ -62,10 +61,11 @@ class Game:
                 self._hear(line)
         self.seen_ns = self._presses_ns = self._ruled_ns = max((line.at_ns for line in past), default=-1)
         self.referee.advance(self._ruled_ns)
+        self.rewatch(homes, card_length)
 
     def rewatch(self, homes: Homes, card_length: float) -> None:
         """Start looking afresh. A card that is found where the same face lay is no flip."""
-        self.watcher = Watcher(self._reader, homes, card_length)
+        self.watcher = Watcher(self._reader, homes, card_length, set(self.referee.setup.spots) - self._bare)
 
     def feed(self, inputs: Iterable[Input]) -> Iterator[list[Event | Ruling]]:
         return map(self.take, inputs)

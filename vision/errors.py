@@ -1,13 +1,16 @@
 """The one error that users are meant to see."""
 
-from pydantic import ValidationError
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # Every command imports this module, and pydantic is slow to import.
+    from pydantic import ValidationError
 
 
 class InputError(Exception):
     """Something that the user can put right. The message is one line, and names the cause and the cure."""
 
 
-def first_complaint(error: ValidationError) -> str:
+def first_complaint(error: "ValidationError") -> str:
     problem = error.errors()[0]
     where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
     unknown = problem["type"] in ("extra_forbidden", "unexpected_keyword_argument")

@@ -15,7 +15,7 @@ WIDTH = 320
 NUDGE = 0.5  # Pixels at that width. Less than this cannot pass for a flip.
 LANDMARKS, FEWEST = 60, 8
 SAMPLES = np.mgrid[-1:1.1:0.5, -1:1.1:0.5].reshape(2, -1).T  # Round each landmark.
-SETTLED_NS, LOST_NS, REFRESH_NS = 250 * MS, 1_500 * MS, 1_000 * MS
+SETTLED_NS, LOST_NS, REFRESH_NS = 150 * MS, 1_500 * MS, 1_000 * MS
 
 
 class View(Enum):
@@ -32,7 +32,7 @@ class Mount:
         self._places = self._samples = self._landmarks
         self._last: Picture | None = None
         self._shift: Array = np.eye(2, 3)
-        self._view, self._reference_ns, self._stirred_ns = View.STEADY, 0, 0
+        self._view, self._reference_ns, self._stirred_ns, self._shifted_ns = View.STEADY, 0, 0, 0
 
     def see(self, at_ns: int, frame: Picture) -> View:
         if self._view is View.STEADY and self._holds(frame, at_ns):
@@ -42,7 +42,7 @@ class Mount:
         still, self._last = self._last is not None and _changed(self._last, grey) < 0.002, grey
         self._stirred_ns = self._stirred_ns if still else at_ns
         if self._reference is not None and (not still or self._view is View.SHAKING):
-            self._view = self._compare(self._reference, grey, at_ns - self._stirred_ns)
+            self._view = self._compare(self._reference, grey, at_ns)
         view = self._view
         stale = view is View.STEADY and still and at_ns - self._reference_ns > REFRESH_NS
         if self._reference is None or stale or view in (View.MOVED, View.LOST):
@@ -73,7 +73,7 @@ class Mount:
         x, y = (self._shift @ np.append(place * size, 1) / size).tolist()
         return x, y
 
-    def _compare(self, reference: Picture, grey: Picture, still_ns: int) -> View:
+    def _compare(self, reference: Picture, grey: Picture, at_ns: int) -> View:
         if len(self._landmarks) < FEWEST:
             return View.STEADY
         before, after = self._track(reference, grey, (0, 0))
@@ -84,11 +84,14 @@ class Mount:
             guess, _ = cv2.phaseCorrelate(reference.astype(np.float32), grey.astype(np.float32))
             shift = self._agreed(*self._track(reference, grey, (guess[0], guess[1])))
         if shift is not None:
-            self._shift = shift
-            return View.MOVED if still_ns >= SETTLED_NS else View.SHAKING
+            # Play goes on meanwhile, so it is the view that must keep still, and not everything in it.
+            corners = np.array([[0, WIDTH], [0, grey.shape[0]], [1, 1]])
+            if self._view is View.STEADY or np.abs((shift - self._shift) @ corners).max() > NUDGE:
+                self._shift, self._shifted_ns = shift, at_ns
+            return View.MOVED if at_ns - self._shifted_ns >= SETTLED_NS else View.SHAKING
         if _changed(reference, grey) < 0.4:  # On a plain table the landmarks are all on cards, and hands hide them.
             return View.STEADY
-        return View.LOST if still_ns >= LOST_NS else View.SHAKING
+        return View.LOST if at_ns - self._stirred_ns >= LOST_NS else View.SHAKING
 
     def _track(self, reference: Picture, grey: Picture, guess: tuple[float, float]) -> tuple[Array, Array]:
         start, flags = self._landmarks + np.array(guess, np.float32), cv2.OPTFLOW_USE_INITIAL_FLOW

@@ -38,7 +38,7 @@ class Look:
 
 
 class Spot:
-    def __init__(self, number: int, home: Array, card_length: float, first: Glance) -> None:
+    def __init__(self, number: int, home: Array, card_length: float, first: Glance, had_pile: bool) -> None:
         self.number, self.home, self.centre, self.card_length = number, home, home, card_length
         self.top: Card | None = None
         self.baseline = Baseline(first, home, card_length, None, None)
@@ -46,7 +46,7 @@ class Spot:
         self._look: Look | None = None
         self._glimpse: tuple[Card, Glance] | None = None  # Named, but while something still moved over it.
         self._last_patch: tuple[Quad, Patch] | None = None
-        self._started = False
+        self._started, self._had_pile = False, had_pile
 
     @property
     def attempts(self) -> int:
@@ -56,7 +56,13 @@ class Spot:
     def notice(self, now: Glance) -> Sighting | None:
         if not self._started or self._hidden_ns is not None or self.baseline.top_is_as_it_was(now):
             return None
-        self._hidden_ns, self._look = now.at_ns, None
+        self._look = None
+        return self._hide(now)
+
+    def _hide(self, now: Glance) -> Sighting | None:
+        if self._hidden_ns is not None:
+            return None
+        self._hidden_ns = now.at_ns
         return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
 
     def wants_reading(self, before: Glance, now: Glance) -> bool:
@@ -77,7 +83,7 @@ class Spot:
         now, glimpse, self._glimpse = recent[-1], self._glimpse, None
         if glimpse and self._patch(glimpse[0].corners).change(glimpse[1], now) < STILL / 2:
             return self._settle(glimpse[0], recent)
-        if self._hidden_ns is not None and self.baseline.all_is_as_it_was(now):
+        if self._started and self._hidden_ns is not None and self.baseline.all_is_as_it_was(now):
             return self._settle(self.top, recent)
         if self._hidden_ns is not None and self.baseline.all_is_bare(now):
             return self._settle(None, recent)
@@ -112,7 +118,9 @@ class Spot:
             return self._settle(self.top, recent) if self._hidden_ns is not None else None
         if card is None or (card.face is None and self._is_only_table(card, now)):
             bare = self.baseline.is_bare(now) or (waited_ns >= BARE_AFTER_NS and self.baseline.blends_in(now))
-            return self._settle(None, recent) if bare or not self._started else None
+            if bare or not (self._started or self._had_pile):
+                return self._settle(None, recent)
+            return None if self._started else self._hide(now)  # An arm may be lying over the pile.
         if self.is_moving(card, recent):
             # A card in the air, a pile being dragged past, or just the last finger leaving: the next frame will tell.
             self._look, self._glimpse = (

@@ -59,7 +59,7 @@ def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
         return bool(printed and (white_rim or not from_camera))
     share = area(cards[0]) / (short * long)
     if share > 0.93 or not white_rim:
-        return share > 0.93
+        return bool(share > 0.93)
     # So it is a scan with a white border, or a card on a white table. Print on a scan goes nearly to every edge, or
     # is square to the edges and dead centre, as no card laid by hand is.
     *_, wide, tall = cv2.boundingRect((np.abs(small - paper).max(2) > 40).astype(np.uint8))

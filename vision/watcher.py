@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -25,9 +25,12 @@ FIRST_SIZES = (0.65, 1, 1.55, 2.3)  # Times the first guess at a card's length, 
 
 
 class Watcher:
-    def __init__(self, reader: Reader, homes: Sequence[tuple[float, float]], card_length: float = 0) -> None:
-        """`homes` are the spots' rough centres, as fractions of the frame. A card's length is learnt if not given."""
-        self._reader, self._homes = reader, homes
+    def __init__(self, reader: Reader, homes: Sequence[tuple[float, float]], card_length: float = 0, piles: Collection[int] = ()) -> None:
+        """`homes` are the spots' rough centres, as fractions of the frame. A card's length is learnt if not given.
+
+        The spots in `piles` are known to have had cards, so finding none there at first does not mean they are bare.
+        """
+        self._reader, self._homes, self._piles = reader, homes, piles
         self._spots: list[Spot] = []
         self._recent: deque[Glance] = deque()
         self._noticed: Glance | None = None  # The last that the spots were shown.
@@ -84,7 +87,7 @@ class Watcher:
         self._scale = scale_for(self.card_length)
         first = Glance.at(at_ns, frame, self._scale)
         self._strays = Strays(first)
-        self._spots = [Spot(number, home, self.card_length, first) for number, home in enumerate(homes, 1)]
+        self._spots = [Spot(n, home, self.card_length, first, n in self._piles) for n, home in enumerate(homes, 1)]
 
     def _read(self, frame: Picture, spots: list[Spot], now: Glance) -> dict[Spot, list[Card]]:
         """One quick look at each, all together. Most need no more."""

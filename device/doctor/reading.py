@@ -30,7 +30,7 @@ def check_models() -> Iterator[Finding]:
 def check_deck(configured: str | None) -> Iterator[Finding]:
     """The one that `play` would choose."""
     try:
-        last = Memory.load().deck
+        last = Memory.usual().deck
         deck = shelf.load_for_play(configured or (last if last in shelf.names() else None) or OWN_DECK)
     except (InputError, OSError) as error:
         yield Finding("deck", Health.FAULT, str(error))

@@ -1,6 +1,6 @@
 """From the page's corrections to the referee's, and back with the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from device.play import requests
 from device.play.board import Board
@@ -12,7 +12,7 @@ from device.referee.rulings import Refused, Ruling
 from device.referee.setup import Setup
 
 MOST_NEW_PICTURES = 60
-HALTS = {"pause": events.Pause, "resume": events.Resume, "end": events.End}
+HALTS: dict[str, Callable[[int], Correction]] = {"pause": events.Pause, "resume": events.Resume, "end": events.End}
 
 
 class Corrections:
@@ -43,8 +43,7 @@ class Corrections:
             case requests.NameCard():
                 return self._name(request, at_ns)
         assert isinstance(request, requests.Halt)
-        halt: Correction = HALTS[request.type](at_ns)
-        return halt
+        return HALTS[request.type](at_ns)
 
     def _name(self, request: requests.NameCard, at_ns: int) -> Correction | None:
         if (card := self._evidence.card(request.card)) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from device import shelf
+from device.home import OWN_DECK
 from device.io.pins import SEAT_COLOURS
 from device.play.board import Phase
 from device.play.button_test import try_buttons
@@ -119,7 +119,7 @@ class Lobby:
 
     def _keep_pictures(self, keep: KeepPictures) -> None:
         board = self._station.board
-        deck, cards = board.config.deck or shelf.OWN_DECK, board.new_pictures.values()
+        deck, cards = board.config.deck or OWN_DECK, board.new_pictures.values()
         try:
             if keep.keep:
                 self._use(deck := add_cards(deck, [(kind, card.picture, card.corners) for kind, card in cards]))

@@ -69,6 +69,7 @@ def weigh(table: Table, press: Press) -> Claim:
 
     # The camera cannot see under a hand, but a player at the table's edge sometimes can.
     tops = claim.tops | {spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot)}
+    tops |= dict.fromkeys(table.gone_unwon())
     callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
     if any(possible_pairs(tops, callout) for callout in callouts):
         timeline.wait(at_ns + UNREAD_NS)

@@ -59,8 +59,11 @@ def may_be_complete(table: Table, claim: Slap) -> bool:
     plain = {spot for spot in due - unseen if not table.may_have_none(table.setup.seat_at(spot))}
     if not table.stray() and _coming(table, due - unseen, slap_ns + UNREAD_NS):
         return False
-    timeline.wait(slap_ns + (SLOWEST_FLIP_NS if plain else UNREAD_NS))  # A stray card takes time to report, too.
-    return bool(table.stray()) or not plain or _seconded(table, claim, due)
+    timeline.wait(slap_ns + SLOWEST_FLIP_NS)  # For a stray card to be reported, or somebody else to slap.
+    if plain and not table.stray() and not _seconded(table, claim, due):
+        return False
+    timeline.wait(slap_ns + UNREAD_NS)
+    return True
 
 
 def _seconded(table: Table, claim: Slap, due: set[int]) -> bool:

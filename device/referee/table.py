@@ -21,7 +21,7 @@ class Top:
     face: str | None = None  # The last one read, unless an unread card has landed on it since.
     kind: Kind | None = None
     bare: bool = True
-    since_ns: int = 0  # When it went bare, or its card could no longer be read.
+    unread_ns: int = 0  # Since when, if it has no kind.
     lifted_in: int = 0  # The round in which it last went bare.
     tuck_owed: bool = False
 
@@ -35,6 +35,7 @@ class Table:
         self.maybe_in: set[int] = set()  # Their flips belie their count, so no card is due but one may come.
         self.miscounted: set[int] = set()  # Something was seen that may have left them a card more.
         self.sitting_out: set[int] = set()  # Of the next round.
+        self.lifted_ns = 0  # When a pile was last picked up.
         self.stirred: dict[int, Visit] = {}  # Each spot's last visit that was no flip, or not yet known as one.
         # The sizes of piles that were picked up without a verdict and have since been flipped over, by round and spot.
         self.strayed: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -82,11 +83,15 @@ class Table:
 
     def lift(self, spot: int, at_ns: int) -> None:
         top = self.tops[spot]
-        top.bare, top.since_ns, top.lifted_in, top.tuck_owed = True, at_ns, self.round.number, False
+        top.bare, top.lifted_in, top.tuck_owed, self.lifted_ns = True, self.round.number, False, at_ns
         self.stirred.pop(spot, None)
 
     def is_lifted(self, spot: int) -> bool:
         return self.tops[spot].bare and self.ledger[pile(spot)] > 0
+
+    def gone_unwon(self) -> list[int]:
+        """The spots whose piles have vanished in this round, with no verdict to say where."""
+        return [spot for spot, top in self.tops.items() if top.lifted_in == self.round.number and self.is_lifted(spot)]
 
     def see(self, visit: Visit, shown: Shown) -> None:
         """Note what shows, whether or not it is a new card."""
@@ -97,7 +102,7 @@ class Table:
         if shown.kind is not None and (shown.face != top.face or top.kind is None):
             top.face, top.kind = shown.face, shown.kind  # Otherwise the table's correction of this card stands.
         elif shown.kind is None and (shown.moved or top.bare):
-            top.kind, top.since_ns = None, visit.at_ns
+            top.kind, top.unread_ns = None, visit.at_ns
         top.bare = False
 
     def note_stir(self, visit: Visit) -> None:

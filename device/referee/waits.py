@@ -31,15 +31,12 @@ class Waits:
                 yield visit.hidden_ns + COVERED_NS, Wait.HIDDEN, (seat_at(visit.spot),)
         if stray := table.stray():
             yield stray.at_ns + UNREAD_NS, Wait.STRAY, ()
-        gone = []
         for spot, top in table.tops.items():
             if top.kind is None and not top.bare and not self._timeline.is_hidden(spot):
-                yield top.since_ns + UNREAD_NS, Wait.UNREAD, (seat_at(spot),)
-            elif top.bare and top.lifted_in == table.round.number and table.is_lifted(spot):
-                gone.append(top.since_ns)
+                yield top.unread_ns + UNREAD_NS, Wait.UNREAD, (seat_at(spot),)
         award = closing if closing and not closing.undone and closing.verdict.round == table.round.number else None
-        if gone:
+        if table.gone_unwon():
             void = award and award.verdict.outcome is Outcome.VOID
-            yield min(gone) + COVERED_NS, Wait.AWARD if void else Wait.PUT_BACK, ()
+            yield table.lifted_ns + COVERED_NS, Wait.AWARD if void else Wait.PUT_BACK, ()
         if award and table.round.closed_ns is not None and not award.taken >= set(award.piles):
             yield table.round.closed_ns + PICKUP_NS, Wait.PICKUP, award.verdict.seats

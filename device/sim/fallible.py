@@ -97,7 +97,7 @@ class FallibleCamera:
         """No frame is read until the view has settled, and then each spot is read afresh."""
         for spot in self._views:
             self._cover(spot, noticed=False)
-        yield nudge.at_ns + nudge.shake_ns + 8 * FRAME_NS
+        yield nudge.at_ns + nudge.shake_ns + 6 * FRAME_NS
         if self._agenda.now_ns - nudge.at_ns > BLIND_NS:
             self._report(InputLost(self._agenda.now_ns + 1, self._agenda.now_ns + 2))
         for spot, view in self._views.items():

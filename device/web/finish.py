@@ -65,7 +65,7 @@ def photo_finish(setup: Setup, lines: Sequence[Event | Ruling], story: Story, ca
 
 def _ruled_slaps(story: Story, call: Call) -> dict[int, tuple[str, Slap]]:
     """This verdict's own, and those of other verdicts in the same race."""
-    first, slaps = call.announced.slaps[0], {}
+    first, slaps = call.announced.slaps[0], dict[int, tuple[str, Slap]]()
     for its in (*story.calls.values(), call):
         ruling = its.announced
         same_round = getattr(ruling, "round", ruling.number) == getattr(call.announced, "round", call.announced.number)
@@ -86,7 +86,8 @@ def _other_slap(setup: Setup, lines: Sequence[Event | Ruling], seat: int, first:
         return None
     calls = [its for its in presses if its.button is not Button.SLAP and abs(its.at_ns - slap.at_ns) <= window_ns]
     called = min(calls, key=lambda its: (its.at_ns > slap.at_ns, abs(its.at_ns - slap.at_ns)), default=None)
-    return Slap(seat, slap.at_ns, head_start_ns, called and Callout(called.button), called and called.at_ns, None)
+    callout, callout_ns = (Callout(called.button), called.at_ns) if called else (None, None)
+    return Slap(seat, slap.at_ns, head_start_ns, callout, callout_ns, None)
 
 
 def _lane(setup: Setup, seat: int, zero_ns: int, part: str, slap: Slap | None) -> dict[str, Any]:

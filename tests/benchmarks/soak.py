@@ -92,8 +92,8 @@ def main(hours: float = 2, seed: int = 0):
         family.run(evening(family, recording, hours))
         with open_log(log_file()) as log:
             games = [log.game(number) for number in range(1, log.last_number() + 1)]
-        results = {(game.verdicts, tuple(game.draw_cards)) for game in games}
-        print(f"{len(games)} games, {sum(game.verdicts for game in games)} verdicts, {len(results)} different results")
+        results = {(game.verdicts, tuple(game.draw_cards)) for game in games if game.winners}
+        print(f"{len(games)} games, {sum(game.verdicts for game in games)} verdicts, different results: {len(results)}")
 
 
 if __name__ == "__main__":

@@ -17,11 +17,13 @@ VERDICT = {
 # What other programs rely on. Keys may be added to it, but none changed.
 PROMISED = {
     "verdict": {"type": "verdict", **VERDICT},
+    "first": {"type": "first", "seats": [2], "number": 1},
     "amended": {"type": "amended", **VERDICT},
     "runner-up": {"type": "runner-up", "seat": 2, "behind_ms": 26.459},
     "undone": {"type": "undone", "number": 1, "draw_cards": [7, 9]},
     "recounted": {"type": "recounted", "draw_cards": [7, 9]},
     "told": {"type": "notice", "seat": 1, "notice": "out"},
+    "waiting": {"type": "waiting", "for": "hidden", "seats": [1]},
     "result": {"type": "result", "winners": [1], "draw_cards": [7, 0], "ending": "called"},
     "reopened": {"type": "reopened"},
 }
