@@ -25,7 +25,9 @@ FIRST_SIZES = (0.65, 1, 1.55, 2.3)  # Times the first guess at a card's length, 
 
 
 class Watcher:
-    def __init__(self, reader: Reader, homes: Sequence[tuple[float, float]], card_length: float = 0, piles: Collection[int] = ()) -> None:
+    def __init__(
+        self, reader: Reader, homes: Sequence[tuple[float, float]], card_length: float = 0, piles: Collection[int] = ()
+    ) -> None:
         """`homes` are the spots' rough centres, as fractions of the frame. A card's length is learnt if not given.
 
         The spots in `piles` are known to have had cards, so finding none there at first does not mean they are bare.

@@ -18,7 +18,7 @@ import typer
 from device import shelf
 from device.game import EdgesReported, Frame, Game, NoFrames
 from device.home import OWN_DECK
-from device.play.match import SHAKE_NS
+from device.play.lookout import SHAKE_NS
 from device.referee import Referee
 from device.referee.events import Pause, Resume
 from device.referee.rulings import Ending, Ruling, Verdict, Waiting
