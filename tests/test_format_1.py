@@ -1,0 +1,92 @@
+"""What a family stored in format 1. Every later release must open it whole, so never change the fixture.
+
+It holds a finished game and a demo, both packed; a buttons-only race; and an unfinished game with corrections, played
+with a taught deck and recorded.
+"""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from device import shelf
+from device.home import log_file
+from device.log.store import open_log
+from device.referee.events import GiveTo, SetDrawCards, Undo
+from device.speech.prompts import Prompt
+from tests.device.web.table import Table
+from tests.snapshots import photo_folder, save, snapshot
+
+FIXTURE = Path(__file__).parent / "fixtures" / "format-1"
+FAMILY = ["Ada", "Ben", "Zoë"]
+
+
+@pytest.fixture(autouse=True)
+def _stored(home):
+    shutil.copytree(FIXTURE / "home", home)
+
+
+def test_every_game_is_listed(slapref):
+    keys = ("game", "source", "rules", "players", "winners", "draw_cards", "verdicts")
+    assert [[game[key] for key in keys] for game in slapref("history", "--json").lines] == [
+        [4, "play", "go-bananas", FAMILY, [], [6, 5, 8], 2],
+        [3, "play", "first-slap", FAMILY, [], None, 1],
+        [2, "demo", "go-bananas", FAMILY[:2], [2], [0, 15], 6],
+        [1, "play", "go-bananas", FAMILY, [2], [0, 21, 0], 12],
+    ]
+
+
+def test_every_line_is_read():
+    with open_log(log_file()) as log:
+        log.check()
+        games = [log.lines(game) for game in (1, 2, 3, 4)]
+    assert [len(lines) for lines in games] == [313, 118, 4, 35]
+    assert [type(line) for line in games[3] if isinstance(line, Undo | GiveTo | SetDrawCards)] == [
+        Undo,
+        GiveTo,
+        SetDrawCards,
+    ]
+
+
+def test_verdicts_stand_as_they_were_left(slapref):
+    verdicts = json.loads(slapref("export", "--verdicts", "--format", "json").out)
+    assert [(its["outcome"], its["status"], its["names"], its["gap_ms"]) for its in verdicts[:3]] == [
+        ("win", "amended", ["Zoë"], 26),
+        ("slip", "undone", ["Ben"], None),
+        ("first", "stands", ["Ada"], 40),
+    ]
+    assert Counter(its["outcome"] for its in verdicts[3:]) == {"win": 10, "tie": 1, "slip": 1}
+
+
+def test_the_deck_names_cards_and_can_be_added_to(slapref, tmp_path):
+    assert slapref("teach", "ours", "--from", photo_folder(tmp_path / "more", ["red-1"])).status == 0
+    deck = shelf.load("ours")
+    assert (deck.cards, deck.kinds["Crocodile"]) == (24, "gator-1")
+    photos = [
+        save(tmp_path / f"{kind}.png", snapshot(kind, seed=1)) for kind in ("red-3", "blue-3", "gator-1", "red-1")
+    ]
+    seen = slapref("identify", *photos, "--deck", "ours", "--json").lines
+    assert [line["cards"][0]["face"] for line in seen] == ["red-3", "blue-3", "Crocodile", "red-1"]
+
+
+def test_the_recording_is_reviewed(slapref):
+    verdicts = [line for line in slapref("review", FIXTURE / "recording", "--json").lines if line["type"] == "verdict"]
+    assert [(its["outcome"], its["seats"]) for its in verdicts] == [("win", [1]), ("slip", [2])]
+
+
+def test_play_offers_the_unfinished_game_with_the_same_settings_pairings_and_pictures(monkeypatch):
+    table = Table(monkeypatch)
+    try:
+        api = table.start().client()
+        table.until(lambda: api.get("/state").json()["prompt"]["text"] == Prompt.RESUME)
+        settings = api.get("/settings").json()
+        assert (settings["deck"], settings["rules"]["tie_window_ms"]) == ("ours", 15)
+        assert (settings["seats"][1]["head_start_ms"], settings["seats"][2]["said_as"]) == (200, "Zo-ee")
+        assert sorted(its["id"] for its in api.get("/pairings").json()["pairings"]) == [1, 2, 3]
+        wins = {its["name"]: its["wins"] for its in api.get("/players").json()["players"]}
+        assert wins == {"Ada": 0, "Ben": 1, "Zoë": 0}
+        assert api.get("/games/4/verdicts/1/picture.jpg").content == (FIXTURE / "home/pictures/4/1.jpg").read_bytes()
+    finally:
+        table.stop()
