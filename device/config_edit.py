@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 
 from device.config import FORMAT, Config, load
-from device.userfiles import _plain as plain_key
+from device.userfiles import plain_key
 from vision.files import write_whole
 
 

@@ -84,7 +84,7 @@ def toml_value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _plain(name: str) -> str:
+def plain_key(name: str) -> str:
     """`Time (ns)` and `time-ns` are `time_ns`."""
     return re.sub(r"[\s_()-]+", "_", name.casefold()).strip("_")
 
@@ -103,10 +103,10 @@ def _respelt(value: Any, wanted: Any) -> Any:
         return value
     table = {}
     for key, item in value.items():
-        if _plain(key) in table:
-            raise ValueError(f"{_plain(key)} is given twice")
-        if _plain(key) in fields:
-            table[_plain(key)] = _respelt(item, fields[_plain(key)])
+        if plain_key(key) in table:
+            raise ValueError(f"{plain_key(key)} is given twice")
+        if plain_key(key) in fields:
+            table[plain_key(key)] = _respelt(item, fields[plain_key(key)])
         else:
             table[key] = item
     return table
@@ -153,7 +153,7 @@ def _find_header(path: Path, text: str, columns: Sequence[str]) -> tuple[str, in
     top, missing = "\n".join(text.split("\n", TITLE_LINES)[:TITLE_LINES]), list(columns)
     for delimiter in ",;\t":
         for line, row in _rows(top, delimiter):
-            header = [_plain(cell) for cell in row]
+            header = [plain_key(cell) for cell in row]
             missing = min(missing, [column for column in columns if column not in header], key=len)
             if missing:
                 continue

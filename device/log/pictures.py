@@ -7,10 +7,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from device.home import pictures_of
-
-__all__ = ["Pictures", "pictures_of"]
-
 FORMAT = 1
 CAP_BYTES = 500_000_000
 SPARE_BYTES = 300_000_000  # Left free on the disk, for the log and its backups.

@@ -143,8 +143,6 @@ class Evening:
             teach_at_table(station, folder)
         except InputError as error:
             station.show(str(error))
-        except OSError as error:
-            station.show(f"The deck cannot be saved ({error.strerror}): check free space, and teach it again.")
             station.say(Prompt.CANNOT_SAVE)
         finally:  # Even if the box is being switched off.
             try:

@@ -1,7 +1,6 @@
 """Teaching a deck at the table, by voice and buttons."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from device.play.board import Phase
 from device.play.evidence import card_with_margin
@@ -16,7 +15,6 @@ from models.geometry import Picture, Quad, length_of
 from vision.decks import MANIFEST, Deck
 from vision.laying import Stillness, cards_laid
 from vision.namer import Namer
-from vision.photos import as_jpeg
 from vision.reader import Reader
 from vision.sightings import Seen
 from vision.teaching import cut_card
@@ -29,9 +27,9 @@ FEWEST_CARDS = 6
 def teach_at_table(station: Station, folder: Path, replace: bool = False) -> None:
     """What is learnt is kept, however the lesson ends."""
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
-    with station.offering(Phase.TEACHING), TemporaryDirectory() as scratch:
+    with station.offering(Phase.TEACHING):
         station.look(afresh=True)
-        lesson = _Lesson(station, deck, Path(scratch))
+        lesson = _Lesson(station, deck)
         try:
             lesson.give()
         finally:
@@ -48,8 +46,8 @@ def _spoken(kind: str) -> str:
 
 
 class _Lesson:
-    def __init__(self, station: Station, deck: Deck, scratch: Path) -> None:
-        self._station, self._deck, self._scratch = station, deck, scratch
+    def __init__(self, station: Station, deck: Deck) -> None:
+        self._station, self._deck = station, deck
         self.photos = 0
         self._last: tuple[str, Picture, Quad] | None = None
 
@@ -124,9 +122,8 @@ class _Lesson:
         return len(cards) == 1
 
     def _learn(self, kind: str, frame: Picture, corners: Quad) -> None:
-        (picture, inside), self.photos = card_with_margin(frame, corners), self.photos + 1
-        (photo := self._scratch / f"{self.photos}.jpg").write_bytes(as_jpeg(picture))
-        self._deck.add(kind, photo, inside, cut_card(frame, corners))
+        self._deck.add(kind, *card_with_margin(frame, corners), cut_card(frame, corners))
+        self.photos += 1
         self._deck.manifest.meanings[kind] = kind
         self._post(None)
 

@@ -125,7 +125,5 @@ class Lobby:
                 self._use(deck := add_cards(deck, [(kind, card.picture, card.corners) for kind, card in cards]))
         except InputError as error:
             return keep.refuse(str(error))
-        except OSError as error:
-            return keep.refuse(f"The deck cannot be saved ({error.strerror}): check free space, and try again.")
         board.offer_pictures({})
         return keep.grant(deck=deck)

@@ -16,7 +16,7 @@ class Memory(Stored):
     homes: list[tuple[float, float]] = Field(default_factory=list)  # Empty if they have only played with buttons.
     card_length: float = Field(default=0, ge=0)  # Zero if it is still to be learnt.
     frame_size: tuple[int, int] = (0, 0)
-    game: int | None = None  # The log says whether it was finished.
+    game: int | None = None  # The last one played. The log says whether it was finished.
 
     @staticmethod
     def usual() -> "Memory":
