@@ -8,9 +8,10 @@ from device.io.pins import SEAT_COLOURS
 from device.log.keeper import Keeper
 from device.log.story import Story
 from device.play.board import LiveGame
+from device.play.overview import Reminders
 from device.play.station import Station
 from device.referee.events import Event
-from device.referee.rulings import Amended, First, RoundBegan, Ruling, Told, Undone, Verdict
+from device.referee.rulings import Amended, First, RoundBegan, Ruling, Undone, Verdict
 from device.scorecard import scorecard
 from device.speech.announcer import Announcer
 
@@ -32,6 +33,7 @@ class Scribe:
         self._written = len(live.lines)
         self._latest = max(self._story.calls, default=None)
         self._fresh = False
+        self._reminders, self._reminder = Reminders(live.setup), ""
         self.round = max((line.round for line in live.lines if isinstance(line, RoundBegan)), default=0)
         names = {seat: player.name for seat, player in zip(seats, live.setup.players, strict=True)}
         same = {
@@ -52,8 +54,8 @@ class Scribe:
         for ruling in rulings:
             self._announcer.announce(ruling)
         self._story.follow(rulings)
-        for ruling in rulings:
-            self._follow(ruling)
+        for line in lines:
+            self._follow(line)
         if lines:
             self.post()
         for ruling in rulings:
@@ -62,16 +64,24 @@ class Scribe:
             self._keeper.sync()
         return rulings
 
-    def _follow(self, ruling: Ruling) -> None:
-        match ruling:
+    def _follow(self, line: Event | Ruling) -> None:
+        self._reminders.follow(line)
+        match line:
             case Verdict(number=number) | First(number=number) | Amended(verdict=Verdict(number=number)):
                 self._latest, self._fresh = number, True
             case Undone(verdict=number):
                 self._latest, self._fresh = number, True
             case RoundBegan():
-                self.round, self._fresh = ruling.round, False
-        if isinstance(ruling, Told | RoundBegan | Verdict):
-            self._station.board.prompt(text=self._account.tell(ruling) if isinstance(ruling, Told) else "")
+                self.round, self._fresh = line.round, False
+        if isinstance(line, RoundBegan | Verdict):
+            self._station.board.prompt(text=self._reminder)  # Play has moved on from whatever else was said.
+
+    def _remind(self, game: dict[str, Any]) -> None:
+        """The prompt is shared, so a reminder that is over takes away only its own words."""
+        board, ruling = self._station.board, None if game["paused"] else self._reminders.latest(game["piles"])
+        before, self._reminder = self._reminder, (ruling and self._account.tell(ruling)) or ""
+        if self._reminder != before and (self._reminder or board.state["prompt"]["text"] == before):
+            board.prompt(text=self._reminder)
 
     def post(self) -> None:
         live, table = self.live, self._table()
@@ -99,8 +109,9 @@ class Scribe:
             "kinds": [],
             "piles": [],
             "result": None,
-        }
-        self._station.board.post(game=game | table)
+        } | table
+        self._station.board.post(game=game)
+        self._remind(game)
 
     def close(self) -> None:
         self._keeper.sync()

@@ -20,9 +20,12 @@ PAIRS = {
     Callout.SPLAT: "a fresh and a rotten banana",
 }
 REASONS = {
+    Reason.MATCH: "The first slap with the right callout wins{counting}, and {pair} make {called}!",
+    Reason.NO_MATCH: "{called} needs {pair}, and no such pair was showing, so the slap costs a card.",
     Reason.NO_CALLOUT: "A slap with no callout is a slip, and costs a card.",
     Reason.CARDS_ARRIVING: "A wrong slap before all the cards are down costs no card, but sits the round out.",
     Reason.UNREAD_CARD: "A card that decides it could not be read, so no card moves until the table says who won.",
+    Reason.MISSING_CARD: "A card may have been flipped unseen, so no card moves until the table says who won.",
     Reason.INPUT_LOST: "The camera or a button missed that moment, so no card moves until the table says who won.",
     Reason.TABLE_DECIDED: "The table has the last word, and it gave this one away.",
     Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
@@ -34,16 +37,12 @@ def rule_of(setup: Setup, call: Call) -> str:
     counting = ", counting head starts" * any(player.head_start_ms for player in setup.players)
     if not isinstance(verdict, Verdict):
         return f"With no camera the first slap is named{counting}, and two within {window} ms tie."
-    if verdict.reason in REASONS:
-        return REASONS[verdict.reason]
-    if verdict.callout is None:
+    if verdict.reason is Reason.NO_MATCH and verdict.callout is None:
         return "A slap when no two cards match is a slip, and costs a card."
-    called, pair = CALLS[verdict.callout][:-1], PAIRS[verdict.callout]
-    if verdict.outcome is Outcome.SLIP:
-        return f"{called} needs {pair}, and no such pair was showing, so the slap costs a card."
-    if verdict.outcome is Outcome.TIE:
+    if verdict.reason is Reason.MATCH and verdict.outcome is Outcome.TIE:
         return f"Two slaps with the right callout share the win if they come within {window} ms{counting}."
-    return f"The first slap with the right callout wins{counting}, and {pair} make {called}!"
+    called, pair = (CALLS[verdict.callout][:-1], PAIRS[verdict.callout]) if verdict.callout else ("", "")
+    return REASONS[verdict.reason].format(counting=counting, called=called, pair=pair)
 
 
 def photo_finish(setup: Setup, lines: Sequence[Event | Ruling], story: Story, call: Call) -> dict[str, Any]:

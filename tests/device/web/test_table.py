@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from device import shelf
+from device.account import WAITS
+from device.referee.rulings import Wait
 from device.speech.prompts import Prompt
 from tests.device.play.family import PLACES, SIZE
 
@@ -68,6 +70,23 @@ def test_a_match_that_is_showing_leaves_no_trace_in_the_state(table, api):
     no_match, said = bare_of_cards(), len(table.said)
     table.do(table.flip("red-3", "blue-3", "gator-1"), table.wait(3))
     assert (bare_of_cards(), table.said[said:]) == (no_match, [])
+
+
+def test_the_prompt_says_what_the_referee_is_waiting_for_until_it_is_seen_to(table, api):
+    def prompt():
+        return api.get("/state").json()["prompt"]["text"]
+
+    table.begin()
+    table.do(table.flip("red-3", "back", "gator-1"), table.hears("cannot be read"))
+    assert prompt() == WAITS[Wait.UNREAD].format("Yellow")
+    correct(api, "name-card", card=game(api)["piles"][1]["top"]["card"], kind="blue-3")
+    assert prompt() == ""
+    table.now(table.claim, 1, "bananas")
+    table.do(table.hears("pick up", within=10), table.take(1), table.wait(1))
+    assert prompt() == WAITS[Wait.PICKUP].format("Green")
+    correct(api, "pause")
+    table.do(table.take(2), table.wait(1))
+    assert prompt() == Prompt.PAUSED
 
 
 def test_the_stream_carries_the_state_and_the_speech(table, api):
