@@ -41,12 +41,15 @@ def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
     assert sorted(press["button"] for press in pressed) == ["slap", "splat"]
 
     def slap_by_key():
-        """A slap just after someone's win comes to nothing, so it may take a few."""
-        page.keyboard.press("Space")
-        page.keyboard.press("k")
-        page.wait_for_timeout(300)
-        return "Yellow" in page.get_by_role("region", name="Verdict").get_by_role("heading").text_content()
+        """Once a round, since the others wait for a verdict after each press. One of them may get in first."""
+        if "Round" in (progress := page.locator("#progress").text_content()) and progress not in slapped_in:
+            slapped_in.add(progress)
+            page.keyboard.press("Space")
+            page.keyboard.press("k")
+        verdict = page.get_by_role("region", name="Verdict").text_content()
+        return len(pressed) >= 4 and "Yellow" in verdict
 
+    slapped_in = set()
     Table.until(slap_by_key)
     assert pressed[2:4] == [{"button": "slap"}, {"button": "gator"}]
     tap(page, "Leave seat")
