@@ -20,7 +20,7 @@ PAIRS = {
     Callout.SPLAT: "a fresh and a rotten banana",
 }
 REASONS = {
-    Reason.MATCH: "The first slap with the right callout wins{counting}, and {pair} make {called}!",
+    Reason.MATCH: "{called} needs {pair}, and the first slap with that callout wins{counting}.",
     Reason.NO_MATCH: "{called} needs {pair}, and no such pair was showing, so the slap costs a card.",
     Reason.NO_CALLOUT: "A slap with no callout is a slip, and costs a card.",
     Reason.CARDS_ARRIVING: "A wrong slap before all the cards are down costs no card, but sits the round out.",

@@ -4,14 +4,14 @@ import { live, watch } from "./live.js";
 import { API } from "./pair/api.js";
 import { h, svg } from "./pair/dom.js";
 import { icon } from "./parts.js";
-import { kindName, percent } from "./words.js";
+import { kindName } from "./words.js";
 
 const RETRY_MS = 2000;
 const ZOOM = 4 / 3;
 const ROOM_FOR_A_PILE = 0.08;
 const OUTLINE_GAP = 0.12;
 
-export const at = (x, y) => ({ "--x": percent(x), "--y": percent(y) });
+export const at = (x, y) => ({ "--x": x, "--y": y });
 
 export const middle = (corners, axis = 0) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
 

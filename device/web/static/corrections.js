@@ -4,6 +4,7 @@ import { post } from "./pair/api.js";
 import { h } from "./pair/dom.js";
 import { atSeat, avatar, captionedCard, hint, icon, named } from "./parts.js";
 import { confirmed, dialog, toast } from "./popups.js";
+import { briefly } from "./verdict.js";
 import { kindName } from "./words.js";
 
 export const correct = (correction) => post("/corrections", correction);
@@ -12,7 +13,7 @@ export const undecided = (verdict) => verdict?.outcome === "void" && verdict.sta
 
 async function give(game, verdict) {
   const choice = await dialog(undecided(verdict) ? "Who gets it?" : "Give this verdict to…",
-    hint(verdict.text),
+    hint(briefly(verdict)),
     game.players.map((player) => h("button", { value: player.seat, class: "choice" }, avatar(player), named(player))),
     undecided(verdict) && h("button", { value: "nobody" }, "Nobody"));
   if (choice === "nobody") await correct({ type: "undo", verdict: verdict.number });

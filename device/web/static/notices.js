@@ -1,5 +1,6 @@
 // What is shown on every screen: problems, the referee's prompt, and how far the game has got.
 
+import { fitter } from "./fit.js";
 import { live, onConnection, watch } from "./live.js";
 import { post } from "./pair/api.js";
 import { byId, h, patch } from "./pair/dom.js";
@@ -24,6 +25,7 @@ function progress({ mode, game }) {
 }
 
 export function showNotices() {
+  const fitPrompt = fitter(byId("prompt"));
   onConnection(() => {
     const problems = live.lost ? [LOST] : live.state?.problems ?? [];
     document.body.classList.toggle("lost", live.lost);
@@ -31,7 +33,8 @@ export function showNotices() {
   });
   watch(undefined, (state) => {
     patch(byId("prompt"), !live.lost && prompt(state.prompt));
-    byId("prompt").classList.toggle("passing", state.phase === "playing" && !state.prompt.choices.length);
+    byId("prompt").className = state.prompt.choices.length ? "asking" : state.phase === "playing" ? "passing" : "";
+    fitPrompt();
     patch(byId("progress"), progress(state));
     patch(byId("announcement"), [state.game?.verdict?.text, state.game?.result?.text].join(" ").trim());
   });

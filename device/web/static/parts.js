@@ -9,8 +9,9 @@ export const USUAL_KINDS = [
   "wild-gator", "fresh-banana", "rotten-banana",
 ];
 
-/** A past game keeps no colours, so its players take them in the box's order. */
-export const colourOf = ({ seat, colour }) => colour ?? SEAT_COLOURS[seat - 1];
+/** A past game keeps no colours, so its players take the one that they are named after, or else the box's order. */
+export const colourOf = ({ seat, name, colour }) =>
+  colour ?? SEAT_COLOURS.find((its) => its === name?.toLowerCase()) ?? SEAT_COLOURS[seat - 1];
 export const tint = (player) => `seat-${colourOf(player)}`;
 export const atSeat = (players, seat) => players.find((player) => player.seat === seat);
 

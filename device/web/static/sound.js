@@ -42,5 +42,6 @@ function toggle() {
 
 export function showSoundSwitch() {
   const on = Boolean(context);
-  patch(byId("sound"), h("button", { "aria-pressed": on, onclick: toggle }, icon(on ? "sound" : "silent"), "Sound"));
+  patch(byId("sound"), h("button", { "aria-label": "Sound", "aria-pressed": on, onclick: toggle }, icon(on ? "sound" : "silent"),
+    h("span", {}, "Sound")));
 }

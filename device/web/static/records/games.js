@@ -6,9 +6,10 @@ import { h, patch } from "../pair/dom.js";
 import { art, empty, hint, icon, panel } from "../parts.js";
 import { clock, counted, gameTitle, listed, when } from "../words.js";
 
-export const noRecords = () => empty("calm", live.state?.mode === "demo"
-  ? "Demo games stay out of the records. Games played at a real table appear here."
-  : "No games yet. Play one, and it will appear here.");
+export const noRecords = () => (live.state?.mode === "demo"
+  ? empty("calm", "Demo games stay out of the records. Games played at a real table appear here.",
+    h("a", { class: "button", href: "#/games/live" }, "See this game's chart"))
+  : empty("calm", "No games yet. Play one, and it will appear here."));
 
 function gameLine({ game, started, rules, players, winners, verdicts, length_s }) {
   return h("li", {}, h("a", { href: `#/games/${game}` }, art(winners.length ? "crown" : "calm"),

@@ -22,7 +22,7 @@ export function buttonBoard({ buttons, seats }) {
       h("ul", {}, buttons.filter((button) => button.seat === seat).map(lamp)));
   });
   return panel("Press every button",
-    h("p", { role: "status" }, `${working.length} of ${buttons.length} work.`),
+    h("p", { role: "status" }, `${working.length} of ${buttons.length} have worked so far.`),
     h("ul", { class: "button-board" }, rows),
     buttons.some(({ trouble }) => trouble) &&
       hint("Stuck: look for a jammed cap or a short to ground. Chattering: look for a loose wire or a worn switch."));

@@ -32,7 +32,7 @@ export function newPictures({ phase, new_pictures: pictures }) {
     h("ul", { class: "new-pictures" }, pictures.map(({ kind, picture }) =>
       h("li", {}, h("img", { class: "card", src: picture, alt: "" }), kindName(kind)))),
     h("div", { class: "row" }, h("button", { class: "primary", onclick: settle(true) }, "Add to the deck"),
-      h("button", { onclick: settle(false) }, "Forget them")));
+      h("button", { onclick: settle(false) }, "No, thanks")));
 }
 
 function choices({ deck, decks }) {

@@ -7,6 +7,7 @@ import { confirmed } from "../popups.js";
 import { when } from "../words.js";
 
 const POLL_MS = 3000; // The event stream does not tell of a new pairing.
+const LOCAL_ONLY = 'Only this machine can open it. For phones, set listen = "0.0.0.0" under [web] in config.toml, and start again.';
 
 export async function pairingsScreen(signal) {
   const screen = h("div", { class: "columns" });
@@ -26,7 +27,7 @@ export async function pairingsScreen(signal) {
       panel("Add a phone",
         h("img", { class: "qr", src: `${API}/pairings/link.svg?at=${linkAt}`, alt: "The link as a QR code" }),
         h("p", { class: "link" }, link),
-        hint("Scan the code, or open the link. Anyone who has it can see the camera.")),
+        hint(link.includes("//127.0.0.1:") ? LOCAL_ONLY : "Scan the code, or open the link. Anyone who has it can see the camera.")),
       panel("Paired", h("ul", { class: "lines" }, pairings.map((pairing) => h("li", { class: "pairing", "data-key": pairing.id },
         h("div", {}, h("strong", {}, pairing.name), " ", pairing.this && h("span", { class: "tag" }, "This one"),
           hint(`Since ${when(pairing.paired)}`)),

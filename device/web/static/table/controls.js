@@ -13,9 +13,10 @@ export function controls(game) {
       undoButton(standing?.number, !verdict),
       giveButton(game, standing),
       h("button", { onclick: () => fixCounts(game) }, icon("count"), "Counts"),
-      h("button", { class: paused && "primary", disabled: Boolean(result), onclick: togglePause },
-        icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"),
-      h("button", { disabled: Boolean(result), onclick: endGame }, icon("end"), "End"),
+      !result && [
+        h("button", { class: paused && "primary", onclick: togglePause }, icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"),
+        h("button", { onclick: endGame }, icon("end"), "End"),
+      ],
     ],
-    h("a", { class: "button", href: `#/games/${game.id ?? "live"}` }, icon("records"), "So far"));
+    h("a", { class: "button", href: `#/games/${game.id ?? "live"}` }, icon("records"), result ? "Chart" : "So far"));
 }

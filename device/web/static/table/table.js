@@ -2,12 +2,14 @@
 
 import { at, cameraView, outlines, zoom } from "../camera.js";
 import { nameCard } from "../corrections.js";
+import { fitter } from "../fit.js";
 import { watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, named, tint } from "../parts.js";
 import { buttonBoard } from "../setup/button-test.js";
 import { lesson, newPictures } from "../setup/deck.js";
 import { startButton, whoPlays } from "../setup/seats.js";
+import { fate } from "../verdict.js";
 import { controls } from "./controls.js";
 import { headline } from "./headline.js";
 import { scoreboard } from "./scoreboard.js";
@@ -19,7 +21,7 @@ function overlay({ game, spots, seats }) {
       h("p", { class: `label spot ${tint(atSeat(seats, seat))}`, style: at(x, y) }, named(atSeat(seats, seat))));
   }
   const piles = game.piles.filter(({ top }) => top?.corners).map(({ spot, seat, take, top }) =>
-    ({ ...top, spot, tint: tint(atSeat(game.players, seat)), mark: take && "Take" }));
+    ({ ...top, spot, tint: tint(atSeat(game.players, seat)), mark: take && fate(game) }));
   return outlines(piles, (pile) => nameCard(game, pile));
 }
 
@@ -31,27 +33,32 @@ function aside(state) {
   return state.mode === "play" && whoPlays(state, state.phase === "lobby" && startButton("Start", tooFew));
 }
 
-function offer(state) {
-  if (state.mode === "demo") return seatOffer(state);
-  return [state.phase === "over" && startButton("Rematch"), newPictures(state)];
-}
+const offer = (state) => (state.mode === "demo" ? seatOffer(state) : state.phase === "over" && startButton("Rematch"));
 
 export async function tableScreen(signal) {
   const verdict = h("section", { class: "verdict", "aria-label": "Verdict" });
   const marks = h("div", { class: "overlay" });
   const side = h("div", { class: "side" });
   const offers = h("div", { class: "offers" });
-  const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict,
+  const pictures = h("div", { class: "pictures" });
+  const fitVerdict = fitter(verdict, () => verdict.querySelector(".words"));
+  const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict, pictures,
     h("div", { class: "view crop" }, cameraView(signal, marks)), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
+  let closest = Infinity;
   watch(signal, (state) => {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));
     patch(side, aside(state));
     patch(offers, offer(state));
-    table.style.setProperty("--zoom", zoom(state.camera, state.game?.piles.map(({ x }) => x)));
+    patch(pictures, newPictures(state));
+    // Once a pile has crept to the edge the view stays wide, or it would jump back and forth.
+    const fits = zoom(state.camera, state.game?.piles.map(({ x }) => x));
+    closest = state.game?.round ? Math.min(closest, fits) : Infinity;
+    table.style.setProperty("--zoom", Math.min(closest, fits));
     table.classList.toggle("seated", Boolean(state.visitor));
     table.classList.toggle("between-games", !state.game);
     table.classList.toggle("blind", !state.camera || Boolean(state.buttons));
+    fitVerdict();
   });
   return table;
 }

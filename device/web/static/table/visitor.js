@@ -24,7 +24,9 @@ async function takeSeat({ players }) {
     hint("A wrong slap costs a card. Choose a seat to start a new game."),
     h("div", { class: "seats" }, players.map((player) =>
       h("button", { value: player.seat, class: "choice" }, avatar(player), named(player)))));
-  if (seat) await post("/demo/game", { seat: Number(seat) });
+  if (!seat) return;
+  await post("/demo/game", { seat: Number(seat) });
+  scrollTo(0, 0);
 }
 
 export function seatOffer({ game, visitor }) {

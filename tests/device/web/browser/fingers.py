@@ -2,9 +2,21 @@
 
 from playwright.sync_api import expect
 
+MOST_TABS = 40
+
 
 def tap(within, name):
     within.get_by_role("button", name=name, exact=True).click()
+
+
+def by_keys(within, name):
+    """With Tab and Enter alone."""
+    expect(button := within.get_by_role("button", name=name, exact=True)).to_be_enabled()
+    for _ in range(MOST_TABS):
+        if button.evaluate("(it) => it === document.activeElement"):
+            return button.page.keyboard.press("Enter")
+        button.page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {name}")
 
 
 def choose(page, name):

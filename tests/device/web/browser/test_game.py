@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from device import shelf
 from device.speech.prompts import Prompt
 from tests.device.web.browser.chromium import TV
-from tests.device.web.browser.fingers import choose, counts_are, follow, overflow, sees, shows, tap
+from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, overflow, sees, shows, tap
 
 # All of the table's screen but the cards themselves, and the numbers that change with every flip.
 APART_FROM_CARDS = """(table) => table.outerHTML.replace(/ (src|points|style|aria-label|title)="[^"]*"/g, "")
@@ -26,7 +26,7 @@ def test_a_game_with_its_photo_finish_and_corrections(table, page):
     expect(page.locator(".outline.marked")).to_have_count(2)
     expect(page.locator(".runner")).to_have_text(["Green ★ Won", "Purple Runner-up +26 ms"])
     expect(page.get_by_text("Slap at 26 ms · Go Bananas! at 56 ms")).to_be_visible()
-    expect(page.get_by_role("region", name="The rule")).to_contain_text("The first slap with the right callout wins")
+    expect(page.get_by_role("region", name="The rule")).to_contain_text("the first slap with that callout wins")
     tap(page, "Close-up")
     expect(page.get_by_role("button", name="Close-up")).to_have_attribute("aria-pressed", "true")
     window, slap = (page.locator(f".track {part}").last.bounding_box() for part in (".window", ".slap"))
@@ -83,16 +83,17 @@ def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, v
     assert len(shelf.names()) == 2
 
 
-def test_the_table_decides_a_void(table, visit):
+def test_the_table_decides_a_void_by_keyboard(table, visit):
     page = visit(table.link, excused="409")
     table.begin()
     table.do(table.flip("red-3", "back", "gator-1"))
+    expect(page.get_by_role("region", name="The referee asks")).to_contain_text("next to Yellow cannot be read")
     table.now(table.claim, 3, "bananas")
-    table.do(table.hears("Unsure"))
-    tap(page, "Decide")
-    choose(page, "Purple")
+    sees(page, "Not sure!")
+    by_keys(page, "Decide")
+    by_keys(page.get_by_role("dialog"), "Purple")
     sees(page, "Purple wins!")
-    tap(page, "Undo")
+    by_keys(page, "Undo")
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
     tap(page, "Undo")
     page.get_by_text("Nothing was changed").wait_for()

@@ -20,6 +20,8 @@ def test_a_game_between_hostile_names_is_recorded_exported_renamed_and_deleted(t
     sees(page, f"{MARKUP} wins!")
     is_plain_and_fits(page)
     api.post("/corrections", json={"type": "end"})
+    sees(page, f"{MARKUP} wins the game!")
+    assert page.locator(".words").evaluate("(it) => it.scrollHeight - it.clientHeight") <= 1
     table.do(table.wait(5), table.press(4))  # Someone new joins, so the game leaves the table.
     sees(page, "Who's playing?")
 
