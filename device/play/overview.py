@@ -9,7 +9,19 @@ from device.play.evidence import CardPicture
 from device.referee.cards import KINDS
 from device.referee.events import Correction, Event, Hidden, NameCard, Shown, Taken
 from device.referee.ledger import pile
-from device.referee.rulings import Amended, Notice, Result, RoundBegan, Ruling, Told, Undone, Verdict, Wait, Waiting
+from device.referee.rulings import (
+    Amended,
+    Notice,
+    Outcome,
+    Result,
+    RoundBegan,
+    Ruling,
+    Told,
+    Undone,
+    Verdict,
+    Wait,
+    Waiting,
+)
 from device.referee.setup import Setup
 from device.shelf import KnownDeck
 
@@ -68,15 +80,16 @@ class Reminders:
 
     def _ends(self, reminder: Told | Waiting, line: Event | Ruling) -> bool:
         landed = isinstance(line, Shown) and line.moved and self._setup.seat_at(line.spot)
+        closed = isinstance(line, Verdict) and line.outcome not in (Outcome.SLIP, Outcome.EARLY)
         match reminder:
-            case Waiting(wait=Wait.HIDDEN | Wait.UNREAD):
+            case Waiting(wait=Wait.HIDDEN):
                 return isinstance(line, Result)
-            case _ if isinstance(line, RoundBegan | Verdict | Result):
+            case _ if closed or isinstance(line, RoundBegan | Result):
                 return True
             case Told(notice=Notice.REMINDED | Notice.ASKED):
                 return landed == reminder.seat
             case Waiting(wait=Wait.FLIP):
-                return bool(landed) or isinstance(line, Correction)
+                return bool(landed) or isinstance(line, Correction | Verdict)
             case Waiting(wait=Wait.STRAY):
                 return bool(landed)
         return isinstance(line, Amended | Undone)

@@ -9,7 +9,7 @@ import { kindName } from "./words.js";
 
 export const correct = (correction) => post("/corrections", correction);
 
-export const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
+const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
 
 async function give(game, verdict) {
   const choice = await dialog(undecided(verdict) ? "Who gets it?" : "Give this verdict to…",

@@ -1,32 +1,14 @@
-"""The demo in real time, as its own process."""
-
-import os
-import re
-import signal
-import subprocess
-import sys
-from pathlib import Path
-
 import httpx
 import pytest
 
-from tests.device.web.table import Table
+from tests.device.web.table import PATIENCE_S, Table
 
 
 @pytest.fixture
-def demo():
-    command = [Path(sys.executable).with_name("slapref"), "demo", "--port", "0", "--players", "3", "--seed", "1"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, encoding="utf-8", env=os.environ | {"BROWSER": "true"}
-    ) as it:
-        try:
-            link = next(found[0] for line in it.stdout if (found := re.search(r"http://\S+", line)))
-            with httpx.Client(base_url=link.partition("/pair")[0] + "/api/v1", trust_env=False, timeout=60) as api:
-                api.get(link)
-                yield api
-        finally:
-            it.send_signal(signal.SIGINT)
-    assert it.returncode == 0
+def demo(demo_link):
+    with httpx.Client(base_url=demo_link.partition("/pair")[0] + "/api/v1", trust_env=False, timeout=PATIENCE_S) as api:
+        api.get(demo_link)
+        yield api
 
 
 def test_a_visitor_takes_a_seat_and_is_refereed_and_nothing_is_kept(demo, home):

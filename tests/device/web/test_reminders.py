@@ -18,7 +18,7 @@ CASES = [  # What led to it, the reminder, what leaves it standing, and what end
     ([], Waiting(0, Wait.FLIP, ()), [card(1, moved=False)], card(1)),
     ([], Waiting(0, Wait.FLIP, ()), [SLAP], Resume(0)),
     ([Hidden(0, 1)], Waiting(0, Wait.HIDDEN, (1,)), [ROUND, card(2)], card(1, moved=False)),
-    ([card(3, None)], Waiting(0, Wait.UNREAD, (2,)), [Hidden(0, 3), ROUND, card(4)], card(3, moved=False)),
+    ([card(3, None)], Waiting(0, Wait.UNREAD, (2,)), [Hidden(0, 3), card(4)], card(3, moved=False)),
     ([card(3, None)], Waiting(0, Wait.UNREAD, (2,)), [card(3, None, moved=False)], NameCard(0, 3, "red-1")),
     ([], Waiting(0, Wait.STRAY, ()), [Hidden(0, 1)], card(1)),
     ([], Waiting(0, Wait.PICKUP, (1,)), [Taken(0, 2, 0)], ROUND),

@@ -1,26 +1,7 @@
-import os
-import re
-import subprocess
-import sys
-from pathlib import Path
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.device.web.browser.fingers import choose, tap
 from tests.device.web.table import Table
-
-
-@pytest.fixture
-def demo_link(chromium, tmp_path):
-    command = [Path(sys.executable).with_name("slapref"), "demo", "--port", "0", "--seed", "3"]
-    with (printed := tmp_path / "printed").open("w") as output:
-        environment = os.environ | {"BROWSER": "true", "PYTHONUNBUFFERED": "1"}
-        with subprocess.Popen(command, stdout=output, env=environment) as demo:
-            try:
-                yield Table.until(lambda: re.search(r"(http://\S+)\n", printed.read_text()))[1]
-            finally:
-                demo.terminate()
 
 
 def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
