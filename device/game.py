@@ -82,7 +82,7 @@ class Game:
             if item.at_ns - self.seen_ns > BLIND_NS:
                 self._hear(InputLost(self.seen_ns + 1, item.at_ns))
             for sighting in self.watcher.see(item.at_ns, item.picture):
-                if sighting.seen is not Seen.TAKEN or sighting.spot not in self._bare:
+                if self._matters(sighting):
                     self._hear(self._event(sighting))
             self.seen_ns = item.at_ns
         elif isinstance(item, NoFrames):
@@ -99,6 +99,11 @@ class Game:
         if isinstance(event, TableEvent):
             (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
         self.referee.hear(event)
+
+    def _matters(self, sighting: Sighting) -> bool:
+        if sighting.seen is Seen.STRAY:  # A card's back is somebody's draw pile.
+            return sighting.card is not None and sighting.card.likeliest in self._kinds
+        return sighting.seen is not Seen.TAKEN or sighting.spot not in self._bare
 
     def _event(self, sighting: Sighting) -> TableEvent | Stray:
         if sighting.seen is Seen.STRAY:

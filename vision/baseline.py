@@ -14,6 +14,8 @@ STILL = 0.04
 BARE = 0.1
 MOSTLY_SHOWING = 0.25
 
+UNEVEN = 0.12  # A lamp changes one pile's place more evenly than this.
+
 
 class Baseline:
     def __init__(self, glance: Glance, centre: Array, length: float, top: Patch | None, bare: Glance | None) -> None:
@@ -41,7 +43,22 @@ class Baseline:
     def blends_in(self, now: Glance) -> bool:
         """Whether the spot looks like the table round it, and so is no sleeve. For when the light has changed."""
         inside, wider = (np.median(patch.colours(now), 0) for patch in (self.core, self._square(3)))
-        return bool(np.abs(inside - wider).max() < 0.15 * wider.max() + 4)
+        return bool(np.abs(inside - wider).max() < 0.15 * wider.max() + 4) and not self._has_outline(now)
+
+    def _has_outline(self, now: Glance) -> bool:
+        """A hand can be the table's colour, but a lamp draws no outline on what was bare."""
+        if (bare := self.bare) is None:
+            return False
+
+        def uneven(x: float, y: float) -> float:
+            patch = Patch.square(x, y, 1.2 * self._length, now)
+            ratios = (patch.colours(now) + 4.0) / (patch.colours(bare) + 4.0)
+            return float(np.mean(np.abs(ratios / np.median(ratios, 0) - 1).max(1) > UNEVEN))
+
+        # If the view has slipped, the table's own grain is uneven everywhere.
+        height, width = np.divide(now.picture.shape[:2], now.scale)
+        usual = np.median([uneven(x * width, y * height) for x in (0.1, 0.3, 0.5, 0.7, 0.9) for y in (0.2, 0.5, 0.8)])
+        return bool(uneven(self._x, self._y) > BARE + 2 * usual)
 
     def pile_has_changed(self, corners: Quad, now: Glance) -> bool:
         middle = corners.mean(0)

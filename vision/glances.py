@@ -9,6 +9,11 @@ from models.geometry import Array, Picture, Quad, polygon_mask, shrink
 
 CARD_PIXELS = 28  # Frames are halved for as long as a card stays this long.
 LEAST_CHANGE, CHANGE_PER_WHITE = 9, 0.11  # Levels that count as a change: above noise, and less in dim light.
+DARK = 3 * LEAST_CHANGE  # With nothing brighter than this, a card could come or go unnoticed.
+
+
+def is_dark(picture: Picture) -> bool:
+    return cv2.norm(picture, cv2.NORM_INF) < DARK
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,20 @@
 This must come before the watcher, to which every pile shifting at once looks like everyone flipping the same faces.
 """
 
+import math
 from enum import Enum, auto
 
 import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, shrink
+from vision.glances import is_dark
 
 MS = 1_000_000
 WIDTH = 320
 NUDGE = 0.5  # Pixels at that width. Less than this cannot pass for a flip.
 LANDMARKS, FEWEST = 60, 8
+SAME_TABLE = 0.25  # The peak of a phase correlation, of which 1 is a perfect match.
 SAMPLES = np.mgrid[-1:1.1:0.5, -1:1.1:0.5].reshape(2, -1).T  # Round each landmark.
 SETTLED_NS, LOST_NS, REFRESH_NS = 150 * MS, 1_500 * MS, 1_000 * MS
 
@@ -38,7 +41,10 @@ class Mount:
         if self._view is View.STEADY and self._holds(frame, at_ns):
             return View.STEADY
         grey = cv2.cvtColor(shrink(frame, (WIDTH, WIDTH * frame.shape[0] // frame.shape[1])), cv2.COLOR_BGR2GRAY)
-        grey = cv2.convertScaleAbs(grey, alpha=110 / max(20, cv2.mean(grey)[0]))  # A dimmed lamp is no bump.
+        if is_dark(grey):  # The landmarks are kept for when the light comes back.
+            return View.STEADY
+        # A dimmed lamp is no bump. The median, because a bright arm on a dark table can double the mean.
+        grey = cv2.convertScaleAbs(grey, alpha=110 / max(20, float(np.median(grey[::4, ::4]))))
         still, self._last = self._last is not None and _changed(self._last, grey) < 0.002, grey
         self._stirred_ns = self._stirred_ns if still else at_ns
         if self._reference is not None and (not still or self._view is View.SHAKING):
@@ -81,8 +87,13 @@ class Mount:
             return View.STEADY
         shift = self._agreed(before, after)
         if shift is None:
-            guess, _ = cv2.phaseCorrelate(reference.astype(np.float32), grey.astype(np.float32))
-            shift = self._agreed(*self._track(reference, grey, (guess[0], guess[1])))
+            # Most landmarks are on cards, which may just have been covered. This goes by the whole table's grain.
+            (x, y), likeness = cv2.phaseCorrelate(_grain(reference), _grain(grey))
+            if likeness > SAME_TABLE and math.hypot(x, y) < NUDGE:
+                return View.STEADY
+            shift = self._agreed(*self._track(reference, grey, (x, y)))
+            if shift is None and likeness > SAME_TABLE and _far_apart(self._landmarks):
+                shift = np.array([[1, 0, x], [0, 1, y]])
         if shift is not None:
             # Play goes on meanwhile, so it is the view that must keep still, and not everything in it.
             corners = np.array([[0, WIDTH], [0, grey.shape[0]], [1, 1]])
@@ -109,8 +120,19 @@ class Mount:
         if shift is None or fits.sum() < max(FEWEST, len(self._landmarks) / 3):
             return None
         before, after = before[fits.ravel() == 1], after[fits.ravel() == 1]
-        far_apart, moved = np.ptp(before, axis=0).max() > WIDTH / 5, np.linalg.norm(after - before, axis=1)
-        return shift if far_apart and np.median(moved) >= NUDGE else None
+        return shift if _far_apart(before) and np.median(np.linalg.norm(after - before, axis=1)) >= NUDGE else None
+
+
+def _far_apart(landmarks: Array) -> bool:
+    return bool(np.ptp(landmarks, axis=0).max() > WIDTH / 5)
+
+
+def _grain(grey: Picture) -> Array:
+    """Fine detail above the sensor's own. Faint and bold count alike, so a dragged pile cannot outvote the table."""
+    levels = grey.astype(np.float32)
+    detail = levels - cv2.blur(levels, (5, 5))
+    signs: Array = np.sign(detail) * (np.abs(detail) > 1.5)
+    return signs
 
 
 def _changed(one: Picture, other: Picture) -> float:

@@ -11,7 +11,7 @@ class Seen(Enum):
     CARD = auto()
     UNREADABLE = auto()
     TAKEN = auto()
-    STRAY = auto()  # A card has come down off every pile. The spot is the nearest, and `card` is not given.
+    STRAY = auto()  # Something like a taught card has come down off every pile. The spot is the nearest.
 
 
 @dataclass(frozen=True)

@@ -56,13 +56,12 @@ class Spot:
     def notice(self, now: Glance) -> Sighting | None:
         if not self._started or self._hidden_ns is not None or self.baseline.top_is_as_it_was(now):
             return None
-        self._look = None
-        return self._hide(now)
+        return self.hide(now)
 
-    def _hide(self, now: Glance) -> Sighting | None:
+    def hide(self, now: Glance) -> Sighting | None:
         if self._hidden_ns is not None:
             return None
-        self._hidden_ns = now.at_ns
+        self._hidden_ns, self._look = now.at_ns, None
         return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
 
     def wants_reading(self, before: Glance, now: Glance) -> bool:
@@ -120,7 +119,7 @@ class Spot:
             bare = self.baseline.is_bare(now) or (waited_ns >= BARE_AFTER_NS and self.baseline.blends_in(now))
             if bare or not (self._started or self._had_pile):
                 return self._settle(None, recent)
-            return None if self._started else self._hide(now)  # An arm may be lying over the pile.
+            return None if self._started else self.hide(now)  # An arm may be lying over the pile.
         if self.is_moving(card, recent):
             # A card in the air, a pile being dragged past, or just the last finger leaving: the next frame will tell.
             self._look, self._glimpse = (

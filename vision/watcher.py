@@ -12,7 +12,7 @@ from models.geometry import Array, Picture, Quad, length_of, overlap
 from vision import finder
 from vision.cards import CARD_LIKE, Card
 from vision.finder import Found
-from vision.glances import Glance, scale_for
+from vision.glances import Glance, is_dark, scale_for
 from vision.reader import Reader
 from vision.sightings import Seen, Sighting
 from vision.spots import Spot
@@ -59,6 +59,9 @@ class Watcher:
         if not self._spots:
             self._lay_out(at_ns, frame)
         now = Glance.at(at_ns, frame, self._scale)
+        if is_dark(now.picture):
+            self._recent.clear()
+            return [sighting for spot in self._spots if (sighting := spot.hide(now))]
         before = self._recent[-1] if self._recent else now
         while len(self._recent) > 1 and at_ns - self._recent[0].at_ns > MEMORY_NS:
             self._recent.popleft()
@@ -136,10 +139,10 @@ class Watcher:
             if NEAREST_STRAY < math.dist(spot.centre, middle) / self.card_length < FURTHEST_STRAY:
                 (guesses,) = finder.around(frame, [middle], self.card_length)
                 there = [it.quad for it in guesses if math.dist(it.quad.mean(0), middle) < self.card_length / 2]
-                for found in finder.square(frame, there[:1], looks=2):
-                    on_a_pile = spot.top and overlap(found.quad, spot.top.corners) > 0.5
-                    if found.score >= CARD_LIKE and not on_a_pile:
-                        return [Sighting(now.at_ns, spot.number, Seen.STRAY, now.at_ns - 2 * EVERY_NS)]
+                for card in self._reader.name(frame, finder.square(frame, there[:1], looks=2)):
+                    on_a_pile = spot.top and overlap(card.corners, spot.top.corners) > 0.5
+                    if card.evidence > 0 and not on_a_pile:  # A draw pile comes and goes under a hand too.
+                        return [Sighting(now.at_ns, spot.number, Seen.STRAY, now.at_ns - 2 * EVERY_NS, card)]
         return []
 
     def _nearest(self, place: Array) -> Spot:

@@ -53,3 +53,27 @@ def test_a_shake_that_ends_where_it_began_moves_nothing(bare):
     mount, still = Mount(), dealt(bare)
     views = [mount.see(n * FRAME_NS, np.roll(still, shift, 0)) for n, shift in enumerate([0, 0, 5, -4, 0, 0])]
     assert views == [View.STEADY] * 2 + [View.SHAKING] * 2 + [View.STEADY] * 2
+
+
+def test_a_bump_is_followed_although_every_card_changes_with_it():
+    bare = table(SIZE)
+    flipped = dealt(bare, ("gator-1", "fresh-banana", "blue-4"))
+    mount, views = watch(dealt(bare), np.roll(flipped, (14, -12), (0, 1)))
+    assert views.count(View.MOVED) == 1
+    assert np.multiply(mount.follow((0.5, 0.5)), SIZE) == pytest.approx((628, 374), abs=2)
+
+
+def test_a_lamp_from_the_other_side_is_no_bump():
+    bare, slope = table(SIZE), np.linspace(0.4, 1, SIZE[0])[:, None]
+    before, after = dealt(bare) * slope, dealt(bare, ("gator-1", "fresh-banana", "blue-4")) * slope[::-1]
+    assert set(watch(before.astype(np.uint8), after.astype(np.uint8))[1]) == {View.STEADY}
+
+
+def test_nor_is_the_dark(bare):
+    assert set(watch(dealt(bare), *[dealt(bare) // 30] * 4, dealt(bare))[1]) == {View.STEADY}
+
+
+def test_nor_an_arm_leaving_a_dark_table():
+    still = dealt(table(SIZE, tables.cloth) // 6)
+    stamp(reaching := still.copy(), hands.hand(Random(0), 0), hands.reaching(*PILES[0], 0.3, 130))
+    assert set(watch(reaching, still)[1]) == {View.STEADY}

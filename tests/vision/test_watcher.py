@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from models.geometry import box
 from models.scenes import hands
-from models.scenes.paint import stamp
+from models.scenes.paint import as_card, filled, stamp
 from tests.snapshots import FACES, face, lay, table
 from vision import networks
 from vision.reader import Reader
@@ -19,9 +20,9 @@ SIZE, HOMES = (960, 540), {1: (300, 270), 2: (660, 270)}
 class Camera:
     """Two spots, and what the watcher says about them as things are done to the table."""
 
-    def __init__(self, reader, length=130):
+    def __init__(self, reader, length=130, bare=None):
         self.watcher = Watcher(reader, [(x / SIZE[0], y / SIZE[1]) for x, y in HOMES.values()])
-        self.table, self.length, self.light, self.now_ns = table(SIZE), length, 1.0, 0
+        self.table, self.length, self.light, self.now_ns = table(SIZE) if bare is None else bare, length, 1.0, 0
         self._grain = np.random.default_rng(0).integers(0, 6, (2, *self.table.shape), np.uint8)
         assert self.watch(2) == [(1, Seen.TAKEN, None), (2, Seen.TAKEN, None)]
 
@@ -111,6 +112,32 @@ def test_the_lamp_being_dimmed_is_no_flip(camera):
     camera.light = 0.6
     assert camera.watch(10) == []
     assert camera.flip(1, "blue-1", 9) == [(1, Seen.CARD, "blue-1")]
+
+
+def test_the_dark_hides_every_spot_and_what_was_flipped_in_it_is_read_afterwards(camera):
+    camera.light = 0.03
+    assert camera.watch(60) == [(1, Seen.HIDDEN, None), (2, Seen.HIDDEN, None)]
+    lay(camera.table, "blue-1", *HOMES[1], length=130)
+    camera.light = 1
+    assert sorted(camera.watch(6), key=lambda its: its[0]) == [(1, Seen.CARD, "blue-1"), (2, Seen.TAKEN, None)]
+
+
+def test_a_hand_of_the_tables_colour_is_not_a_pile_being_taken(reader):
+    hand = hands.hand(Random(0), 0.4)
+    camera = Camera(reader, bare=filled(SIZE, np.median(hand[hand[..., 3] > 0][:, :3], 0) * 0.88))
+    camera.flip(1, "red-2")
+    assert camera.cover(1, 90) == [(1, Seen.HIDDEN, None)]
+
+
+def test_a_card_between_two_piles_is_a_stray_and_belongs_to_neither(camera):
+    lay(camera.table, "blue-3", 480, 270, length=130)
+    assert [its[1:] for its in camera.watch(60)] == [(Seen.STRAY, "blue-3")]
+
+
+def test_a_card_on_its_pile_is_no_stray_and_nor_is_a_blank_one(camera):
+    camera.flip(2, "blue-3", 20)
+    stamp(camera.table, as_card(filled((100, 140), (160, 60, 60))), box(480, 270, 93, 130, 0.2))
+    assert camera.watch(60) == []
 
 
 def test_no_network_runs_while_nothing_changes(camera, monkeypatch):
