@@ -54,7 +54,7 @@ def weigh(table: Table, press: Press) -> Claim:
     live = table.live()
     live |= {spot: timeline.read_later(spot) for spot in live if table.is_sure(spot) and live[spot] is None}
     claim = on_cards(table, press, live)
-    if uncounted := doubts.uncounted_cards(table, at_ns, claim.pairs):
+    if uncounted := doubts.uncounted_cards(table, at_ns, largest(table, claim.pairs) if claim.pairs else None):
         claim = on_cards(table, press, {spot: kind for spot, kind in live.items() if spot not in uncounted})
     slap, needs_callout = claim.slap, table.setup.player(press.seat).needs_callout
     if _input_lost(table, slap):
@@ -68,8 +68,11 @@ def weigh(table: Table, press: Press) -> Claim:
         )
 
     # The camera cannot see under a hand, but a player at the table's edge sometimes can.
-    tops = claim.tops | {spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot)}
+    tops = claim.tops | {
+        spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot) or spot in this.carried
+    }
     tops |= dict.fromkeys(table.gone_unwon())
+    tops |= {spot: None for spot in live if table.tops[spot].unchecked}
     callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
     if any(possible_pairs(tops, callout) for callout in callouts):
         timeline.wait(at_ns + UNREAD_NS)
@@ -87,6 +90,8 @@ def weigh(table: Table, press: Press) -> Claim:
             return void
         if cards:
             return early
+        if slap.at_ns - this.began_ns > SAME_FLIP_NS and doubts.flip_may_have_begun(table, at_ns):
+            return void
     if doubts.may_be_complete(table, slap) if incomplete else doubts.may_be_incomplete(table, at_ns):
         return void
     return early if incomplete else claim

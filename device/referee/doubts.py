@@ -7,21 +7,24 @@ from collections.abc import Collection
 
 from device.referee.cards import Pair, pairs_on, possible_pairs
 from device.referee.events import Button
-from device.referee.flips import is_new_card
+from device.referee.flips import changed_the_pile, is_new_card
 from device.referee.rulings import Slap
 from device.referee.table import Table
 from device.referee.timeline import Visit
-from device.referee.timing import APPROACH_NS, QUICKEST_FLIP_NS, SLOWEST_FLIP_NS, TOGETHER_NS, UNREAD_NS
+from device.referee.timing import APPROACH_NS, QUICKEST_FLIP_NS, SAME_FLIP_NS, SLOWEST_FLIP_NS, TOGETHER_NS, UNREAD_NS
 
 
-def uncounted_cards(table: Table, slap_ns: int, pairs: Collection[Pair]) -> set[int]:
+def uncounted_cards(table: Table, slap_ns: int, pair: Pair | None) -> set[int]:
     """The spots that got a card soon after this slap, though none was due. Their old tops were not live."""
     spots = {spot for spot in table.setup.spots if table.may_flip(spot)}
-    if not spots or any(spots.isdisjoint(pair) for pair in pairs):
+    if not spots or (pair and spots.isdisjoint(pair)):
         return set()
-    by_ns = max(slap_ns, table.round.began_ns + TOGETHER_NS) if pairs else slap_ns + UNREAD_NS
+    # A win is seldom kept waiting for long, since most players who are counted out really are.
+    prompt = pair and table.maybe_in.isdisjoint(map(table.setup.seat_at, spots))
+    by_ns = max(slap_ns, table.round.began_ns + TOGETHER_NS) if prompt else slap_ns + UNREAD_NS
     if not (coming := _coming(table, spots, by_ns)):
-        table.timeline.wait(by_ns)
+        hand_there = any(it.spot in spots and it.outcome is None for it in table.timeline.hands(by_ns))
+        table.timeline.wait(slap_ns + UNREAD_NS if hand_there else by_ns)
     return coming
 
 
@@ -40,6 +43,15 @@ def round_may_be_unseen(table: Table, slap_ns: int) -> bool:
     shifted = [it for it in (*table.stirred.values(), *table.timeline.hands(slap_ns + APPROACH_NS)) if it.moved]
     seats = {table.setup.seat_at(it.spot) for it in visits + shifted}
     return bool(visits) and seats >= set(table.holding_cards())
+
+
+def flip_may_have_begun(table: Table, slap_ns: int) -> bool:
+    """Whether the next round may be one card short of proof: that card late, unseen or astray, and the rest repeats."""
+    since_ns = max(table.round.began_ns + TOGETHER_NS, slap_ns - 2 * SAME_FLIP_NS)
+    shifted = [it for it in table.stirred.values() if it.moved and not it.tuck and it.at_ns >= since_ns]
+    hidden = [it for it in table.timeline.hands(slap_ns) if it.outcome is None or it.is_long or it.moved]
+    seats = {table.setup.seat_at(it.spot) for it in shifted + hidden}.intersection(table.holding_cards())
+    return bool(seats) and len(seats) >= len(table.holding_cards()) - 1
 
 
 def cards_are_coming(table: Table, slap_ns: int) -> bool:
@@ -82,10 +94,12 @@ def may_be_incomplete(table: Table, slap_ns: int) -> bool:
     this, setup = table.round, table.setup
     due = {spot for spot in setup.spots if this.is_due(spot)}
     unseen = due & (this.perhaps | table.timeline.obscured(slap_ns))
-    unsure = any(table.may_flip(spot) for seat in table.maybe_in for spot in setup.spots_of(seat))
-    return bool(
-        unsure or unseen or this.unshifted or table.stray() or any(map(table.may_have_none, map(setup.seat_at, due)))
-    )
+    # Somebody who goes on slapping after being counted out may well have a card.
+    suspects = table.maybe_in | this.just_out.intersection(table.timeline.slappers(this.began_ns))
+    unsure = any(table.may_flip(spot) for seat in suspects for spot in setup.spots_of(seat))
+    false_start = this.untidy and sum(at_ns - this.began_ns <= TOGETHER_NS for at_ns in this.landed_ns.values()) == 1
+    nearly_out = any(table.may_have_none(setup.seat_at(spot)) for spot in due)
+    return bool(unsure or unseen or this.doubtful or false_start or nearly_out or table.stray())
 
 
 def may_be_next(table: Table, card: Visit) -> bool:
@@ -96,6 +110,5 @@ def may_be_next(table: Table, card: Visit) -> bool:
 
 def _coming(table: Table, spots: set[int], by_ns: int) -> set[int]:
     """Those of these spots where a card is seen to land, unless it is with the next round's cards."""
-    return {
-        it.spot for it in table.timeline.hands(by_ns) if it.spot in spots and it.moved and not may_be_next(table, it)
-    }
+    cards = [it for it in table.timeline.hands(by_ns) if it.spot in spots and changed_the_pile(table, it)]
+    return {card.spot for card in cards if not may_be_next(table, card)}

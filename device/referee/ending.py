@@ -1,11 +1,11 @@
 """When the game is over, who won, and when that has to be taken back."""
 
 from device.referee.flips import belies_the_count, is_new_card
-from device.referee.rulings import Ending, Reopened, Result
+from device.referee.rulings import Ending, Notice, Reopened, Result
 from device.referee.table import Table
 from device.referee.timeline import Visit
 from device.referee.timing import (
-    LAST_PICKUP_NS,
+    ANSWER_NS,
     LAST_ROUND_NS,
     OVERDUE_NS,
     SAME_FLIP_NS,
@@ -22,6 +22,7 @@ class Finish:
         self.paused_ns: int | None = None
         self.limit_ns: int | None = None
         self._not_before_ns = 0
+        self._asked_in = self._asked_ns = 0  # The round, and the time, in which `ask` last asked.
         self._afterwards: dict[int, Visit] = {}  # New cards seen since the result, by spot.
 
     def start_clock(self, at_ns: int) -> None:
@@ -44,16 +45,32 @@ class Finish:
         """Whoever is putting things right may have more to say."""
         self._not_before_ns = at_ns + LAST_ROUND_NS
 
-    def due_ns(self, collected: bool) -> int | None:
+    def due_ns(self) -> int | None:
         """When the game ends if nothing else happens."""
-        this = self._table.round
+        table, this = self._table, self._table.round
         if this.complete_ns is None or not this.number:
             return None
-        over_ns = max(this.complete_ns, this.closed_ns or 0) + (LAST_PICKUP_NS if collected else LAST_ROUND_NS)
+        over_ns = max(this.complete_ns, this.closed_ns or 0) + LAST_ROUND_NS
         over_ns = max(over_ns, self._not_before_ns)
-        if len(self._table.still_playing()) < 2:
+        if len(table.still_playing()) < 2:
             return over_ns
-        return None if self.limit_ns is None else max(over_ns, self.limit_ns)
+        ends_ns = [] if self.limit_ns is None else [max(over_ns, self.limit_ns)]
+        if len(table.holding_cards()) < 2 and self._asked_in == this.number:
+            ends_ns.append(max(over_ns, self._asked_ns + ANSWER_NS))
+        return min(ends_ns, default=None)
+
+    def question_ns(self) -> int | None:
+        """When to ask for a card, if the game goes on only for players who have flipped more than their count."""
+        table, this = self._table, self._table.round
+        if self._asked_in == this.number or not len(table.holding_cards()) < 2 <= len(table.still_playing()):
+            return None
+        return max(this.complete_ns or 0, this.closed_ns or 0, table.lifted_ns) + LAST_ROUND_NS
+
+    def ask(self) -> None:
+        table = self._table
+        self._asked_in, self._asked_ns = table.round.number, self._timeline.now_ns
+        for seat in sorted(table.maybe_in.difference(table.holding_cards())):
+            table.tell(seat, Notice.ASKED)
 
     def forbids_round(self, first: Visit) -> bool:
         table, by_ns = self._table, first.at_ns + TOGETHER_NS

@@ -48,6 +48,16 @@ def is_new_card(table: Table, visit: Visit) -> bool:
     return shown.kind is not None and top.face is not None and shown.face != top.face
 
 
+def is_like_a_flip(table: Table, visit: Visit, lead_ns: int) -> bool:
+    """Whether it shifted the pile, was not expected as a penalty, and led the round by no more than this."""
+    return visit.moved and not visit.tuck and visit.at_ns >= table.round.began_ns - lead_ns
+
+
+def changed_the_pile(table: Table, visit: Visit) -> bool:
+    """After a bump the camera cannot say what has moved, but it can still tell a new face."""
+    return visit.moved or is_new_card(table, visit)
+
+
 def belies_the_count(table: Table, visit: Visit, flip_ns: int) -> bool:
     """Whether someone whose count is suspect shifted their pile just as the others flipped."""
     suspect = table.setup.seat_at(visit.spot) in table.maybe_in | table.miscounted
@@ -63,7 +73,7 @@ def _same_face_where_due(table: Table, visit: Visit) -> Meaning:
         return Meaning.PERHAPS if visit.moved else Meaning.NOTHING
     if not visit.moved and gap_ns > IN_STEP_NS:
         return Meaning.NOTHING  # An arm on its way elsewhere.
-    if visit.moved and not visit.tuck and visit.at_ns >= this.began_ns - IN_STEP_NS:
+    if is_like_a_flip(table, visit, IN_STEP_NS):
         return Meaning.PRESUMED
     seat = table.setup.seat_at(visit.spot)
     open_spots = [spot for spot in table.setup.spots_of(seat) if this.is_due(spot)]
@@ -135,9 +145,9 @@ def arriving(table: Table, slap_ns: int, by_ns: int) -> list[Visit]:
     """The cards of a flip that hands had begun by `by_ns`, if they had."""
     timeline = table.timeline
     done = [visit for visit in table.stirred.values() if slap_ns - visit.at_ns <= TOGETHER_NS and not visit.tuck]
-    hands = [visit for visit in done + timeline.hands(by_ns) if visit.outcome is None or visit.moved]
+    hands = [visit for visit in done + timeline.hands(by_ns) if visit.outcome is None or changed_the_pile(table, visit)]
     soon = done + timeline.hands(slap_ns + TOGETHER_NS)
-    if any(visit.moved for visit in hands):
+    if any(visit.outcome for visit in hands):
         new = [visit for visit in soon if is_new_card(table, visit)]
         if cards := new or [visit for visit in soon if _all_repeat(table, soon, visit)]:
             return cards

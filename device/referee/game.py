@@ -9,13 +9,13 @@ from device.referee.cards import KINDS, Kind
 from device.referee.claims import seen_under_the_arm
 from device.referee.ending import Finish
 from device.referee.events import Correction, Event, Press
-from device.referee.flips import Meaning, meaning_of, unnoticed_opening
+from device.referee.flips import Meaning, is_like_a_flip, meaning_of, unnoticed_opening
 from device.referee.ledger import Ledger, pile
 from device.referee.rulings import Ending, Recounted, Refused, Result, Ruling
 from device.referee.setup import Setup
 from device.referee.table import Table
 from device.referee.timeline import NotYet, Step, Timeline, Visit
-from device.referee.timing import OVERDUE_NS
+from device.referee.timing import OVERDUE_NS, TOGETHER_NS
 from device.referee.verdicts import Verdicts
 from device.referee.waits import Waits
 
@@ -120,8 +120,11 @@ class Referee:
         if self._finish.result is None and self._finish.paused_ns is None and this.number:
             if self._table.awaits_cards():
                 timers.append((this.began_ns + OVERDUE_NS, self._table.give_up_waiting))
-            elif not timers and (due_ns := self._finish.due_ns(verdicts.piles_collected)) is not None:
-                timers.append((due_ns, lambda _: self._finish.declare()))
+            elif not timers:
+                if (due_ns := self._finish.due_ns()) is not None:
+                    timers.append((due_ns, lambda _: self._finish.declare()))
+                if (question_ns := self._finish.question_ns()) is not None:
+                    timers.append((question_ns, lambda _: self._finish.ask()))
             if notice := self._waits.next(verdicts.closing):
                 timers.append((notice[0], lambda _: self._waits.say(notice)))
         return min(timers, key=lambda timer: timer[0], default=None)
@@ -164,6 +167,7 @@ class Referee:
                 self._finish.start_clock(visit.at_ns)
                 self._verdicts.follow_the_piles(visit.at_ns)
                 table.begin_round(visit)
+                self._verdicts.carry_void(visit)
             table.see(visit, shown)
             self._follow(visit, meaning)
 
@@ -175,10 +179,10 @@ class Referee:
             self._waits.active_ns = visit.at_ns
             if meaning is Meaning.PRESUMED:
                 this.presumed.add(spot)
-                this.unshifted.update([] if visit.moved else [spot])
+                this.doubtful.update([] if is_like_a_flip(table, visit, TOGETHER_NS) else [spot])
         elif meaning is Meaning.REPLACES:
             this.presumed.remove(spot)
-            this.unshifted.discard(spot)
+            this.doubtful.discard(spot)
             this.date(spot, visit.at_ns)
         else:
             if meaning is Meaning.PERHAPS:

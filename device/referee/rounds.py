@@ -14,11 +14,12 @@ class Round:
     owed: dict[int, int]  # Cards still to be flipped, by seat.
     landed_ns: dict[int, int] = field(default_factory=dict)  # By spot.
     presumed: set[int] = field(default_factory=set)  # Spots whose flip was inferred from timing alone.
-    unshifted: set[int] = field(default_factory=set)  # Those of them where nothing was seen to move.
+    doubtful: set[int] = field(default_factory=set)  # Spots whose card may not be this round's after all.
     carried: set[int] = field(default_factory=set)  # Spots whose card came just ahead of the round.
     perhaps: set[int] = field(default_factory=set)  # Spots where a late card may have repeated the old face.
     claimed: set[int] = field(default_factory=set)  # Seats that have had their claim, or sit this round out.
     just_out: set[int] = field(default_factory=set)  # Seats that went out as it began.
+    untidy: bool = False  # Its first card came while piles were being put to rights.
     overdue: bool = False
     complete_ns: int | None = None
     closed_ns: int | None = None

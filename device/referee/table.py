@@ -24,6 +24,7 @@ class Top:
     unread_ns: int = 0  # Since when, if it has no kind.
     lifted_in: int = 0  # The round in which it last went bare.
     tuck_owed: bool = False
+    unchecked: bool = False  # Its owner's last card never came, or came unseen, and it has not been looked at since.
 
 
 class Table:
@@ -40,6 +41,7 @@ class Table:
         # The sizes of piles that were picked up without a verdict and have since been flipped over, by round and spot.
         self.strayed: defaultdict[int, Counter[int]] = defaultdict(Counter)
         self._misses: Counter[int] = Counter()
+        self._missed_last_round: set[int] = set()  # Spots.
         self._written_off: dict[int, int] = {}  # The draw cards of those who went out by not flipping.
 
     def tell(self, seat: int, notice: Notice) -> None:
@@ -61,9 +63,10 @@ class Table:
         return unsure and not (this.is_due(spot) or spot in this.landed_ns or this.overdue)
 
     def stray(self) -> Stray | None:
-        """A card that came down away from the piles in this round, while one is missing from them."""
+        """A card that came down away from the piles in this round, while one may be missing from them."""
         stray, this = self.timeline.stray, self.round
-        return stray if stray and stray.since_ns >= this.began_ns - TOGETHER_NS and any(this.owed.values()) else None
+        missing = any(this.owed.values()) or this.presumed or this.just_out or self.maybe_in
+        return stray if stray and stray.since_ns >= this.began_ns - TOGETHER_NS and missing else None
 
     def live(self) -> dict[int, Kind | None]:
         return {
@@ -103,7 +106,7 @@ class Table:
             top.face, top.kind = shown.face, shown.kind  # Otherwise the table's correction of this card stands.
         elif shown.kind is None and (shown.moved or top.bare):
             top.kind, top.unread_ns = None, visit.at_ns
-        top.bare = False
+        top.bare = top.unchecked = False
 
     def note_stir(self, visit: Visit) -> None:
         """An arm that passes over afterwards does not cancel a visit that shifted the pile."""
@@ -121,6 +124,8 @@ class Table:
             self.strayed[top.lifted_in][spot] += self.ledger.move(pile(spot), LOOSE).cards
         self.ledger.move(draw(seat), pile(spot), 1)
         self.round.land(spot, visit.at_ns)
+        if spot in self._missed_last_round and visit.hidden_ns < self.round.began_ns - TOGETHER_NS:
+            self.round.doubtful.add(spot)  # Two cards were due under that arm, and this may be the first.
         self.stirred.pop(spot, None)
         self._misses[seat], top.tuck_owed = 0, False
         if visit.shown and visit.shown.kind:
@@ -154,7 +159,9 @@ class Table:
         owed = {seat: min(cards, len(self.setup.spots_of(seat))) for seat, cards in hand.items()}
         owed |= {seat: 0 for seat in self.maybe_in if self._misses[seat] and seat != opener and not ahead[seat]}
         self.round = Round(self.setup, last.number + 1, first.at_ns, owed, carried=carried, claimed=self.sitting_out)
-        self.sitting_out = set()
+        self.sitting_out, self._missed_last_round = set(), set(filter(last.is_due, self.setup.spots))
+        touched_ns = [*last.landed_ns.values(), *(visit.at_ns for visit in self.stirred.values() if visit.moved)]
+        self.round.untidy = self.is_lifted(first.spot) or any(first.at_ns - it <= SAME_FLIP_NS for it in touched_ns)
         self.timeline.say(RoundBegan(self.timeline.now_ns, self.round.number))
         for seat in self.setup.seats:
             if not hand[seat] and seat not in self.out | self.maybe_in:
@@ -208,6 +215,8 @@ class Table:
                 # What passed for the others' flip may have been a spill.
                 self.miscounted.update(filter(this.has_flipped, self.setup.seats))
                 self._misses[seat] += 1
+                for spot in self.setup.spots_of(seat):
+                    self.tops[spot].unchecked = self.ledger[draw(seat)] <= this.owed[seat]
                 if self._misses[seat] >= MISSES_BEFORE_ASKING or self.ledger[draw(seat)] <= DRIFT_CARDS:
                     self.maybe_in.add(seat)
                     self.tell(seat, Notice.ASKED)

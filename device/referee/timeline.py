@@ -133,6 +133,10 @@ class Timeline:
         presses = (press for other, its in self._callouts.items() if other != seat for press in its)
         return any(press.button is button and abs(press.at_ns - at_ns) <= within_ns for press in presses)
 
+    def slappers(self, since_ns: int) -> set[int]:
+        waiting = {step.seat for step in self._steps if isinstance(step, Press)}
+        return waiting | {seat for seat, at_ns in self._slapped_ns.items() if at_ns >= since_ns}
+
     def lost_between(self, from_ns: int, to_ns: int) -> bool:
         return any(lost.at_ns <= to_ns and from_ns < lost.until_ns for lost in self._lost)
 

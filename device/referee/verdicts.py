@@ -13,6 +13,7 @@ from device.referee.ledger import LOOSE, draw, pile
 from device.referee.race import Race
 from device.referee.rulings import Amended, Notice, Outcome, Reason, Recounted, RunnerUp, Undone, Verdict
 from device.referee.table import Table
+from device.referee.timeline import Visit
 from device.referee.timing import MS, RUNNER_UP_NS, TOGETHER_NS
 
 SLIPS_BEFORE_COOLING_OFF = 3
@@ -27,13 +28,6 @@ class Verdicts:
         self._slips: Counter[int] = Counter()
         self._awards: list[Award] = []
         self.closing: Award | None = None  # The last to close a round: piles being picked up are its.
-
-    @property
-    def piles_collected(self) -> bool:
-        """Whether this round was won, and its piles have been seen to go."""
-        award = self.closing
-        fresh = award is not None and award.verdict.round == self._table.round.number
-        return bool(award and fresh and award.piles and award.taken >= set(award.piles))
 
     def hear(self, slap: Press) -> None:
         table, this, seat = self._table, self._table.round, slap.seat
@@ -116,6 +110,15 @@ class Verdicts:
         table = self._table
         table.round.closed_ns, table.round.tops_at_close = at_ns, table.live()
         self.closing = award
+
+    def carry_void(self, first: Visit) -> None:
+        """If this card was under a hand when the void was slapped, the round it opens is the one that the table got."""
+        award, number = self.closing, self._table.round.number
+        if award and not award.undone and (award.verdict.outcome, award.verdict.round) == (Outcome.VOID, number - 1):
+            slap_ns = award.verdict.slaps[0].at_ns
+            if first.hidden_ns <= slap_ns and first.at_ns - slap_ns <= TOGETHER_NS:
+                award.verdict = replace(award.verdict, round=number)
+                self._close_round(award, first.at_ns)
 
     def _just_won(self, counts_ns: int) -> Verdict | None:
         """This round's win, if a slap at this time is near enough to it to be worth telling."""

@@ -32,7 +32,8 @@ class Waits:
         if stray := table.stray():
             yield stray.at_ns + UNREAD_NS, Wait.STRAY, ()
         for spot, top in table.tops.items():
-            if top.kind is None and not top.bare and not self._timeline.is_hidden(spot):
+            in_play = table.round.closed_ns is None and not (top.bare or table.round.is_due(spot))
+            if top.kind is None and in_play and not self._timeline.is_hidden(spot):
                 yield top.unread_ns + UNREAD_NS, Wait.UNREAD, (seat_at(spot),)
         award = closing if closing and not closing.undone and closing.verdict.round == table.round.number else None
         if table.gone_unwon():

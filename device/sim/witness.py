@@ -72,8 +72,16 @@ class Witness:
     def _call(self, slap: Push) -> str | None:
         window_ns = self._setup.rules.callout_window_ms * MS
         near = [push for push in self._calls[slap.seat] if abs(push.at_ns - slap.at_ns) <= window_ns]
+        near = [push for push in near if not self._is_spent(push, slap, window_ns)]
         counted = [push for push in near if push.at_ns <= slap.at_ns][-1:] or near[:1]
         return counted[0].button.value if counted else None
+
+    def _is_spent(self, call: Push, slap: Push, window_ns: int) -> bool:
+        """A callout that went with a slap before this round's first card does not count in it."""
+        began = [min(flip.clear_ns for flip in its.flips) for its in self.rounds if its.flips]
+        began_ns = max((at_ns for at_ns in began if at_ns <= slap.at_ns), default=0)
+        earlier = [it for it in self.slaps if it.seat == slap.seat and it.at_ns < began_ns]
+        return call.at_ns < began_ns and any(abs(call.at_ns - it.at_ns) <= window_ns for it in earlier)
 
     def _table(self, at_ns: int, soonest: bool) -> tuple[int, dict[int, str], bool]:
         """The round, its live cards and whether it is complete, if cards count as soon or as late as they might."""

@@ -72,9 +72,28 @@ def test_a_claim_in_those_five_seconds_keeps_the_game_going_even_if_its_callout_
     assert table.wait(10_000).said() == ["win 3 takes 1+2"]
 
 
-def test_a_last_round_that_is_won_and_cleared_ends_sooner():
+def test_a_last_round_that_is_won_leaves_five_seconds_to_dispute_it():
     table = holding(1, 5, 1).next_round("red-1 blue-1 red-3").claim(2, "bananas").wait(500).take(1, 2)
-    assert table.listen() == ["win 2 takes 1+2", "game to 2"]
+    assert table.wait(4000).said() == ["win 2 takes 1+2"]
+    assert table.wait(100).said() == ["game to 2"]
+
+
+def beyond_their_count():
+    """Player 1 has flipped a card more than they were thought to have, and may have others."""
+    table = holding(1, 9, 1).next_round("red-1 red-2 red-3").next_round("red-2 red-3 -")
+    table.said()
+    return table
+
+
+def test_a_player_who_has_flipped_beyond_their_count_is_asked_before_the_game_ends():
+    table = beyond_their_count()
+    assert table.wait(5000).said() == ["asked 1"]
+    assert table.wait(9000).said() == []
+    assert table.wait(1000).said() == ["game to 2"]
+
+
+def test_and_keeps_it_going_by_flipping():
+    assert beyond_their_count().wait(9000).next_round("red-4 red-1 -").wait(4000).said() == ["asked 1"]
 
 
 def test_a_slip_can_lose_the_game():

@@ -136,7 +136,7 @@ def test_a_slip_that_is_cut_off_is_told_again_after_the_win(at, ear):
 
 def test_early_slaps_are_told_together(at, ear):
     ear.busy = True
-    audience = at(Table().wait(2000).flip("red-1 red-2 -").wait(100).claim(1, "gator").wait(50).claim(2, "gator"))
+    audience = at(Table().wait(2000).flip("red-1 red-2 -").wait(100).claim(1, "gator").wait(50).claim(2, "splat"))
     assert audience.lines[-1] == "Ada and Ben slapped too early. Sit this round out."
     assert audience.lamps == (set(), {1, 3})
 
