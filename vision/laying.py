@@ -1,6 +1,7 @@
 """Seeing a card that someone has been asked to lay down, of any deck and anywhere in view."""
 
 from models.geometry import Picture, Quad, outline
+from vision.edges import trimmed
 from vision.glances import Glance, Patch
 from vision.strangers import find_strangers
 
@@ -28,7 +29,7 @@ class Stillness:
 
 def cards_laid(frame: Picture, before: Picture | None = None) -> list[Quad]:
     """The whole cards in plain view, or only those that were not there `before`. The largest first."""
-    cards = find_strangers(frame, SHORTEST_SHARE * frame.shape[1])
+    cards = [trimmed(frame, card) for card in find_strangers(frame, SHORTEST_SHARE * frame.shape[1])]
     if before is None:
         return cards
     then, now = _glance(0, before), _glance(1, frame)

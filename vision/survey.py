@@ -7,6 +7,7 @@ from models.geometry import Array, Picture, Quad, length_of, overlap
 from vision import finder
 from vision.cards import Card, on_top
 from vision.reader import Reader
+from vision.shadows import read_in_shadow
 from vision.strangers import is_card_like
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
@@ -14,8 +15,10 @@ SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this sha
 PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
 LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
 SIZE_SPREAD = 1.35  # Cards in one photo differ in length by less than this, even at a slant.
-NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it touches a likelier one.
+NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it is near a likelier one.
+TOUCHING_EVIDENCE = 11  # If they touch, all of its art must match too, and its edges be beyond doubt.
 MOST_SEARCHES = 40  # By the fitter, each at one place and length.
+IN_SHADOW = 3  # Guesses that are read again with the light evened out, if nothing there has been named.
 
 
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
@@ -42,16 +45,26 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         named = [card for card in cards if card.face]
         if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
             cards += fit_around(guess.quad, 2)
+    for guess in guesses[:IN_SHADOW]:
+        if not any(card.face and overlap(guess.quad, card.corners) > 0 for card in on_top(cards)):
+            steps = (1 / LENGTH_STEP, 1, LENGTH_STEP)
+            cards += read_in_shadow(reader, picture, guess.quad.mean(0), length_of(guess.quad), steps)
     tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
     return [card for n, card in enumerate(tops) if is_card_like(picture, card) and not _peeps_out(card, tops[:n])]
 
 
 def _peeps_out(card: Card, likelier: Sequence[Card]) -> bool:
     """A card that touches another is more often the rim of that pile than a pile of its own."""
+    if card.evidence < TOUCHING_EVIDENCE and _named_within(1.05, card, likelier):
+        return True
+    near = _named_within(1.15, card, likelier)
+    return bool(near) and (card.top < NEIGHBOURS_EDGES or not _in_keeping(length_of(card.corners), near))
+
+
+def _named_within(times: float, card: Card, others: Sequence[Card]) -> list[Card]:
     middle = card.corners.mean(0)
-    wider = middle + (card.corners - middle) * 1.15
-    touched = [other for other in likelier if other.face and overlap(wider, other.corners) > 0]
-    return bool(touched) and (card.top < NEIGHBOURS_EDGES or not _in_keeping(length_of(card.corners), touched))
+    wider = middle + (card.corners - middle) * times
+    return [other for other in others if other.face and overlap(wider, other.corners) > 0]
 
 
 def _in_keeping(length: float, cards: Sequence[Card]) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from models.geometry import Picture, Quad, area, box, cut_out, measure, outline, upright
 from vision.decks import CARD_LENGTH
+from vision.edges import has_edges, trimmed
 from vision.strangers import find_strangers, stands_out
 
 PHOTO_SIDE = 1000
@@ -26,8 +27,9 @@ def find_the_card(picture: Picture) -> Lesson:
     cards = find_strangers(picture, max(40, SHORTEST_SHARE * max(picture.shape)))
     if _is_scan(picture, cards):
         return Lesson(upright(outline(picture)))
-    if not cards:
-        return Lesson(None, "shows no whole card, and was left out: photograph it from above, on a plain dark surface")
+    cards = [trimmed(picture, card) for card in cards]
+    if not (cards := [card for card in cards if has_edges(picture, card)]):
+        return Lesson(None, "shows no whole card, and was left out: photograph it from above, on a contrasting surface")
     if len(cards) == 1:
         return Lesson(cards[0])
     middle = outline(picture).mean(0)
