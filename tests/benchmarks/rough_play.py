@@ -101,6 +101,7 @@ def as_frames(setup, seed, rates=RATES):
                 game.rewatch(homes, game.watcher.card_length)
             if view is not View.SHAKING:
                 if paused_ns is not None:
+                    game.rewatch(game.watcher.homes, game.watcher.card_length)
                     inputs.insert(0, Resume(now_ns))
                     played.pauses_ns.append((paused_ns, now_ns))
                 inputs, paused_ns = [*inputs, Frame(now_ns, picture)], None
