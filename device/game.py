@@ -106,13 +106,12 @@ class Game:
         return sighting.seen is not Seen.TAKEN or sighting.spot not in self._bare
 
     def _event(self, sighting: Sighting) -> TableEvent | Stray:
-        if sighting.seen is Seen.STRAY:
-            return Stray(sighting.at_ns, sighting.since_ns)
         if sighting.seen is Seen.HIDDEN:
             return Hidden(sighting.at_ns, sighting.spot)
         if sighting.card is None:
             return Taken(sighting.at_ns, sighting.spot, sighting.since_ns)
         face = sighting.card.face
-        return Shown(
-            sighting.at_ns, sighting.spot, sighting.since_ns, face, self._kinds.get(face or ""), sighting.moved
-        )
+        kind = self._kinds.get(face or "")
+        if sighting.seen is Seen.STRAY:
+            return Stray(sighting.at_ns, sighting.since_ns, kind)
+        return Shown(sighting.at_ns, sighting.spot, sighting.since_ns, face, kind, sighting.moved)

@@ -56,6 +56,8 @@ def weigh(table: Table, press: Press) -> Claim:
     claim = on_cards(table, press, live)
     if uncounted := doubts.uncounted_cards(table, at_ns, largest(table, claim.pairs) if claim.pairs else None):
         claim = on_cards(table, press, {spot: kind for spot, kind in live.items() if spot not in uncounted})
+    elif not claim.pairs and (with_stray := on_cards(table, press, live | table.astray(at_ns))).pairs:
+        claim = with_stray  # Enough to win on, since the player saw the same card. Never enough for a fine.
     slap, needs_callout = claim.slap, table.setup.player(press.seat).needs_callout
     if _input_lost(table, slap):
         return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST)
@@ -72,7 +74,7 @@ def weigh(table: Table, press: Press) -> Claim:
         spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot) or spot in this.carried
     }
     tops |= dict.fromkeys(table.gone_unwon())
-    tops |= {spot: None for spot in live if table.tops[spot].unchecked}
+    tops |= {spot: None for spot, top in table.tops.items() if top.unchecked and not this.is_due(spot)}
     callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
     if any(possible_pairs(tops, callout) for callout in callouts):
         timeline.wait(at_ns + UNREAD_NS)

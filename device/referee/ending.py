@@ -84,11 +84,15 @@ class Finish:
             for visit in (*table.stirred.values(), *self._timeline.hands(by_ns))
             if is_new_card(table, visit) or belies_the_count(table, visit, first.at_ns)
         ]
+        hidden = [
+            spot for spot in table.setup.spots if self._timeline.is_hidden(spot) and spot in table.round.landed_ns
+        ]
         flipping = {table.setup.seat_at(spot) for spot in (first.spot, *table.carried_over(first), *following)}
         if len(flipping | table.still_playing()) > 1:
             return False
         self._timeline.wait(by_ns)
-        return True
+        # Nor does it end while an arm hides the pile of somebody who flipped last time.
+        return flipping.issuperset(map(table.setup.seat_at, hidden))
 
     def declare(self, ending: Ending | None = None) -> None:
         table, draw_cards = self._table, self._table.ledger.draw_cards

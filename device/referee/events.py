@@ -51,10 +51,11 @@ class Taken:
 
 @dataclass(frozen=True)
 class Stray:
-    """A card has lain away from every pile, since `since_ns`."""
+    """A card has lain away from every pile, since `since_ns`. Its `kind` is None if it cannot be read."""
 
     at_ns: int
     since_ns: int
+    kind: Kind | None = None
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ def meaning_of(table: Table, visit: Visit) -> Meaning:
         return Meaning.JOINS
     if spot in this.presumed and visit.at_ns - max(this.landed_ns[spot], this.began_ns) <= TOGETHER_NS:
         return Meaning.REPLACES
+    if spot in this.presumed & this.doubtful and _comes_alone(table, visit):
+        return Meaning.REPLACES
     gap_ns = this.since_other_flip(spot, visit.at_ns)
     unsure = table.setup.seat_at(spot) in table.maybe_in | this.just_out
     expected = unsure or (gap_ns is not None and gap_ns <= SAME_FLIP_NS)
@@ -62,6 +64,16 @@ def belies_the_count(table: Table, visit: Visit, flip_ns: int) -> bool:
     """Whether someone whose count is suspect shifted their pile just as the others flipped."""
     suspect = table.setup.seat_at(visit.spot) in table.maybe_in | table.miscounted
     return suspect and visit.moved and not visit.tuck and abs(visit.at_ns - flip_ns) <= IN_STEP_NS
+
+
+def _comes_alone(table: Table, card: Visit) -> bool:
+    """Whether no other hand is at the piles with it, as there would be if it began a round."""
+    by_ns = card.at_ns + IN_STEP_NS
+    before = [it for it in table.stirred.values() if it.moved and card.at_ns - it.at_ns <= IN_STEP_NS]
+    if any(it.spot != card.spot for it in before + table.timeline.hands(by_ns)):
+        return False
+    table.timeline.wait(by_ns)
+    return True
 
 
 def _same_face_where_due(table: Table, visit: Visit) -> Meaning:

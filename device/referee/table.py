@@ -68,6 +68,11 @@ class Table:
         missing = any(this.owed.values()) or this.presumed or this.just_out or self.maybe_in
         return stray if stray and stray.since_ns >= this.began_ns - TOGETHER_NS and missing else None
 
+    def astray(self, at_ns: int) -> dict[int, Kind]:
+        """The stray card, by the spot that it was meant for, if it was read and only one spot is without its card."""
+        stray, due = self.stray(), list(filter(self.round.is_due, self.setup.spots))
+        return {due[0]: stray.kind} if stray and stray.kind and stray.since_ns <= at_ns and len(due) == 1 else {}
+
     def live(self) -> dict[int, Kind | None]:
         return {
             spot: top.kind if self.is_sure(spot) else None
@@ -87,6 +92,7 @@ class Table:
     def lift(self, spot: int, at_ns: int) -> None:
         top = self.tops[spot]
         top.bare, top.lifted_in, top.tuck_owed, self.lifted_ns = True, self.round.number, False, at_ns
+        top.unchecked = False
         self.stirred.pop(spot, None)
 
     def is_lifted(self, spot: int) -> bool:
@@ -130,7 +136,7 @@ class Table:
         self._misses[seat], top.tuck_owed = 0, False
         if visit.shown and visit.shown.kind:
             top.kind = visit.shown.kind  # The table's correction was of the card beneath.
-        elif visit.moved:
+        elif visit.moved or top.kind is None:
             top.face = top.kind = None
 
     def find_card(self, seat: int) -> None:
@@ -161,7 +167,8 @@ class Table:
         self.round = Round(self.setup, last.number + 1, first.at_ns, owed, carried=carried, claimed=self.sitting_out)
         self.sitting_out, self._missed_last_round = set(), set(filter(last.is_due, self.setup.spots))
         touched_ns = [*last.landed_ns.values(), *(visit.at_ns for visit in self.stirred.values() if visit.moved)]
-        self.round.untidy = self.is_lifted(first.spot) or any(first.at_ns - it <= SAME_FLIP_NS for it in touched_ns)
+        lately_touched = any(first.at_ns - at_ns <= SAME_FLIP_NS for at_ns in touched_ns)
+        self.round.untidy = lately_touched or self.is_lifted(first.spot) or len(last.landed_ns) == 1
         self.timeline.say(RoundBegan(self.timeline.now_ns, self.round.number))
         for seat in self.setup.seats:
             if not hand[seat] and seat not in self.out | self.maybe_in:

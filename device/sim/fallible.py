@@ -81,7 +81,9 @@ class FallibleCamera:
         since_ns = self._agenda.now_ns
         yield since_ns + self._rng.randint(8, 14) * FRAME_NS
         if not self._strikes(Mishap.READING_MISSED):
-            self._report(Stray(self._agenda.now_ns + 1, since_ns))
+            # A stray gets one reading, so a doubt that would soon have passed is for good.
+            unsure = self._strikes(Mishap.UNSURE_AT_FIRST) or self._strikes(Mishap.UNSURE_FOR_GOOD)
+            self._report(Stray(self._agenda.now_ns + 1, since_ns, None if unsure or reach.card == BACK else reach.card))
 
     def _relight(self, light: Light) -> Plan:
         """A change of light makes some piles look disturbed, and the dark hides them all."""

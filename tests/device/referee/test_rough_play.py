@@ -21,7 +21,17 @@ def test_a_claim_that_may_rest_on_a_stray_card_is_void(table):
     assert table.verdict.reason is Reason.MISSING_CARD
 
 
-def test_even_if_the_hand_that_dropped_it_passed_for_a_flip(table):
+@pytest.mark.parametrize(("card", "said"), [("blue-4", "win 1 takes 1+2"), ("blue-3", "void 1")])
+def test_a_stray_card_that_was_read_can_win_a_claim_but_not_lose_one(table, card, said):
+    assert table.next_round("red-4 - red-2").stray(card).wait(500).claim(1, "bananas").listen() == [said]
+
+
+def test_it_goes_with_its_pile_once_it_is_pushed_on(table):
+    table.next_round("red-4 - red-2").stray("blue-4").wait(500).claim(1, "bananas").wait(500)
+    assert table.flip("- blue-4 -").wait(500).take(1, 2).draw_cards == [12, 8, 8]
+
+
+def test_a_stray_voids_a_claim_even_if_the_hand_that_dropped_it_passed_for_a_flip(table):
     assert table.next_round("red-4 red-2 red-1").stray().wait(500).claim(1, "bananas").listen() == ["void 1"]
 
 
@@ -67,6 +77,22 @@ def test_a_void_for_cards_that_were_still_hidden_closes_the_round_that_they_begi
     table.show(1, "red-4").show(2, "blue-4").show(3, "red-1").wait(500).claim(2, "bananas")
     assert table.listen() == ["void 1"]
     assert table.round == 2
+
+
+def test_a_late_card_replaces_one_presumed_from_a_passing_arm(table):
+    table.wait(2000).flip("red-4 - red-2").pass_over(2).next_round("- blue-4 -").claim(1, "bananas")
+    assert table.listen() == ["win 1 takes 1+2"]
+    assert table.round == 2
+
+
+def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
+    table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
+    assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
+
+
+def test_the_game_does_not_end_while_an_arm_hides_whether_the_other_player_flipped(table):
+    table.correct(SetDrawCards, 2, 0).correct(SetDrawCards, 3, 0).wait(1000).cover(2)
+    assert table.next_round("red-4 - -").wait(1000).result is None
 
 
 def test_a_player_who_is_asked_and_still_does_not_flip_is_out_until_they_do(table):
