@@ -16,6 +16,7 @@ from device.referee.timing import (
     GRACE_NS,
     HINDSIGHT_NS,
     MS,
+    OVERDUE_NS,
     QUICKEST_FLIP_NS,
     SAME_FLIP_NS,
     SLOWEST_FLIP_NS,
@@ -74,6 +75,7 @@ def weigh(table: Table, press: Press) -> Claim:
         spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot) or spot in this.carried
     }
     tops |= dict.fromkeys(table.gone_unwon())
+    tops |= dict.fromkeys(hiding & timeline.obscured(at_ns - OVERDUE_NS))  # Anything may have been done there.
     tops |= {spot: None for spot, top in table.tops.items() if top.unchecked and not this.is_due(spot)}
     callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
     if any(possible_pairs(tops, callout) for callout in callouts):

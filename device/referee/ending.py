@@ -143,6 +143,9 @@ class Finish:
             self._reopen()
             for seat in sorted(seats):
                 table.find_card(seat)
+            for other in self._afterwards.values():
+                if other not in flip and other.shown:  # No flip, but it is what that pile now shows.
+                    table.see(other, other.shown)
             self._timeline.visits += flip
 
     def _reopen(self) -> None:

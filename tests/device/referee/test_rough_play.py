@@ -95,6 +95,17 @@ def test_the_game_does_not_end_while_an_arm_hides_whether_the_other_player_flipp
     assert table.next_round("red-4 - -").wait(1000).result is None
 
 
+def test_nobody_is_fined_while_an_out_players_spot_has_long_been_hidden(table):
+    table.correct(SetDrawCards, 3, 0).take(3).cover(3).next_round("red-2 red-4 -").next_round("red-3 red-1 -").said()
+    assert table.claim(1, "bananas").listen() == ["void 1"]
+
+
+def test_a_pile_put_back_while_the_game_was_thought_over_is_live_when_it_goes_on(table):
+    table.correct(SetDrawCards, 2, 0).correct(SetDrawCards, 3, 0).take(3).wait(6000).flip("- - red-3").wait(5000)
+    table.next_round("blue-3 red-4 -").claim(1, "bananas")
+    assert table.listen()[-1] == "win 1 takes 1+3"
+
+
 def test_a_player_who_is_asked_and_still_does_not_flip_is_out_until_they_do(table):
     table.next_round("red-2 red-3 -").next_round("red-3 red-4 -").next_round("red-4 red-1 -")
     assert table.next_round("red-1 red-2 -").said() == ["asked 3", "out 3", "recounted"]
