@@ -11,6 +11,7 @@ from models.geometry import Array, Picture, Quad, box, cut_out, mapping, moved
 # Each side is looked at as the top of a card this many pixels square.
 SIDE, OUTSIDE, INSIDE = 120, 6, 24
 VIEW, CARD = (SIDE, OUTSIDE + INSIDE), box(SIDE / 2, OUTSIDE + SIDE / 2, SIDE, SIDE)
+BEYOND = box(SIDE / 2, OUTSIDE - SIDE / 5, SIDE, 2 * SIDE / 5)
 STRETCHES = np.arange(10, 110).reshape(10, 10)  # Clear of the rounded corners.
 SLOPES = np.linspace(-0.09, 0.09, 13)
 NEAR = 2
@@ -19,8 +20,12 @@ FAINTEST, PLAIN = 3.5, 8  # Standard errors by which a line's step differs from 
 
 
 def has_edges(picture: Picture, quad: Quad) -> bool:
-    """One side may be lost in glare or under a finger."""
-    return sum(map(_is_on_edge, _strengths(picture, quad))) >= 3
+    """One side may be lost in glare or under a finger, unless the card plainly runs on past it."""
+    lost = [side for side, strengths in enumerate(_strengths(picture, quad)) if not _is_on_edge(strengths)]
+    if len(lost) != 1:
+        return not lost
+    beyond = moved(BEYOND, mapping(CARD, np.roll(quad, -lost[0], 0)))
+    return not all(map(_is_on_edge, _strengths(picture, beyond)[1::2]))
 
 
 def trimmed(picture: Picture, quad: Quad) -> Quad:
