@@ -22,7 +22,7 @@ def uncounted_cards(table: Table, slap_ns: int, pair: Pair | None) -> set[int]:
     # A win is seldom kept waiting for long, since most players who are counted out really are.
     prompt = pair and table.maybe_in.isdisjoint(map(table.setup.seat_at, spots))
     by_ns = max(slap_ns, table.round.began_ns + TOGETHER_NS) if prompt else slap_ns + UNREAD_NS
-    if not (coming := _coming(table, spots, by_ns)):
+    if not (coming := _coming(table, spots, by_ns) - _only_squared(table, by_ns)):
         hand_there = any(it.spot in spots and it.outcome is None for it in table.timeline.hands(by_ns))
         table.timeline.wait(slap_ns + UNREAD_NS if hand_there else by_ns)
     return coming
@@ -106,6 +106,13 @@ def may_be_next(table: Table, card: Visit) -> bool:
     """Whether a card still to be ruled on came with the next round's, or after them."""
     landed = [it for it in table.timeline.visits if it.spot in table.round.landed_ns and is_new_card(table, it)]
     return any(it.at_ns - card.at_ns <= TOGETHER_NS for it in landed)
+
+
+def _only_squared(table: Table, by_ns: int) -> set[int]:
+    """The spots of players just counted out where hands came long after the flip, and left the same face."""
+    this, hands = table.round, table.timeline.hands(by_ns)
+    cards = {it.spot for it in hands if is_new_card(table, it) or it.hidden_ns - this.began_ns <= SAME_FLIP_NS}
+    return {spot for seat in this.just_out - table.maybe_in for spot in table.setup.spots_of(seat)} - cards
 
 
 def _coming(table: Table, spots: set[int], by_ns: int) -> set[int]:

@@ -6,7 +6,7 @@ import typer
 from tests.benchmarks import many_games
 
 
-@pytest.mark.parametrize("seed", [*range(50), 125, 168, 255, 678, 2144, 3258])
+@pytest.mark.parametrize("seed", [*range(50), 125, 168, 255, 678, 2144, 3258, 3429])
 def test_the_referee_agrees_with_the_players_on_every_ruling(seed):
     script, lines = many_games.referee_game(seed)
     assert script.disagreement(lines) is None
