@@ -9,6 +9,7 @@ from device.referee.timing import MS, SECOND
 
 # The wait is the same whether or not a pair is showing, so the count gives no hint.
 AFTER_VERDICT_NS, AFTER_FLIP_NS = 1_200 * MS, 3 * SECOND
+BEGIN_WITHIN_NS = 20 * SECOND
 LAST_CARDS, MOST_UNKNOWN = 10, 4
 
 
@@ -17,7 +18,7 @@ class Cues:
         self._quiet_ns: int | None = None  # Since when, if the next count is still to be said.
         self._wait_ns = AFTER_FLIP_NS
         self._unknown: deque[bool] = deque(maxlen=LAST_CARDS)
-        self._offered = False
+        self._offered = self._reminded = False
 
     def follow(self, lines: Sequence[Event | Ruling], now_ns: int) -> None:
         self._quiet_ns = now_ns
@@ -32,6 +33,13 @@ class Cues:
         if self._quiet_ns is None or now_ns - self._quiet_ns <= self._wait_ns:
             return False
         self._quiet_ns = None
+        return True
+
+    def remind_to_begin(self, now_ns: int) -> bool:
+        """True once. The referee's own reminders start with the first card."""
+        if self._reminded or now_ns < BEGIN_WITHIN_NS:
+            return False
+        self._reminded = True
         return True
 
     def offer_teaching(self) -> bool:

@@ -1,5 +1,6 @@
 """From switching on to shutting down: one game after another, through whatever goes wrong."""
 
+import gc
 from itertools import count
 from pathlib import Path
 
@@ -91,6 +92,7 @@ class Evening:
                 Lobby(station, memory, self._teach, self._use).gather(invited=self._next is Next.REMATCH)
             self._next = Next.LOBBY
             self._play()
+            gc.collect()  # A game's pictures are held in cycles, and the collector cannot tell how large they are.
 
     def _can_resume(self) -> bool:
         try:

@@ -89,12 +89,16 @@ class Match:
         self._serve(moment)
         for gesture in moment.gestures:
             self._obey(gesture)
+            if self._lookout.bumped:
+                play.halt()  # No frame is coming to let the referee rule on it.
         play.keep_time()
         self._lookout.suit_the_light()
         blind = play.live.id is None and play.now_ns > FIRST_FLIP_NS and not play.paused
         if blind and moment.slapped and self._ask(Prompt.NO_PILES):
             self._lookout.find_spots(mid_game=False)
             return Next.LOBBY
+        if blind and play.cues.remind_to_begin(play.now_ns):
+            station.say(Prompt.FLIP, cut=False)
         if result is None and play.cues.offer_teaching() and self._ask(Prompt.UNKNOWN_CARDS):
             self._memory.game = None  # Its counts mean nothing.
             return Next.TEACH
@@ -155,7 +159,7 @@ class Match:
 
     def _ask(self, question: Prompt) -> bool:
         self._play.halt()
-        if not (yes := self._station.ask(question)):
+        if not (yes := self._station.ask(question)) and not self._lookout.bumped:
             self._play.go_on()
         return yes
 

@@ -15,6 +15,7 @@ from device.sim.table import VirtualTable
 from models.geometry import Picture
 
 TAP_NS = 60 * MS
+HEEDED_EVERY_NS = 2 * VERDICT_NS  # Or a visitor who mashes would stop the others from ever flipping.
 Players = Callable[[Setup, Random, Callable[[Deed], None], int | None], Family]
 
 
@@ -24,6 +25,7 @@ class OpenTable(VirtualTable):
     ) -> None:
         super().__init__(Script(setup), deck, seed)
         self.family, self._visitor = players(setup, Random(seed), self._do, visitor), visitor
+        self._heeded_ns = -HEEDED_EVERY_NS
 
     def frame(self, now_ns: int) -> Picture:
         self.family.agenda.run(now_ns)
@@ -40,4 +42,6 @@ class OpenTable(VirtualTable):
         """Press one of the visitor's buttons. With no visitor there is nothing to press."""
         if self._visitor is not None:
             self._do(Push(self._visitor, button, now_ns + 1, TAP_NS))
-            self.family.hold_on(now_ns + VERDICT_NS)
+            if now_ns >= self._heeded_ns + HEEDED_EVERY_NS:
+                self._heeded_ns = now_ns
+                self.family.hold_on(now_ns + VERDICT_NS)

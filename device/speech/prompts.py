@@ -46,7 +46,7 @@ class Prompt(StrEnum):
     PAUSED = "Paused. Tap the referee's button to go on."
     END_GAME = "Slap to end the game and count the cards, or tap the referee's button to play on."
     PLAY_ON = "Play on."
-    BUMPED = "The camera moved. Wait a moment."
+    BUMPED = "The camera moved. Wait a moment, or tap the referee's button to go on without it."
     NEW_LIGHT = "The light has changed. Wait a moment."
     MOVE_PILE = "Slide your pile a little, so that I can find it."
     AS_IT_WAS = "The table is as I left it."

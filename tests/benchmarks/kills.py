@@ -7,7 +7,7 @@ import resource
 import signal
 import sqlite3
 import tempfile
-import time
+import threading
 import traceback
 from collections import Counter
 from functools import cache
@@ -69,7 +69,7 @@ def going_on(family, report):
         yield from family.hears("Green wins. Splat!")
 
 
-def in_a_child(work, kill_after_s=None):
+def in_a_child(work):
     """What it reported, and the signal that ended it. Reports go by a pipe, which no limit on files can stop."""
     reading, writing = os.pipe()
     if not (child := os.fork()):
@@ -80,16 +80,13 @@ def in_a_child(work, kill_after_s=None):
             os._exit(1)
         os._exit(0)
     os.close(writing)
-    if kill_after_s is not None:
-        time.sleep(kill_after_s)
-        os.kill(child, signal.SIGKILL)
     with os.fdopen(reading) as pipe:
         reports = [json.loads(line) for line in pipe]
     return reports, -os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def doomed(report, statement=None, step=None, offset=0):
-    """Dies at that SQL statement, or at the first write past `offset` in any file from that step on."""
+def doomed(report, statement=None, step=None, offset=None, after_s=0):
+    """Dies at that SQL statement, or from that step on: at the first write past `offset` in any file, or `after_s`."""
     patch, statements, connect = pytest.MonkeyPatch(), itertools.count(), sqlite3.connect
     family = Family(lambda *_: play(port=0), patch)
 
@@ -106,15 +103,19 @@ def doomed(report, statement=None, step=None, offset=0):
         announce(announcer, ruling)
 
     def steps():
-        piles = None
+        piles, began = None, {}
         for number, _ in enumerate(game(family)):
             if piles != (piles := json.dumps(family.piles)):
                 report(piles=family.piles)
-            if number == step:
+                if not began and any(family.piles.values()):
+                    began = {"first_step": number, "first_statement": next(statements)}
+            if number == step and offset is None:
+                threading.Timer(after_s, os.kill, (os.getpid(), signal.SIGKILL)).start()
+            elif number == step:
                 signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
                 resource.setrlimit(resource.RLIMIT_FSIZE, (offset, offset))
             yield
-        report(steps=number, statements=next(statements))
+        report(steps=number, statements=next(statements), **began)
 
     patch.setattr(sqlite3, "connect", traced)
     patch.setattr(Announcer, "announce", announce)
@@ -158,16 +159,15 @@ def main(kills: int = 240, seed: int = 0):
         with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
             remember_three()
             if whole is None:
-                began, whole = time.monotonic(), in_a_child(doomed)[0][-1]
-                whole["seconds"] = time.monotonic() - began
+                whole = in_a_child(doomed)[0][-1]
                 continue
+            step = rng.randrange(whole["first_step"], whole["steps"])
             how = {
-                WAYS[0]: {},
-                WAYS[1]: {"statement": rng.randrange(whole["statements"])},
-                WAYS[2]: {"step": rng.randrange(whole["steps"]), "offset": rng.randrange(12_000)},
+                WAYS[0]: {"step": step, "after_s": rng.uniform(0, 0.05)},
+                WAYS[1]: {"statement": rng.randrange(whole["first_statement"], whole["statements"])},
+                WAYS[2]: {"step": step, "offset": rng.randrange(12_000)},
             }[way]
-            after_s = None if how else rng.uniform(0, whole["seconds"])
-            before, died = in_a_child(lambda report, how=how: doomed(report, **how), after_s)
+            before, died = in_a_child(lambda report, how=how: doomed(report, **how))
             assert died >= 0, "the game failed by itself"
             if died and "steps" not in (before or [{}])[-1]:
                 try:

@@ -31,7 +31,7 @@ STORED = [
     (events.Hidden(AT, 2), "hidden", ',"spot":2'),
     (events.Shown(AT, 2, 3, "x", None, False), "shown", ',"spot":2,"since_ns":3,"face":"x","kind":null,"moved":false'),
     (events.Taken(AT, 2, 3), "taken", ',"spot":2,"since_ns":3'),
-    (events.Stray(AT, 3), "stray", ',"since_ns":3'),
+    (events.Stray(AT, 3), "stray", ',"since_ns":3,"kind":null'),
     (events.InputLost(AT, 9), "input-lost", ',"until_ns":9'),
     (events.Undo(AT), "undo", ',"verdict":null'),
     (events.GiveTo(AT, 1, 4), "give-to", ',"seat":1,"verdict":4'),

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from device import recorder
+from device.io.pins import REFEREE
 from device.play.memory import Memory
 from device.speech.prompts import Prompt
 from tests.device.play.family import SIZE
@@ -116,6 +117,32 @@ def test_a_bumped_camera_pauses_the_game_and_is_no_flip(regulars, turn, shift):
         yield from regulars.hears(Prompt.PLAY_ON)
         yield from regulars.wait(1.5)
         yield from green_wins(regulars, [20, 16, 16])
+
+    assert regulars.run(steps()).status == 0
+
+
+def test_a_verdict_can_be_undone_while_the_camera_is_still_shaking(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from green_wins(regulars, [19, 17, 17])
+        for shake in range(50):
+            regulars.view[:, 2] = 6 + 4 * (shake % 2)
+            if shake in (20, 24):
+                regulars.push(*REFEREE)
+            yield
+        assert Prompt.BUMPED in regulars.said
+        assert any("taken back" in line for line in regulars.said)
+        assert Prompt.PLAY_ON not in regulars.said
+
+    assert regulars.run(steps()).status == 0
+
+
+def test_a_table_that_never_begins_is_reminded_to_flip(regulars):
+    def steps():
+        yield from start(regulars)
+        regulars.forget()
+        yield from regulars.wait(22)
+        assert regulars.said.count(Prompt.FLIP) == 1
 
     assert regulars.run(steps()).status == 0
 
