@@ -136,8 +136,11 @@ class Verdicts:
     def picked_up(self, spot: int, at_ns: int, game_over: bool) -> None:
         """Once the game is over, piles are only being cleared away, unless the table has just awarded them."""
         table, award = self._table, self.closing
+        was_empty = table.tops[spot].bare and not table.ledger[pile(spot)]
         table.lift(spot, at_ns)
         if award is None or award.undone or award.verdict.outcome not in WON or spot in award.taken:
+            return
+        if was_empty and spot not in award.piles:  # Only an arm on its way to another pile.
             return
         rounds_since = table.round.number - award.verdict.round
         if rounds_since == 0 and (award.on_trust or not game_over):

@@ -78,6 +78,11 @@ def test_even_if_the_two_pairs_share_a_pile():
     assert table.piles == [0, 1, 0]
 
 
+def test_even_if_the_arm_crosses_a_bare_spot_on_its_way():
+    table = Table(players=4).flip("red-1 blue-1 blue-1 -").wait(5000).claim(1, "bananas").wait(1000)
+    assert table.take(1).take(4).take(3).listen()[-1] == "now win 1 takes 1+3"
+
+
 def test_another_splat_is_paid_for_only_once():
     table = Table().next_round("fresh-banana rotten-banana rotten-banana").claim(1, "splat").wait(1000).take(1, 3)
     assert table.listen() == ["win 1 takes 1+2", "now win 1 takes 1+3"]
