@@ -22,8 +22,8 @@ def read_in_shadow(
 ) -> list[Card]:
     """Named cards near here, of `length` times any of `steps`."""
     side = round(WINDOW * length)
-    corner = np.rint(centre - side / 2).astype(int)
-    even, middle = _evened(window(picture, *corner.tolist(), side), length), centre - corner
+    corner = left, top = round(centre[0] - side / 2), round(centre[1] - side / 2)
+    even, middle = _evened(window(picture, left, top, side), length), centre - corner
     (guesses,) = finder.around(even, [middle], length)
     cards = reader.name(even, finder.square(even, [guess.quad for guess in guesses[:2]]))
     if not any(card.well_placed for card in cards):

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from device.account import CALLS
@@ -14,8 +14,8 @@ from device.speech.prompts import Prompt
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
-# What a verdict needs comes first, since they are loaded in this order.
-TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLS.values(), *Phrase, *KINDS, *NUMBERS, *Prompt)))
+FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLS.values(), *Phrase, *KINDS, *NUMBERS)))
+TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt)))
 
 
 def in_words(text: str) -> str:
@@ -38,10 +38,17 @@ def file_for(text: str) -> Path:
     return FOLDER / f"{opening}.{zlib.crc32(text.encode()):08x}.ogg"
 
 
-@cache
 def sound_of(text: str) -> waves.Clip:
+    """What a verdict needs stays in memory. Prompts are long, and in no hurry."""
+    return (_kept if text in FOR_VERDICTS else _recent)(text)
+
+
+def _load(text: str) -> waves.Clip:
     if not (path := file_for(text)).exists():
         raise LookupError(
             f"there is no clip of {str(text)!r}: list it as a Prompt and run python -m device.speech.render"
         )
     return waves.load(path)
+
+
+_kept, _recent = cache(_load), lru_cache(8)(_load)

@@ -103,6 +103,6 @@ class Voice:
 def _load_clips() -> None:
     for chime in Chime:
         chimes.sound_of(chime)
-    for text in clips.TEXTS:
+    for text in clips.FOR_VERDICTS:
         with suppress(LookupError):  # It is raised again to whoever tries to say it.
             clips.sound_of(str(text))
