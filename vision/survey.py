@@ -18,7 +18,7 @@ SIZE_SPREAD = 1.35  # Cards in one photo differ in length by less than this, eve
 NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it is near a likelier one.
 TOUCHING_EVIDENCE = 11  # If they touch, all of its art must match too, and its edges be beyond doubt.
 MOST_SEARCHES = 40  # By the fitter, each at one place and length.
-IN_SHADOW = 3  # Guesses that are read again with the light evened out, if nothing there has been named.
+IN_SHADOW = 3  # Guesses that are read again with the light evened out, if nothing has been named.
 
 
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
@@ -46,7 +46,7 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
             cards += fit_around(guess.quad, 2)
     for guess in guesses[:IN_SHADOW]:
-        if not any(card.face and overlap(guess.quad, card.corners) > 0 for card in on_top(cards)):
+        if not any(card.face for card in on_top(cards)):  # Beside a named card, it would find the ones underneath.
             steps = (1 / LENGTH_STEP, 1, LENGTH_STEP)
             cards += read_in_shadow(reader, picture, guess.quad.mean(0), length_of(guess.quad), steps)
     tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
