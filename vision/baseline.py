@@ -55,10 +55,12 @@ class Baseline:
             ratios = (patch.colours(now) + 4.0) / (patch.colours(bare) + 4.0)
             return float(np.mean(np.abs(ratios / np.median(ratios, 0) - 1).max(1) > UNEVEN))
 
+        if (here := uneven(self._x, self._y)) <= BARE:
+            return False
         # If the view has slipped, the table's own grain is uneven everywhere.
         height, width = np.divide(now.picture.shape[:2], now.scale)
         usual = np.median([uneven(x * width, y * height) for x in (0.1, 0.3, 0.5, 0.7, 0.9) for y in (0.2, 0.5, 0.8)])
-        return bool(uneven(self._x, self._y) > BARE + 2 * usual)
+        return bool(here > BARE + 2 * usual)
 
     def pile_has_changed(self, corners: Quad, now: Glance) -> bool:
         middle = corners.mean(0)

@@ -16,6 +16,7 @@ BOARD_FILES = (Path("/proc/device-tree/model"), Path("/proc/cpuinfo"))
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, and all before them.
 IN_USE = 1  # Among a line's flags.
 OR_KEYS = 'or set buttons = "keys" in config.toml'
+UNKNOWN_BOARD = f"gpiozero does not know this board: run `pip install -U gpiozero`, {OR_KEYS}."
 FREE_IT = (
     "stop any other Slapref (`sudo systemctl stop slapref`), "
     "or switch off I2C, SPI, 1-Wire and the serial port in `sudo raspi-config`"
@@ -39,13 +40,15 @@ def open_header(pins: Iterable[int]) -> Iterator[Factory]:
         factory = import_module("gpiozero.pins.lgpio").LGPIOFactory(chip=chip)
     except lgpio.error as error:  # Release 2.0.1 ignores `chip`, and looks for a Pi 5's header where it used to be.
         raise InputError(f"gpiozero cannot open gpiochip{chip} ({error}): run `pip install -U gpiozero`.") from error
+    except PinUnknownPi as error:
+        raise InputError(UNKNOWN_BOARD) from error
     with closing(factory):
         try:
             yield factory
         except lgpio.error as error:
             raise InputError(f"A GPIO pin cannot be used ({error}): {FREE_IT}.") from error
         except PinUnknownPi as error:
-            raise InputError(f"gpiozero does not know this board: run `pip install -U gpiozero`, {OR_KEYS}.") from error
+            raise InputError(UNKNOWN_BOARD) from error
 
 
 def _import_lgpio() -> ModuleType:

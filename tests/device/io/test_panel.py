@@ -65,6 +65,8 @@ def test_auto_means_buttons_only_on_a_pi(monkeypatch, tmp_path, buttons, model, 
 @pytest.mark.parametrize(("chip", "label"), [(0, "pinctrl-bcm2711"), (0, "pinctrl-rp1"), (4, "pinctrl-rp1")])
 def test_the_header_is_found_by_its_label_and_opened_with_lgpio(pi, monkeypatch, chip, label):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
+    if chip == 4:
+        monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda _: 0xD04170)  # Only a Pi 5 ever had it there.
     pi.labels |= {0: "something-else", chip: label}
     pi.low.add(GPIO.referee_pin)
     with closing(open_panel(GPIO, lambda: None)) as panel:
