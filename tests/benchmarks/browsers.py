@@ -1,6 +1,7 @@
 """Stands in for browsers showing the live table, for `live --browsers`. The last one stalls: it never reads."""
 
 import selectors
+import signal
 import socket
 from contextlib import suppress
 
@@ -9,6 +10,7 @@ import typer
 
 
 def main(link: str, count: int):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
     url, streams, taken = httpx.URL(link), selectors.DefaultSelector(), 0
     stalled = []
     for number in range(1, count + 1):
