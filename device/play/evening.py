@@ -143,6 +143,8 @@ class Evening:
         folder = shelf.folder_of(name or next(name for name in names if name not in shelf.names()))
         try:
             teach_at_table(station, folder)
+        except CameraLost as lost:
+            station.show(str(lost))
         except InputError as error:
             station.show(str(error))
             station.say(Prompt.CANNOT_SAVE)
