@@ -37,7 +37,7 @@ class Namer:
         if not quads:
             return []
         views = [(n, quad) for n, quad in enumerate(quads)]
-        views += [(n, np.roll(q, 1, axis=0)) for n, q in views if measure(q)[1] < SQUARISH * measure(q)[0]]
+        views += [(n, np.roll(q, 1, axis=0)) for n, q in views if is_squarish(q)]
         features, clarity = _describe([cut_out(picture, quad, NAMER_CARD, NAMER_SIZE) for _, quad in views])
         best: dict[int, Likeness] = {}
         for (n, _), its_features, its_clarity in zip(views, features, clarity, strict=True):
@@ -65,6 +65,11 @@ class Namer:
         cosines = (np.ascontiguousarray(features)[:, None] @ self._features)[:, 0].T
         best: Array = np.maximum.reduceat(log_odds_same(cosines, self._clarity * clarity), self._starts[:-1])
         return best
+
+
+def is_squarish(quad: Quad) -> bool:
+    width, length, _ = measure(quad)
+    return length < SQUARISH * width
 
 
 def _describe(crops: list[Picture]) -> tuple[Array, Array]:

@@ -6,23 +6,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from models.geometry import (
-    Picture,
-    Quad,
-    area,
-    box,
-    cut_out,
-    length_of,
-    mapping,
-    measure,
-    moved,
-    overlap,
-    polygon_mask,
-    taper,
-)
+from models.geometry import Picture, Quad, area, box, cut_out, mapping, moved, overlap, polygon_mask, taper
 from vision import finder
 from vision.cards import CARD_LIKE, CLEAR_EDGES, MOST_OVERLAP, Card
-from vision.namer import SQUARISH
+from vision.namer import is_squarish
 
 VIEW = (64, 96)
 CARD, INSIDE, CLEAR_OF = (box(32, 48, 40 + margin, 60 + margin) for margin in (0, -4, 4))
@@ -35,7 +22,7 @@ def find_strangers(picture: Picture, shortest: float) -> list[Quad]:
     found = finder.confirm(picture, finder.search(picture, shortest))
     likely = [card for card in found if card.score >= CARD_LIKE and taper(card.quad) < MOST_TAPER]
     likely = [card for card in likely if stands_out(picture, card.quad)]
-    likely = [card for card in likely if length_of(card.quad) > SQUARISH * measure(card.quad)[0]] or likely
+    likely = [card for card in likely if not is_squarish(card.quad)] or likely
     # A card's art can look like a smaller card, and the table round a card like a larger one.
     kept: list[Quad] = []
     for card in sorted(likely, key=lambda card: -area(card.quad) * card.score**4):

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 from device.referee.events import Event, Shown
 from device.referee.rulings import RoundBegan, Ruling, Verdict
-from device.referee.timing import MS, SECOND
+from device.referee.timing import IDLE_NS, MS, SECOND
 
 # The wait is the same whether or not a pair is showing, so the count gives no hint.
 AFTER_VERDICT_NS, AFTER_FLIP_NS = 1_200 * MS, 3 * SECOND
-BEGIN_WITHIN_NS = 20 * SECOND
 LAST_CARDS, MOST_UNKNOWN = 10, 4
 
 
@@ -37,7 +36,7 @@ class Cues:
 
     def remind_to_begin(self, now_ns: int) -> bool:
         """True once. The referee's own reminders start with the first card."""
-        if self._reminded or now_ns < BEGIN_WITHIN_NS:
+        if self._reminded or now_ns < IDLE_NS:
             return False
         self._reminded = True
         return True
