@@ -12,19 +12,20 @@ from random import Random
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from device import recorder, shelf
+from device.app import opening
 from device.cli.play import play
-from device.config import Config
-from device.game import Frame
-from device.home import table_file
+from device.core.time import MS, SECOND
+from device.decks import deck_store
 from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.panel import open_panel
 from device.io.pins import REFEREE
 from device.io.speaker import Speaker
-from device.play import opening
-from device.play.memory import Memory
-from device.referee.timing import MS, SECOND
+from device.pipeline.pipeline import Frame
+from device.records import recorder
+from device.settings.config import Config
+from device.settings.home import table_file
+from device.settings.saved_table import SavedTable
 from device.sim.script import Push
 from device.sim.switches import StampedPin, bounced
 from device.sim.table import FPS, VirtualTable
@@ -47,7 +48,7 @@ class Evidence:
 
 
 def record_simulated(script, seed, folder):
-    table = VirtualTable(script, shelf.load("slapref"), seed)
+    table = VirtualTable(script, deck_store.load("slapref"), seed)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(recorder, "WAITING_FRAMES", 10**6)
         patch.setattr(recorder, "CLOSE_WITHIN_S", 600)
@@ -68,7 +69,7 @@ def play_live(recording, deck, rules, ahead_ms=0):
     config, setup = Config(buttons="gpio", rules=rules, seats=[{}] * len(recording.setup.players)), recording.setup
     video, edges = recording.video.path, recording.edges
     height, width = next(playback.Video(video).frames()).shape[:2]
-    Memory(
+    SavedTable(
         deck=deck,
         seats=[*setup.seats],
         homes=recording.homes,
@@ -113,8 +114,8 @@ def play_live(recording, deck, rules, ahead_ms=0):
         evidence.announced.append((ruling, announcer._lamps.set_ns, time.monotonic_ns()))
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("device.config.load", lambda: config)
-        patch.setattr(shelf, "load_for_play", lambda name: replace(shelf.load(name), cards=setup.cards))
+        patch.setattr("device.settings.config.load", lambda: config)
+        patch.setattr(deck_store, "load_for_play", lambda name: replace(deck_store.load(name), cards=setup.cards))
         patch.setattr(opening, "open_panel", partial(open_panel, factory=factory))
         patch.setattr(opening, "Speaker", partial(Speaker, sounddevice=card))
         patch.setattr(opening, "open_camera", camera)

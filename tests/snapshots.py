@@ -5,7 +5,7 @@ from random import Random
 
 import cv2
 
-from device import printable
+from device.decks import printable
 from models.geometry import box
 from models.scenes import tables
 from models.scenes.paint import as_card, stamp

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from device import shelf
-from device.home import log_file
-from device.log.store import open_log
-from device.referee.events import GiveTo, SetDrawCards, Undo
+from device.core.events import GiveTo, SetDrawCards, Undo
+from device.decks import deck_store
+from device.records.store import open_log
+from device.settings.home import log_file
 from device.speech.prompts import Prompt
 from tests.device.web.table import Table
 from tests.snapshots import photo_folder, save, snapshot
@@ -62,7 +62,7 @@ def test_verdicts_stand_as_they_were_left(slapref):
 
 def test_the_deck_names_cards_and_can_be_added_to(slapref, tmp_path):
     assert slapref("teach", "ours", "--from", photo_folder(tmp_path / "more", ["red-1"])).status == 0
-    deck = shelf.load("ours")
+    deck = deck_store.load("ours")
     assert (deck.cards, deck.kinds["Crocodile"]) == (24, "gator-1")
     photos = [
         save(tmp_path / f"{kind}.png", snapshot(kind, seed=1)) for kind in ("red-3", "blue-3", "gator-1", "red-1")

@@ -3,7 +3,7 @@
 from models.geometry import Picture, Quad, outline
 from vision.edges import trimmed
 from vision.glances import Glance, Patch
-from vision.strangers import find_strangers
+from vision.untaught import find_strangers
 
 STILL_NS = 250_000_000
 STILL, NEW = 0.002, 0.05  # Shares of the frame, and of a card, that differ.

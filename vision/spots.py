@@ -9,7 +9,7 @@ from vision.cards import CLEAR_EDGES, Card, on_top
 from vision.finder import Found
 from vision.glances import Glance, Patch
 from vision.sightings import Seen, Sighting
-from vision.strangers import is_card_like, stands_out
+from vision.untaught import is_card_like, stands_out
 
 MS = 1_000_000
 CALM = 0.35  # With less of it changing than this, a spot that will not keep still is tried anyway.

@@ -8,7 +8,7 @@ from vision import finder
 from vision.cards import Card, on_top
 from vision.reader import Reader
 from vision.shadows import read_in_shadow
-from vision.strangers import is_card_like
+from vision.untaught import is_card_like
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.

@@ -9,7 +9,7 @@ import numpy as np
 from models.geometry import Picture, Quad, area, box, cut_out, measure, outline, upright
 from vision.decks import CARD_LENGTH
 from vision.edges import has_edges, trimmed
-from vision.strangers import find_strangers, stands_out
+from vision.untaught import find_strangers, stands_out
 
 PHOTO_SIDE = 1000
 SHORTEST_SHARE = 0.09

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from device.bench.stopwatch import timed
-from device.printable import COUNTS
-from device.referee.timing import SECOND
+from device.core.time import SECOND
+from device.decks.printable import COUNTS
 from device.sim.players import play, usual_setup
 from device.sim.script import Errand, Reach, Script
 from device.sim.stage import Stage

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import cv2
 
 from device.bench.stopwatch import timed
-from device.teach import teach_into
+from device.decks.teach import teach_into
 from models.geometry import Picture, box
 from models.scenes import tables
 from models.scenes.paint import WHITE, as_card, stamp

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 
-from vision.errors import InputError
+from device.core.errors import InputError
 
 PLAIN_HISTORY = re.compile(r"history(\0--json)?(?:\0--limit[\0=](?P<limit>[1-9][0-9]{0,8}))?(\0--json)?")
 

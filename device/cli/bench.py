@@ -6,7 +6,7 @@ from rich.table import Column, Table
 
 from device.cli import options
 from device.cli.terminal import out, print_json, progress
-from device.home import OWN_DECK
+from device.settings.home import OWN_DECK
 
 KNOWN_WITHIN = 4  # Frames.
 
@@ -19,13 +19,13 @@ def bench(
     """Measure how quickly this machine reads and learns cards, on one thread."""
     import cv2
 
-    from device import shelf
     from device.bench import reading, teaching
     from device.bench.stopwatch import Yardstick
+    from device.decks import deck_store
     from vision.reader import Reader
 
     cv2.setNumThreads(1)
-    own = {face: its[0] for face, its in shelf.load(OWN_DECK).pictures.items()}
+    own = {face: its[0] for face, its in deck_store.load(OWN_DECK).pictures.items()}
     pictures, yardstick = teaching.padded(own, faces), Yardstick()
     reader = Reader({face: [picture] for face, picture in pictures.items()})
     with progress() as bar:

@@ -5,13 +5,13 @@ from contextlib import ExitStack
 
 from rich.text import Text
 
-from device.account import Account, clock, counts_after, listed
 from device.cli.terminal import err, out, print_json
-from device.game import Game, Input
-from device.home import log_file
-from device.json_lines import json_line, unfinished
-from device.log.store import Source, open_log
-from device.referee.rulings import Amended, Outcome, Result, RoundBegan, Ruling, Verdict
+from device.core.rulings import Amended, Outcome, Result, RoundBegan, Ruling, Verdict
+from device.pipeline.pipeline import Input, Pipeline
+from device.records.json_lines import json_line, unfinished
+from device.records.store import Source, open_log
+from device.settings.home import log_file
+from device.speech.ruling_text import RulingText, clock, counts_after, listed
 
 STYLES = {
     Outcome.WIN: "green",
@@ -22,11 +22,11 @@ STYLES = {
 }
 
 
-def follow(game: Game, inputs: Iterable[Input], deck: str, source: Source | None, as_json: bool) -> list[Ruling]:
+def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | None, as_json: bool) -> list[Ruling]:
     """With no `source`, nothing is logged."""
     setup = game.referee.setup
     rulings: list[Ruling] = []
-    account = Account(setup)
+    account = RulingText(setup)
     with ExitStack() as stack:
         log = stack.enter_context(open_log(log_file(), create=True)) if source else None
         number = log.begin(setup, deck, source) if log and source else 0
@@ -53,7 +53,7 @@ def follow(game: Game, inputs: Iterable[Input], deck: str, source: Source | None
     return rulings
 
 
-def announce(account: Account, ruling: Ruling, as_json: bool) -> None:
+def announce(account: RulingText, ruling: Ruling, as_json: bool) -> None:
     if as_json:
         if line := json_line(ruling):
             print_json(line)

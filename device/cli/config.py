@@ -13,10 +13,10 @@ def config(
     example: Annotated[bool, typer.Option("--example", help="Print every setting, with comments.")] = False,
 ) -> None:
     """Say where the configuration file is, and check it."""
-    from device import example_config
-    from device.config import load, usual_file
+    from device.core.events import Button
     from device.io.pins import SEAT_COLOURS
-    from device.referee.events import Button
+    from device.settings import example_config
+    from device.settings.config import load, usual_file
 
     if example:
         print(example_config.example(), end="")

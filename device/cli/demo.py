@@ -5,8 +5,8 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import err, out
-from device.home import OWN_DECK
-from device.referee.setup import MAX_PLAYERS, MIN_PLAYERS
+from device.core.setup import MAX_PLAYERS, MIN_PLAYERS
+from device.settings.home import OWN_DECK
 
 
 def demo(
@@ -27,18 +27,18 @@ def demo(
 
 
 def _flat_out(players: int, seed: int, as_json: bool, log: bool) -> None:
-    from device import shelf
     from device.cli.commentary import follow
-    from device.game import Game
-    from device.json_lines import json_line
-    from device.log.store import Source
+    from device.decks import deck_store
+    from device.pipeline.pipeline import Pipeline
+    from device.records.json_lines import json_line
+    from device.records.store import Source
     from device.sim.players import play, usual_setup
     from device.sim.table import VirtualTable
     from vision.reader import Reader
 
-    deck, script = shelf.load(OWN_DECK), play(usual_setup(players), seed)
+    deck, script = deck_store.load(OWN_DECK), play(usual_setup(players), seed)
     table = VirtualTable(script, deck, seed)
-    game = Game(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
+    game = Pipeline(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
     rulings = follow(game, table.inputs(), deck.name, Source.DEMO if log else None, as_json)
     if difference := script.disagreement(line for ruling in rulings if (line := json_line(ruling))):
         err.print("The referee parted from the players' own record. They had {}, and it said {}.".format(*difference))
@@ -52,17 +52,17 @@ def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from device import config
+    from device.app.board import Board
+    from device.app.opening import station_of
+    from device.app.records import open_records
     from device.cli.commentary import announce
     from device.cli.page import open_browser
     from device.cli.scoreboard import scoreboard
     from device.demo.show import Show
     from device.demo.virtual import Virtual
-    from device.home import log_file
-    from device.log.store import Source
-    from device.play.board import Board
-    from device.play.opening import station_of
-    from device.play.records import open_records
+    from device.records.store import Source
+    from device.settings import config
+    from device.settings.home import log_file
     from device.web.pairings import Pairings
     from device.web.server import invitation, listen, serving
     from device.web.site import Site

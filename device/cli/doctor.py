@@ -8,9 +8,9 @@ from rich.text import Text
 
 from device.cli import options
 from device.cli.terminal import err, out, print_json
-from device.config import usual_file
+from device.core.errors import InputError
 from device.doctor.findings import Finding, Health
-from vision.errors import InputError
+from device.settings.config import usual_file
 
 COLOURS = {Health.OK: "green", Health.SKIPPED: "dim", Health.WARNING: "yellow", Health.FAULT: "bold red"}
 

@@ -6,8 +6,8 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from device.home import data_folder, log_file
-from vision.errors import InputError
+from device.core.errors import InputError
+from device.settings.home import data_folder, log_file
 
 
 class Format(StrEnum):
@@ -27,8 +27,8 @@ def export(
     ] = None,
 ) -> None:
     """Write out the games or their verdicts, as CSV or JSON."""
-    from device.log.export import export as texts_of
-    from device.log.store import open_log
+    from device.records.export import export as texts_of
+    from device.records.store import open_log
 
     as_json = form is Format.JSON if form else output is not None and output.suffix.lower() == ".json"
     with open_log(log_file()) as log:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from device.home import log_file
-from device.log.database import connect
-from device.log.listing import game_texts, parsed
+from device.records.database import connect
+from device.records.listing import game_texts, parsed
+from device.settings.home import log_file
 
 HEADINGS = ("Game", "Started", "From", "Length", "Verdicts", "Won by", "Players")
 USUAL_LIMIT = 20

@@ -5,8 +5,8 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import err, out, print_json, progress
-from device.home import OWN_DECK
-from vision.errors import InputError
+from device.core.errors import InputError
+from device.settings.home import OWN_DECK
 
 
 def identify(
@@ -16,13 +16,13 @@ def identify(
     annotate: Annotated[Path | None, typer.Option(metavar="DIR", help="Draw what was seen, into this folder.")] = None,
 ) -> None:
     """Find and name the top cards in photos."""
-    from device import shelf
+    from device.decks import deck_store
     from vision.annotate import annotated
     from vision.photos import as_jpeg, open_photo
     from vision.reader import Reader
     from vision.survey import PHOTO_SIDE, read_photo
 
-    reader, failed = Reader(shelf.load(deck).pictures), False
+    reader, failed = Reader(deck_store.load(deck).pictures), False
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
     taken = {path.resolve() for path in photos}

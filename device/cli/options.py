@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from device import config
+from device.settings import config
 
 Deck = Annotated[str, typer.Option("--deck", metavar="NAME", help="The deck, as named when it was taught.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]

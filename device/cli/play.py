@@ -19,13 +19,13 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Referee at the table, with a Pi's camera and buttons or a laptop's webcam and keys."""
+    from device.app.evening import Evening
+    from device.app.opening import open_station
+    from device.app.records import open_records
     from device.cli.commentary import announce
-    from device.config import usual_file
-    from device.home import data_folder, log_file
-    from device.play.evening import Evening
-    from device.play.opening import open_station
-    from device.play.records import open_records
-    from device.recorder import check_folder
+    from device.records.recorder import check_folder
+    from device.settings.config import usual_file
+    from device.settings.home import data_folder, log_file
     from device.web.pairings import Pairings
     from device.web.server import invitation, listen, serving
     from device.web.site import Site

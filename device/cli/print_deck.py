@@ -4,8 +4,8 @@ from typing import Annotated
 import typer
 
 from device.cli.terminal import out
-from device.printable import Paper
-from vision.errors import InputError
+from device.core.errors import InputError
+from device.decks.printable import Paper
 
 USUAL_FILE = Path("slapref-deck.pdf")
 
@@ -16,7 +16,7 @@ def print_deck(
     backs: Annotated[bool, typer.Option(help="Follow each sheet with its backs, for two-sided printing.")] = True,
 ) -> None:
     """Write Slapref's own deck as a PDF, to print and cut out."""
-    from device.printable.sheets import deck_pdf
+    from device.decks.printable.sheets import deck_pdf
 
     if file.is_dir():
         file /= USUAL_FILE

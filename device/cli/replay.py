@@ -3,16 +3,16 @@ from typing import Annotated
 
 import typer
 
-from device.account import Account, clock
 from device.cli import options
 from device.cli.terminal import out, print_json
-from device.home import log_file
-from device.log import codec
-from device.log.replay import differing_fields
-from device.log.replay import replay as rule_again
-from device.log.store import open_log
-from device.referee import RULES_VERSION
-from device.referee.rulings import First, Ruling, Verdict
+from device.core.rulings import First, Ruling, Verdict
+from device.games.go_bananas import RULES_VERSION
+from device.records import codec
+from device.records.replay import differing_fields
+from device.records.replay import replay as rule_again
+from device.records.store import open_log
+from device.settings.home import log_file
+from device.speech.ruling_text import RulingText, clock
 
 
 def replay(
@@ -28,7 +28,7 @@ def replay(
     with open_log(log_file()) as log:
         logged = log.game(game)
         played = rule_again(logged.setup, log.lines(game), logged.name)
-    account, difference = Account(logged.setup), played.first_difference
+    account, difference = RulingText(logged.setup), played.first_difference
     verdicts = sum(isinstance(ruling, Verdict | First) for ruling in played.logged)
     for ruling in played.again:
         announce(account, ruling, as_json)

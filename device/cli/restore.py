@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from device.cli.terminal import out
-from device.home import log_file
+from device.settings.home import log_file
 
 
 def restore(
@@ -18,7 +18,7 @@ def restore(
 
     The log that is replaced is set aside, never deleted.
     """
-    from device.log import restoring
+    from device.records import restoring
 
     if listing:
         lines = restoring.describe_backups(log_file()) or ["No backups yet. `slapref play` makes one after a game."]

@@ -6,7 +6,7 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import err, progress
-from device.home import OWN_DECK
+from device.settings.home import OWN_DECK
 
 
 def review(
@@ -16,16 +16,16 @@ def review(
     log: options.Logged = False,
 ) -> None:
     """Referee a recording."""
-    from device import shelf
     from device.cli.commentary import follow
-    from device.game import Frame, Game, Input
-    from device.log.store import Source
-    from device.recording import Recording, deck_of
+    from device.decks import deck_store
+    from device.pipeline.pipeline import Frame, Input, Pipeline
+    from device.records.recording import Recording, deck_of
+    from device.records.store import Source
     from vision.reader import Reader
 
-    known = shelf.load_for_play(deck or deck_of(folder) or OWN_DECK)
+    known = deck_store.load_for_play(deck or deck_of(folder) or OWN_DECK)
     recording = Recording(folder, known.cards)
-    game = Game(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
+    game = Pipeline(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
     with progress() as bar:
         task = bar.add_task("Reviewing", total=recording.video.length or None)
 

@@ -13,10 +13,10 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from device.app.board import Board
+from device.app.moments import Moment
 from device.cli.terminal import out
-from device.play.board import Board
-from device.play.moments import Moment
-from device.referee.timing import SECOND
+from device.core.time import SECOND
 from models.geometry import Picture, shrink
 
 TABLE_COLUMNS = 40

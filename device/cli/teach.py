@@ -17,8 +17,8 @@ def teach(
     keys: options.Keys = False,
 ) -> None:
     """Learn a deck at the table, or from one or two photos of each face."""
-    from device.shelf import folder_of
-    from device.teach import teach_into
+    from device.decks.deck_store import folder_of
+    from device.decks.teach import teach_into
 
     folder = folder_of(name)
     if source is None:
@@ -32,12 +32,12 @@ def teach(
 
 
 def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -> None:
-    from device.play.lesson import teach_at_table
-    from device.play.memory import Memory
-    from device.play.opening import open_station
-    from device.shelf import names
+    from device.app.lesson import teach_at_table
+    from device.app.opening import open_station
+    from device.decks.deck_store import names
+    from device.settings.saved_table import SavedTable
 
-    memory = Memory.usual()
+    memory = SavedTable.usual()
     with open_station(options.configured(camera, keys), out.print, lambda *_: None) as station:
         teach_at_table(station, folder, replace)
     if folder.name in names():

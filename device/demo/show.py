@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from device import shelf
-from device.account import Account
+from device.app.board import Phase
+from device.app.lobby import post_seats
+from device.app.match import Match
+from device.app.moments import Moment
+from device.app.records import Records
+from device.app.requests import DemoPress, NewDemoGame, Reconfigure, Start
+from device.app.spots import post_spots
+from device.app.station import Station
+from device.core.rulings import Ending, Result, Ruling
+from device.decks import deck_store
 from device.demo.virtual import Virtual
-from device.home import OWN_DECK
-from device.play.board import Phase
-from device.play.lobby import post_seats
-from device.play.match import Match
-from device.play.memory import Memory
-from device.play.moments import Moment
-from device.play.records import Records
-from device.play.requests import DemoPress, NewDemoGame, Reconfigure, Start
-from device.play.spots import post_spots
-from device.play.station import Station
-from device.referee.rulings import Ending, Result, Ruling
+from device.settings.home import OWN_DECK
+from device.settings.saved_table import SavedTable
 from device.sim import players
 from device.sim.open_table import OpenTable
 from device.sim.table import VirtualTable
+from device.speech.ruling_text import RulingText
 from vision.reader import Reader
 
 
@@ -30,7 +30,7 @@ class _DealAgain(Exception):  # noqa: N818
 class Show:
     def __init__(self, station: Station, virtual: Virtual, records: Records, seed: int) -> None:
         self._station, self._virtual, self._records, self._seed = station, virtual, records, seed
-        self._deck = shelf.load(OWN_DECK)
+        self._deck = deck_store.load(OWN_DECK)
         self._reader = Reader(self._deck.pictures)
         self._visitor: int | None = None
         self._called = False  # A script would play on after the page had ended its game.
@@ -57,7 +57,7 @@ class Show:
         else:  # The very game that --headless plays.
             table = VirtualTable(players.play(setup, self._seed), self._deck, self._seed)
         height, width = table.frame(0).shape[:2]
-        memory = Memory(seats=seats, homes=table.homes, frame_size=(width, height))
+        memory = SavedTable(seats=seats, homes=table.homes, frame_size=(width, height))
         post_seats(station, seats)
         post_spots(station, memory)
         station.board.post(visitor=self._visitor)
@@ -65,7 +65,7 @@ class Show:
         self._called = self._virtual.frozen = False
         Match(station, memory, self._deck, self._reader, self._records).play()
 
-    def _announce(self, account: Account, ruling: Ruling) -> None:
+    def _announce(self, account: RulingText, ruling: Ruling) -> None:
         self._called |= isinstance(ruling, Result) and ruling.ending is Ending.CALLED
         if self._virtual.table:
             self._virtual.table.hear(ruling)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from device.app.moments import Clock
+from device.core.time import SECOND
 from device.io.debounce import Edge
 from device.io.panel import Panel
-from device.play.moments import Clock
-from device.referee.timing import SECOND
 from device.sim.table import FPS, VirtualTable
 from vision.cameras import Shot
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from device.config import Config
+from device.core.errors import InputError
 from device.doctor.findings import Finding, Health
 from device.doctor.walk import Walk
 from device.io.lamps import Lamps
 from device.io.panel import open_panel, uses_keys
-from vision.errors import InputError
+from device.settings.config import Config
 
 
 def check_buttons(config: Config, walk: bool, tell: Callable[[str], None]) -> Iterator[Finding]:

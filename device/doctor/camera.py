@@ -5,10 +5,10 @@ from contextlib import closing
 
 import cv2
 
-from device.config import Camera
+from device.core.time import SECOND
 from device.doctor.findings import Finding, Health
 from device.doctor.light import check_light
-from device.referee.timing import SECOND
+from device.settings.config import Camera
 from vision.cameras import CameraLost
 from vision.cameras.choose import open_camera
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from device.config import Config
 from device.doctor.findings import Finding, Health
 from device.io.panel import uses_keys
+from device.settings.config import Config
 
 DEVICES = Path("/dev")
 

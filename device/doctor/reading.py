@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import cv2
 
-from device import shelf
+from device.core.errors import InputError
+from device.decks import deck_store
 from device.doctor.findings import Finding, Health
-from device.home import OWN_DECK
-from device.play.memory import Memory
-from vision.errors import InputError
+from device.settings.home import OWN_DECK
+from device.settings.saved_table import SavedTable
 
 FACE = "blue-3"
 CLOTH = (70, 100, 60)
@@ -30,8 +30,8 @@ def check_models() -> Iterator[Finding]:
 def check_deck(configured: str | None) -> Iterator[Finding]:
     """The one that `play` would choose."""
     try:
-        last = Memory.usual().deck
-        deck = shelf.load_for_play(configured or (last if last in shelf.names() else None) or OWN_DECK)
+        last = SavedTable.usual().deck
+        deck = deck_store.load_for_play(configured or (last if last in deck_store.names() else None) or OWN_DECK)
     except (InputError, OSError) as error:
         yield Finding("deck", Health.FAULT, str(error))
     else:
@@ -42,7 +42,7 @@ def _read_own_card() -> list[str | None]:
     from vision.reader import Reader
     from vision.survey import read_photo
 
-    pictures = shelf.load(OWN_DECK).pictures
+    pictures = deck_store.load(OWN_DECK).pictures
     card = pictures[FACE][0]
     table = cv2.warpAffine(
         cv2.resize(card, None, fx=240 / len(card), fy=240 / len(card), interpolation=cv2.INTER_AREA),

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import closing
 
-from device.config import Sound
 from device.doctor.findings import Finding, Health
 from device.io.speaker import BUFFERED_S, Speaker
+from device.settings.config import Sound
 from device.speech.prompts import Prompt
 from device.speech.voice import Voice
 

@@ -5,11 +5,11 @@ import shutil
 from collections.abc import Iterator
 from tempfile import TemporaryFile
 
+from device.core.errors import InputError
 from device.doctor.findings import Finding, Health
-from device.home import data_folder, log_file
-from device.log.backups import backups
-from device.log.store import open_log
-from vision.errors import InputError
+from device.records.backups import backups
+from device.records.store import open_log
+from device.settings.home import data_folder, log_file
 
 MB = 1_000_000
 LEAST_MB, COMFORTABLE_MB = 20, 500

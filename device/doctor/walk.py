@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from device.config import Config
+from device.core.time import MS, SECOND
 from device.doctor.findings import Finding, Health
 from device.io.debounce import Debouncer
 from device.io.lamps import Lamps
 from device.io.panel import Panel
 from device.io.pins import REFEREE, Line
-from device.referee.timing import MS, SECOND
+from device.settings.config import Config
 
 AT_REST_NS = SECOND
 PRESS_WITHIN_NS = 10 * SECOND

@@ -11,9 +11,9 @@ from queue import Empty, SimpleQueue
 
 from gpiozero import Factory, InputDevice
 
+from device.core.time import MS, SECOND
 from device.io.debounce import Edge
 from device.io.pins import Line
-from device.referee.timing import MS, SECOND
 
 PATIENCE_NS = 200 * MS  # An edge that takes longer than this is not coming.
 BRIEFEST_PRESS_NS = 40 * MS

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from itertools import count
 
+from device.core.events import Button, Press
+from device.core.time import MS
 from device.io.pins import Line
-from device.referee.events import Button, Press
-from device.referee.timing import MS
 
 QUIET_NS = 20 * MS  # Bounce lasts a few milliseconds. A line open for this long has really been released.
 CLOSED_NS = 2 * MS  # Less contact than this is electrical noise,

@@ -9,7 +9,7 @@ from types import ModuleType
 
 from gpiozero import Factory, PinUnknownPi
 
-from vision.errors import InputError
+from device.core.errors import InputError
 
 DEVICES = Path("/dev")
 BOARD_FILES = (Path("/proc/device-tree/model"), Path("/proc/cpuinfo"))

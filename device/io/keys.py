@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
 
+from device.core.errors import InputError
+from device.core.events import Button
+from device.core.time import MS, SECOND
 from device.io.debounce import QUIET_NS, Edge
 from device.io.pins import REFEREE, Line
-from device.referee.events import Button
-from device.referee.timing import MS, SECOND
-from vision.errors import InputError
 
 # Slap, bananas, gator, splat: four keys in a row for one hand. The first four seats have a corner each.
 SEAT_KEYS = ("qwer", "uiop", "zxcv", "m,./", "fghj", "5678")

@@ -1,6 +1,6 @@
 """Which GPIO pin everything is wired to, by BCM number. The default configuration and hardware/ both come from here."""
 
-from device.referee.events import Button
+from device.core.events import Button
 
 Line = tuple[int, Button]  # A seat's button.
 REFEREE: Line = (0, Button.SLAP)  # The referee's button, which belongs to no seat.

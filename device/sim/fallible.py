@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from device.game import BLIND_NS
-from device.referee.events import Event, Hidden, InputLost, Press, Shown, Stray, Taken
-from device.referee.setup import Setup
-from device.referee.timing import MS
-from device.shelf import BACK
+from device.core.events import Event, Hidden, InputLost, Press, Shown, Stray, Taken
+from device.core.setup import Setup
+from device.core.time import MS
+from device.decks.deck_store import BACK
+from device.pipeline.pipeline import BLIND_NS
 from device.sim.agenda import Agenda, Plan
 from device.sim.mishaps import Luck, Mishap
 from device.sim.script import COVERS_NS, Deed, Errand, Lie, Light, Nudge, Push, Reach

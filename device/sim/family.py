@@ -5,11 +5,11 @@ from collections import deque
 from collections.abc import Callable
 from random import Random
 
-from device.referee import rulings
-from device.referee.events import Button
-from device.referee.rulings import Outcome, Ruling, Verdict
-from device.referee.setup import Setup
-from device.referee.timing import MS, SECOND
+from device.core import rulings
+from device.core.events import Button
+from device.core.rulings import Outcome, Ruling, Verdict
+from device.core.setup import Setup
+from device.core.time import MS, SECOND
 from device.sim.agenda import Agenda, Plan
 from device.sim.pack import Errands, Pack
 from device.sim.players import CALLS

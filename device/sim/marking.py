@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from device.referee.rulings import Outcome, Verdict
-from device.referee.setup import Setup
-from device.referee.timing import MS
+from device.core.rulings import Outcome, Verdict
+from device.core.setup import Setup
+from device.core.time import MS
 from device.sim.script import Push
 from device.sim.witness import Truth, Witness
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from random import Random
 
+from device.core.events import Button
+from device.core.rulings import Ruling
+from device.core.setup import Setup
+from device.core.time import MS
+from device.decks.deck_store import KnownDeck
 from device.io.debounce import Edge
-from device.referee.events import Button
-from device.referee.rulings import Ruling
-from device.referee.setup import Setup
-from device.referee.timing import MS
-from device.shelf import KnownDeck
 from device.sim.family import VERDICT_NS, Family
 from device.sim.script import Deed, Push, Script
 from device.sim.table import VirtualTable

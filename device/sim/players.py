@@ -3,11 +3,11 @@
 import math
 from random import Random
 
+from device.core.events import Button
+from device.core.setup import HouseRules, Player, Setup, usual_spots
+from device.core.time import MS, SECOND
+from device.decks.printable import COUNTS
 from device.io.pins import SEAT_COLOURS
-from device.printable import COUNTS
-from device.referee.events import Button
-from device.referee.setup import HouseRules, Player, Setup, usual_spots
-from device.referee.timing import MS, SECOND
 from device.sim.scorekeeper import Attempt, Scorekeeper, Spoils, calls_on
 from device.sim.script import Errand, Push, Reach, Script
 

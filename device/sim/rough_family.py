@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from device.referee import rulings
-from device.referee.cards import Callout
-from device.referee.events import Button, Correction, End, GiveTo
-from device.referee.rulings import Outcome, Ruling, Verdict, Wait
-from device.referee.setup import Setup
-from device.referee.timing import MS, SECOND
-from device.shelf import BACK
+from device.core import rulings
+from device.core.cards import Callout
+from device.core.events import Button, Correction, End, GiveTo
+from device.core.rulings import Outcome, Ruling, Verdict, Wait
+from device.core.setup import Setup
+from device.core.time import MS, SECOND
+from device.decks.deck_store import BACK
 from device.sim.agenda import Plan
 from device.sim.family import Family
 from device.sim.mishaps import RATES, Luck, Mishap

@@ -6,9 +6,9 @@ from enum import Enum, auto
 from itertools import zip_longest
 from typing import Any
 
-from device.referee.events import Button
-from device.referee.setup import Setup
-from device.referee.timing import MS
+from device.core.events import Button
+from device.core.setup import Setup
+from device.core.time import MS
 
 APPROACH_NS, RETREAT_NS = 240 * MS, 220 * MS  # From the table's edge to a pile, and back.
 COVERS_NS, CLEARS_NS = 90 * MS, 70 * MS  # The hand is over the pile this long before it touches and after it lets go.

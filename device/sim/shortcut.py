@@ -2,8 +2,8 @@
 
 from random import Random
 
-from device.referee.events import Event, Hidden, Press, Shown, Taken
-from device.referee.timing import MS
+from device.core.events import Event, Hidden, Press, Shown, Taken
+from device.core.time import MS
 from device.sim.script import COVERS_NS, Errand, Script
 
 

@@ -11,7 +11,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.shelf import BACK
+from device.decks.deck_store import BACK
 from device.sim.arms import DARKEST_SHADOW, Arm
 from device.sim.room import SIZE, Room, any_lamp
 from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Lie, Reach, Script

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from random import Random
 
-from device.game import EdgesReported, Frame, Input
+from device.core.rulings import Ruling
+from device.core.time import SECOND
+from device.decks.deck_store import KnownDeck
 from device.io.debounce import Edge
-from device.referee.rulings import Ruling
-from device.referee.timing import SECOND
-from device.shelf import KnownDeck
+from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.sim.script import Deed, Push, Reach, Script
 from device.sim.stage import Stage
 from device.sim.switches import Switches

@@ -7,9 +7,9 @@ from bisect import bisect_right, insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from device.referee.events import Button
-from device.referee.setup import Setup
-from device.referee.timing import MS, SECOND
+from device.core.events import Button
+from device.core.setup import Setup
+from device.core.time import MS, SECOND
 from device.sim.scorekeeper import Pair, calls_on
 from device.sim.script import Deed, Errand, Push, Reach
 

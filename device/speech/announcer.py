@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from device.core import rulings
+from device.core.rulings import Notice, Outcome, Reason, Ruling, Verdict
+from device.core.setup import Setup
+from device.core.time import MS
 from device.io.lamps import Lamps
-from device.referee import rulings
-from device.referee.rulings import Notice, Outcome, Reason, Ruling, Verdict
-from device.referee.setup import Setup
-from device.referee.timing import MS
 from device.speech.chimes import Chime
 from device.speech.lines import Line, Lines
 from device.speech.phrases import Phrase

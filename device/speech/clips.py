@@ -5,12 +5,12 @@ import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from device.account import CALLS
+from device.core.cards import KINDS
 from device.io.pins import SEAT_COLOURS
-from device.referee.cards import KINDS
 from device.speech import waves
 from device.speech.phrases import Phrase
 from device.speech.prompts import Prompt
+from device.speech.ruling_text import CALLS
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))

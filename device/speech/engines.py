@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from device.home import data_folder
+from device.settings.home import data_folder
 from device.speech import waves
 
 VOICE = "en_US-ljspeech-medium"

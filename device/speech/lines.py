@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from device.account import CALLS
-from device.referee.cards import Callout
-from device.referee.rulings import Ending, First, Notice, Outcome, Reason, Result, Slap, Told, Verdict, Wait, Waiting
-from device.referee.setup import Setup
-from device.referee.timing import MS
+from device.core.cards import Callout
+from device.core.rulings import Ending, First, Notice, Outcome, Reason, Result, Slap, Told, Verdict, Wait, Waiting
+from device.core.setup import Setup
+from device.core.time import MS
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase
+from device.speech.ruling_text import CALLS
 from device.speech.voice import COMMA, STOP, Name, Part
 
 Line = list[Part]

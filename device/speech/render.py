@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from device.core.errors import InputError
 from device.speech import clips, engines, waves
-from vision.errors import InputError
 
 
 def as_read(text: str) -> str:

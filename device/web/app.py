@@ -11,9 +11,9 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from device.log.store import NotFound
-from device.play.requests import NotNow
-from device.printable import PICTURES
+from device.app.requests import NotNow
+from device.decks.printable import PICTURES
+from device.records.store import NotFound
 from device.web import records, table
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from device.account import CALLS
-from device.log.story import Call, Story
-from device.referee.cards import Callout
-from device.referee.events import Button, Event, Press
-from device.referee.rulings import Outcome, Reason, RoundBegan, Ruling, Slap, Verdict
-from device.referee.setup import Setup
-from device.referee.timing import MS, SECOND
-from device.scorecard import in_ms, scorecard
+from device.core.cards import Callout
+from device.core.events import Button, Event, Press
+from device.core.rulings import Outcome, Reason, RoundBegan, Ruling, Slap, Verdict
+from device.core.setup import Setup
+from device.core.time import MS, SECOND
+from device.records.scorecard import in_ms, scorecard
+from device.records.story import Call, Story
+from device.speech.ruling_text import CALLS
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}

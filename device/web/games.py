@@ -7,14 +7,14 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from device.log import story
-from device.log.store import LoggedGame, NotFound, open_log
-from device.play.board import LiveGame
-from device.play.evidence import Still
-from device.referee.events import Event
-from device.referee.rulings import Outcome, Ruling, Verdict
-from device.referee.timing import SECOND
-from device.scorecard import in_ms, scorecard
+from device.app.board import LiveGame
+from device.app.evidence import Still
+from device.core.events import Event
+from device.core.rulings import Outcome, Ruling, Verdict
+from device.core.time import SECOND
+from device.records import story
+from device.records.scorecard import in_ms, scorecard
+from device.records.store import LoggedGame, NotFound, open_log
 from device.web.finish import photo_finish
 from device.web.site import ANSWER_S, Site
 

@@ -9,8 +9,8 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from device.play.pairing import Attempt, Status
-from device.play.requests import AskToPair
+from device.app.pairing import Attempt, Status
+from device.app.requests import AskToPair
 from device.web.site import Site
 
 COOKIE_S = 400 * 86_400  # The longest that browsers allow.

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from device.stored import Stored
+from device.settings.stored import Stored
 
 MOST_PAIRINGS = 100  # Past this, the oldest goes.
 BROWSERS = ("Edg", "Firefox", "Chrome", "Safari", "curl")

@@ -11,15 +11,15 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from device.log import records
-from device.log.export import export
-from device.log.store import open_log
-from device.play.board import Phase
-from device.play.requests import Body, NotNow
-from device.referee.setup import Player
+from device.app.board import Phase
+from device.app.requests import Body, NotNow
+from device.core.errors import InputError
+from device.core.setup import Player
+from device.records import records
+from device.records.export import export
+from device.records.store import open_log
 from device.web.settings import Settings
 from device.web.site import Site
-from vision.errors import InputError
 
 REST = 4  # During a game an export rests this many times as long as it works, to leave the interpreter to the loop.
 LARGEST = 10**12

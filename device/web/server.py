@@ -13,10 +13,10 @@ from threading import Thread
 import segno
 import uvicorn
 
-from device.config import Web
+from device.core.errors import InputError
+from device.settings.config import Web
 from device.web.app import make_app
 from device.web.site import Site
-from vision.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 MOST_CONNECTIONS = 256

@@ -9,13 +9,13 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from device import shelf
-from device.config import Config
-from device.config_edit import save_changes
-from device.home import OWN_DECK
-from device.play.requests import Body, Reconfigure
+from device.app.requests import Body, Reconfigure
+from device.core.errors import InputError
+from device.decks import deck_store
+from device.settings.config import Config
+from device.settings.config_edit import save_changes
+from device.settings.home import OWN_DECK
 from device.web.site import Site
-from vision.errors import InputError
 
 
 class _Seat(Body):
@@ -49,7 +49,7 @@ class Settings:
 
     @property
     def _decks(self) -> list[str]:
-        return shelf.names() if self._site.config else [OWN_DECK]
+        return deck_store.names() if self._site.config else [OWN_DECK]
 
     async def get(self, _: Call) -> Response:
         config = self._site.board.config
@@ -96,5 +96,5 @@ class Settings:
         if changes.deck is not None and changes.deck != config.deck:
             if changes.deck not in self._decks:
                 raise InputError(f"There is no such deck: choose from {', '.join(self._decks)}.")
-            fields["deck"] = shelf.load_for_play(changes.deck).name
+            fields["deck"] = deck_store.load_for_play(changes.deck).name
         return Config.model_validate(fields)

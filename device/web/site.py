@@ -14,9 +14,9 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
 
-from device.play.board import Board
-from device.play.records import Records
-from device.play.requests import Request
+from device.app.board import Board
+from device.app.records import Records
+from device.app.requests import Request
 from device.web.pairings import Pairings
 
 ANSWER_S = 5

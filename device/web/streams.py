@@ -15,8 +15,8 @@ from starlette.requests import Request as Call
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from device.app.evidence import small_jpeg
 from device.io.speaker import RATE
-from device.play.evidence import small_jpeg
 from device.web.site import Site
 
 PING_S = 3

@@ -5,9 +5,9 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from device import shelf
-from device.play import requests
-from device.play.evidence import small_jpeg
+from device.app import requests
+from device.app.evidence import small_jpeg
+from device.decks import deck_store
 from device.web.site import Site
 
 CARD_WIDTH = 400
@@ -19,7 +19,7 @@ def routes(site: Site) -> list[Route]:
 
     async def teach(call: Call) -> Response:
         request = requests.Teach.model_validate_json(await call.body())
-        request.deck = shelf.folder_of(request.deck.strip()).name
+        request.deck = deck_store.folder_of(request.deck.strip()).name
         return JSONResponse(await site.ask(request))
 
     async def new_picture(call: Call) -> Response:

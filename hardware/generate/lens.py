@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from device.config import Camera
+from device.settings.config import Camera
 
 CARD_LENGTH, CARD_WIDTH = 88, 63
 RING_RADIUS = 130  # Six piles are then 130 mm apart, and a card is 108 mm from corner to corner.

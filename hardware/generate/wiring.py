@@ -1,7 +1,7 @@
 """Every wire, from the Pi's header through the interface board and a cable to its button."""
 
-from device.config import Config
-from device.referee.events import Button
+from device.core.events import Button
+from device.settings.config import Config
 from hardware.generate import circuit
 from hardware.generate.pin_map import POWER, place_of
 from hardware.generate.sheet import FAINT, PALE, RED, SKY, WHITE, Sheet, seat_name, tint

@@ -16,18 +16,18 @@ from random import Random
 import pytest
 import typer
 
-from device import shelf
+from device.app import evening
 from device.cli.play import play
-from device.home import log_file
-from device.json_lines import json_line
-from device.log.replay import replay
-from device.log.store import open_log
-from device.play import evening
-from device.referee.rulings import Ruling
+from device.core.rulings import Ruling
+from device.decks import deck_store
+from device.records.json_lines import json_line
+from device.records.replay import replay
+from device.records.store import open_log
+from device.settings.home import log_file
 from device.speech import voice
 from device.speech.announcer import Announcer
 from device.speech.prompts import Prompt
-from tests.device.play.family import Family, remember_three
+from tests.device.app.family import Family, remember_three
 from vision.reader import Reader
 
 WAYS = ("at a random moment", "between two statements", "inside a write")
@@ -148,10 +148,10 @@ def check(before):
 
 
 def main(kills: int = 240, seed: int = 0):
-    rng, tally, deck = Random(seed), Counter(), shelf.load("slapref")
+    rng, tally, deck = Random(seed), Counter(), deck_store.load("slapref")
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     voice._load_clips()  # These three are loaded once, and not by every child.
-    shelf.load_for_play, reader = cache(shelf.load_for_play), Reader(deck.pictures)
+    deck_store.load_for_play, reader = cache(deck_store.load_for_play), Reader(deck.pictures)
     evening.Reader = lambda _: reader
     whole = None
     while tally.total() < kills:

@@ -14,7 +14,8 @@ import numpy as np
 import typer
 from PIL import Image
 
-from device import printable, teach, userfiles
+from device.decks import printable, teach
+from device.settings import userfiles
 from tests.conftest import BUTTONS_CSV, RECORDING_TOML
 from vision import photos, video
 from vision.decks import Deck

@@ -18,14 +18,14 @@ import cv2
 import numpy as np
 import typer
 
-from device import shelf
 from device.cli import terminal
-from device.game import Game
-from device.json_lines import json_line
-from device.recording import Recording
-from device.referee.rulings import Outcome, Verdict
-from device.referee.setup import HouseRules
-from device.referee.timing import MS
+from device.core.rulings import Outcome, Verdict
+from device.core.setup import HouseRules
+from device.core.time import MS
+from device.decks import deck_store
+from device.pipeline.pipeline import Pipeline
+from device.records.json_lines import json_line
+from device.records.recording import Recording
 from device.web import server
 from tests.live import play_live
 from vision.mount import Mount
@@ -102,7 +102,7 @@ def main(
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         if teach:
             subprocess.run([SLAPREF, "teach", deck, "--from", teach], check=True, capture_output=True)
-        known, see = shelf.load(deck), (Watcher.see, Mount.see)
+        known, see = deck_store.load(deck), (Watcher.see, Mount.see)
         for folder in recordings:
             recording = Recording(folder, known.cards)
             rules = HouseRules() if default_rules else recording.setup.rules
@@ -111,7 +111,7 @@ def main(
             Watcher.see, Mount.see = see
             delays += delays_ms(evidence)
             if not default_rules:
-                game = Game(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
+                game = Pipeline(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
                 reviewed = gist(line for lines in game.feed(recording.inputs()) for line in lines)
                 same = gist(ruling for ruling, *_ in evidence.announced) == reviewed
                 print(f"{folder.name}: {len(reviewed)} rulings, {'the same as' if same else 'NOT as'} in review")

@@ -14,13 +14,13 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from device.log import backups, records
-from device.log.export import export
-from device.log.keeper import open_keeper
-from device.log.store import Source, open_log
-from device.referee import Referee
-from device.referee.rulings import RoundBegan, Ruling
-from device.referee.setup import Player
+from device.core.rulings import RoundBegan, Ruling
+from device.core.setup import Player
+from device.games.go_bananas import Referee
+from device.records import backups, records
+from device.records.export import export
+from device.records.keeper import open_keeper
+from device.records.store import Source, open_log
 from device.sim.players import play, usual_setup
 from device.sim.shortcut import events_of
 

@@ -6,10 +6,10 @@ from random import Random
 
 import typer
 
-from device.json_lines import json_line
-from device.referee import Referee
-from device.referee.rulings import Ruling
-from device.referee.setup import HouseRules
+from device.core.rulings import Ruling
+from device.core.setup import HouseRules
+from device.games.go_bananas import Referee
+from device.records.json_lines import json_line
 from device.sim.players import play, usual_setup
 from device.sim.shortcut import events_of
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import typer
 
-from device.play.scribe import Scribe
-from device.referee.rulings import Verdict
-from tests.device.play.family import remember_three
+from device.app.scribe import Scribe
+from device.core.rulings import Verdict
+from tests.device.app.family import remember_three
 from tests.device.web.browser.chromium import CHROMIUM, MISSING, TV, open_chromium
 from tests.device.web.table import Table
 

@@ -5,20 +5,20 @@ from collections import Counter
 import cv2
 import typer
 
-from device import shelf
-from device.game import Game
-from device.home import OWN_DECK
-from device.json_lines import json_line
-from device.referee.rulings import Ruling
+from device.core.rulings import Ruling
+from device.decks import deck_store
+from device.pipeline.pipeline import Pipeline
+from device.records.json_lines import json_line
+from device.settings.home import OWN_DECK
 from device.sim.players import play, usual_setup
 from device.sim.table import VirtualTable
 from vision.reader import Reader
 
 
 def referee_rendered(script, seed):
-    deck = shelf.load(OWN_DECK)
+    deck = deck_store.load(OWN_DECK)
     table = VirtualTable(script, deck, seed)
-    game = Game(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
+    game = Pipeline(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
     rulings = [line for lines in game.feed(table.inputs()) for line in lines if isinstance(line, Ruling)]
     return [line for line in map(json_line, rulings) if line]
 

@@ -15,14 +15,14 @@ from random import Random
 import cv2
 import typer
 
-from device import shelf
-from device.game import EdgesReported, Frame, Game, NoFrames
-from device.home import OWN_DECK
-from device.play.lookout import SHAKE_NS
-from device.referee import Referee
-from device.referee.events import Pause, Resume
-from device.referee.rulings import Ending, Ruling, Verdict, Waiting
-from device.referee.timing import SECOND
+from device.app.lookout import SHAKE_NS
+from device.core.events import Pause, Resume
+from device.core.rulings import Ending, Ruling, Verdict, Waiting
+from device.core.time import SECOND
+from device.decks import deck_store
+from device.games.go_bananas import Referee
+from device.pipeline.pipeline import EdgesReported, Frame, NoFrames, Pipeline
+from device.settings.home import OWN_DECK
 from device.sim.fallible import FallibleCamera
 from device.sim.marking import Grade, mark
 from device.sim.mishaps import RATES
@@ -88,9 +88,9 @@ def as_events(setup, seed, rates=RATES):
 
 def as_frames(setup, seed, rates=RATES):
     """Frames go through the mount first, and a long shake pauses the game, as in live play."""
-    deck = shelf.load(OWN_DECK)
+    deck = deck_store.load(OWN_DECK)
     with closing(OpenTable(setup, deck, seed, None, lambda *its: RoughFamily(*its[:3], rates))) as table:
-        game, mount = Game(setup, table.homes, Reader(deck.pictures), deck.kinds), Mount()
+        game, mount = Pipeline(setup, table.homes, Reader(deck.pictures), deck.kinds), Mount()
         played, number, paused_ns = Played(table.family, game.referee), 0, None
         while played.goes_on(now_ns := number * SECOND // FPS):
             number, picture = number + 1, table.frame(now_ns)

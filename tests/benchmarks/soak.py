@@ -13,16 +13,16 @@ import httpx
 import pytest
 import typer
 
-from device import shelf
 from device.cli.play import play
-from device.home import log_file, table_file
-from device.log.store import open_log
-from device.play.memory import Memory
-from device.recording import Recording
-from device.referee.timing import SECOND
+from device.core.time import SECOND
+from device.decks import deck_store
+from device.records.recording import Recording
+from device.records.store import open_log
+from device.settings.home import log_file, table_file
+from device.settings.saved_table import SavedTable
 from device.sim import players
 from device.speech.prompts import Prompt
-from tests.device.play.family import FRAME_NS, Family
+from tests.device.app.family import FRAME_NS, Family
 from tests.live import ROUGH_CARD, record_simulated
 
 EVERY_NS = 600 * SECOND
@@ -84,11 +84,11 @@ def main(hours: float = 2, seed: int = 0):
             os._exit(0)
         os.waitpid(child, 0)
         recording, family = Recording(folder, CARDS), Family(lambda *_: play(port=0), patch)
-        patch.setattr(shelf, "load_for_play", lambda name: replace(shelf.load(name), cards=CARDS))
+        patch.setattr(deck_store, "load_for_play", lambda name: replace(deck_store.load(name), cards=CARDS))
         family.picture = next(recording.video.frames())
         height, width = family.picture.shape[:2]
         spots = {"homes": recording.homes, "card_length": ROUGH_CARD * height, "frame_size": (width, height)}
-        Memory(deck="slapref", seats=[*setup.seats], **spots).kept_in(table_file()).save()
+        SavedTable(deck="slapref", seats=[*setup.seats], **spots).kept_in(table_file()).save()
         family.run(evening(family, recording, hours))
         with open_log(log_file()) as log:
             games = [log.game(number) for number in range(1, log.last_number() + 1)]

@@ -8,9 +8,9 @@ import pytest
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 
-from device.config import Config
+from device.core.events import Button
 from device.io.pins import PULLED_UP_PINS, SEAT_COLOURS, SEAT_PINS
-from device.referee.events import Button
+from device.settings.config import Config
 from hardware import generate
 from hardware.generate import FOLDER, PAGES, PICTURES, TABLES, circuit, lens, panel, pin_map, stand, wiring
 

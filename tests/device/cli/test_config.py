@@ -1,4 +1,4 @@
-from device.example_config import example
+from device.settings.example_config import example
 
 
 def test_without_a_file_it_says_where_one_would_go(slapref, home):

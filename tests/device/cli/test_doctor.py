@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from device.config import Config
+from device.core.time import MS
 from device.doctor import buttons, camera, permissions, reading, sound, storage
 from device.doctor.findings import Health
 from device.io.panel import open_panel
-from device.log.database import connect
-from device.referee.timing import MS
+from device.records.database import connect
+from device.settings.config import Config
 from device.sim.switches import StampedPin
 from vision.cameras import Shot
 from vision.cameras.choose import open_camera

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from device.home import log_file
-from device.log import export
-from device.log.keeper import open_keeper
-from device.log.store import Source, open_log
-from device.referee.rulings import Amended, First, RunnerUp, Undone
-from device.referee.timing import MS
-from tests.device.log.games import AWKWARD_NAMES, game_of, kept, logged, played, result, slap, tamper, verdict
+from device.core.rulings import Amended, First, RunnerUp, Undone
+from device.core.time import MS
+from device.records import export
+from device.records.keeper import open_keeper
+from device.records.store import Source, open_log
+from device.settings.home import log_file
+from tests.device.records.games import AWKWARD_NAMES, game_of, kept, logged, played, result, slap, tamper, verdict
 
 
 def rows(text):

@@ -1,10 +1,10 @@
 from datetime import datetime
 
-from device.home import log_file
-from device.log.store import Source, open_log
-from device.referee.rulings import Result
+from device.core.rulings import Result
+from device.records.store import Source, open_log
+from device.settings.home import log_file
 from tests.device.cli.test_main import start
-from tests.device.log.games import AWKWARD_NAMES, logged, played, tamper, verdicts
+from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 
 def test_before_any_game(slapref):
@@ -91,5 +91,5 @@ def test_the_quick_way_in_agrees_with_the_parser(slapref):
 def test_it_needs_neither_the_parser_nor_the_referee():
     program = "import atexit, sys, device.cli; atexit.register(lambda: print(*sys.modules)); device.cli.main()"
     loaded = set(start("history", program=program).communicate()[0].decode().split())
-    assert "device.log.listing" in loaded
-    assert not {"typer", "device.referee", "device.config"} & loaded
+    assert "device.records.listing" in loaded
+    assert not {"typer", "device.games.go_bananas", "device.settings.config"} & loaded

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.device.log.games import AWKWARD_NAMES, logged, played
+from tests.device.records.games import AWKWARD_NAMES, logged, played
 
 ROOT = Path(__file__).parents[3]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes and terminals")

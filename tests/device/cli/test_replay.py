@@ -1,8 +1,9 @@
 import pytest
 
-from device.referee import Referee, events
-from device.referee.rulings import Ruling, Undone
-from tests.device.log.games import AWKWARD_NAMES, logged, played, tamper, verdicts
+from device.core import events
+from device.core.rulings import Ruling, Undone
+from device.games.go_bananas import Referee
+from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 FIRST_VERDICT = "number = (SELECT min(number) FROM lines WHERE type = 'verdict')"
 

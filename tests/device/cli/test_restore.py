@@ -2,11 +2,11 @@ import shutil
 
 import pytest
 
-from device.home import backups_of, log_file, pictures_of, set_aside_of
-from device.log import backups
-from device.log.keeper import open_keeper
-from device.log.pictures import Pictures
-from tests.device.log.games import game_of, in_log, logged, played, spoil_table, tamper
+from device.records import backups
+from device.records.keeper import open_keeper
+from device.records.pictures import Pictures
+from device.settings.home import backups_of, log_file, pictures_of, set_aside_of
+from tests.device.records.games import game_of, in_log, logged, played, spoil_table, tamper
 
 SETUP, LINES = played()
 

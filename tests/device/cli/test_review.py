@@ -1,14 +1,14 @@
 import pytest
 
-from device.game import Frame, Game
-from device.home import log_file
-from device.json_lines import json_line
-from device.log.store import open_log
-from device.recording import Recording
-from device.referee.events import Button, Press
-from device.referee.rulings import Ruling
-from device.referee.timing import SECOND
-from tests.device.log.games import played, verdicts
+from device.core.events import Button, Press
+from device.core.rulings import Ruling
+from device.core.time import SECOND
+from device.pipeline.pipeline import Frame, Pipeline
+from device.records.json_lines import json_line
+from device.records.recording import Recording
+from device.records.store import open_log
+from device.settings.home import log_file
+from tests.device.records.games import played, verdicts
 
 UNFINISHED = {"type": "result", "winners": [], "draw_cards": [10, 10, 10], "ending": None}
 
@@ -31,7 +31,7 @@ def whole_game(blank_recording, monkeypatch):
 
     sheet = blank_recording / "recording.toml"
     sheet.write_text(sheet.read_text().replace("cards = 30", f"cards = {setup.cards}"))
-    monkeypatch.setattr(Game, "feed", feed)
+    monkeypatch.setattr(Pipeline, "feed", feed)
     return lines
 
 

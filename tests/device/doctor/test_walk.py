@@ -4,14 +4,14 @@ from contextlib import closing
 
 import pytest
 
-from device.config import Config, Seat
+from device.core.events import Button
+from device.core.time import MS, SECOND
 from device.doctor.findings import Health
 from device.doctor.walk import Walk
 from device.io.debounce import Edge
 from device.io.panel import Panel
 from device.io.pins import REFEREE
-from device.referee.events import Button
-from device.referee.timing import MS, SECOND
+from device.settings.config import Config, Seat
 
 CONFIG = Config(seats=[Seat(name="Ada"), Seat(name="Ben")])
 GATOR, SPLAT = (1, Button.GATOR), (1, Button.SPLAT)

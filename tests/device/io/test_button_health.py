@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
+from device.core.events import Button
+from device.core.time import MS, SECOND
 from device.io.button_health import ButtonHealth, Trouble
 from device.io.debounce import Debouncer, Edge
-from device.referee.events import Button
-from device.referee.timing import MS, SECOND
 
 LINE, OTHER = (1, Button.SLAP), (2, Button.SLAP)
 

@@ -8,11 +8,11 @@ import pytest
 from gpiozero import GPIOPinInUse, InputDevice
 from gpiozero.pins.mock import MockFactory
 
+from device.core.events import Button, Press
+from device.core.time import MS, SECOND
 from device.io.buttons import PATIENCE_NS, TURNS_NS, Buttons
 from device.io.debounce import Debouncer, Edge
 from device.io.pins import pins_for
-from device.referee.events import Button, Press
-from device.referee.timing import MS, SECOND
 from device.sim.script import Push
 from device.sim.switches import StampedPin, Switches
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from device.core.events import Button, Press
+from device.core.time import MS, SECOND
 from device.io.debounce import CLOSED_NS, PROVE_NS, Debouncer, Edge
-from device.referee.events import Button, Press
-from device.referee.timing import MS, SECOND
 from device.sim.script import Push
 from device.sim.switches import bounced
 

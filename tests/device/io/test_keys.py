@@ -8,16 +8,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.config import Config, Seat
+from device.app.gestures import Alone, Gestures, WithSlap
+from device.core.errors import InputError
+from device.core.events import Button, Press
+from device.core.time import MS
 from device.io import keys
 from device.io.debounce import Debouncer
 from device.io.keys import SEAT_KEYS, SHIFTED_SLAPS, Keystrokes
 from device.io.panel import open_panel
 from device.io.pins import REFEREE, pins_for
-from device.play.gestures import Alone, Gestures, WithSlap
-from device.referee.events import Button, Press
-from device.referee.timing import MS
-from vision.errors import InputError
+from device.settings.config import Config, Seat
 
 KEYS = Config(buttons="keys", seats=[Seat(name="Ada"), Seat()])
 

@@ -7,12 +7,12 @@ import pytest
 from gpiozero.pins.local import LocalPiFactory
 from gpiozero.pins.mock import MockFactory
 
-from device.config import Config
+from device.core.errors import InputError
 from device.io import gpio
 from device.io.debounce import Edge
 from device.io.panel import open_panel, uses_keys
 from device.io.pins import REFEREE
-from vision.errors import InputError
+from device.settings.config import Config
 
 GPIO = Config(buttons="gpio")
 

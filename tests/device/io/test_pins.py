@@ -1,8 +1,8 @@
 import pytest
 
+from device.core.events import Button
+from device.core.setup import MAX_PLAYERS, MIN_PLAYERS
 from device.io.pins import pins_for
-from device.referee.events import Button
-from device.referee.setup import MAX_PLAYERS, MIN_PLAYERS
 
 
 @pytest.mark.parametrize("seats", range(MIN_PLAYERS, MAX_PLAYERS + 1))

@@ -1,13 +1,13 @@
 from contextlib import closing
 from dataclasses import replace
 
-from device import shelf
-from device.game import EdgesReported, Frame, Game
-from device.home import OWN_DECK
-from device.referee.events import Button, Undo
-from device.referee.ledger import pile
-from device.referee.rulings import Outcome, Ruling, Verdict
-from device.referee.timing import MS, SECOND
+from device.core.events import Button, Undo
+from device.core.ledger import pile
+from device.core.rulings import Outcome, Ruling, Verdict
+from device.core.time import MS, SECOND
+from device.decks import deck_store
+from device.pipeline.pipeline import EdgesReported, Frame, Pipeline
+from device.settings.home import OWN_DECK
 from device.sim.open_table import OpenTable
 from device.sim.players import usual_setup
 from device.sim.scorekeeper import calls_on
@@ -15,9 +15,9 @@ from vision.reader import Reader
 
 
 def test_a_quick_visitor_wins_and_the_table_follows_that_and_its_undoing():
-    deck, setup = shelf.load(OWN_DECK), replace(usual_setup(4), cards=24)
+    deck, setup = deck_store.load(OWN_DECK), replace(usual_setup(4), cards=24)
     with closing(OpenTable(setup, deck, seed=3, visitor=2)) as table:
-        game, pack, verdicts = Game(setup, table.homes, Reader(deck.pictures), deck.kinds), table.family.pack, []
+        game, pack, verdicts = Pipeline(setup, table.homes, Reader(deck.pictures), deck.kinds), table.family.pack, []
         times_ns = iter(range(0, 40 * SECOND, 66 * MS))
 
         def play_until(done):

@@ -2,15 +2,15 @@
 
 import pytest
 
-from device.referee import Referee
-from device.referee.events import End, GiveTo, SetDrawCards, SetPile, Undo
-from device.referee.rulings import Ending, First, Notice, Reopened, Result, Ruling, RunnerUp, Slap, Told, Verdict
-from device.referee.timing import MS
+from device.core.events import End, GiveTo, SetDrawCards, SetPile, Undo
+from device.core.rulings import Ending, First, Notice, Reopened, Result, Ruling, RunnerUp, Slap, Told, Verdict
+from device.core.time import MS
+from device.games.go_bananas import Referee
 from device.speech import chimes
 from device.speech.announcer import NUDGE_ROOM, Announcer
 from device.speech.voice import Voice
-from tests.device.referee import games
-from tests.device.referee.play import Table
+from tests.device.games.go_bananas import games
+from tests.device.games.go_bananas.play import Table
 
 pytestmark = pytest.mark.usefixtures("programs")
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from device.core.errors import InputError
 from device.io.speaker import FULL_SCALE, RATE
 from device.speech import chimes, clips, waves
 from device.speech.render import render
-from vision.errors import InputError
 
 
 def test_every_text_has_a_clip_and_every_clip_a_text():

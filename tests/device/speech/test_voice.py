@@ -5,8 +5,8 @@ import threading
 import numpy as np
 import pytest
 
-from device.home import names_folder
 from device.io.speaker import RATE
+from device.settings.home import names_folder
 from device.speech import clips, engines
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.device.play.family import remember_three
+from tests.device.app.family import remember_three
 from tests.device.web.table import Table
 
 

@@ -8,10 +8,10 @@ from queue import Empty, SimpleQueue
 
 import httpx
 
+from device.app import opening
 from device.cli.play import play
-from device.play import opening
 from device.speech.prompts import Prompt
-from tests.device.play.family import FRAME_NS, Family
+from tests.device.app.family import FRAME_NS, Family
 
 PATIENCE_S = 60
 

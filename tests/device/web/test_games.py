@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device import config
-from device.referee.rulings import Reason
+from device.core.rulings import Reason
+from device.settings import config
 from device.web.finish import REASONS
 
 

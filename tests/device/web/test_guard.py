@@ -6,7 +6,7 @@ from starlette.routing import Mount
 
 from device.web import app, guard, server
 from device.web.guard import OPEN, Rates
-from tests.device.play.family import remember_three
+from tests.device.app.family import remember_three
 
 PAIRING = {"/pair", "/pair/x", "/api/v1/pairing", "/api/v1/pairing/1"}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from device.play import pairing
+from device.app import pairing
 from device.speech.prompts import Prompt
 
 

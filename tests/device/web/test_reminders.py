@@ -1,9 +1,9 @@
 import pytest
 
-from device.play.overview import Reminders
-from device.referee.events import Button, Hidden, NameCard, Press, Resume, Shown, Taken
-from device.referee.rulings import Notice, RoundBegan, Told, Undone, Wait, Waiting
-from device.referee.setup import Player, Setup
+from device.app.overview import Reminders
+from device.core.events import Button, Hidden, NameCard, Press, Resume, Shown, Taken
+from device.core.rulings import Notice, RoundBegan, Told, Undone, Wait, Waiting
+from device.core.setup import Player, Setup
 
 SETUP = Setup((Player("Ada"), Player("Ben")), (1, 1, 2, 2))
 PILES = [{"spot": spot, "cards": 2, "take": spot == 1} for spot in SETUP.spots]

@@ -1,7 +1,7 @@
 import pytest
 
-from device import config
-from device.config_edit import save_changes
+from device.settings import config
+from device.settings.config_edit import save_changes
 
 OWN_FILE = """\
 \ufeff# Our table.\r

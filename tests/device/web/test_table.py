@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 import pytest
 
-from device import shelf
-from device.account import WAITS
-from device.referee.rulings import Wait
+from device.core.rulings import Wait
+from device.decks import deck_store
 from device.speech.prompts import Prompt
-from tests.device.play.family import PLACES, SIZE
+from device.speech.ruling_text import WAITS
+from tests.device.app.family import PLACES, SIZE
 
 
 def game(api):
@@ -168,7 +168,7 @@ def test_a_card_named_by_hand_counts_and_can_be_added_to_the_deck_afterwards(tab
     (picture,) = api.get("/state").json()["new_pictures"]
     assert api.get(table.url + picture["picture"]).content[:2] == b"\xff\xd8"
     deck = api.post("/new-pictures", json={"keep": True}).json()["deck"]
-    assert (len(shelf.load(deck).pictures["blue-3"]), api.get("/settings").json()["deck"]) == (2, deck)
+    assert (len(deck_store.load(deck).pictures["blue-3"]), api.get("/settings").json()["deck"]) == (2, deck)
     assert api.get("/state").json()["new_pictures"] == []
 
 
@@ -208,7 +208,7 @@ def test_a_deck_can_be_taught_from_the_page(table, api):
     table.do(table.hears(Prompt.RUN_THROUGH))
     choose(table, api, "no")
     table.do(table.hears(Prompt.LEARNT))
-    assert (list(shelf.load("ours").kinds), api.get("/settings").json()["deck"]) == (["red-1"], "ours")
+    assert (list(deck_store.load("ours").kinds), api.get("/settings").json()["deck"]) == (["red-1"], "ours")
 
 
 def test_the_button_test_counts_presses_that_then_mean_nothing(table, api):

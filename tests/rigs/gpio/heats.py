@@ -15,12 +15,12 @@ from typing import Any
 
 import gpiozero
 
-from device.config import Config
+from device.core.events import Button
+from device.core.time import MS, SECOND
 from device.io.debounce import Debouncer, Edge
 from device.io.gpio import open_header
 from device.io.panel import open_panel
-from device.referee.events import Button
-from device.referee.timing import MS, SECOND
+from device.settings.config import Config
 from tests.rigs.gpio.board import forked, switch
 from tests.rigs.gpio.races import Move, Race, Stamp, plan, score
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from py_compile import PycInvalidationMode
 
 PROJECT = Path(__file__).resolve().parents[3]
-OURS = ("device/*.py", "device/io/*.py", "device/referee/*.py", "vision/__init__.py", "vision/errors.py")
+OURS = ("device/*.py", "device/io/*.py", "device/core/*.py", "vision/__init__.py", "vision/errors.py")
 RIG = ("tests/__init__.py", "tests/rigs/__init__.py", "tests/rigs/gpio/*.py")
 LIBRARIES = ("gpiozero", "colorzero", "lgpio", "platformdirs", "pydantic")
 PYDANTIC_NEEDS = ("pydantic_core", "annotated_types", "typing_extensions", "typing_inspection")

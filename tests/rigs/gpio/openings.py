@@ -9,10 +9,10 @@ from pathlib import Path
 
 from gpiozero import LED
 
-from device.config import Config
 from device.io.gpio import open_header
 from device.io.panel import open_panel
 from device.io.pins import REFEREE
+from device.settings.config import Config
 from tests.rigs.gpio.board import PI_4, PI_5, board, forked, switch
 from vision.errors import InputError
 

@@ -8,7 +8,7 @@ from itertools import cycle, islice, permutations
 from random import Random
 from statistics import fmean
 
-from device.referee.timing import MS
+from device.core.time import MS
 
 GAP_NS = (200_000, 3 * MS)
 BOUNCES = 4

@@ -27,7 +27,7 @@ await_ready 0
 echo "== Frozen, it is restarted, and the journal says where it was"
 systemctl kill --signal STOP slapref
 await_ready 1
-[[ $(journalctl -o cat -u slapref) == *"Watchdog timeout"*"device/play/"* ]]
+[[ $(journalctl -o cat -u slapref) == *"Watchdog timeout"*"device/app/"* ]]
 journalctl --no-pager -o cat -u slapref | grep -v '^  '
 
 echo "== Holding the referee's button"

@@ -34,7 +34,7 @@ assert numpy.__file__.startswith("/usr/lib/python3/"), "pip brought its own nump
 
 echo "== The owner teaches a deck, logs a game and changes a setting"
 for face in red-1 blue-2; do
-    install -D -o owner -m 600 "slapref/device/printable/pictures/$face.png" "photos/$face/1.png"
+    install -D -o owner -m 600 "slapref/device/decks/printable/pictures/$face.png" "photos/$face/1.png"
 done
 sudo slapref teach ours --from photos
 sudo slapref demo --headless --log --players 2 --seed 1 | tail -n 1

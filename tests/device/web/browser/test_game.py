@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from device import shelf
+from device.decks import deck_store
 from device.speech.prompts import Prompt
 from tests.device.web.browser.chromium import TV
 from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, overflow, sees, shows, tap
@@ -80,7 +80,7 @@ def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, v
     choose(page, "End the game")
     tap(page, "Add to the deck")
     expect(page.get_by_role("button", name="Add to the deck")).to_have_count(0)
-    assert len(shelf.names()) == 2
+    assert len(deck_store.names()) == 2
 
 
 def test_the_table_decides_a_void_by_keyboard(table, visit):

@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from device.account import CALLS
 from device.speech.prompts import Prompt
+from device.speech.ruling_text import CALLS
 from tests.device.web.browser.fingers import choose, follow, sees, shows, tap
 
 BUTTONS = {words: callout for callout, words in CALLS.items()}

@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from device import config, shelf
-from device.play.memory import Memory
+from device.decks import deck_store
+from device.settings import config
+from device.settings.saved_table import SavedTable
 from tests.device.web.browser.fingers import follow, sees, shows, tap
 
 
@@ -48,7 +49,7 @@ def test_players_rules_and_spots_are_saved_and_typing_is_never_disturbed(table, 
     page.locator(".handle").first.press("Shift+ArrowDown")
     tap(page, "Use these spots")
     expect(page.get_by_role("button", name="Reset")).to_be_disabled()
-    assert (Memory.usual().seats, Memory.usual().homes[0]) == ([1, 4], pytest.approx((0.2, 0.65), abs=0.01))
+    assert (SavedTable.usual().seats, SavedTable.usual().homes[0]) == ([1, 4], pytest.approx((0.2, 0.65), abs=0.01))
 
 
 def test_the_button_test_and_a_lesson_are_led_from_the_page(table, page):
@@ -72,4 +73,4 @@ def test_the_button_test_and_a_lesson_are_led_from_the_page(table, page):
     tap(page, "No more")
     page.get_by_role("region", name="The referee asks").filter(has_text="whole deck").get_by_role("button").last.click()
     expect(page.get_by_role("radio", name="ours")).to_be_visible()
-    assert set(shelf.load("ours").kinds.values()) == {"red-1"}
+    assert set(deck_store.load("ours").kinds.values()) == {"red-1"}

@@ -1,0 +1,115 @@
+"""Pictures that show why: the frame at each slap, and each top card as it was read."""
+
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import cv2
+import numpy as np
+
+from device.core.rulings import Verdict
+from models.geometry import Picture, Quad, length_of, shrink
+from vision.cards import Card
+
+STILL_WIDTH = 1280
+SLAPS_KEPT, CARDS_KEPT = 48, 36
+MOST_WAITING = 3  # Frames still to be compressed. Mashing must not fill the memory with them.
+
+_card_numbers = count(1)
+
+
+def small_jpeg(picture: Picture, width: int) -> bytes:
+    if picture.shape[1] > width:
+        picture = shrink(picture, (width, picture.shape[0] * width // picture.shape[1]))
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()
+
+
+def card_with_margin(frame: Picture, corners: Quad) -> tuple[Picture, Quad]:
+    """A card to be kept, with nothing else of the family's table, and its corners in that picture."""
+    margin = 0.25 * length_of(corners)
+    left, top = np.maximum(corners.min(0) - margin, 0).astype(int)
+    right, bottom = (corners.max(0) + margin).astype(int)
+    return frame[top:bottom, left:right].copy(), corners - (left, top)
+
+
+@dataclass(frozen=True, eq=False)
+class CardPicture:
+    number: int
+    reading: Card
+    outline: list[list[float]]  # As fractions of the frame.
+    picture: Picture
+    corners: Quad
+
+
+@dataclass(frozen=True)
+class Still:
+    jpeg: bytes
+    notes: dict[str, Any]  # Its size, and the piles in it.
+
+
+class Evidence:
+    def __init__(self, chores: Executor) -> None:
+        self._chores = chores
+        self.tops: dict[int, CardPicture] = {}  # By spot.
+        self._cards: deque[CardPicture] = deque(maxlen=CARDS_KEPT)
+        self._frame: tuple[int, Picture] | None = None
+        self._unpictured: list[int] = []
+        self._slaps: deque[tuple[int, Future[bytes], dict[int, CardPicture]]] = deque(maxlen=SLAPS_KEPT)
+        self._compressed: tuple[Picture, Future[bytes]] | None = None
+
+    def card(self, number: int) -> CardPicture | None:
+        return next((card for card in (*self.tops.values(), *self._cards) if card.number == number), None)
+
+    def slap(self, at_ns: int) -> None:
+        if self._frame and self._frame[0] >= at_ns:
+            self._picture(at_ns, self._frame[1])
+        else:
+            self._unpictured.append(at_ns)
+
+    def read(self, readings: Sequence[Card | None]) -> bool:
+        """Given the top cards in the last frame: whether any has changed."""
+        assert self._frame
+        tops, picture = {}, self._frame[1]
+        for spot, reading in enumerate(readings, 1):
+            if spot in self.tops and self.tops[spot].reading is reading:
+                tops[spot] = self.tops[spot]
+            elif reading:
+                outline = (reading.corners.astype(float) / picture.shape[1::-1]).round(4).tolist()
+                tops[spot] = CardPicture(
+                    next(_card_numbers), reading, outline, *card_with_margin(picture, reading.corners)
+                )
+                self._cards.append(tops[spot])
+        changed, self.tops = tops != self.tops, tops
+        return changed
+
+    def frame(self, at_ns: int, picture: Picture) -> None:
+        for slap_ns in (slap_ns for slap_ns in self._unpictured if slap_ns <= at_ns):
+            earlier = self._frame if self._frame and slap_ns - self._frame[0] < at_ns - slap_ns else None
+            self._picture(slap_ns, earlier[1] if earlier else picture)
+        self._unpictured = [slap_ns for slap_ns in self._unpictured if slap_ns > at_ns]
+        self._frame = at_ns, picture
+
+    def _picture(self, slap_ns: int, picture: Picture) -> None:
+        if not (self._compressed and self._compressed[0] is picture):
+            if len({id(jpeg) for _, jpeg, _ in self._slaps if not jpeg.done()}) >= MOST_WAITING:
+                return
+            self._compressed = picture, self._chores.submit(small_jpeg, picture, STILL_WIDTH)
+        self._slaps.append((slap_ns, self._compressed[1], self.tops))
+
+    def still(self, verdict: Verdict, flipped_since: bool) -> Future[Still] | None:
+        """A card can be read after the slap that it decides, so the outlines are the latest of that round."""
+        slap = next((its for its in self._slaps if its[0] == verdict.slaps[0].at_ns), None)
+        if slap is None or self._frame is None:
+            return None
+        _, jpeg, then = slap
+        piles = [
+            {"spot": spot, "card": card.number, "kind": verdict.tops[spot], "corners": card.outline}
+            for spot, card in (then if flipped_since else then | self.tops).items()
+            if spot in verdict.tops
+        ]
+        height, width = self._frame[1].shape[:2]
+        notes = {"width": width, "height": height, "piles": piles}
+        return self._chores.submit(lambda: Still(jpeg.result(), notes))

@@ -1,0 +1,136 @@
+"""What the referee is told. Times are nanoseconds since the game began, stamped at the source."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from device.core.cards import Kind
+
+
+class Button(StrEnum):
+    SLAP = "slap"
+    BANANAS = "bananas"
+    GATOR = "gator"
+    SPLAT = "splat"
+
+
+@dataclass(frozen=True)
+class Press:
+    at_ns: int
+    seat: int
+    button: Button
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """Something came over a spot. The spot's next Shown or Taken ends the visit."""
+
+    at_ns: int
+    spot: int
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A top card could be read from `since_ns`, even if a hand still held it. Its `kind` is None if it is not known."""
+
+    at_ns: int
+    spot: int
+    since_ns: int
+    face: str | None
+    kind: Kind | None
+    moved: bool = True  # False if the pile looks exactly as it did before.
+    perhaps_since_ns: int | None = None  # A player may have read it from this earlier time: the camera cannot say.
+    might_be: tuple[Kind, ...] = ()  # With no `kind`, every kind that it could be. Empty if it could be any.
+
+
+@dataclass(frozen=True)
+class Taken:
+    """A spot has been bare since `since_ns`."""
+
+    at_ns: int
+    spot: int
+    since_ns: int
+    towards: int | None = None  # The seat whose arm took the pile, if the camera is sure.
+
+
+@dataclass(frozen=True)
+class Stray:
+    """A card has lain away from every pile, since `since_ns`. Its `kind` is None if it cannot be read."""
+
+    at_ns: int
+    since_ns: int
+    kind: Kind | None = None
+
+
+class RoomFault(StrEnum):
+    DARK = "dark"
+    SHAKING = "shaking"
+    FLICKER = "flicker"
+    SHADOW = "shadow"
+    BLURRED = "blurred"
+
+
+@dataclass(frozen=True)
+class InputLost:
+    at_ns: int
+    until_ns: int
+    room: RoomFault | None = None  # What kept the camera from seeing, if frames did come.
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back a verdict: the last that still stands, unless one is named."""
+
+    at_ns: int
+    verdict: int | None = None
+
+
+@dataclass(frozen=True)
+class GiveTo:
+    """The table says that this seat won: the last verdict that still stands, unless one is named."""
+
+    at_ns: int
+    seat: int
+    verdict: int | None = None
+
+
+@dataclass(frozen=True)
+class SetDrawCards:
+    at_ns: int
+    seat: int
+    cards: int
+
+
+@dataclass(frozen=True)
+class SetPile:
+    at_ns: int
+    spot: int
+    cards: int
+
+
+@dataclass(frozen=True)
+class NameCard:
+    at_ns: int
+    spot: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Pause:
+    at_ns: int
+
+
+@dataclass(frozen=True)
+class Resume:
+    at_ns: int
+
+
+@dataclass(frozen=True)
+class End:
+    """Stop now and count."""
+
+    at_ns: int
+
+
+TableEvent = Hidden | Shown | Taken
+Correction = Undo | GiveTo | SetDrawCards | SetPile | NameCard | Pause | Resume | End
+Event = Press | TableEvent | Stray | InputLost | Correction

@@ -1,0 +1,1 @@
+"""Decks: storing them, teaching them, and the printable one."""

@@ -1,0 +1,1 @@
+"""The one path from edges and frames to rulings."""

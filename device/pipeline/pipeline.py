@@ -1,0 +1,117 @@
+"""One game, from edges and frames to rulings. A recording, the demo and a real table differ only in what feeds it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from device.core.cards import Kind
+from device.core.events import Correction, Event, Hidden, InputLost, Press, Shown, Stray, TableEvent, Taken
+from device.core.rulings import Ruling
+from device.core.setup import Setup
+from device.core.time import MS
+from device.games.go_bananas import Referee
+from device.io.debounce import Debouncer, Edge
+from models.geometry import Picture
+from vision.reader import Reader
+from vision.sightings import Seen, Sighting
+from vision.watcher import Watcher
+
+BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.
+
+
+@dataclass(frozen=True)
+class Frame:
+    at_ns: int
+    picture: Picture
+
+
+@dataclass(frozen=True)
+class EdgesReported:
+    """No edge stamped at or before this time is still to come."""
+
+    until_ns: int
+
+
+@dataclass(frozen=True)
+class NoFrames:
+    """Nothing will be seen up to this time, so there is no use in waiting for it."""
+
+    until_ns: int
+
+
+Input = Frame | NoFrames | Edge | EdgesReported | Press | InputLost | Correction
+Homes = Sequence[tuple[float, float]]
+
+
+class Pipeline:
+    def __init__(
+        self,
+        setup: Setup,
+        homes: Homes,
+        reader: Reader,
+        kinds: Mapping[str, Kind],
+        card_length: float = 0,
+        past: Sequence[Event | Ruling] = (),
+    ) -> None:
+        """Given the `past` lines of a game's log, it carries on from the last of them."""
+        self.referee, self._reader, self._kinds, self._debouncer = Referee(setup), reader, kinds, Debouncer()
+        self._bare = set(setup.spots)
+        self.seen_ns = self._presses_ns = self._ruled_ns = -1
+        for line in past:
+            if isinstance(line, Event):
+                self._hear(line)
+        self.seen_ns = self._presses_ns = self._ruled_ns = max((line.at_ns for line in past), default=-1)
+        self.referee.advance(self._ruled_ns)
+        self.rewatch(homes, card_length)
+
+    def rewatch(self, homes: Homes, card_length: float) -> None:
+        """Start looking afresh. A card that is found where the same face lay is no flip."""
+        self.watcher = Watcher(self._reader, homes, card_length, set(self.referee.setup.spots) - self._bare)
+
+    def feed(self, inputs: Iterable[Input]) -> Iterator[list[Event | Ruling]]:
+        return map(self.take, inputs)
+
+    def take(self, item: Input) -> list[Event | Ruling]:
+        """The log's next lines. Each source keeps its own order, but either may run ahead."""
+        if isinstance(item, Edge):
+            self._debouncer.add(item)
+        elif isinstance(item, EdgesReported):
+            presses, self._presses_ns = self._debouncer.advance(item.until_ns)
+            for press in presses:
+                self._hear(press)
+        elif isinstance(item, Frame):
+            if item.at_ns - self.seen_ns > BLIND_NS:
+                self._hear(InputLost(self.seen_ns + 1, item.at_ns))
+            for sighting in self.watcher.see(item.at_ns, item.picture):
+                if self._matters(sighting):
+                    self._hear(self._event(sighting))
+            self.seen_ns = item.at_ns
+        elif isinstance(item, NoFrames):
+            self._hear(InputLost(self.seen_ns + 1, item.until_ns))
+            self.seen_ns = item.until_ns
+        else:
+            self._hear(item)
+        self._ruled_ns = max(self._ruled_ns, min(self.seen_ns, self._presses_ns))
+        return self.referee.advance(self._ruled_ns)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Press) and event.at_ns <= self._ruled_ns:  # Before the game began, or in a pause.
+            return
+        if isinstance(event, TableEvent):
+            (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
+        self.referee.hear(event)
+
+    def _matters(self, sighting: Sighting) -> bool:
+        if sighting.seen is Seen.STRAY:  # A card's back is somebody's draw pile.
+            return sighting.card is not None and sighting.card.likeliest in self._kinds
+        return sighting.seen is not Seen.TAKEN or sighting.spot not in self._bare
+
+    def _event(self, sighting: Sighting) -> TableEvent | Stray:
+        if sighting.seen is Seen.HIDDEN:
+            return Hidden(sighting.at_ns, sighting.spot)
+        if sighting.card is None:
+            return Taken(sighting.at_ns, sighting.spot, sighting.since_ns)
+        face = sighting.card.face
+        kind = self._kinds.get(face or "")
+        if sighting.seen is Seen.STRAY:
+            return Stray(sighting.at_ns, sighting.since_ns, kind)
+        return Shown(sighting.at_ns, sighting.spot, sighting.since_ns, face, kind, sighting.moved)

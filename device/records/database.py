@@ -1,0 +1,218 @@
+"""The log's SQLite file: its tables, and opening it without harm to a file that is damaged or is not ours."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from device.core.errors import InputError
+from device.settings.home import backups_of
+
+FORMAT = 1
+APPLICATION_ID = int.from_bytes(b"Slap")  # In the file's header, to tell our databases from other programs'.
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    started TEXT NOT NULL,
+    deck TEXT NOT NULL,
+    length_ns INTEGER NOT NULL DEFAULT 0,
+    verdicts INTEGER NOT NULL DEFAULT 0,
+    winners TEXT NOT NULL DEFAULT '[]',
+    draw_cards TEXT,
+    setup TEXT NOT NULL
+);
+CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+CREATE TABLE seats (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE TABLE lines (
+    game INTEGER NOT NULL REFERENCES games,
+    number INTEGER NOT NULL,
+    verdict INTEGER,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (game, number)
+) WITHOUT ROWID;
+CREATE TABLE packed (game INTEGER PRIMARY KEY REFERENCES games, lines BLOB NOT NULL);
+CREATE TABLE scores (
+    game INTEGER NOT NULL REFERENCES games,
+    verdict INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    part TEXT NOT NULL,
+    reaction_ns INTEGER,
+    rival_seat INTEGER,
+    gap_ns INTEGER,
+    PRIMARY KEY (game, verdict, seat)
+) WITHOUT ROWID;
+CREATE INDEX reactions ON scores (player, reaction_ns) WHERE reaction_ns IS NOT NULL;
+CREATE INDEX gaps ON scores (player, gap_ns) WHERE gap_ns IS NOT NULL;
+CREATE TABLE totals (
+    player INTEGER NOT NULL REFERENCES players,
+    game INTEGER NOT NULL REFERENCES games,
+    won INTEGER NOT NULL,
+    slaps_won INTEGER NOT NULL,
+    slips INTEGER NOT NULL,
+    reactions INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) WITHOUT ROWID;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+BUSY_S = 2.0
+WAL_BYTES = 4 * 2**20  # It grows while a reader is in a checkpoint's way, and is then cut back to this.
+OUT_OF_REACH = (
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+)
+PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+FAULTS = (sqlite3.Error, OSError, InputError)
+
+
+class DamageError(sqlite3.DatabaseError):
+    """Damage that we found, where SQLite did not raise."""
+
+
+def beside(path: Path, ending: str) -> Path:
+    return path.with_name(path.name + ending)
+
+
+@contextmanager
+def connect(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
+    """Any failure of the database, now or while it is in use, becomes an InputError."""
+    try:
+        with closing(open_to_write(path) if writing else open_to_read(path)) as db:
+            yield db
+    except sqlite3.DatabaseError as error:
+        raise InputError(explain(path, error)) from None
+
+
+def open_to_read(path: Path) -> sqlite3.Connection:
+    """A log that has never been written reads as empty."""
+    wal = beside(path, "-wal")
+    if not _has_bytes(path):
+        # SQLite would delete the -wal, and a new log would in time push the backups out.
+        if _has_bytes(wal) or any(backups_of(path).glob("log-*.sqlite")):
+            raise DamageError("it is missing or empty")
+    else:
+        try:
+            # A reader that could write would checkpoint on closing, which old SQLites can race with the game's.
+            db = _open_log(path, "mode=ro")
+        except sqlite3.OperationalError as error:
+            # On a full or read-only disk SQLite cannot make its -shm file. With nothing in the -wal, it needs none.
+            if _code(error) not in OUT_OF_REACH or _has_bytes(wal):
+                raise
+            db = _open_log(path, "immutable=1")
+        if db:
+            return db
+    db = _open("file::memory:")
+    db.executescript(SCHEMA)
+    return db
+
+
+def _has_bytes(path: Path) -> bool:
+    return path.is_dir() or (path.exists() and path.stat().st_size > 0)
+
+
+def open_to_write(path: Path) -> sqlite3.Connection:
+    """For whoever holds the lock."""
+    open_to_read(path).close()  # Even opening and closing another program's file could fold its -wal into it.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    db = _open(path.resolve().as_uri())
+    try:
+        blank = _is_blank(db, path)
+        db.execute("PRAGMA journal_mode = WAL")
+        if blank:
+            db.executescript(SCHEMA)
+        db.execute("PRAGMA synchronous = NORMAL")  # Waiting for the card at each commit would delay verdicts.
+        db.execute(f"PRAGMA user_version = {FORMAT}")  # A write, to find out now whether one can be made.
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _open(uri: str) -> sqlite3.Connection:
+    db = sqlite3.connect(uri, BUSY_S, uri=True, check_same_thread=False)  # A streamed export moves between threads.
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _open_log(path: Path, how: str) -> sqlite3.Connection | None:
+    db, blank = _open(f"{path.resolve().as_uri()}?{how}"), True
+    try:
+        blank = _is_blank(db, path)
+    except UnicodeDecodeError:  # SQLite's complaint quotes the damaged bytes.
+        raise DamageError("its tables are damaged") from None
+    finally:
+        if blank:
+            db.close()
+    return None if blank else db
+
+
+def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
+    """Refuses whatever is neither blank nor a log in our format."""
+    # Before the tables are looked at, since a newer format's may be more than this SQLite can parse.
+    application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
+    if (application, version) == (0, 0) and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        return True
+    if application != APPLICATION_ID:
+        raise InputError(f"{path} is another program's database: move it, or point SLAPREF_HOME at another folder.")
+    if version != FORMAT:
+        raise InputError(f"The log {path} has format {version}, and this Slapref reads {FORMAT}: upgrade Slapref.")
+    db.execute("SELECT 1 FROM games LIMIT 0")
+    return False
+
+
+def sync(db: sqlite3.Connection) -> None:
+    _, written, synced = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    if synced < written:  # A reader is in the checkpoint's way. A fully synced commit takes all before it to disk.
+        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT}; PRAGMA synchronous = NORMAL;")
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
+
+
+def is_damage(error: BaseException) -> bool:
+    """SQLite calls only some damage corruption. The rest shows as a missing column, a broken constraint or bad text."""
+    misuse = isinstance(error, sqlite3.ProgrammingError)
+    return isinstance(error, sqlite3.DatabaseError) and not misuse and _code(error) not in OUT_OF_REACH + PASSING
+
+
+def cause(error: BaseException) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
+def explain(path: Path, error: BaseException) -> str:
+    """One of the FAULTS, with its cure."""
+    if isinstance(error, InputError):
+        return str(error)
+    if is_damage(error):
+        return f"The log {path} cannot be read ({cause(error)}): run `slapref restore`."
+    if _code(error) in PASSING:
+        return f"The log {path} is locked by another program: close that, and try again."
+    cure = "check that it is a file, its folder's permissions, and free space"
+    return f"The log {path} cannot be used ({cause(error)}): {cure}."
+
+
+@contextmanager
+def decoding(game: int) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, zlib.error):
+        raise DamageError(f"game {game} is damaged") from None

@@ -1,0 +1,105 @@
+"""Games and verdicts for a spreadsheet or a script, a few at a time so that memory stays flat."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, Literal
+
+from device.core.rulings import Verdict
+from device.core.setup import MAX_PLAYERS
+from device.core.time import MS
+from device.records.listing import game_texts, parsed
+from device.records.store import Log
+from device.records.story import Call
+
+Record = dict[str, Any]
+
+AT_ONCE = 200
+SEATS = range(1, MAX_PLAYERS + 1)
+CARDS = [f"cards_{seat}" for seat in SEATS]
+COLUMNS = {
+    "games": [
+        *("game", "started", "source", "rules", "deck", "length_s", "verdicts", "winners", "winner_names"),
+        *(f"player_{seat}" for seat in SEATS),
+        *CARDS,
+    ],
+    "verdicts": [
+        *("game", "started", "source", "number", "round", "time_ms", "outcome", "reason", "status", "seats", "names"),
+        *("callout", "spots", "reaction_ms", "gap_ms", *CARDS),
+    ],
+}
+BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel takes UTF-8 for the local code page.
+FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # East Asian spreadsheets obey the full-width ones too.
+
+
+def export(
+    log: Log, what: Literal["games", "verdicts"], form: Literal["csv", "json"], played_only: bool = True
+) -> Iterator[str]:
+    """The latest game first. JSON is one array, with a record to a line."""
+    records = _games(log, played_only)
+    if what == "verdicts":
+        records = (_verdict(game, call) for game in records for call in log.story(game["game"]).calls.values())
+    pieces = _csv(COLUMNS[what], records) if form == "csv" else _json(records)
+    while text := "".join(islice(pieces, AT_ONCE)):
+        yield text
+
+
+def _games(log: Log, played_only: bool) -> Iterator[Record]:
+    """No query stays open, since a stalled download would then keep the game's writes from being checkpointed."""
+    before = None
+    while games := list(parsed(game_texts(log.db, AT_ONCE, before, played_only=played_only))):
+        yield from games
+        before = games[-1]["game"]
+
+
+def _verdict(game: Record, call: Call) -> Record:
+    verdict = call.now if isinstance(call.now, Verdict) else None
+    slaps = (*call.announced.slaps, *(its.slap for its in call.runners_up))
+    return {
+        **{key: game[key] for key in ("game", "started", "source")},
+        "number": call.now.number,
+        "round": verdict and verdict.round,
+        "time_ms": _ms(call.announced.at_ns),
+        "outcome": call.outcome,
+        "reason": verdict and verdict.reason,
+        "status": call.status,
+        "seats": list(call.seats),
+        "names": [game["players"][seat - 1] for seat in call.seats],
+        "callout": verdict and verdict.callout,
+        "spots": list(verdict.spots) if verdict else [],
+        "reaction_ms": _ms(next((slap.reaction_ns for slap in slaps if slap.seat in call.seats), None)),
+        "gap_ms": _ms(call.gap_ns),
+        "draw_cards": verdict and list(verdict.draw_cards),
+    }
+
+
+def _ms(span_ns: int | None) -> float | None:
+    return None if span_ns is None else round(span_ns / MS, 3)
+
+
+def _json(records: Iterable[Record]) -> Iterator[str]:
+    yield "["
+    for count, record in enumerate(records):
+        yield f"{',' if count else ''}\n{json.dumps(record)}"
+    yield "\n]\n"
+
+
+def _csv(columns: list[str], records: Iterable[Record]) -> Iterator[str]:
+    yield f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
+    for record in records:
+        cells = record | dict(zip(CARDS, record["draw_cards"] or (), strict=False))
+        if names := record.get("players"):
+            cells |= {f"player_{seat}": name for seat, name in enumerate(names, 1)}
+            cells["winner_names"] = [names[seat - 1] for seat in record["winners"]]
+        row = io.StringIO()
+        # Quoted, a name stays in one cell even where the spreadsheet splits on semicolons as well.
+        csv.writer(row, quoting=csv.QUOTE_NONNUMERIC).writerow(_cell(cells.get(column)) for column in columns)
+        yield row.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):  # Not with commas, since "1,2" is a number in much of the world.
+        value = value[0] if len(value) == 1 else " & ".join(map(str, value))
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(FORMULA_SIGNS) else value

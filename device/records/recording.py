@@ -1,0 +1,179 @@
+"""A recording: a folder with a video of the table, the buttons' raw edges, and recording.toml."""
+
+import math
+from collections import deque
+from collections.abc import Iterator, Mapping
+from itertools import count, islice
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+from device.core.errors import InputError
+from device.core.events import Button
+from device.core.setup import HouseRules, Player, Setup
+from device.core.time import MS, SECOND
+from device.io.debounce import Edge
+from device.pipeline.pipeline import EdgesReported, Frame, Input
+from device.settings.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
+from vision.video import Video
+
+FORMAT = 1
+UNFINISHED = "unfinished"  # This file is there while the others are being written, and so also after a crash.
+CLOSED = {"1": True, "0": False, "true": True, "false": False}
+FINEST_NS = 1000  # A spreadsheet may round a time this far. Any further, and it could decide a race.
+SAME_CLOCK_NS = 60 * SECOND  # A video may be cut before the first press, but a longer gap means another clock.
+
+Choice = TypeVar("Choice")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class _Spot(_Strict):
+    seat: int
+    x: float = Field(ge=0, le=1)
+    y: float = Field(ge=0, le=1)
+
+
+class _Rules(_Strict):
+    tie_window_ms: int = HouseRules.tie_window_ms
+    callout_window_ms: int = HouseRules.callout_window_ms
+    time_limit_s: int | None = HouseRules.time_limit_s
+    cool_off: bool = HouseRules.cool_off
+    gator_takes_all: bool = HouseRules.gator_takes_all
+    head_start_ms: list[int] | None = None
+    no_callout_seats: list[int] = []
+
+
+class _Sheet(_Strict):
+    format: int = Field(ge=1)
+    game: Literal["go-bananas"]
+    video: str = Field(min_length=1)
+    deck: str | None = Field(default=None, min_length=1)
+    cards: int | None = None
+    players: list[str]
+    spots: list[_Spot]
+    rules: _Rules = _Rules()
+
+    @field_validator("format")
+    @classmethod
+    def _known(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"this Slapref reads format {FORMAT}, and needs upgrading for format {number}")
+        return number
+
+    @field_validator("game", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, name: object) -> object:
+        return "-".join(name.casefold().replace("!", "").split()) if isinstance(name, str) else name
+
+    @field_validator("spots")
+    @classmethod
+    def _apart(cls, spots: list[_Spot]) -> list[_Spot]:
+        if len({(spot.x, spot.y) for spot in spots}) < len(spots):
+            raise ValueError("two of them have the same x and y")
+        return spots
+
+    def setup(self, deck_cards: int) -> Setup:
+        rules = self.rules.model_dump()
+        head_starts, no_callout = rules.pop("head_start_ms") or [0] * len(self.players), rules.pop("no_callout_seats")
+        if len(head_starts) != len(self.players):
+            raise ValueError("head_start_ms needs one figure for each player")
+        if not set(no_callout) <= set(range(1, len(self.players) + 1)):
+            raise ValueError("no_callout_seats names a seat that has no player")
+        players = tuple(
+            Player(name.strip(), head_starts[seat - 1], seat not in no_callout)
+            for seat, name in enumerate(self.players, 1)
+        )
+        cards = deck_cards if self.cards is None else self.cards
+        return Setup(players, tuple(spot.seat for spot in self.spots), cards, HouseRules(**rules))
+
+
+def _sheet(folder: Path) -> tuple[Path, _Sheet]:
+    if not folder.is_dir():
+        raise InputError(f"There is no recording at {folder}: give the folder that holds recording.toml.")
+    path = in_any_case(folder / "recording.toml")
+    return path, read_toml(path, _Sheet)
+
+
+def deck_of(folder: Path) -> str | None:
+    """The deck that a recording names, for those who must load it before they can open the `Recording`."""
+    return _sheet(folder)[1].deck
+
+
+class Recording:
+    def __init__(self, folder: Path, deck_cards: int) -> None:
+        path, sheet = _sheet(folder)
+        cut_off = (folder / UNFINISHED).exists()
+        self.deck = sheet.deck
+        try:
+            self.setup = sheet.setup(deck_cards)
+        except ValueError as error:
+            raise mistake_in(path, error) from None
+        self.homes = [(spot.x, spot.y) for spot in sheet.spots]
+        self.video = Video(in_any_case(folder / sheet.video))
+        times_ns = _frame_times(in_any_case(folder / "frames.csv"), self.video, cut_off)
+        origin_ns = times_ns[0] if times_ns else 0  # The game's clock starts at the first frame.
+        self._times_ns = [time_ns - origin_ns for time_ns in times_ns]
+        path = in_any_case(folder / "buttons.csv")
+        self.edges = sorted(_edges(path, self.setup, origin_ns, cut_off), key=lambda edge: edge.at_ns)
+        end_ns = self._times_ns[-1] if times_ns else self.video.length * SECOND / self.video.fps or math.inf
+        if self.edges and not any(-SAME_CLOCK_NS < edge.at_ns < end_ns + SAME_CLOCK_NS for edge in self.edges):
+            raise InputError(
+                f"No time in {path} is within a minute of the video: count from its first frame, "
+                "or give each frame's time_ns on the same clock in frames.csv."
+            )
+
+    def inputs(self) -> Iterator[Input]:
+        edges = deque(self.edges)
+        times_ns = self._times_ns or (round(n * SECOND / self.video.fps) for n in count())
+        for picture, at_ns in zip(self.video.frames(), times_ns, strict=False):
+            while edges and edges[0].at_ns <= at_ns:
+                yield edges.popleft()
+            yield EdgesReported(at_ns)
+            yield Frame(at_ns, picture)
+
+
+def _frame_times(path: Path, video: Video, cut_off: bool) -> list[int]:
+    """None of them, if there is no such file."""
+    if not path.exists():
+        return []
+    lines: dict[int, int] = {}
+    for line, (cell,) in read_csv(path, ["time_ns"], cut_off):
+        if (first := lines.setdefault(_time_ns(path, line, cell), line)) != line:
+            raise InputError(f"{path} line {line} repeats the time of line {first}: give each frame its own time_ns.")
+    if cut_off:  # Either file may have lost more of its end, and the video's header was never filled in.
+        lines = dict(islice(lines.items(), video.count_frames()))
+    elif len(lines) != video.length and len(lines) != video.count_frames():
+        raise InputError(
+            f"{path} has {len(lines)} times, but the video has {video.length} frames: "
+            "give each frame one row, or copy the video again."
+        )
+    if lines and max(lines) - min(lines) < (len(lines) - 1) * MS:
+        raise InputError(f"{path} has over 1000 frames a second: write time_ns in nanoseconds.")
+    return sorted(lines)
+
+
+def _edges(path: Path, setup: Setup, origin_ns: int, cut_off: bool) -> Iterator[Edge]:
+    seats, buttons = {str(seat): seat for seat in setup.seats}, {button.value: button for button in Button}
+
+    def choose(column: str, cell: str, choices: Mapping[str, Choice]) -> Choice:
+        if (name := cell if cell in choices else str(whole_number(cell))) not in choices:
+            raise InputError(f"{path} line {line}: {column} is {cell[:20]!r}. Use one of {', '.join(choices)}.")
+        return choices[name]
+
+    for line, (time, seat, button, closed) in read_csv(path, ["time_ns", "seat", "button", "closed"], cut_off):
+        yield Edge(
+            _time_ns(path, line, time) - origin_ns,
+            choose("seat", seat, seats),
+            choose("button", button, buttons),
+            choose("closed", closed, CLOSED),
+        )
+
+
+def _time_ns(path: Path, line: int, cell: str) -> int:
+    if (time_ns := whole_number(cell, rounded_to=FINEST_NS)) is None or abs(time_ns) >= 2**62:
+        raise InputError(f"{path} line {line}: time_ns is {cell[:25]!r}. Write whole nanoseconds, with every digit.")
+    return time_ns

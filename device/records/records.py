@@ -1,0 +1,69 @@
+"""The family's records, as the API gives them. Only games played at a table count."""
+
+from typing import Any
+
+from device.core.time import MS
+from device.records.listing import game_texts, parsed
+from device.records.store import Log, no_player
+
+MOST_GAMES = 100
+CLOSEST = 5
+PLAYERS = """
+SELECT id, name, count(*) AS games, sum(won) AS wins, sum(slaps_won) AS slaps_won, sum(slips) AS slips,
+    sum(reactions) AS reactions
+FROM totals CROSS JOIN players ON id = player {} GROUP BY player ORDER BY wins DESC, games DESC, name
+"""
+FINISHES = """
+SELECT scores.game, verdict, name, id, gap_ns, part
+FROM scores CROSS JOIN seats ON seats.game = scores.game AND seats.seat = rival_seat
+    CROSS JOIN players ON id = seats.player
+WHERE scores.player = ? AND gap_ns IS NOT NULL ORDER BY gap_ns, scores.game, verdict LIMIT ?
+"""
+RIVALS = """
+SELECT id, name, games, wins, losses FROM players JOIN (
+    SELECT theirs.player, count(*) AS games, sum(mine.won > theirs.won) AS wins, sum(mine.won < theirs.won) AS losses
+    FROM totals AS theirs CROSS JOIN totals AS mine ON mine.player = :player AND mine.game = theirs.game
+    WHERE theirs.player != :player GROUP BY theirs.player
+) ON id = player ORDER BY games DESC, name
+"""
+
+
+def games(log: Log, before: int | None = None, limit: int = 20, player: int | None = None) -> dict[str, Any]:
+    limit = max(1, min(limit, MOST_GAMES))
+    found = list(parsed(game_texts(log.db, limit + 1, before, player, played_only=True)))
+    return {"games": found[:limit], "more": len(found) > limit}
+
+
+def players(log: Log) -> dict[str, Any]:
+    with log.snapshot():
+        return {"players": [_with_times(log, dict(row)) for row in log.db.execute(PLAYERS.format("")).fetchall()]}
+
+
+def player(log: Log, id: int) -> dict[str, Any]:
+    with log.snapshot():
+        if (row := log.db.execute(PLAYERS.format("WHERE player = ?"), (str(id),)).fetchone()) is None:
+            raise no_player(id)
+        closest = [
+            {
+                "game": game,
+                "verdict": verdict,
+                "rival": rival,
+                "rival_id": rival_id,
+                "gap_ms": round(gap_ns / MS, 3),
+                "won": part != "runner-up",
+            }
+            for game, verdict, rival, rival_id, gap_ns, part in log.db.execute(FINISHES, (id, CLOSEST))
+        ]
+        rivals = [dict(rival) for rival in log.db.execute(RIVALS, {"player": id})]
+        return _with_times(log, dict(row)) | {"closest": closest, "head_to_head": rivals}
+
+
+def _with_times(log: Log, totals: dict[str, Any]) -> dict[str, Any]:
+    def mean_ms(skipped: int, count: int) -> float | None:
+        in_order = "SELECT reaction_ns FROM scores WHERE player = ? AND reaction_ns IS NOT NULL ORDER BY reaction_ns"
+        query = f"SELECT avg(reaction_ns) FROM ({in_order} LIMIT ? OFFSET ?)"
+        (mean_ns,) = log.db.execute(query, (totals["id"], count, skipped)).fetchone()
+        return None if mean_ns is None else round(mean_ns / MS, 1)
+
+    reactions = totals.pop("reactions")
+    return totals | {"best_ms": mean_ms(0, 1), "median_ms": mean_ms((reactions - 1) // 2, 2 - reactions % 2)}

@@ -1,0 +1,91 @@
+"""What `slapref restore` does. Each function gives the lines to be shown."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from device.core.errors import InputError
+from device.records import backups, recovery
+from device.records.database import FAULTS, cause, explain, is_damage
+from device.records.store import Log
+from device.records.writer import Writer
+from device.settings.home import backups_of
+
+CHOOSE = "choose a backup from `slapref restore --list`"
+
+
+def describe_backups(path: Path) -> list[str]:
+    lines = []
+    for backup in backups.backups(path):
+        try:
+            lines.append(f"{backup.name}  {_checked_contents(backup)}")
+        except FAULTS as error:
+            lines.append(f"{backup.name}  cannot be used ({cause(error)})")
+    return lines
+
+
+def mend(path: Path) -> list[str]:
+    with _writing(path) as writer:
+        if not _is_damaged(path):
+            raise InputError(f"The log {path} is not damaged. To go back to an earlier one anyway, {CHOOSE}.")
+        done = writer.recover()
+        while writer.salvage_one():
+            writer.log().pack_one()
+        return [done, f"The log now has {_contents(writer.log())}."]
+
+
+def go_back(path: Path, backup: Path) -> list[str]:
+    if not backup.exists() and (backups_of(path) / backup).exists():
+        backup = backups_of(path) / backup
+    if not backup.is_file():
+        raise InputError(f"There is no file {backup}: {CHOOSE}.")
+    if backup.resolve() == path.resolve():
+        raise InputError(f"{backup} is the log itself: {CHOOSE}.")
+    try:
+        _checked_contents(backup)
+    except sqlite3.Error as error:
+        raise InputError(f"{backup} cannot be used ({error}): {CHOOSE}.") from None
+    with _writing(path) as writer:
+        _is_damaged(path)  # It refuses a file that is not ours to move.
+        done = writer.replace(backup)
+        if recovery.is_from_elsewhere(path, backup):
+            backups.back_up(path)  # Or damage would bring back the log that this one has replaced.
+        lines = [f"The log now has {_contents(writer.log())}."]
+    return lines + [f"The one that it replaces is kept as {done.set_aside}."] * bool(done.set_aside)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[Writer]:
+    try:
+        with closing(Writer(path)) as writer:
+            writer.lock()
+            yield writer
+    except FAULTS as error:
+        raise InputError(explain(path, error)) from None
+
+
+def _is_damaged(path: Path) -> bool:
+    try:
+        with backups.reading(path) as log:
+            log.check()
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return True
+        raise
+    return False
+
+
+def _checked_contents(backup: Path) -> str:
+    with backups.reading(backup) as log:
+        log.check()
+        if not log.last_number():
+            raise sqlite3.DatabaseError("it is empty")
+        return _contents(log)
+
+
+def _contents(log: Log) -> str:
+    if (latest := log.latest()) is None:
+        return "no games"
+    count = log.count()
+    return f"{count:,} game{'s' * (count != 1)}, up to game {latest.id} of {latest.started.astimezone():%Y-%m-%d %H:%M}"

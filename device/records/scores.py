@@ -1,0 +1,59 @@
+"""What each verdict means for the players' records. It is kept as the game goes, so that no query reads a game."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from device.records.story import Call
+
+
+@dataclass(frozen=True)
+class Score:
+    seat: int
+    part: str  # won, slipped, first or runner-up.
+    reaction_ns: int | None = None
+    rival_seat: int | None = None
+    gap_ns: int | None = None
+
+
+def scores_of(call: Call) -> list[Score]:
+    if call.undone or call.outcome not in ("win", "tie", "first", "slip"):
+        return []
+    if call.outcome == "slip":
+        return [Score(seat, "slipped") for seat in call.seats]
+    slaps = sorted((*call.announced.slaps, *(its.slap for its in call.runners_up)), key=lambda slap: slap.counts_ns)
+    # Once the table has overruled the order of the slaps, the gap between them settled nothing.
+    raced = call.seats == tuple(slap.seat for slap in call.announced.slaps) and len(slaps) > 1
+    rivals = {slaps[0].seat: slaps[1].seat, slaps[1].seat: slaps[0].seat} if raced else {}
+    reactions_ns = {slap.seat: slap.reaction_ns for slap in slaps if (slap.reaction_ns or 0) > 0}
+    return [
+        Score(
+            seat,
+            "runner-up" if seat not in call.seats else "first" if call.outcome == "first" else "won",
+            reactions_ns.get(seat) if seat in call.seats else None,
+            rivals.get(seat),
+            call.gap_ns if seat in rivals else None,
+        )
+        for seat in sorted({*call.seats, *rivals})
+    ]
+
+
+def score(db: sqlite3.Connection, game: int, call: Call) -> None:
+    db.execute("DELETE FROM scores WHERE game = ? AND verdict = ?", (game, call.now.number))
+    db.executemany(
+        "INSERT INTO scores SELECT game, :verdict, seat, player, :part, :reaction_ns, :rival_seat, :gap_ns"
+        " FROM seats WHERE game = :game AND seat = :seat",
+        [{"game": game, "verdict": call.now.number, **vars(its)} for its in scores_of(call)],
+    )
+
+
+def total(db: sqlite3.Connection, game: int) -> None:
+    db.execute(
+        """
+        REPLACE INTO totals
+        SELECT seats.player, seats.game, max(seats.seat IN (SELECT value FROM json_each(winners))),
+            count(*) FILTER (WHERE part = 'won'), count(*) FILTER (WHERE part = 'slipped'), count(reaction_ns)
+        FROM seats LEFT JOIN scores USING (game, seat) JOIN games ON id = seats.game
+        WHERE seats.game = ? GROUP BY seats.player
+        """,
+        (game,),
+    )

@@ -1,5 +1,0 @@
-"""The rules of Go Bananas!, as a pure machine: stamped events go in and rulings come out."""
-
-from device.referee.game import RULES_VERSION, Referee
-
-__all__ = ["RULES_VERSION", "Referee"]

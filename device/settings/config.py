@@ -1,0 +1,196 @@
+"""The owner's settings: one TOML file, of which every part is optional."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from device.core.events import Button
+from device.core.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
+from device.io.pins import (
+    LAMP_PINS,
+    PULLED_UP_PINS,
+    REFEREE,
+    REFEREE_PIN,
+    SEAT_COLOURS,
+    USABLE_PINS,
+    Line,
+    pins_for,
+)
+from device.settings.home import config_file
+from device.settings.userfiles import in_any_case, read_toml
+
+FORMAT = 1
+PAGE = "docs/configuration.md"
+USUAL_SEATS = len(LAMP_PINS)
+
+
+def _pin(value: object) -> object:
+    if type(value) is not int or value not in USABLE_PINS:
+        raise ValueError(f"a pin is a BCM number from {USABLE_PINS[0]} to {USABLE_PINS[-1]}, without quotes")
+    return value
+
+
+def _word(value: object) -> object:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+Pin = Annotated[int, BeforeValidator(_pin)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Seat(_Strict):
+    name: str | None = Field(default=None, description="The player's name. Unset, it is the seat's colour.")
+    said_as: str | None = Field(
+        default=None, max_length=2 * MAX_NAME, description="The name spelt as it sounds, if the speaker gets it wrong."
+    )
+    head_start_ms: int = Field(default=Player.head_start_ms, description="Their slaps count as this much earlier.")
+    needs_callout: bool = Field(default=Player.needs_callout, description="With false, a slap alone is a claim.")
+    slap: Pin | None = Field(default=None, description="The slap button's pin.")
+    bananas: Pin | None = Field(default=None, description="The Go Bananas! button's pin.")
+    gator: Pin | None = Field(default=None, description="The Gotcha Gator! button's pin.")
+    splat: Pin | None = Field(default=None, description="The Splat! button's pin.")
+    lamp: int | Literal[False] | None = Field(default=None, description="The lamp's pin, or false for no lamp.")
+
+    @field_validator("lamp", mode="before")
+    @classmethod
+    def _can_go_dark(cls, pin: object) -> object:
+        if pin is not None and pin is not False and _pin(pin) in PULLED_UP_PINS:
+            raise ValueError(f"the Pi pulls pin {pin} up, which would light the lamp, so choose another")
+        return pin
+
+    @model_validator(mode="after")
+    def _can_play(self) -> Self:
+        self.player(SEAT_COLOURS[0])
+        return self
+
+    def player(self, colour: str) -> Player:
+        return Player((self.name or "").strip() or colour, self.head_start_ms, self.needs_callout)
+
+
+class Camera(_Strict):
+    source: int | str = Field(
+        default="auto", description='"auto", "pi", "none" for buttons only, a webcam\'s number, or a video\'s path.'
+    )
+    width: int = Field(default=1280, ge=320, le=1920, description="The width of a frame, in pixels.")
+    fps: int = Field(default=30, ge=10, le=60, description="Frames a second.")
+    mains_hz: Literal[50, 60] = Field(
+        default=50, description="50 or 60, as your mains is, so that lamps do not flicker."
+    )
+
+    @field_validator("source", mode="before")
+    @classmethod
+    def _in_any_spelling(cls, source: object) -> object:
+        word = _word(source)
+        if isinstance(source, int | str) and str(word).isdecimal():
+            return int(source)
+        if not (isinstance(source, str) and word):
+            raise ValueError('it must be "auto", "pi", "none", a webcam\'s number or a video\'s path')
+        return word if word in ("auto", "pi", "none") else source
+
+
+class Sound(_Strict):
+    device: str | None = Field(default=None, description="Part of the speaker's name. Unset, Slapref chooses.")
+    volume: float = Field(default=1.0, ge=0, le=1, description="How loud, as a fraction of full volume.")
+    count: bool = Field(default=False, description='Say "one, two, three" before each flip.')
+
+
+class Web(_Strict):
+    listen: str | None = Field(
+        default=None, description="Unset, only this machine. The Pi's service takes 0.0.0.0, the home network."
+    )
+    port: int = Field(default=8750, ge=0, le=65_535, description="The page's port. If it is taken, a free one is used.")
+    hosts: list[str] = Field(default=[], description="Other names by which browsers reach this machine.")
+
+
+class Config(_Strict):
+    format: int = Field(default=FORMAT, description="The version of this file's layout.")
+    deck: str | None = Field(
+        default=None, min_length=1, description="Unset, it is the deck last taught at the table, or else Slapref's own."
+    )
+    buttons: Annotated[Literal["auto", "gpio", "keys"], BeforeValidator(_word)] = Field(
+        default="auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
+    )
+    referee_pin: Pin = Field(default=REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
+    seats: list[Seat] = Field(default_factory=lambda: [Seat() for _ in range(USUAL_SEATS)])
+    rules: HouseRules = HouseRules()
+    camera: Camera = Camera()
+    sound: Sound = Sound()
+    web: Web = Web()
+
+    @property
+    def seat_numbers(self) -> range:
+        return range(1, len(self.seats) + 1)
+
+    def player(self, seat: int) -> Player:
+        return self.seats[seat - 1].player(SEAT_COLOURS[seat - 1])
+
+    @property
+    def names(self) -> dict[int, str]:
+        return {seat: self.player(seat).name for seat in self.seat_numbers}
+
+    @property
+    def said_as(self) -> dict[int, str]:
+        return {seat: its.said_as for seat, its in enumerate(self.seats, 1) if its.said_as and its.said_as.strip()}
+
+    @property
+    def button_pins(self) -> dict[Line, int]:
+        usual = pins_for(len(self.seats))
+        pins = {
+            (seat, button): getattr(its, button) or usual[seat, button]
+            for seat, its in enumerate(self.seats, 1)
+            for button in Button
+        }
+        return {REFEREE: self.referee_pin} | pins
+
+    @property
+    def lamp_pins(self) -> dict[int, int]:
+        usual = dict(enumerate(LAMP_PINS, 1)) if len(self.seats) <= len(LAMP_PINS) else {}
+        pins = {seat: usual.get(seat) if its.lamp is None else its.lamp for seat, its in enumerate(self.seats, 1)}
+        return {seat: pin for seat, pin in pins.items() if pin}
+
+    @field_validator("format")
+    @classmethod
+    def _known(cls, number: int) -> int:
+        if number != FORMAT:
+            raise ValueError(f"this Slapref reads format {FORMAT}, and not format {number}")
+        return number
+
+    @field_validator("seats")
+    @classmethod
+    def _enough(cls, seats: list[Seat]) -> list[Seat]:
+        if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
+            raise ValueError(
+                f"every seat needs a [[seats]] line, even if it is empty, and there must be {MIN_PLAYERS} to "
+                f"{MAX_PLAYERS} of them, not {len(seats)}"
+            )
+        return seats
+
+    @model_validator(mode="after")
+    def _nothing_is_shared(self) -> Self:
+        uses = [(pin, f"seat {seat}'s {button}") for (seat, button), pin in self.button_pins.items() if seat]
+        uses += [(pin, f"seat {seat}'s lamp") for seat, pin in self.lamp_pins.items()]
+        _once_each((f"pin {pin}", user) for pin, user in [*uses, (self.referee_pin, "referee_pin")])
+        _once_each((f"the name {self.player(seat).name!r}", f"seat {seat}") for seat in self.seat_numbers)
+        return self
+
+
+def _once_each(uses: Iterable[tuple[str, str]]) -> None:
+    users: dict[str, str] = {}
+    for what, user in uses:
+        if (first := users.setdefault(unicodedata.normalize("NFKC", what).casefold(), user)) != user:
+            raise ValueError(f"{what} is used twice, for {first} and {user}")
+
+
+def usual_file() -> Path:
+    return in_any_case(config_file())
+
+
+def load(path: Path | None = None) -> Config:
+    """A file that is named must exist. The usual one need not."""
+    return read_toml(path or usual_file(), Config, PAGE) if path or usual_file().exists() else Config()

@@ -1,0 +1,56 @@
+"""The commented configuration that `slapref config --example` prints, made from the model and its defaults."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+
+from pydantic import BaseModel
+
+from device.core.events import Button
+from device.io.pins import SEAT_COLOURS
+from device.settings.config import PAGE, Config, Seat
+from device.settings.home import OWN_DECK
+from device.settings.userfiles import toml_value
+
+# The referee's own dataclass has nowhere to keep these.
+RULES = {
+    "tie_window_ms": "Slaps this close together are a tie.",
+    "callout_window_ms": "The longest gap between a slap and its callout.",
+    "time_limit_s": "After this long, the most cards wins. Unset, there is no limit.",
+    "cool_off": "From a player's third slip on, each also costs the next round.",
+    "gator_takes_all": "Gotcha Gator! wins every pile.",
+}
+# For keys that are unset by default.
+SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "device": "USB", "listen": "0.0.0.0"}
+
+OPENING = f"""\
+# Slapref's settings, all at their defaults. Any of them may be left out. See {PAGE}.
+# To set a key that has a # in front, remove the #. Check your changes with `slapref config`.
+"""
+SEATS = """
+# One [[seats]] line for each seat of the box, in order. A SEAT THAT IS NOT LISTED DOES NOT EXIST: keep its
+# line even if you set nothing under it. A sixth seat takes the lamps' pins, so six seats have no lamps."""
+
+
+def example() -> str:
+    usual = Config()
+    lines = [OPENING, *_model(usual, SUGGESTIONS), "\n[camera]", *_model(usual.camera, SUGGESTIONS)]
+    lines += ["\n[sound]", *_model(usual.sound, SUGGESTIONS), "\n[web]", *_model(usual.web, SUGGESTIONS)]
+    lines += ["\n[rules] # Their ranges are in docs/rules.md.", *_keys(asdict(usual.rules), RULES, SUGGESTIONS), SEATS]
+    for seat in usual.seat_numbers:
+        pins = {button.value: usual.button_pins[seat, button] for button in Button}
+        implied = {"name": usual.names[seat], "said_as": usual.names[seat], "lamp": usual.lamp_pins[seat], **pins}
+        lines += [f"\n[[seats]] # Seat {seat}, {SEAT_COLOURS[seat - 1].lower()}", *_model(Seat(), implied, seat == 1)]
+    return "\n".join(lines) + "\n"
+
+
+def _model(model: BaseModel, suggestions: Mapping[str, object], explained: bool = True) -> Iterator[str]:
+    notes = {key: field.description for key, field in type(model).model_fields.items() if field.description}
+    return _keys({key: getattr(model, key) for key in notes}, notes if explained else None, suggestions)
+
+
+def _keys(
+    values: Mapping[str, object], notes: Mapping[str, str] | None, suggestions: Mapping[str, object]
+) -> Iterator[str]:
+    for key, value in values.items():
+        line = f"# {key} = {toml_value(suggestions[key])}" if value is None else f"{key} = {toml_value(value)}"
+        yield f"{line:<26}# {notes[key]}" if notes else line

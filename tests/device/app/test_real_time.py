@@ -1,0 +1,19 @@
+from dataclasses import replace
+
+from device.records.recording import Recording
+from device.sim.players import play, usual_setup
+from tests.live import play_live, record_simulated
+
+
+def test_play_referees_a_video_in_real_time_through_to_the_logged_result(slapref, tmp_path):
+    script = play(replace(usual_setup(3), cards=6), 6)
+    assert any(line.get("outcome") == "win" for line in script.record)
+    folder = record_simulated(script, 6, tmp_path / "game")
+    # Early delivery changes no stamp, and keeps a busy machine from making the test's own presses late.
+    play_live(Recording(folder, 6), "slapref", script.setup.rules, ahead_ms=400)
+
+    (game,) = slapref("history", "--json").lines
+    assert (game["source"], game["winners"]) == ("play", script.record[-1]["winners"])
+    *rulings, replayed = slapref("replay", 1, "--json").lines
+    assert script.disagreement(rulings) is None
+    assert replayed["match"]

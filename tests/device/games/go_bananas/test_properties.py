@@ -1,0 +1,205 @@
+"""What holds for every game, however it is played."""
+
+from collections import defaultdict, deque
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+
+from device.core.events import Event, Press, TableEvent
+from device.core.ledger import BOX, DRIFT, LOOSE, draw, pile
+from device.core.rulings import Amended, Outcome, Reopened, Result, Ruling, RunnerUp, Told, Verdict
+from device.games.go_bananas import Referee, claims
+from device.games.go_bananas.timeline import Timeline
+from device.records.codec import decode, decode_setup, encode, encode_setup
+from device.records.replay import replay
+from device.speech.ruling_text import RulingText
+from tests.device.games.go_bananas.games import Game, chaotic, seeds, simulated
+
+either_kind = pytest.mark.parametrize(("make", "examples"), [(simulated, 20), (chaotic, 150)])
+
+
+def for_many(make, examples):
+    """Runs the decorated check at once, on this many games."""
+
+    def run(check):
+        @settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+        @given(seeds)
+        def on_game(seed):
+            check(make(seed), Random(seed))
+
+        on_game()
+
+    return run
+
+
+def told_everything(game):
+    referee = Referee(game.setup)
+    for event in game.events:
+        referee.hear(event)
+    return referee
+
+
+def log_of(game):
+    return told_everything(game).advance(game.end_ns)
+
+
+@either_kind
+def test_cards_are_conserved(make, examples):
+    @for_many(make, examples)
+    def check(game, rng):
+        referee = told_everything(game)
+        places = [BOX, LOOSE, *map(draw, game.setup.seats), *map(pile, game.setup.spots)]
+        for event in game.events:
+            referee.advance(event.at_ns)
+            counts = [referee.ledger[place] for place in places]
+            assert min(counts) >= 0
+            assert sum(counts) + referee.ledger[DRIFT] == game.setup.cards
+        if make is simulated:  # Fair play needs no card to be invented or written off.
+            assert referee.ledger[DRIFT] == referee.ledger[LOOSE] == 0
+
+
+@either_kind
+def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, examples, monkeypatch):
+    next_step, steps_left = Timeline.next_step, 0
+
+    def counted(timeline):
+        nonlocal steps_left
+        steps_left -= 1
+        assert steps_left > 0, "the referee is going round in circles"
+        return next_step(timeline)
+
+    monkeypatch.setattr(Timeline, "next_step", counted)
+
+    @for_many(make, examples)
+    def check(game, rng):
+        nonlocal steps_left
+        steps_left = 20 * len(game.events)
+        log = log_of(game)
+        assert [line.at_ns for line in log] == sorted(line.at_ns for line in log)
+        assert sum(isinstance(line, Event) for line in log) == len(game.events)
+        verdicts = [line for line in log if isinstance(line, Verdict)]
+        assert [verdict.number for verdict in verdicts] == list(range(1, len(verdicts) + 1))
+        closed = [it.round for it in verdicts if it.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)]
+        assert len(closed) == len(set(closed))
+        endings = [type(line) for line in log if isinstance(line, Result | Reopened)]
+        assert endings == ([Result, Reopened] * len(endings))[: len(endings)]
+        assert all(line.behind_ns >= 0 for line in log if isinstance(line, RunnerUp))
+        assert "" not in [RulingText(game.setup).tell(line) for line in log if isinstance(line, Ruling)]
+
+
+@either_kind
+def test_delaying_and_interleaving_the_sources_changes_nothing(make, examples):
+    @for_many(make, examples)
+    def check(game, rng):
+        sources = defaultdict(deque)
+        for event in game.events:
+            sources[event.seat if isinstance(event, Press) else str(isinstance(event, TableEvent))].append(event)
+        referee, log = Referee(game.setup), []
+        while waiting := [source for source in sources.values() if source]:
+            log += referee.advance(min(source[0].at_ns for source in waiting) - rng.choice([1, 1, 10**7, 10**9]))
+            source = rng.choice(waiting)
+            for _ in range(min(len(source), rng.choice([1, 1, 3, 50]))):
+                referee.hear(source.popleft())
+        assert log + referee.advance(game.end_ns) == log_of(game)
+
+
+@either_kind
+def test_replaying_a_stored_log_gives_the_same_game(make, examples):
+    @for_many(make, examples)
+    def check(game, rng):
+        log = log_of(game)
+        replayed = replay(decode_setup(encode_setup(game.setup)), [decode(*encode(line)) for line in log])
+        assert replayed.again == replayed.logged == [line for line in log if isinstance(line, Ruling)]
+
+
+def renumbered(game, seats, spots):
+    """The same people doing the same things, under other numbers. Each map is from old to new."""
+    setup = game.setup
+    players = tuple(setup.player(old) for old in sorted(seats, key=seats.get))
+    spot_seats = tuple(seats[setup.seat_at(old)] for old in sorted(spots, key=spots.get))
+    events = [
+        replace(
+            event,
+            **{key: new[getattr(event, key)] for key, new in [("seat", seats), ("spot", spots)] if hasattr(event, key)},
+        )
+        for event in game.events
+    ]
+    return Game(replace(setup, players=players, spot_seats=spot_seats), events)
+
+
+def story(game, seats, spots):
+    """The rulings under these numbers, in a form that does not depend on the order of seats or spots."""
+    lines, notices = [], []
+    for line in log_of(game):
+        line = replace(line.verdict, at_ns=line.at_ns) if isinstance(line, Amended) else line
+        if isinstance(line, Verdict):
+            piles = {spots[spot] for spot in line.spots}
+            told = line.outcome, line.reason, line.callout, [seats[seat] for seat in line.seats], piles
+        elif isinstance(line, RunnerUp):
+            told = seats[line.slap.seat], line.behind_ns
+        elif isinstance(line, Result):
+            told = {seats[seat] for seat in line.winners}
+        elif isinstance(line, Told):
+            notices.append((line.at_ns, seats[line.seat], line.notice))
+            continue
+        elif isinstance(line, Ruling):
+            told = type(line)
+        else:
+            continue
+        lines.append(
+            (line.at_ns, told, {seats[n]: cards for n, cards in enumerate(getattr(line, "draw_cards", ()), 1)})
+        )
+    return lines, sorted(notices)
+
+
+def shuffled(numbers, rng):
+    return dict(zip(numbers, rng.sample(numbers, len(numbers)), strict=True))
+
+
+def unchanged(numbers):
+    return {number: number for number in numbers}
+
+
+def never_simultaneous(game):
+    """Equal times are a stated tie-break, so each event is moved by its own few nanoseconds."""
+    events = [
+        replace(event, **{key: getattr(event, key) + n for key in ("at_ns", "since_ns") if hasattr(event, key)})
+        for n, event in enumerate(game.events)
+    ]
+    return Game(game.setup, events)
+
+
+@either_kind
+def test_renumbering_the_seats_only_renumbers_the_rulings(make, examples):
+    @for_many(make, examples)
+    def check(game, rng):
+        game, seats, spots = never_simultaneous(game), shuffled(game.setup.seats, rng), unchanged(game.setup.spots)
+        assert story(renumbered(game, seats, spots), unchanged(seats), spots) == story(game, seats, spots)
+
+
+@either_kind
+def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, examples, monkeypatch):
+    largest, tie_breaks_ns = claims.largest, []
+
+    def watched(table, pairs):
+        cards = [table.ledger[pile(one)] + table.ledger[pile(other)] for one, other in pairs]
+        if cards.count(max(cards)) > 1:
+            tie_breaks_ns.append(table.timeline.now_ns)
+        return largest(table, pairs)
+
+    monkeypatch.setattr(claims, "largest", watched)
+
+    @for_many(make, examples)
+    def check(game, rng):
+        setup, game = game.setup, never_simultaneous(game)
+        seats, spots = shuffled(setup.seats, rng), shuffled(setup.spots, rng)
+        for seat in setup.seats:  # The first of a player's two spots stays the first.
+            spots |= zip(setup.spots_of(seat), sorted(spots[spot] for spot in setup.spots_of(seat)), strict=True)
+        tie_breaks_ns.clear()
+        ours = story(game, seats, spots)
+        theirs = story(renumbered(game, seats, spots), unchanged(seats), unchanged(spots))
+        until_ns = min(tie_breaks_ns, default=game.end_ns)
+        for our, their in zip(ours, theirs, strict=True):
+            assert [line for line in our if line[0] < until_ns] == [line for line in their if line[0] < until_ns]

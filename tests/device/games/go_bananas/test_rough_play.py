@@ -1,0 +1,154 @@
+"""Flips that the camera missed, counts that have drifted, and players who do not do as they are told."""
+
+import pytest
+
+from device.core.events import SetDrawCards
+from device.core.rulings import Reason
+from device.sim.marking import Grade
+from device.sim.mishaps import RATES
+from device.sim.players import usual_setup
+from tests.benchmarks import rough_play
+from tests.device.games.go_bananas.play import Table
+
+
+@pytest.fixture
+def table():
+    return Table().next_round("red-1 red-2 red-3")
+
+
+def test_a_claim_that_may_rest_on_a_stray_card_is_void(table):
+    assert table.next_round("red-4 - red-2").stray().wait(500).claim(1, "bananas").listen() == ["void 1"]
+    assert table.verdict.reason is Reason.MISSING_CARD
+
+
+@pytest.mark.parametrize(("card", "said"), [("blue-4", "win 1 takes 1+2"), ("blue-3", "void 1")])
+def test_a_stray_card_that_was_read_can_win_a_claim_but_not_lose_one(table, card, said):
+    assert table.next_round("red-4 - red-2").stray(card).wait(500).claim(1, "bananas").listen() == [said]
+
+
+def test_it_goes_with_its_pile_once_it_is_pushed_on(table):
+    table.next_round("red-4 - red-2").stray("blue-4").wait(500).claim(1, "bananas").wait(500)
+    assert table.flip("- blue-4 -").wait(500).take(1, 2).draw_cards == [12, 8, 8]
+
+
+def test_a_stray_voids_a_claim_even_if_the_hand_that_dropped_it_passed_for_a_flip(table):
+    assert table.next_round("red-4 red-2 red-1").stray().wait(500).claim(1, "bananas").listen() == ["void 1"]
+
+
+@pytest.mark.parametrize(("second", "said"), [("bananas", ["void 1"]), ("splat", ["early 1", "early 3"])])
+def test_two_who_call_the_same_missing_pair_may_have_seen_a_card_that_the_camera_missed(table, second, said):
+    assert table.next_round("red-4 - red-2").claim(1, "bananas").wait(100).claim(3, second).listen() == said
+
+
+def test_a_round_may_be_complete_if_the_player_it_waits_for_is_nearly_out(table):
+    table.correct(SetDrawCards, 2, 1).wait(1).said()
+    assert table.next_round("red-4 - red-2").claim(1, "splat").listen() == ["void 1"]
+
+
+def test_nobody_is_fined_on_a_flip_that_was_presumed_from_a_penalty_being_paid(table):
+    table.claim(2, "gator").wait(2000).tuck(2).wait(500).flip("red-4 - red-2").wait(1000).claim(1, "bananas")
+    assert table.listen() == ["slip 2", "void 1"]
+
+
+def test_nor_when_one_of_the_last_two_has_shifted_their_pile_and_the_other_may_be_late(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-2 red-4 -").wait(1500).square(1).said()
+    assert table.wait(300).claim(2, "gator").listen() == ["void 2"]
+
+
+def test_nor_in_a_round_that_began_with_a_pile_being_put_back(table):
+    table.take(1).next_round("red-4 - -").wait(800).flip("- red-3 red-2").wait(600).claim(2, "gator")
+    assert table.listen() == ["void 2"]
+
+
+def test_nor_while_a_player_just_counted_out_goes_on_slapping(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-2 red-4 -").said()
+    assert table.claim(1, "gator").wait(200).slap(3).listen() == ["void 1"]
+
+
+def test_nor_on_the_top_of_a_player_whose_last_card_may_have_come_unseen(table):
+    table.correct(SetDrawCards, 3, 1).next_round("red-2 red-4 -").next_round("red-3 red-1 -")
+    table.next_round("red-4 red-2 -").next_round("red-1 red-3 -").said()
+    assert table.claim(1, "bananas").listen() == ["void 1"]
+    assert table.pass_over(3).next_round("red-2 red-4 -").claim(1, "bananas").listen() == ["slip 1"]
+
+
+def test_a_void_for_cards_that_were_still_hidden_closes_the_round_that_they_begin(table):
+    table.wait(1500).cover(1, 2, 3).wait(700).claim(1, "bananas").wait(100)
+    table.show(1, "red-4").show(2, "blue-4").show(3, "red-1").wait(500).claim(2, "bananas")
+    assert table.listen() == ["void 1"]
+    assert table.round == 2
+
+
+def test_a_late_card_replaces_one_presumed_from_a_passing_arm(table):
+    table.wait(2000).flip("red-4 - red-2").pass_over(2).next_round("- blue-4 -").claim(1, "bananas")
+    assert table.listen() == ["win 1 takes 1+2"]
+    assert table.round == 2
+
+
+def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
+    table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
+    assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
+
+
+def test_the_game_does_not_end_while_an_arm_hides_whether_the_other_player_flipped(table):
+    table.correct(SetDrawCards, 2, 0).correct(SetDrawCards, 3, 0).wait(1000).cover(2)
+    assert table.next_round("red-4 - -").wait(1000).result is None
+
+
+def test_nobody_is_fined_while_an_out_players_spot_has_long_been_hidden(table):
+    table.correct(SetDrawCards, 3, 0).take(3).cover(3).next_round("red-2 red-4 -").next_round("red-3 red-1 -").said()
+    assert table.claim(1, "bananas").listen() == ["void 1"]
+
+
+def test_a_pile_put_back_while_the_game_was_thought_over_is_live_when_it_goes_on(table):
+    table.correct(SetDrawCards, 2, 0).correct(SetDrawCards, 3, 0).take(3).wait(6000).flip("- - red-3").wait(5000)
+    table.next_round("blue-3 red-4 -").claim(1, "bananas")
+    assert table.listen()[-1] == "win 1 takes 1+3"
+
+
+def test_a_player_who_is_asked_and_still_does_not_flip_is_out_until_they_do(table):
+    table.next_round("red-2 red-3 -").next_round("red-3 red-4 -").next_round("red-4 red-1 -")
+    assert table.next_round("red-1 red-2 -").said() == ["asked 3", "out 3", "recounted"]
+    assert table.draw_cards == [5, 5, 0]
+    assert table.next_round("red-2 red-3 red-4").said() == ["back-in 3"]
+    assert table.draw_cards == [4, 4, 8]
+
+
+def test_the_old_top_of_a_player_whose_count_is_in_doubt_wins_nothing_if_their_card_is_on_its_way(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-2 red-3 red-4").said()
+    table.next_round("blue-4 red-1 -").claim(1, "bananas").wait(700).flip("- - gator-2")
+    assert table.listen() == ["early 1"]
+
+
+def test_won_piles_left_lying_go_back_into_the_count(table):
+    table.next_round("red-2 blue-2 red-4").claim(3, "bananas").next_round("red-1 red-3 red-2")
+    assert table.said() == ["win 3 takes 1+2", "recounted"]
+    assert (table.draw_cards, table.piles) == ([7, 7, 7], [3, 3, 3])
+
+
+def test_a_wrong_pile_taken_instead_is_counted_as_the_winners():
+    table = Table().next_round("red-1 red-2 -").next_round("red-2 blue-2 red-4").claim(1, "bananas")
+    table.wait(500).take(1, 3).next_round("red-1 red-3 red-2")
+    assert (table.draw_cards, table.piles) == ([10, 7, 8], [1, 3, 1])
+
+
+def test_piles_swept_away_and_flipped_over_leave_the_count(table):
+    table.take(1, 2, 3).next_round("red-2 blue-2 red-4").claim(3, "bananas")
+    assert table.listen() == ["win 3 takes 1+2"]
+    assert table.draw_cards == [8, 8, 10]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rough_game_ends_with_no_innocent_fined(seed):
+    played = rough_play.as_events(usual_setup(2 + seed % 5), seed)
+    grades = [mark.grade for mark in played.marks]
+    assert played.family.luck.struck
+    assert not played.stuck
+    assert not any(mark.innocents for mark in played.marks)
+    assert grades.count(Grade.RIGHT) > 0.8 * len(grades)
+
+
+def test_the_marking_catches_a_referee_that_sees_no_pairs(monkeypatch):
+    monkeypatch.setattr("device.games.go_bananas.claims.pairs_on", lambda tops: {})
+    played = rough_play.as_events(usual_setup(3), 0, dict.fromkeys(RATES, 0))
+    assert any(mark.innocents and mark.grade is Grade.WRONG for mark in played.marks)

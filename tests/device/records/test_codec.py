@@ -1,0 +1,23 @@
+from typing import get_args
+
+import pytest
+
+from device.core import events, rulings
+from device.core.setup import HouseRules, Player, Setup
+from device.records import codec
+from tests.device.records.examples import AT, STORED
+
+
+def test_there_is_an_example_of_every_event_and_ruling():
+    assert {type(line) for line, _, _ in STORED} == {*get_args(events.Event), *get_args(rulings.Ruling)}
+
+
+@pytest.mark.parametrize(("line", "name", "rest"), STORED, ids=[name for _, name, _ in STORED])
+def test_a_line_comes_back_as_it_went_in_and_as_format_1_stored_it(line, name, rest):
+    assert repr(codec.decode(*codec.encode(line))) == repr(line)  # Unlike ==, this tells an enum from its string.
+    assert codec.decode(name, f'{{"at_ns":{AT}{rest}}}') == line
+
+
+def test_a_setup_keeps_its_house_rules():
+    setup = Setup((Player("Zoë", 400, False), Player("Ben")), (1, 1, 2, 2), 40, HouseRules(0, 500, 60, True, True))
+    assert codec.decode_setup(codec.encode_setup(setup)) == setup
