@@ -22,6 +22,7 @@ BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.
 class Frame:
     at_ns: int
     picture: Picture
+    stale: bool = False  # A newer frame is already waiting, so spend as little as possible on this one.
 
 
 @dataclass(frozen=True)
