@@ -19,12 +19,12 @@ from device.decks import deck_store
 from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.panel import open_panel
-from device.io.pins import REFEREE
 from device.io.speaker import Speaker
 from device.pipeline.pipeline import Frame
 from device.records import recorder
 from device.settings.config import Config
 from device.settings.home import table_file
+from device.settings.pins import REFEREE
 from device.settings.saved_table import SavedTable
 from device.sim.script import Push
 from device.sim.switches import StampedPin, bounced

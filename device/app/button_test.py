@@ -5,7 +5,7 @@ from collections import Counter
 from device.app.board import Phase
 from device.app.station import PAGE, Station
 from device.core.time import SECOND
-from device.io.pins import REFEREE, Line
+from device.settings.pins import REFEREE, Line
 from device.speech.prompts import Prompt
 
 IDLE_NS = 120 * SECOND

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from device.core.events import Button, Press
 from device.core.time import MS, SECOND
-from device.io.pins import REFEREE
+from device.settings.pins import REFEREE
 
 TWICE_WITHIN_NS = 350 * MS
 LONGEST_TAP_NS = SECOND  # Let go between this and a hold, it means nothing: someone thought better of it.

@@ -13,8 +13,8 @@ from device.app.station import Station
 from device.core.errors import InputError
 from device.core.setup import MIN_PLAYERS
 from device.decks.teach import add_cards
-from device.io.pins import SEAT_COLOURS
 from device.settings.home import OWN_DECK
+from device.settings.pins import SEAT_COLOURS
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 from device.speech.voice import Name

@@ -12,7 +12,7 @@ from device.app.station import Station
 from device.core.cards import Callout
 from device.core.events import Button
 from device.core.time import SECOND
-from device.io.pins import SEAT_COLOURS, Line
+from device.settings.pins import SEAT_COLOURS, Line
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 from device.speech.ruling_text import CALLS

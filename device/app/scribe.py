@@ -8,10 +8,10 @@ from device.app.overview import Reminders
 from device.app.station import Station
 from device.core.events import Event
 from device.core.rulings import Amended, First, RoundBegan, Ruling, Undone, Verdict
-from device.io.pins import SEAT_COLOURS
 from device.records.keeper import Keeper
 from device.records.scorecard import scorecard
 from device.records.story import Story
+from device.settings.pins import SEAT_COLOURS
 from device.speech.announcer import Announcer
 from device.speech.ruling_text import RulingText
 

@@ -18,9 +18,9 @@ from device.io.button_health import ButtonHealth
 from device.io.debounce import Debouncer
 from device.io.lamps import Lamps
 from device.io.panel import Panel
-from device.io.pins import REFEREE
 from device.io.watchdog import Watchdog
 from device.settings.config import Config
+from device.settings.pins import REFEREE
 from device.speech.prompts import ANSWERS, Prompt
 from device.speech.ruling_text import RulingText
 from device.speech.voice import Name, Part, Voice

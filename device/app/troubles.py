@@ -7,7 +7,7 @@ from device.app.moments import Moment
 from device.app.station import Station
 from device.core.time import MS, SECOND
 from device.io.button_health import Trouble
-from device.io.pins import REFEREE
+from device.settings.pins import REFEREE
 from device.speech.prompts import Prompt
 from device.speech.voice import Name, Part
 

@@ -14,9 +14,9 @@ def config(
 ) -> None:
     """Say where the configuration file is, and check it."""
     from device.core.events import Button
-    from device.io.pins import SEAT_COLOURS
     from device.settings import example_config
     from device.settings.config import load, usual_file
+    from device.settings.pins import SEAT_COLOURS
 
     if example:
         print(example_config.example(), end="")

@@ -9,8 +9,8 @@ from device.doctor.findings import Finding, Health
 from device.io.debounce import Debouncer
 from device.io.lamps import Lamps
 from device.io.panel import Panel
-from device.io.pins import REFEREE, Line
 from device.settings.config import Config
+from device.settings.pins import REFEREE, Line
 
 AT_REST_NS = SECOND
 PRESS_WITHIN_NS = 10 * SECOND

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from device.core.time import MS, SECOND
 from device.io.debounce import CLOSED_NS, QUIET_NS, Edge
-from device.io.pins import Line
+from device.settings.pins import Line
 
 # Counting edges would blame a bouncy switch. A stir is an edge with all its bounce, so that a press makes two.
 BOUNCE_NS = 12 * MS

@@ -13,7 +13,7 @@ from gpiozero import Factory, InputDevice
 
 from device.core.time import MS, SECOND
 from device.io.debounce import Edge
-from device.io.pins import Line
+from device.settings.pins import Line
 
 PATIENCE_NS = 200 * MS  # An edge that takes longer than this is not coming.
 BRIEFEST_PRESS_NS = 40 * MS

@@ -8,7 +8,7 @@ from itertools import count
 
 from device.core.events import Button, Press
 from device.core.time import MS
-from device.io.pins import Line
+from device.settings.pins import Line
 
 QUIET_NS = 20 * MS  # Bounce lasts a few milliseconds. A line open for this long has really been released.
 CLOSED_NS = 2 * MS  # Less contact than this is electrical noise,

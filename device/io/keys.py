@@ -14,7 +14,7 @@ from device.core.errors import InputError
 from device.core.events import Button
 from device.core.time import MS, SECOND
 from device.io.debounce import QUIET_NS, Edge
-from device.io.pins import REFEREE, Line
+from device.settings.pins import REFEREE, Line
 
 # Slap, bananas, gator, splat: four keys in a row for one hand. The first four seats have a corner each.
 SEAT_KEYS = ("qwer", "uiop", "zxcv", "m,./", "fghj", "5678")

@@ -10,8 +10,8 @@ from device.core.time import MS
 from device.io import gpio, keys
 from device.io.buttons import Buttons
 from device.io.debounce import Edge
-from device.io.pins import Line
 from device.settings.config import Config
+from device.settings.pins import Line
 
 # Late edges are waited for, once their pin shows the change. So this need only outlast a bounce: up to about 6 ms.
 BUTTON_LAG_NS = 8 * MS

@@ -9,7 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from device.core.events import Button
 from device.core.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
-from device.io.pins import (
+from device.settings.home import config_file
+from device.settings.pins import (
     LAMP_PINS,
     PULLED_UP_PINS,
     REFEREE,
@@ -19,7 +20,6 @@ from device.io.pins import (
     Line,
     pins_for,
 )
-from device.settings.home import config_file
 from device.settings.userfiles import in_any_case, read_toml
 
 FORMAT = 1

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pydantic import BaseModel
 
 from device.core.events import Button
-from device.io.pins import SEAT_COLOURS
 from device.settings.config import PAGE, Config, Seat
 from device.settings.home import OWN_DECK
+from device.settings.pins import SEAT_COLOURS
 from device.settings.userfiles import toml_value
 
 # The referee's own dataclass has nowhere to keep these.

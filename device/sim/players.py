@@ -7,7 +7,7 @@ from device.core.events import Button
 from device.core.setup import HouseRules, Player, Setup, usual_spots
 from device.core.time import MS, SECOND
 from device.decks.printable import COUNTS
-from device.io.pins import SEAT_COLOURS
+from device.settings.pins import SEAT_COLOURS
 from device.sim.scorekeeper import Attempt, Scorekeeper, Spoils, calls_on
 from device.sim.script import Errand, Push, Reach, Script
 

@@ -9,7 +9,7 @@ from gpiozero.pins.mock import MockFactory, MockPin
 
 from device.io.buttons import Buttons
 from device.io.debounce import Edge
-from device.io.pins import pins_for
+from device.settings.pins import pins_for
 from device.sim.script import Push
 
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from device.core.cards import KINDS
-from device.io.pins import SEAT_COLOURS
+from device.settings.pins import SEAT_COLOURS
 from device.speech import waves
 from device.speech.phrases import Phrase
 from device.speech.prompts import Prompt

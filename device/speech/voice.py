@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from device.io.pins import SEAT_COLOURS
 from device.io.speaker import Speaker
 from device.settings.home import names_folder
+from device.settings.pins import SEAT_COLOURS
 from device.speech import chimes, clips, waves
 from device.speech.chimes import Chime
 from device.speech.names import sounds_of

@@ -3,8 +3,8 @@
 import math
 
 from device.core.setup import HouseRules
-from device.io.pins import PULLED_UP_PINS
 from device.settings.config import Config
+from device.settings.pins import PULLED_UP_PINS
 
 LOGIC_V, SUPPLY_V = 3.3, 5.1
 LOW_V, HIGH_V, OUTPUT_V = 0.8, 2.0, 2.6  # A Pi 4 surely reads low, surely reads high, and at least drives.

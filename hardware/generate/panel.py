@@ -7,7 +7,7 @@ from reportlab.graphics import renderPDF
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from device.io.pins import SEAT_COLOURS
+from device.settings.pins import SEAT_COLOURS
 from hardware.generate.sheet import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sheet, seat_name, tint
 
 PAGE = (279, 210)  # Letter's length and A4's width, so that it fits on either without being shrunk.

@@ -3,8 +3,8 @@
 from gpiozero.pins.pi import PiBoardInfo
 
 from device.core.events import Button
-from device.io.pins import REFEREE
 from device.settings.config import Config, Seat
+from device.settings.pins import REFEREE
 from hardware.generate.sheet import FAINT, INK, PALE, RED, WHITE, Sheet, seat_name, tint
 
 PI_4 = 0xC03114  # A Pi 5's header is the same.

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from reportlab.graphics import renderSVG, shapes
 from reportlab.lib.colors import HexColor
 
-from device.io.pins import SEAT_COLOURS
+from device.settings.pins import SEAT_COLOURS
 
 Point = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]

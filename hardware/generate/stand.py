@@ -2,8 +2,8 @@
 
 import math
 
-from device.io.pins import SEAT_COLOURS
 from device.settings.config import USUAL_SEATS
+from device.settings.pins import SEAT_COLOURS
 from hardware.generate import panel
 from hardware.generate.lens import CARD_LENGTH, CARD_WIDTH, MODULE_3, PLAY_AREA, RING_RADIUS
 from hardware.generate.sheet import BLUE, FAINT, INK, PALE, SKY, WHITE, WOOD, Point, Sheet, tint

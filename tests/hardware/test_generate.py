@@ -9,8 +9,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.lib.units import mm
 
 from device.core.events import Button
-from device.io.pins import PULLED_UP_PINS, SEAT_COLOURS, SEAT_PINS
 from device.settings.config import Config
+from device.settings.pins import PULLED_UP_PINS, SEAT_COLOURS, SEAT_PINS
 from hardware import generate
 from hardware.generate import FOLDER, PAGES, PICTURES, TABLES, circuit, lens, panel, pin_map, stand, wiring
 
@@ -63,7 +63,7 @@ def test_the_template_is_up_to_date(fresh):
 
 
 def test_a_moved_pin_shows_in_the_map_and_both_diagrams(fresh, monkeypatch):
-    monkeypatch.setattr("device.io.pins.SEAT_PINS", (SEAT_PINS[2], SEAT_PINS[1], SEAT_PINS[0], *SEAT_PINS[3:]))
+    monkeypatch.setattr("device.settings.pins.SEAT_PINS", (SEAT_PINS[2], SEAT_PINS[1], SEAT_PINS[0], *SEAT_PINS[3:]))
     assert generate.filled(page("pins.md")) != page("pins.md")
     for name in ("header", "wiring"):
         assert drawn(PICTURES[name]().svg()) != drawn(fresh[f"pictures/{name}.svg"])

@@ -17,9 +17,9 @@ from device.cli import terminal
 from device.core.events import Button
 from device.core.time import MS, SECOND
 from device.io.panel import open_panel
-from device.io.pins import REFEREE
 from device.settings.config import Config
 from device.settings.home import table_file
+from device.settings.pins import REFEREE
 from device.settings.saved_table import SavedTable
 from device.sim.script import Push
 from device.sim.switches import StampedPin, bounced

@@ -7,10 +7,10 @@ import pytest
 from device.core.events import Button
 from device.core.time import MS
 from device.io.debounce import Edge
-from device.io.pins import REFEREE
 from device.records import store
 from device.records.keeper import open_keeper
 from device.settings import stored
+from device.settings.pins import REFEREE
 from device.speech.prompts import Prompt
 from tests.device.app.test_match import green_wins, start
 

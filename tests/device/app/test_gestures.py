@@ -3,7 +3,7 @@ import pytest
 from device.app.gestures import Alone, Gestures, WithSlap
 from device.core.events import Button, Press
 from device.core.time import MS
-from device.io.pins import REFEREE
+from device.settings.pins import REFEREE
 
 
 def read(held, slaps=(), step_ms=10):

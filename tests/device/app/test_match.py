@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device.io.pins import REFEREE
 from device.records import recorder
+from device.settings.pins import REFEREE
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 from tests.device.app.family import SIZE

@@ -10,8 +10,8 @@ from device.doctor.findings import Health
 from device.doctor.walk import Walk
 from device.io.debounce import Edge
 from device.io.panel import Panel
-from device.io.pins import REFEREE
 from device.settings.config import Config, Seat
+from device.settings.pins import REFEREE
 
 CONFIG = Config(seats=[Seat(name="Ada"), Seat(name="Ben")])
 GATOR, SPLAT = (1, Button.GATOR), (1, Button.SPLAT)

@@ -12,7 +12,7 @@ from device.core.events import Button, Press
 from device.core.time import MS, SECOND
 from device.io.buttons import PATIENCE_NS, TURNS_NS, Buttons
 from device.io.debounce import Debouncer, Edge
-from device.io.pins import pins_for
+from device.settings.pins import pins_for
 from device.sim.script import Push
 from device.sim.switches import StampedPin, Switches
 

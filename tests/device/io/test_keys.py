@@ -16,8 +16,8 @@ from device.io import keys
 from device.io.debounce import Debouncer
 from device.io.keys import SEAT_KEYS, SHIFTED_SLAPS, Keystrokes
 from device.io.panel import open_panel
-from device.io.pins import REFEREE, pins_for
 from device.settings.config import Config, Seat
+from device.settings.pins import REFEREE, pins_for
 
 KEYS = Config(buttons="keys", seats=[Seat(name="Ada"), Seat()])
 

@@ -11,8 +11,8 @@ from device.core.errors import InputError
 from device.io import gpio
 from device.io.debounce import Edge
 from device.io.panel import open_panel, uses_keys
-from device.io.pins import REFEREE
 from device.settings.config import Config
+from device.settings.pins import REFEREE
 
 GPIO = Config(buttons="gpio")
 

@@ -7,9 +7,9 @@ import pytest
 from device.core.errors import InputError
 from device.core.events import Button
 from device.core.setup import HouseRules, Player
-from device.io.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, USABLE_PINS, pins_for
 from device.settings.config import Camera, Config, Seat, Sound, Web, load
 from device.settings.example_config import example
+from device.settings.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, USABLE_PINS, pins_for
 from device.settings.userfiles import toml_value
 
 PAGE = (Path(__file__).parents[3] / "docs" / "configuration.md").read_text(encoding="utf-8")

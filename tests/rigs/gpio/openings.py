@@ -11,8 +11,8 @@ from gpiozero import LED
 
 from device.io.gpio import open_header
 from device.io.panel import open_panel
-from device.io.pins import REFEREE
 from device.settings.config import Config
+from device.settings.pins import REFEREE
 from tests.rigs.gpio.board import PI_4, PI_5, board, forked, switch
 from vision.errors import InputError
 

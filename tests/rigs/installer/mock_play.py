@@ -7,7 +7,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from device.cli import main
 from device.io import gpio
-from device.io.pins import REFEREE_PIN
+from device.settings.pins import REFEREE_PIN
 
 if __name__ == "__main__":
     pins = MockFactory(pin_class=MockPWMPin)

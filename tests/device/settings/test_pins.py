@@ -2,7 +2,7 @@ import pytest
 
 from device.core.events import Button
 from device.core.setup import MAX_PLAYERS, MIN_PLAYERS
-from device.io.pins import pins_for
+from device.settings.pins import pins_for
 
 
 @pytest.mark.parametrize("seats", range(MIN_PLAYERS, MAX_PLAYERS + 1))
