@@ -18,10 +18,13 @@ MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
 class Card:
     corners: Quad
     likeliest: str
-    confidence: float  # That it is a top card, and shows the likeliest face.
+    confidence: float  # That it is a top card, and shows the likeliest face or one with the same meaning.
     evidence: float  # Log-odds of that, against its being nothing taught. It goes on rising where confidence cannot.
     top: float  # That it is a top card at all.
-    hidden: float
+    hidden: float  # The share of it that fingers or glare cover.
+    # The faces that it could be, named or not. Empty if it could be anything, or may be no top card.
+    might_be: frozenset[str] = frozenset()
+    meaning: str | None = None  # Of the likeliest face, if the reader was given meanings.
 
     @property
     def face(self) -> str | None:
@@ -36,6 +39,10 @@ class Card:
         """Named, with edges so clear that no other way of seeing the pile need be looked for."""
         return self.face is not None and self.top >= CLEAR_EDGES
 
+    def agrees_with(self, other: "Card") -> bool:
+        """Whether the two most likely show one face, or faces with one meaning."""
+        return self.likeliest == other.likeliest or (self.meaning is not None and self.meaning == other.meaning)
+
     @property
     def in_plain_view(self) -> bool:
         return self.top >= CARD_LIKE and self.hidden <= MOST_HIDDEN
@@ -49,8 +56,10 @@ def on_top(cards: Iterable[Card]) -> list[Card]:
         if best.face is None and best.top < CARD_LIKE:
             continue
         under = [card for card in rivals if overlap(card.corners, best.corners) > MOST_OVERLAP]
-        others = [card.evidence for card in under if card.likeliest != best.likeliest and card.evidence > 0]
-        doubt = math.exp(max(others, default=-math.inf) - best.evidence)
-        kept.append(replace(best, confidence=best.confidence / (1 + doubt)))
+        others = [card for card in under if not card.agrees_with(best) and card.evidence > 0]
+        doubt = math.exp(max((card.evidence for card in others), default=-math.inf) - best.evidence)
+        close = [card.might_be for card in others if math.exp(card.evidence - best.evidence) > 1 - SURE]
+        might_be = best.might_be.union(*close) if best.might_be and all(close) else frozenset()
+        kept.append(replace(best, confidence=best.confidence / (1 + doubt), might_be=might_be))
         rivals = [card for card in rivals if card not in under]
     return kept

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 
+import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, corner_gap, measure, taper
 from vision import finder
-from vision.cards import MOST_HIDDEN, Card
+from vision.cards import MOST_HIDDEN, SURE, Card
 from vision.finder import Found
 from vision.fitter import Fitter
 from vision.namer import Namer
@@ -15,13 +16,30 @@ from vision.namer import Namer
 TOP_AT_ODDS = 0.5  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
 ART_PROVES = 500  # A card whose art all shows may still lie under another, so past these odds only its edges count.
 MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
+RULED_OUT = 0.003  # A face this much less likely than the likeliest is not one that the card might be.
 EDGES_AGREE = 0.1  # Of a card's length.
 
 
 class Reader:
-    def __init__(self, faces: Mapping[str, Sequence[Picture]]) -> None:
-        """Each picture is exactly one card, upright, with no margin."""
+    def __init__(self, faces: Mapping[str, Sequence[Picture]], meanings: Mapping[str, str] | None = None) -> None:
+        """Each picture is exactly one card, upright, with no margin.
+
+        Faces with one meaning are not told apart: a card that is surely one of them is named as the likeliest.
+        """
+        self._faces, self._meanings = faces, meanings or {}
         self._namer, self._fitter = Namer(faces), Fitter([picture for its in faces.values() for picture in its])
+        self._groups = np.unique(
+            [repr((face in self._meanings, self._meanings.get(face, face))) for face in faces], return_inverse=True
+        )[1]
+        self._mirrored: Reader | None = None
+
+    def mirrored(self) -> "Reader":
+        """The reader of this deck for a camera that mirrors its picture. It is made once, when first asked for."""
+        if self._mirrored is None:
+            flipped = {face: [cv2.flip(picture, 1) for picture in its] for face, its in self._faces.items()}
+            self._mirrored = Reader(flipped, self._meanings)
+            self._mirrored._mirrored = self
+        return self._mirrored
 
     def fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
         """Cards near here that look like a taught face."""
@@ -48,8 +66,22 @@ class Reader:
                 or taper(card.quad) > MOST_TAPER
             ):
                 odds = odds * 1e-12  # Part of one face can match another, if it may be stretched to any shape.
-            confidence = odds[best] / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
+            chances = odds / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
+            confidence = float(chances[self._groups == self._groups[best]].sum())
+            possible = np.flatnonzero(odds >= RULED_OUT * odds[best])
+            might_be = frozenset(self._namer.faces[n] for n in possible if chances[possible].sum() >= SURE)
             evidence = math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1)))
             face = self._namer.faces[best]
-            cards.append(Card(card.quad, face, float(confidence), evidence, card.score, likeness.hidden))
+            cards.append(
+                Card(
+                    card.quad,
+                    face,
+                    confidence,
+                    evidence,
+                    card.score,
+                    likeness.hidden,
+                    might_be,
+                    self._meanings.get(face),
+                )
+            )
         return cards

@@ -1,0 +1,35 @@
+import cv2
+
+from tests.snapshots import face, lay, table
+from vision.reader import Reader
+from vision.survey import read_photo
+
+ALIKE = {"one": [face("red-2")], "other": [face("red-2")], "third": [face("gator-1")]}
+
+
+def showing(name):
+    picture = table()
+    lay(picture, name, 240, 180)
+    return picture
+
+
+def test_a_card_that_is_either_of_two_faces_says_which_two():
+    (card,) = read_photo(Reader(ALIKE), showing("red-2"))
+    assert (card.face, card.might_be) == (None, {"one", "other"})
+
+
+def test_an_untaught_card_could_be_anything():
+    (card,) = read_photo(Reader(ALIKE), showing("fresh-banana"))
+    assert (card.face, card.might_be) == (None, set())
+
+
+def test_a_card_that_is_either_of_two_faces_with_one_meaning_is_named():
+    (card,) = read_photo(Reader(ALIKE, meanings={"one": "red", "other": "red"}), showing("red-2"))
+    assert card.face in ("one", "other")
+    assert card.meaning == "red"
+
+
+def test_a_mirrored_reader_reads_a_mirrored_picture(reader):
+    (card,) = read_photo(reader.mirrored(), cv2.flip(showing("gator-3"), 1))
+    assert card.face == "gator-3"
+    assert reader.mirrored().mirrored() is reader
