@@ -67,6 +67,7 @@ class RoomFault(StrEnum):
     FLICKER = "flicker"
     SHADOW = "shadow"
     BLURRED = "blurred"
+    OUT_OF_VIEW = "out-of-view"  # The camera has been knocked so far that a pile is outside the picture.
 
 
 @dataclass(frozen=True)
