@@ -10,6 +10,7 @@ from device.core import events
 from device.core.events import Correction, Event
 from device.core.rulings import Refused, Ruling
 from device.core.setup import Setup
+from device.speech.ruling_text import why_refused
 
 MOST_NEW_PICTURES = 60
 HALTS: dict[str, Callable[[int], Correction]] = {"pause": events.Pause, "resume": events.Resume, "end": events.End}
@@ -62,7 +63,7 @@ class Corrections:
             self._waiting.remove((correction, request))
             after = lines[lines.index(correction) :]
             if refusal := next((line for line in after if isinstance(line, Refused)), None):
-                request.refuse(f"Nothing was changed: {refusal.why}.")
+                request.refuse(f"Nothing was changed: {why_refused(refusal)}.")
             else:
                 request.grant()
 

@@ -3,11 +3,21 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from device.core.cards import Kind
+Kind = str  # What a card means in a game. Several faces may be one kind.
 
 
 class Button(StrEnum):
+    """A seat's buttons, by the names that the configuration, recordings and the log give them."""
+
     SLAP = "slap"
+    BANANAS = "bananas"
+    GATOR = "gator"
+    SPLAT = "splat"
+
+
+class Callout(StrEnum):
+    """The buttons beside the slap button. What they claim is up to the game."""
+
     BANANAS = "bananas"
     GATOR = "gator"
     SPLAT = "splat"
@@ -86,8 +96,19 @@ class Undo:
 
 
 @dataclass(frozen=True)
+class Redo:
+    """Restore a verdict that was taken back: the last one undone, unless one is named."""
+
+    at_ns: int
+    verdict: int | None = None
+
+
+@dataclass(frozen=True)
 class GiveTo:
-    """The table says that this seat won: the last verdict that still stands, unless one is named."""
+    """The table gives this seat a verdict: the latest, undone or not, unless one is named.
+
+    The seat wins it, except that another player's slip moves to this seat and stays a slip.
+    """
 
     at_ns: int
     seat: int
@@ -100,12 +121,45 @@ class SetDrawCards:
     seat: int
     cards: int
 
+    @property
+    def draw_cards(self) -> dict[int, int]:
+        return {self.seat: self.cards}
+
+    @property
+    def piles(self) -> dict[int, int]:
+        return {}
+
 
 @dataclass(frozen=True)
 class SetPile:
     at_ns: int
     spot: int
     cards: int
+
+    @property
+    def draw_cards(self) -> dict[int, int]:
+        return {}
+
+    @property
+    def piles(self) -> dict[int, int]:
+        return {self.spot: self.cards}
+
+
+@dataclass(frozen=True)
+class SetCounts:
+    """Set all of these counts or, if any is refused, none."""
+
+    at_ns: int
+    draw_cards: dict[int, int]  # By seat.
+    piles: dict[int, int]  # By spot.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The answer to the referee's question, given on the page. At the table, these seats would have slapped."""
+
+    at_ns: int
+    seats: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -132,6 +186,18 @@ class End:
     at_ns: int
 
 
+@dataclass(frozen=True)
+class CarriedOver:
+    """The rules changed while this game was interrupted. What had been announced stands."""
+
+    at_ns: int
+    rules_version: int  # From here on.
+    verdicts: int  # How many had been given.
+    round: int
+    counted_ns: int  # When counts were last announced,
+    draw_cards: tuple[int, ...] | None  # and what they were.
+
+
 TableEvent = Hidden | Shown | Taken
-Correction = Undo | GiveTo | SetDrawCards | SetPile | NameCard | Pause | Resume | End
-Event = Press | TableEvent | Stray | InputLost | Correction
+Correction = Undo | Redo | GiveTo | SetDrawCards | SetPile | SetCounts | NameCard | Answer | Pause | Resume | End
+Event = Press | TableEvent | Stray | InputLost | Correction | CarriedOver

@@ -1,11 +1,10 @@
 """Where every card is. Cards only ever move between places, so their total never changes."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
-
-from device.core.setup import Setup
 
 
 class Area(Enum):
@@ -40,11 +39,11 @@ class Move:
 
 
 class Ledger:
-    def __init__(self, setup: Setup) -> None:
-        self._seats = setup.seats
-        self.cards = Counter({BOX: setup.cards})
-        for seat in setup.seats:
-            self.move(BOX, draw(seat), setup.cards // len(setup.players))
+    def __init__(self, hands: Sequence[int], cards: int) -> None:
+        self._seats = range(1, len(hands) + 1)
+        self.cards = Counter({BOX: cards})
+        for seat, hand in enumerate(hands, 1):
+            self.move(BOX, draw(seat), hand)
 
     def __getitem__(self, place: Place) -> int:
         return self.cards[place]

@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, Protocol, TypeVar
 
 from device.core.rulings import Slap
+from device.core.time import SECOND
+
+RUNNER_UP_NS = SECOND  # A right slap this near the winner's is reported with its gap.
 
 
 class Entry(Protocol):

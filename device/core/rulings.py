@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from device.core.cards import Callout, Kind
+from device.core.events import Callout, Kind, RoomFault
 
 
 class Outcome(StrEnum):
@@ -24,6 +24,7 @@ class Reason(StrEnum):
     INPUT_LOST = "input-lost"
     TABLE_DECIDED = "table-decided"
     OTHER_PAIR_TAKEN = "other-pair-taken"
+    CHALLENGE = "challenge"  # Won without a slap, because the other player ran out of chances.
 
 
 class Ending(StrEnum):
@@ -61,8 +62,13 @@ class Verdict:
     takers: tuple[int, ...]  # Who takes each of the piles won. Empty for Splat, whose piles leave play.
     payers: tuple[int, ...]
     draw_cards: tuple[int, ...]
-    slaps: tuple[Slap, ...]
+    slaps: tuple[Slap, ...]  # Empty if it was won without one.
     tops: dict[int, Kind | None]  # The live cards at the first slap.
+    right_callout: Callout | None = None  # After a slip: the button that would have won.
+    by_head_start: bool = False  # Somebody else's right slap came sooner by the clock.
+    every_pile: bool = False  # It wins all the piles on the table, and not only the pair.
+    pattern: str | None = None  # On a single pile: what the cards made, as a key of `Wording.patterns`,
+    cards: tuple[Kind | None, ...] = ()  # and those cards, in the order in which they were laid.
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class First:
     at_ns: int
     number: int
     slaps: tuple[Slap, ...]  # Two if they tied.
+    draw_cards: tuple[int, ...] = ()  # Each seat's tally.
+    by_head_start: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,12 +111,73 @@ class Recounted:
     draw_cards: tuple[int, ...]
 
 
+class Refusal(StrEnum):
+    NO_SUCH_VERDICT = "no-such-verdict"  # Or it is undone already, or was given under earlier rules.
+    NOT_UNDONE = "not-undone"
+    ALREADY_THEIRS = "already-theirs"
+    ROUND_ALREADY_WON = "round-already-won"  # By the verdict with this `number`.
+    COUNT_OUT_OF_RANGE = "count-out-of-range"  # It must be from 0 to `number`.
+    TOO_MANY_CARDS = "too-many-cards"  # Together they must not exceed `number`.
+    NO_SUCH_PLACE = "no-such-place"  # A seat or spot that this game does not have.
+    NO_SUCH_KIND = "no-such-kind"
+    BARE_SPOT = "bare-spot"  # Spot `number` has no card to name.
+    NO_QUESTION = "no-question"
+
+
 @dataclass(frozen=True)
 class Refused:
     """A correction that made no sense, and so changed nothing."""
 
     at_ns: int
-    why: str
+    refusal: Refusal | None = None
+    number: int | None = None
+    why: str = ""  # Version 2 of the rules logged a sentence, and no `refusal`.
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """From now on, these are the seats whose count may be wrong."""
+
+    at_ns: int
+    seats: tuple[int, ...]
+
+
+class Question(StrEnum):
+    HAS_CARDS = "has-cards"  # Everyone who still has cards slaps.
+    MOST_CARDS = "most-cards"  # They count their cards, and whoever has most slaps.
+
+
+@dataclass(frozen=True)
+class Asked:
+    """The winner depends on a count that may be wrong. Slaps answer the question, and so does an `Answer`."""
+
+    at_ns: int
+    question: Question
+
+
+@dataclass(frozen=True)
+class Answered:
+    """The question is closed. There are no seats if play went on, or the counts were corrected, instead."""
+
+    at_ns: int
+    seats: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RoomTrouble:
+    """The camera cannot see properly, so claims are void. This is said once for each spell."""
+
+    at_ns: int
+    fault: RoomFault
+
+
+@dataclass(frozen=True)
+class Turn:
+    """In a game of turns: who lays the next card."""
+
+    at_ns: int
+    seat: int
+    chances: int | None = None  # How many they have left, in a challenge.
 
 
 @dataclass(frozen=True)
@@ -154,7 +223,7 @@ class Waiting:
 @dataclass(frozen=True)
 class Result:
     at_ns: int
-    winners: tuple[int, ...]
+    winners: tuple[int, ...]  # Empty if nothing was played, or the lead is in doubt.
     draw_cards: tuple[int, ...]
     ending: Ending
 
@@ -174,6 +243,11 @@ Ruling = (
     | Undone
     | Recounted
     | Refused
+    | Doubted
+    | Asked
+    | Answered
+    | RoomTrouble
+    | Turn
     | RoundBegan
     | Told
     | Waiting

@@ -1,16 +1,31 @@
-"""A referee for any slap game: it sees no cards, and says only who was first and by how much."""
+"""Buttons only, for any slap game: it sees no cards, and says who was first and by how much."""
 
-import heapq
+from collections import Counter
 from dataclasses import dataclass
 
-from device.core.events import Button, Event, Press
-from device.core.race import Race
-from device.core.rulings import First, Ruling, RunnerUp, Slap
-from device.core.setup import Setup
+from device.core import events
+from device.core.events import Button, Correction, Event, Kind, Press
+from device.core.inbox import Inbox
+from device.core.race import RUNNER_UP_NS, Race
+from device.core.rulings import (
+    Ending,
+    First,
+    Recounted,
+    Refusal,
+    Refused,
+    Reopened,
+    Result,
+    Ruling,
+    RunnerUp,
+    Slap,
+    Undone,
+)
 from device.core.time import MS, SECOND
-from device.games.go_bananas.timing import RUNNER_UP_NS
+from device.games.game import Game, Wording
+from device.games.setup import Setup
 
 RACE_NS = 2 * SECOND  # Slaps this soon after the first, beyond any head start, were for the same cards.
+MAX_TALLY = 9999
 
 
 @dataclass(frozen=True)
@@ -19,36 +34,88 @@ class _Entry:
 
 
 class FirstSlap:
-    """Used as `Referee` is."""
+    """Each race scores one for whoever was first, or for both in a tie. The table undoes those that were wrong."""
+
+    out: frozenset[int] = frozenset()
+    in_doubt: frozenset[int] = frozenset()
+    question = None
+    limit_ns = None
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        self.result: Result | None = None
+        self.paused = False
         self._head_starts_ns = {seat: setup.player(seat).head_start_ms * MS for seat in setup.seats}
         self._race: Race[_Entry] = Race(self._head_starts_ns, setup.rules.tie_window_ms * MS)
-        self._inbox: list[tuple[int, int, Button]] = []
+        self._inbox = Inbox(setup.seats, setup.spots)
         self._slapped: set[int] = set()
         self._over_ns = -1
         self._first: First | None = None
-        self._races = 0
+        self._scorers: dict[int, tuple[int, ...]] = {}  # By race.
+        self._undone: list[int] = []
+        self._adjustments: Counter[int] = Counter()  # By seat, from tallies that the table has set.
+
+    @property
+    def begun(self) -> bool:
+        return bool(self._scorers)
+
+    @property
+    def draw_cards(self) -> tuple[int, ...]:
+        won = Counter(seat for race, seats in self._scorers.items() if race not in self._undone for seat in seats)
+        return tuple(max(0, won[seat] + self._adjustments[seat]) for seat in self.setup.seats)
+
+    @property
+    def piles(self) -> dict[int, int]:
+        return {}
+
+    @property
+    def tops(self) -> dict[int, Kind | None]:
+        return {}
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Press):
-            heapq.heappush(self._inbox, (event.at_ns, event.seat, event.button))
+        if isinstance(event, Press | Correction):
+            self._inbox.put(event)
 
     def advance(self, until_ns: int) -> list[Event | Ruling]:
         lines: list[Event | Ruling] = []
-        while True:
-            settled_ns = self._race.settled_ns([seat for seat in self.setup.seats if seat not in self._slapped])
-            if self._inbox and self._inbox[0][0] <= min(until_ns, until_ns if settled_ns is None else settled_ns):
-                lines.append(press := Press(*heapq.heappop(self._inbox)))
-                self._enter(press)
-            elif settled_ns is not None and settled_ns <= until_ns:
-                lines += self._rule(settled_ns)
-            else:
-                return lines
+        self._inbox.reported_ns = max(self._inbox.reported_ns, until_ns)
+        while (now_ns := self._inbox.next_moment(self._settled_ns())) is not None:
+            for event in self._inbox.take(now_ns):
+                lines.append(event)
+                if isinstance(event, Press):
+                    self._enter(event)
+                elif isinstance(event, Correction):
+                    lines += self._correct(event)
+            while (settled_ns := self._settled_ns()) is not None and settled_ns <= now_ns:
+                lines += self._rule(now_ns)
+        return lines
+
+    def check(self, correction: Correction) -> Refused | None:
+        match correction:
+            case events.Undo() | events.GiveTo() | events.Redo() if self._race_meant(correction) is None:
+                redo = isinstance(correction, events.Redo)
+                return Refused(correction.at_ns, Refusal.NOT_UNDONE if redo else Refusal.NO_SUCH_VERDICT)
+            case events.GiveTo(seat=seat) if seat not in self.setup.seats:
+                return Refused(correction.at_ns, Refusal.NO_SUCH_PLACE)
+            case events.GiveTo(seat=seat) if race := self._race_meant(correction):
+                if race not in self._undone and self._scorers[race] == (seat,):
+                    return Refused(correction.at_ns, Refusal.ALREADY_THEIRS)
+            case events.SetDrawCards() | events.SetCounts():
+                if correction.piles or not set(correction.draw_cards) <= set(self.setup.seats):
+                    return Refused(correction.at_ns, Refusal.NO_SUCH_PLACE)
+                if not all(0 <= tally <= MAX_TALLY for tally in correction.draw_cards.values()):
+                    return Refused(correction.at_ns, Refusal.COUNT_OUT_OF_RANGE, MAX_TALLY)
+            case events.SetPile() | events.NameCard():
+                return Refused(correction.at_ns, Refusal.NO_SUCH_PLACE)
+            case events.Answer():
+                return Refused(correction.at_ns, Refusal.NO_QUESTION)
+        return None
+
+    def _settled_ns(self) -> int | None:
+        return self._race.settled_ns([seat for seat in self.setup.seats if seat not in self._slapped])
 
     def _enter(self, press: Press) -> None:
-        if press.button is not Button.SLAP:
+        if press.button is not Button.SLAP or self.paused or self.result:
             return
         if press.at_ns > self._over_ns and not self._race.entries:
             self._slapped, self._first = set(), None
@@ -61,8 +128,66 @@ class FirstSlap:
     def _rule(self, now_ns: int) -> list[Ruling]:
         leader = self._race.take_leader(lambda _: 0)
         if self._first is None:
-            level, self._races = self._race.take_level_with(leader, lambda _: True), self._races + 1
-            self._first = First(now_ns, self._races, (leader.slap, level.slap) if level else (leader.slap,))
+            level, number = self._race.take_level_with(leader, lambda _: True), len(self._scorers) + 1
+            slaps = (leader.slap, level.slap) if level else (leader.slap,)
+            self._scorers[number] = tuple(slap.seat for slap in slaps)
+            overtook = any(entry.slap.at_ns < leader.slap.at_ns for entry in self._race.entries)
+            self._first = First(now_ns, number, slaps, self.draw_cards, by_head_start=overtook)
             return [self._first]
         behind_ns = leader.slap.counts_ns - self._first.slaps[0].counts_ns
-        return [RunnerUp(now_ns, self._races, leader.slap, behind_ns)] if behind_ns <= RUNNER_UP_NS else []
+        return [RunnerUp(now_ns, self._first.number, leader.slap, behind_ns)] if behind_ns <= RUNNER_UP_NS else []
+
+    def _race_meant(self, correction: events.Undo | events.GiveTo | events.Redo) -> int | None:
+        races = self._undone if isinstance(correction, events.Redo) else list(self._scorers)
+        if isinstance(correction, events.Undo):
+            races = [race for race in races if race not in self._undone]
+        return next((race for race in reversed(races) if correction.verdict in (None, race)), None)
+
+    def _correct(self, correction: Correction) -> list[Ruling]:
+        if refused := self.check(correction):
+            return [refused]
+        at_ns, said = correction.at_ns, list[Ruling]()
+        match correction:
+            case events.Pause() | events.Resume():
+                self.paused = isinstance(correction, events.Pause)
+            case events.End() if self.result is None:
+                while self._race.entries:
+                    said += self._rule(at_ns)
+                said.append(self._declare(at_ns))
+            case events.Undo() if race := self._race_meant(correction):
+                self._undone.append(race)
+                said.append(Undone(at_ns, race, self.draw_cards))
+            case events.GiveTo() | events.Redo() if race := self._race_meant(correction):
+                self._undone = [other for other in self._undone if other != race]
+                if isinstance(correction, events.GiveTo):
+                    self._scorers[race] = (correction.seat,)
+                said.append(Recounted(at_ns, self.draw_cards))
+            case events.SetDrawCards() | events.SetCounts():
+                for seat, tally in correction.draw_cards.items():
+                    self._adjustments[seat] = 0
+                    self._adjustments[seat] = tally - self.draw_cards[seat - 1]
+                said.append(Recounted(at_ns, self.draw_cards))
+        if self.result and self.result.draw_cards != self.draw_cards:
+            said += [Reopened(at_ns), self._declare(at_ns)]
+        return said
+
+    def _declare(self, at_ns: int) -> Result:
+        tally = self.draw_cards
+        winners = tuple(seat for seat in self.setup.seats if tally[seat - 1] == max(tally) > 0)
+        self.result = Result(at_ns, winners, tally, Ending.CALLED)
+        return self.result
+
+
+FIRST_SLAP = Game(
+    name="first-slap",
+    rules_version=3,
+    wording=Wording(
+        title="Buttons only",
+        how_to_play="Play any slap game. Slapref says who slapped first, and the table says whether they were right.",
+        how_to_win="Whoever was first most often wins.",
+        score="slaps",
+    ),
+    referee=FirstSlap,
+    layout=lambda _: (),
+    house_rules=("tie_window_ms",),
+)

@@ -13,6 +13,7 @@ from device.core.errors import InputError
 from device.core.events import Button
 from device.core.setup import HouseRules, Player, Setup
 from device.core.time import MS, SECOND
+from device.games.catalog import GAMES
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.settings.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
@@ -88,7 +89,7 @@ class _Sheet(_Strict):
             for seat, name in enumerate(self.players, 1)
         )
         cards = deck_cards if self.cards is None else self.cards
-        return Setup(players, tuple(spot.seat for spot in self.spots), cards, HouseRules(**rules))
+        return GAMES[self.game].setup(players, cards, HouseRules(**rules), [spot.seat for spot in self.spots])
 
 
 def _sheet(folder: Path) -> tuple[Path, _Sheet]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from device.core import rulings
 from device.core.cards import Callout
-from device.core.rulings import Ending, Notice, Outcome, Reason, Ruling, Slap, Verdict, Wait
+from device.core.rulings import Ending, Notice, Outcome, Reason, Refusal, Ruling, Slap, Verdict, Wait
 from device.core.setup import Setup
 from device.core.time import MS, SECOND
 
@@ -25,11 +25,27 @@ WAITS = {
     Wait.PUT_BACK: "Piles have gone that nobody won: put them back, or flip to play on.",
     Wait.AWARD: "Who won those piles? Hold the referee's button while the winner slaps.",
 }
+REFUSALS = {
+    Refusal.NO_SUCH_VERDICT: "there is no such verdict still standing",
+    Refusal.NOT_UNDONE: "that verdict has not been taken back",
+    Refusal.ALREADY_THEIRS: "that verdict is theirs already",
+    Refusal.ROUND_ALREADY_WON: "verdict {} won that round, so give that one instead",
+    Refusal.COUNT_OUT_OF_RANGE: "a count must be from 0 to {}",
+    Refusal.TOO_MANY_CARDS: "the counts add up to more than the {} cards in the deck",
+    Refusal.NO_SUCH_PLACE: "this game has no such seat or pile",
+    Refusal.NO_SUCH_KIND: "this game has no such card",
+    Refusal.BARE_SPOT: "pile {} has no card to name",
+    Refusal.NO_QUESTION: "no question is waiting for an answer",
+}
 DOUBTS = {
     Reason.UNREAD_CARD: "a card could not be read",
     Reason.MISSING_CARD: "a card may have been flipped unseen, or its owner may have none",
     Reason.INPUT_LOST: "some input was lost",
 }
+
+
+def why_refused(refused: rulings.Refused) -> str:
+    return REFUSALS[refused.refusal].format(refused.number) if refused.refusal else refused.why
 
 
 def clock(at_ns: int) -> str:
@@ -70,8 +86,8 @@ class RulingText:
                 return f"Verdict {number} is taken back."
             case rulings.Recounted():
                 return "The counts are corrected."
-            case rulings.Refused(why=why):
-                return f"Nothing was changed: {why}."
+            case rulings.Refused():
+                return f"Nothing was changed: {why_refused(ruling)}."
             case rulings.Told(seat=seat, notice=notice):
                 return NOTICES[notice].format(self._names(seat))
             case rulings.Waiting(wait=wait, seats=seats):

@@ -1,5 +1,5 @@
 """The rules of Go Bananas!, as a pure machine: stamped events go in and rulings come out."""
 
-from device.games.go_bananas.game import RULES_VERSION, Referee
+from device.games.go_bananas.referee import RULES_VERSION, Referee
 
 __all__ = ["RULES_VERSION", "Referee"]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
-from device.core.cards import Callout, Pair
+from device.core.events import Callout
 from device.core.ledger import BOX, DRIFT, Move, Place, draw, pile
 from device.core.rulings import Verdict
+from device.games.go_bananas.cards import Pair
 from device.games.go_bananas.table import Table
 
 

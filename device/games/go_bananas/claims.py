@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from device.core.cards import Callout, Kind, Pair, pairs_on, possible_pairs
-from device.core.events import Press
+from device.core.events import Callout, Kind, Press
 from device.core.ledger import pile
 from device.core.rulings import Outcome, Reason, Slap
 from device.core.time import MS
 from device.games.go_bananas import doubts
+from device.games.go_bananas.cards import Pair, pairs_on, possible_pairs
 from device.games.go_bananas.flips import arriving, is_new_card
 from device.games.go_bananas.table import Table
 from device.games.go_bananas.timeline import Visit

@@ -5,9 +5,9 @@ Nothing here changes the table.
 
 from collections.abc import Collection
 
-from device.core.cards import Pair, pairs_on, possible_pairs
 from device.core.events import Button
 from device.core.rulings import Slap
+from device.games.go_bananas.cards import Pair, pairs_on, possible_pairs
 from device.games.go_bananas.flips import changed_the_pile, is_new_card
 from device.games.go_bananas.table import Table
 from device.games.go_bananas.timeline import Visit

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from device.core.cards import Kind
-from device.core.setup import Setup
+from device.core.events import Kind
+from device.games.setup import Setup
 
 
 @dataclass

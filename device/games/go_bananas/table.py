@@ -3,14 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from device.core.cards import Kind
-from device.core.events import Shown, Stray
+from device.core.events import Kind, Shown, Stray
 from device.core.ledger import DRIFT, LOOSE, Ledger, draw, pile
 from device.core.rulings import Notice, Recounted, RoundBegan, Told
-from device.core.setup import Setup
 from device.games.go_bananas.rounds import Round
 from device.games.go_bananas.timeline import Timeline, Visit
 from device.games.go_bananas.timing import IN_STEP_NS, SAME_FLIP_NS, TOGETHER_NS
+from device.games.setup import Setup
 
 MISSES_BEFORE_ASKING = 2
 DRIFT_CARDS = 4  # A count may be this far out: cards stick together, and payments cannot be seen.
@@ -29,7 +28,11 @@ class Top:
 
 class Table:
     def __init__(self, setup: Setup, timeline: Timeline) -> None:
-        self.setup, self.timeline, self.ledger = setup, timeline, Ledger(setup)
+        self.setup, self.timeline, self.ledger = (
+            setup,
+            timeline,
+            Ledger([setup.cards // len(setup.players)] * len(setup.players), setup.cards),
+        )
         self.tops = {spot: Top() for spot in setup.spots}
         self.round = Round(setup, 0, 0, dict.fromkeys(setup.seats, 0), closed_ns=0)
         self.out: set[int] = set()

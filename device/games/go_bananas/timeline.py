@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from device.core.cards import KINDS, Kind
-from device.core.events import Button, Correction, Event, Hidden, InputLost, NameCard, Press, Shown, Stray, Taken
+from device.core.events import Button, Correction, Event, Hidden, InputLost, Kind, NameCard, Press, Shown, Stray, Taken
 from device.core.rulings import Ruling
+from device.games.go_bananas.cards import KINDS
 from device.games.go_bananas.timing import GRACE_NS, SLOWEST_FLIP_NS
 
 
@@ -63,7 +63,7 @@ class Timeline:
             self._admit_sighting(event)
         elif isinstance(event, Press) and event.button is not Button.SLAP:
             self._callouts.setdefault(event.seat, []).append(event)
-        else:
+        elif isinstance(event, Press | Correction):
             self._steps.append(event)
 
     def _admit_sighting(self, event: Hidden | Shown | Taken) -> None:

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from itertools import zip_longest
 
-from device.core.cards import possible_pairs
 from device.core.events import Press
 from device.core.ledger import LOOSE, draw, pile
 from device.core.race import Race
@@ -12,6 +11,7 @@ from device.core.rulings import Amended, Notice, Outcome, Reason, Recounted, Run
 from device.core.time import MS
 from device.games.go_bananas import claims
 from device.games.go_bananas.awards import Award
+from device.games.go_bananas.cards import possible_pairs
 from device.games.go_bananas.claims import Claim
 from device.games.go_bananas.table import Table
 from device.games.go_bananas.timeline import Visit

@@ -95,7 +95,7 @@ def test_files_as_people_save_them_give_the_same_game(folder):
         ("table.mp4", "other.mp4", "There is no video at .*other.mp4"),
         (', "Ben", "Cy"', "", "number of players is 1"),
         ('"Ada"', '" "', "a player's name"),
-        ("seat = 3", "seat = 4", "each seat needs one spot"),
+        ("seat = 3", "seat = 4", "needs spots for seats"),
         ("x = 0.8", "x = 640", "spots.3.x: .*less than or equal to 1"),
         ("x = 0.8", "x = 0.5", "spots: two of them have the same x and y"),
     ],

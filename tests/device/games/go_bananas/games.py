@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from device.core import events
 from device.core.events import Button, Event, Hidden, Press, Shown, Taken
-from device.core.setup import Setup
 from device.core.time import MS, SECOND
+from device.games.setup import Setup
 from device.sim.players import play
 from device.sim.shortcut import events_of
 from tests.benchmarks.many_games import setup_for

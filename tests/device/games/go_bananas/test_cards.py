@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from device.core.cards import KINDS, USUAL_KINDS, callout_for
+from device.games.go_bananas.cards import KINDS, USUAL_KINDS, callout_for
 from tests.device.games.go_bananas.play import Table
 
 # B is Go Bananas!, G is Gotcha Gator! and S is Splat! The columns are in the order of the rows.

@@ -8,6 +8,7 @@ from device.core.events import Button, Hidden, Press
 from device.core.ledger import BOX
 from device.core.setup import HouseRules, Player, Setup
 from device.games.go_bananas import Referee
+from device.games.go_bananas.game import GO_BANANAS
 from device.sim.players import usual_setup
 
 ANN = Player("Ann")
@@ -33,8 +34,8 @@ def test_the_defaults():
     [
         (lambda: Setup((ANN,), (1,)), "number of players"),
         (lambda: Setup((ANN,) * 7, tuple(range(1, 8))), "number of players"),
-        (lambda: Setup((ANN,) * 2, (1, 2)), "two spots"),
-        (lambda: Setup((ANN,) * 3, (1, 1, 2, 3)), "one spot"),
+        (lambda: GO_BANANAS.setup((ANN,) * 2, spot_seats=(1, 2)), "seats .1, 1, 2, 2."),
+        (lambda: GO_BANANAS.setup((ANN,) * 3, spot_seats=(1, 1, 2, 3)), "seats .1, 2, 3."),
         (lambda: Setup((ANN,) * 3, (1, 2, 3), cards=2), "cards"),
         (lambda: HouseRules(tie_window_ms=-1), "tie_window_ms"),
         (lambda: HouseRules(tie_window_ms=201), "tie_window_ms"),

@@ -1,0 +1,126 @@
+"""What a game is to the rest of Slapref: one `Game` value, and a `Referee` for each time it is played."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from device.core.events import Callout, Correction, Event, Kind
+from device.core.rulings import Asked, Refused, Result, Ruling
+from device.games.house_rules import HouseRules
+from device.games.setup import Player, Setup
+
+
+class Referee(Protocol):
+    """`hear` events in any order, then `advance` to a time up to which every source has reported.
+
+    The rulings, their order and their times depend on the stamps alone, and never on how these calls were spread.
+    """
+
+    @property
+    def setup(self) -> Setup: ...
+
+    def hear(self, event: Event) -> None: ...
+
+    def advance(self, until_ns: int) -> list[Event | Ruling]:
+        """The log's next lines: the events taken in and the rulings made, in order."""
+
+    def check(self, correction: Correction) -> Refused | None:
+        """Why this correction would be refused now, if it would. Nothing changes."""
+
+    @property
+    def begun(self) -> bool:
+        """Whether a card has been played or, with no cards, a race run."""
+
+    @property
+    def draw_cards(self) -> tuple[int, ...]:
+        """Each seat's score: cards in hand, or slaps won in a game without cards."""
+
+    @property
+    def piles(self) -> dict[int, int]:
+        """How many cards lie on each spot."""
+
+    @property
+    def tops(self) -> dict[int, Kind | None]:
+        """The top card of each spot that is not bare. None is a card that could not be read."""
+
+    @property
+    def out(self) -> frozenset[int]: ...
+
+    @property
+    def in_doubt(self) -> frozenset[int]:
+        """The seats whose count may be wrong."""
+
+    @property
+    def question(self) -> Asked | None:
+        """The question that is waiting for an answer."""
+
+    @property
+    def result(self) -> Result | None: ...
+
+    @property
+    def paused(self) -> bool: ...
+
+    @property
+    def limit_ns(self) -> int | None:
+        """When time is up, once the first card has started the clock."""
+
+
+@dataclass(frozen=True)
+class CalloutButton:
+    label: str  # As it is shouted.
+    claims: str  # The cards that it claims, in words.
+    example: tuple[Kind, ...]  # Such cards, for a picture.
+    not_there: str  # Said after a slip with this callout.
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The words that only this game knows. Whole rulings are worded in device.speech."""
+
+    title: str
+    how_to_play: str
+    how_to_win: str
+    score: str = "cards"  # What `Referee.draw_cards` counts.
+    patterns: Mapping[str, str] = field(default_factory=dict)  # For each `Verdict.pattern`.
+    kinds: str = ""  # How the kinds are spelt, for someone mapping a deck's faces to them.
+
+
+def _no_kind(face: str, meaning: str | None) -> None:
+    return None
+
+
+@dataclass(frozen=True)
+class Game:
+    name: str  # In commands, the configuration, recordings and the log.
+    rules_version: int  # Raised whenever the same events could be ruled differently.
+    wording: Wording
+    referee: Callable[[Setup], Referee]
+    layout: Callable[[int], tuple[int, ...]]  # Whose each spot is, for this many players.
+    house_rules: tuple[str, ...]  # The fields of `HouseRules` that it obeys.
+    callouts: Mapping[Callout, CalloutButton] = field(default_factory=dict)  # With none, a slap alone is a claim.
+    kinds: tuple[Kind, ...] = ()  # With none, it needs no camera.
+    usual_deck: Mapping[Kind, int] = field(default_factory=dict)  # How many of each kind.
+    kind_of: Callable[[str, str | None], Kind | None] = _no_kind  # From a face's name, and its meaning in deck.toml.
+
+    def setup(
+        self,
+        players: Sequence[Player],
+        cards: int | None = None,
+        rules: HouseRules | None = None,
+        spot_seats: Sequence[int] | None = None,
+    ) -> Setup:
+        """Raises ValueError, in words for the owner, if the game cannot be played like this."""
+        usual = self.layout(len(players))
+        spots = usual if spot_seats is None else tuple(spot_seats)
+        cards = sum(self.usual_deck.values()) if cards is None else cards
+        setup = Setup(tuple(players), spots, cards, rules or HouseRules(), self.name)
+        if sorted(spots) != sorted(usual):
+            raise ValueError(
+                f"with {len(players)} players, {self.wording.title} needs spots for seats {list(usual)} "
+                f"(0 is a spot with no seat), and not {list(spots[:20])}"
+            )
+        return setup
+
+    def kinds_in(self, meanings: Mapping[str, str | None]) -> dict[str, Kind]:
+        """The kind of each face that is a card of this game, given every face of a deck and its meaning."""
+        return {face: kind for face, meaning in meanings.items() if (kind := self.kind_of(face, meaning))}

@@ -1,0 +1,60 @@
+"""What is settled before a game begins: who plays, where, and by which house rules. Seats and spots count from 1."""
+
+from dataclasses import dataclass, field
+
+from device.games.house_rules import HouseRules, check_range
+
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+MAX_CARDS = 500
+MAX_NAME = 40
+MIDDLE = 0  # In place of a seat, for a spot that is nobody's.
+
+
+def usual_spots(players: int) -> tuple[int, ...]:
+    """Whose each spot is, in order of seat."""
+    return (1, 1, 2, 2) if players == 2 else tuple(range(1, players + 1))
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    head_start_ms: int = 0
+    needs_callout: bool = True
+
+    def __post_init__(self) -> None:
+        check_range("head_start_ms", self.head_start_ms, 0, 2000)
+        if not (self.name.strip() and len(self.name) <= MAX_NAME and self.name.isprintable()):
+            raise ValueError(f"a player's name must be 1 to {MAX_NAME} printable characters, unlike {self.name[:50]!r}")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Make one with `Game.setup`, which also checks the spots."""
+
+    players: tuple[Player, ...]
+    spot_seats: tuple[int, ...]  # Whose each spot is.
+    cards: int = 55
+    rules: HouseRules = field(default_factory=HouseRules)
+    game: str = "go-bananas"  # Its key in `catalog.GAMES`.
+
+    def __post_init__(self) -> None:
+        check_range("the number of players", len(self.players), MIN_PLAYERS, MAX_PLAYERS)
+        fewest = max(len(self.spot_seats), len(self.players)) if self.spot_seats else 0
+        check_range("cards", self.cards, fewest, MAX_CARDS)
+
+    @property
+    def seats(self) -> range:
+        return range(1, len(self.players) + 1)
+
+    @property
+    def spots(self) -> range:
+        return range(1, len(self.spot_seats) + 1)
+
+    def player(self, seat: int) -> Player:
+        return self.players[seat - 1]
+
+    def seat_at(self, spot: int) -> int:
+        return self.spot_seats[spot - 1]
+
+    def spots_of(self, seat: int) -> list[int]:
+        return [spot for spot, owner in enumerate(self.spot_seats, 1) if owner == seat]
