@@ -1,163 +1,279 @@
-"""The virtual table as its camera sees it: untidy piles, and hands."""
+"""The virtual table as its camera sees it: seats, untidy piles, and the hands that reach for them."""
 
 import math
 from bisect import insort
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from random import Random
 
 import cv2
 import numpy as np
 
+from device.core.events import Button
+from device.core.time import MS
 from device.decks.deck_store import BACK
-from device.sim.arms import DARKEST_SHADOW, Arm
-from device.sim.room import SIZE, Room, any_lamp
-from device.sim.script import APPROACH_NS, RETREAT_NS, Errand, Lie, Reach, Script
-from models.geometry import Array, Picture, Quad, box, polygon_mask, shrink
-from models.scenes import hands, tables
-from models.scenes.paint import as_card, stamp
+from device.sim.arms import Arm, Side
+from device.sim.drawn_cards import Card, DrawnCards
+from device.sim.movements import LIFTED_NS, Laying, Visit
+from device.sim.room import Room, Strengths, any_room
+from device.sim.script import APPROACH_NS, RETREAT_NS, Deed, Errand, Lie, Push, Reach, Script
+from device.sim.sprites import SIZE, bearing_of, towards
+from models.geometry import Array, Picture
+from models.scenes import tables
+from models.scenes.paint import any_colour, blend, filled
 
 CENTRE = np.array(SIZE) / 2
-SHADOW = (0.35, 1.2, 1.0, 1.5)
+PILES_APART = (310, 220)  # The piles lie on an ellipse with these radii.
+LAYING = (Errand.FLIP, Errand.PUT_BACK, Errand.MEND)
+NUDGED = 0.2  # The chance that a hand shifts a card that is down: as it lays another, and again as it leaves.
+NUDGE_NS = 130 * MS
+SLEEVE = 2.2  # Card lengths from the fingertips to the part of an arm that rests on a pile.
+
+
+def plain(rng: Random, size: tuple[int, int]) -> Picture:
+    """A table with no grain at all, which gives a stabiliser nothing to hold on to."""
+    grey = rng.choice([25, 120, 230])
+    return filled(size, blend(any_colour(rng), (grey, grey, grey), 0.8))
+
+
+TABLES = {tables.wood: 4, tables.cloth: 2, tables.pale: 2, plain: 2, tables.pattern: 1, tables.rug: 1}
 
 
 @dataclass(frozen=True)
-class _Lying:
-    face: str
-    x: float
-    y: float
-    angle: float
+class _Nudge:
+    spot: int
+    at_ns: int
+    before: Card
+    by: Array  # x, y and angle.
+
+    def card(self, now_ns: int) -> Card:
+        x, y, angle = (self.by * min(1, (now_ns - self.at_ns) / NUDGE_NS)).tolist()
+        return Card(self.before.face, self.before.x + x, self.before.y + y, self.before.angle + angle)
 
 
 class Stage:
-    def __init__(self, script: Script, pictures: Mapping[str, Picture], rng: Random) -> None:
-        setup, self._rng = script.setup, rng
+    def __init__(
+        self, script: Script, pictures: Mapping[str, Picture], rng: Random, room: Strengths | None = None
+    ) -> None:
+        """With no `room`, one is chosen by chance. The table and the hands are the same whatever the room."""
+        self._setup, self._rng = script.setup, rng
         self._length = rng.uniform(115, 135)
-        self._sprites = {
-            face: as_card(shrink(picture, (round(150 * picture.shape[1] / picture.shape[0]), 150)))
-            for face, picture in pictures.items()
-        }
-        first, step = rng.uniform(0, 2 * math.pi), 2 * math.pi / len(setup.spots)
-        self._bearings = {spot: first + step * spot for spot in setup.spots}
-        self._places = {spot: CENTRE + _along(bearing) * (310, 220) for spot, bearing in self._bearings.items()}
+        shadow = towards(rng.uniform(0, math.tau)) * rng.uniform(0.25, 0.5) * self._length
+        self._cards = DrawnCards(pictures, self._length, shadow)
+        self._places, self._bearings = self._lay_out()
         # What a person setting up would give: near each pile, but not on it.
         self.homes = [(rng.gauss(x, 6) / SIZE[0], rng.gauss(y, 6) / SIZE[1]) for x, y in self._places.values()]
-        lamp = any_lamp(rng)
-        self._table = rng.choice([tables.wood, tables.wood, tables.cloth, tables.pale])(rng, SIZE)
-        sprites = {seat: hands.hand(rng, rng.random()) for seat in setup.seats}
+        self._arms = {seat: Arm(rng, self._length, bearing, shadow) for seat, bearing in self._bearings.items()}
+        self._left_handed = {seat for seat in self._bearings if rng.random() < 0.3}
+        self._shoulders = {seat: rng.uniform(0.5, 1.3) for seat in self._bearings}  # Card lengths from the spine.
+        self._draw_piles = [card for seat in self._bearings for card in self._draw_pile(seat)]
+        (surface,) = rng.choices(list(TABLES), list(TABLES.values()))
+        self.surface, self._surface = surface.__name__, surface(rng, SIZE)
+        chance = Random(rng.random())
+        heads = [(self._edge(seat), self._nearest_place(self._edge(seat))) for seat in self._bearings]
+        self.room = Room(any_room(chance) if room is None else room, heads, chance)
 
-        @cache
-        def arm(seat: int, spot: int, astray: bool) -> Arm:
-            own = spot if setup.seat_at(spot) == seat else setup.spots_of(seat)[0]
-            way = _along(self._bearings[own])
-            shoulder = CENTRE + way * (np.min(CENTRE / np.maximum(np.abs(way), 1e-6)) + 1.2 * self._length)
-            aim = self._aim(spot, Lie.BETWEEN if astray else Lie.ON_THE_PILE)
-            return Arm(sprites[seat], shoulder, aim + way * 0.2 * self._length, self._length)
-
-        self._arm = arm
-        self._piles: dict[int, list[_Lying]] = {spot: [] for spot in setup.spots}
-        self._to_come, self._reaching = deque(script.reaches), list[Reach]()
-        self._carried: dict[Reach, list[_Lying]] = {}  # By reaches that have done their errand.
-        self._still = self._table.copy()
-        self.room, self._drawn = Room(lamp, rng), self._still
+        self._piles: dict[int, list[Card]] = {spot: [] for spot in self._places}
+        self._to_come, self._visits, self._nudges = deque[Reach](), list[Visit](), list[_Nudge]()
+        self._steps: list[tuple[int, Callable[[Visit], None], Visit]] = []  # What hands will do to piles, and when.
+        self._view, self._table = self.room.view, self._surface
+        self._still: Picture | None = None  # The table with every card that is down, until one of them moves.
+        for deeds in (script.reaches, script.pushes):
+            for deed in deeds:
+                self.add(deed)
 
     @property
     def has_hands(self) -> bool:
-        return bool(self._reaching)
+        return bool(self._visits)
 
-    def add(self, reach: Reach) -> None:
-        insort(self._to_come, reach, key=lambda its: its.touch_ns)
-
-    def is_clear(self, spot: int) -> bool:
-        """Whether the last frame showed all of this top card. For measuring the watcher, which is never told."""
-        mask = polygon_mask(self._quad(self._piles[spot][-1]), SIZE)
-        return bool(cv2.absdiff(self._drawn[mask], self._still[mask]).max() <= DARKEST_SHADOW)
+    def add(self, deed: Deed) -> None:
+        if isinstance(deed, Reach):
+            insort(self._to_come, deed, key=lambda its: its.touch_ns)
+        elif not isinstance(deed, Push):
+            self.room.add(deed)
+        elif deed.button is Button.SLAP:
+            self.room.slap(deed.at_ns)
 
     def frame(self, now_ns: int) -> Picture:
         """Times must not go backwards."""
-        while self._to_come and self._to_come[0].touch_ns - APPROACH_NS <= now_ns:
-            self._reaching.append(self._to_come.popleft())
-        for reach in self._reaching:
-            done_ns = reach.leave_ns if reach.errand is Errand.TAKE else reach.touch_ns
-            if now_ns >= done_ns and reach not in self._carried:
-                self._carried[reach] = self._do(reach)
-        self._reaching = [reach for reach in self._reaching if now_ns < reach.leave_ns + RETREAT_NS]
-        frame = self._still.copy() if self._reaching else self._still
-        for reach in self._reaching:
-            self._draw_reach(frame, reach, now_ns)
-        self._drawn = frame
-        return self.room.photograph(frame, now_ns)
-
-    def _do(self, reach: Reach) -> list[_Lying]:
-        rng, pile, (x, y) = self._rng, self._piles[reach.spot], self._places[reach.spot]
-        carried = []
-        if reach.errand is Errand.TAKE:
-            carried, pile[:] = pile[-3:], []
-        elif reach.errand is Errand.SQUARE:
-            top = replace(pile[-1], x=rng.gauss(x, 3), y=rng.gauss(y, 3))
-            pile[:] = [replace(top, face=card.face, angle=rng.gauss(top.angle, 0.03)) for card in pile]
-            pile[-1] = replace(pile[-1], face=reach.card or top.face)
-        elif reach.errand is Errand.SPILL:
-            far = 0.5 * self._length
-            pile[:] = [_Lying(it.face, rng.gauss(x, far), rng.gauss(y, far), rng.uniform(0, 7)) for it in pile]
-            pile[-1] = replace(pile[-1], face=reach.card or pile[-1].face)
-        elif reach.card:
-            across, down = (max(-0.22, min(0.22, rng.gauss(0, 0.08))) * self._length for _ in "xy")
-            card = _Lying(reach.card, x + across, y + down, rng.gauss(self._bearings[reach.spot] + math.pi / 2, 0.3))
-            if reach.errand is Errand.TUCK:
-                nudge = rng.choice([0, rng.uniform(-6, 6)])
-                pile[:] = [card, *(replace(other, x=other.x + nudge) for other in pile)]
-            elif reach.errand is Errand.MEND:
-                pile[-1] = card
-            else:
-                pile += self._as_it_lies(card, reach)
-        if reach.errand is Errand.FLIP:
-            for card in pile[-2 if reach.lie is Lie.DOUBLED else -1 :]:
-                self._draw_card(self._still, card)
-        else:
+        self.room.advance(now_ns)
+        if self.room.view is not self._view:
+            self._view, self._still = self.room.view, None
+            self._table = cv2.warpAffine(self._surface, self._view[:2], SIZE, borderMode=cv2.BORDER_REFLECT)
+            self._cards.look_from(self._view)
+        self._advance(now_ns)
+        if self._still is None:
             self._still = self._table.copy()
-            for card in (card for its in self._piles.values() for card in its):
-                self._draw_card(self._still, card)
-        return carried
+            self._draw(self._still, [*self._draw_piles, *(card for pile in self._piles.values() for card in pile)])
+        if not self._visits:
+            return self.room.photograph(self._still, now_ns)
+        scene, travels = self._still.copy(), {its: its.travel(now_ns, self.room.shutter_ns) for its in self._visits}
+        for visit, travel in travels.items():
+            for held in visit.held(now_ns, travel):
+                for patch in self._cards.held(held):
+                    patch.draw(scene)
+        for visit, travel in travels.items():
+            point = self._view[:2] @ (*visit.point(now_ns), 1)
+            self._arms[visit.reach.seat].at(visit.grip, visit.side, point, math.hypot(*travel)).draw(scene)
+        return self.room.photograph(scene, now_ns)
 
-    def _as_it_lies(self, card: _Lying, reach: Reach) -> list[_Lying]:
-        rng = self._rng
-        if reach.lie is Lie.ON_THE_PILE:
-            return [card]
+    def _draw(self, picture: Picture, cards: list[Card]) -> None:
+        for card in cards:
+            self._cards.lying(card).draw(picture)
+
+    # Where things are.
+
+    def _lay_out(self) -> tuple[dict[int, Array], dict[int, float]]:
+        """Each pile's place, and each seat's bearing from the middle. Nobody sits quite behind their own pile."""
+        setup, rng, first = self._setup, self._rng, self._rng.uniform(0, math.tau)
+        if len(setup.spots) == 1:
+            places = {1: CENTRE + np.array([rng.uniform(-60, 60), rng.uniform(-30, 30)])}
+            bearings = {seat: first + math.tau * seat / len(setup.seats) for seat in setup.seats}
+        else:
+            ways = {spot: towards(first + math.tau * spot / len(setup.spots)) * PILES_APART for spot in setup.spots}
+            places = {spot: CENTRE + way for spot, way in ways.items()}
+            bearings = {seat: bearing_of(np.mean([ways[it] for it in setup.spots_of(seat)], 0)) for seat in setup.seats}
+        return places, {seat: bearing + rng.uniform(-0.15, 0.15) for seat, bearing in bearings.items()}
+
+    def _edge(self, seat: int) -> Array:
+        """The point of the frame's edge that is in front of this player."""
+        return _to_edge(CENTRE, towards(self._bearings[seat]), 0)
+
+    def _nearest_place(self, point: Array) -> Array:
+        return min(self._places.values(), key=lambda place: math.dist(place, point))
+
+    def _draw_pile(self, seat: int) -> list[Card]:
+        """A player's face-down cards, where there is room for them in the frame."""
+        bearing = self._bearings[seat] + self._rng.choice([-0.35, 0.35])
+        x, y = place = _to_edge(CENTRE, towards(bearing), -0.4 * self._length)
+        if math.dist(place, self._nearest_place(place)) < 1.7 * self._length:
+            return []
+        return [Card(BACK, x + n, y - n, self._rng.gauss(bearing + math.pi / 2, 0.04)) for n in range(3)]
+
+    def _side(self, reach: Reach, place: Array) -> Side:
+        """A player with two piles uses the nearer hand for each."""
+        way, right = towards(self._bearings[reach.seat]), towards(self._bearings[reach.seat] - math.pi / 2)
+        two_handed = len(self._places) > len(self._bearings)
+        left = bool((place - CENTRE) @ right < 0) if two_handed else reach.seat in self._left_handed
+        aside = (-1 if left else 1) * self._shoulders[reach.seat]
+        bearing = bearing_of(self._edge(reach.seat) + (3.5 * way + aside * right) * self._length - place)
+        rest = _to_edge(place, towards(bearing), self._length)
+        beyond = SLEEVE if reach.errand is Errand.REST else 1
+        return Side(left, bearing, rest, math.dist(rest, place) + beyond * self._length)
+
+    # What the hands do to the piles.
+
+    def _advance(self, now_ns: int) -> None:
+        while self._to_come and self._to_come[0].touch_ns - APPROACH_NS <= now_ns:
+            self._catch_up(self._to_come[0].touch_ns - APPROACH_NS)
+            self._visits.append(visit := self._begin(self._to_come.popleft()))
+            touch_ns = visit.reach.touch_ns - (LIFTED_NS if isinstance(visit, Laying) else 0)
+            self._steps += [(touch_ns, self._touch, visit), (visit.leave_ns, self._finish, visit)]
+            self._steps.sort(key=lambda step: step[0])
+        self._catch_up(now_ns)
+
+    def _catch_up(self, now_ns: int) -> None:
+        """Frames may be far apart, and the piles must come out the same as if they were not."""
+        while self._steps and self._steps[0][0] <= now_ns:
+            at_ns, step, visit = self._steps.pop(0)
+            self._push_nudged_cards(at_ns)
+            step(visit)
+        self._push_nudged_cards(now_ns)
+        self._visits = [visit for visit in self._visits if now_ns < visit.leave_ns + RETREAT_NS]
+
+    def _push_nudged_cards(self, now_ns: int) -> None:
+        for nudge in self._nudges:
+            if now_ns >= nudge.at_ns and (pile := self._piles[nudge.spot]):
+                pile[-1], self._still = nudge.card(now_ns), None
+        self._nudges = [nudge for nudge in self._nudges if now_ns < nudge.at_ns + NUDGE_NS]
+
+    def _begin(self, reach: Reach) -> Visit:
+        rng, place, pile = Random(self._rng.random()), self._places[reach.spot], self._piles[reach.spot]
+        side = self._side(reach, place)
+        home = side.bearing
+        if reach.errand in LAYING:
+            lifted = pile[-1] if reach.errand is Errand.MEND and pile else None
+            return Laying(reach, side, self._as_laid(reach, home), (self._cards.width, self._length), rng, lifted)
+        # The fingers go under the pile's edge to pay a card, and past its middle to gather it. A sleeve lies on it.
+        beyond = {Errand.TUCK: -0.15, Errand.REST: SLEEVE}.get(reach.errand, rng.uniform(0.2, 0.6))
+        visit = Visit(reach, side, place - towards(home) * beyond * self._length, self._length, rng)
+        if reach.errand is Errand.TUCK:
+            x, y = place + towards(home) * 0.4 * self._length
+            visit.cards = [Card(BACK, x, y, home + math.pi / 2)]
+        return visit
+
+    def _as_laid(self, reach: Reach, home: float) -> list[Card]:
+        rng, place = self._rng, self._places[reach.spot]
+        if reach.lie is Lie.BETWEEN:
+            place = (place + self._places[reach.spot % len(self._places) + 1]) / 2
+        elif reach.lie is Lie.HALF_OFF:
+            place = place + towards(rng.uniform(0, math.tau)) * rng.uniform(0.4, 0.6) * self._length
+        x, y = place + np.clip([rng.gauss(0, 0.08), rng.gauss(0, 0.08)], -0.22, 0.22) * self._length
+        card = Card(reach.card or BACK, x, y, rng.gauss(home + math.pi / 2, 0.3))
         if reach.lie is Lie.DOUBLED:
-            face, x = rng.choice(sorted(self._sprites.keys() - {BACK})), rng.gauss(card.x, 0.15 * self._length)
-            return [replace(card, face=face, x=x, angle=rng.gauss(card.angle, 0.2)), card]
-        x, y = self._aim(reach.spot, reach.lie)
-        if reach.lie is Lie.HALF_OFF:
-            x, y = (x, y) + _along(rng.uniform(0, 2 * math.pi)) * rng.uniform(0.4, 0.6) * self._length
-        return [replace(card, x=x, y=y)]
+            face, x = rng.choice(self._cards.faces), rng.gauss(x, 0.15 * self._length)
+            return [Card(face, x, y, rng.gauss(card.angle, 0.2)), card]
+        return [card]
 
-    def _aim(self, spot: int, lie: Lie) -> Array:
-        beside = spot % len(self._places) + 1 if lie is Lie.BETWEEN else spot
-        aim: Array = (self._places[spot] + self._places[beside]) / 2
-        return aim
+    def _touch(self, visit: Visit) -> None:
+        reach, rng = visit.reach, self._rng
+        if reach.errand is Errand.REST:
+            return
+        for other in self._visits[: self._visits.index(visit)]:  # A card still held here is let go, to lie beneath.
+            if isinstance(other, Laying) and other.reach.spot == reach.spot:
+                self._finish(other)
+        self._nudges = [nudge for nudge in self._nudges if nudge.spot != reach.spot]
+        pile, (x, y) = self._piles[reach.spot], self._places[reach.spot]
+        if reach.errand is Errand.FLIP:
+            self._maybe_nudge(reach.spot, reach.touch_ns + 65 * MS)
+            return
+        if reach.errand is Errand.MEND:
+            del pile[-1:]
+        elif reach.errand is Errand.TUCK:
+            pile[:0], visit.cards = self._as_laid(reach, visit.side.bearing), []
+            self._maybe_nudge(reach.spot, reach.touch_ns, chance=0.5)
+        elif reach.errand is Errand.SQUARE and pile:
+            x, y, angle = rng.gauss(x, 3), rng.gauss(y, 3), pile[-1].angle
+            pile[:] = [Card(card.face, x, y, rng.gauss(angle, 0.03)) for card in pile]
+            pile[-1] = replace(pile[-1], face=reach.card or pile[-1].face)
+        elif reach.errand is Errand.SPILL and pile:
+            far = 0.5 * self._length
+            pile[:] = [Card(card.face, rng.gauss(x, far), rng.gauss(y, far), rng.uniform(0, 7)) for card in pile]
+            pile[-1] = replace(pile[-1], face=reach.card or pile[-1].face)
+        self._still = None
 
-    def _draw_reach(self, frame: Picture, reach: Reach, now_ns: int) -> None:
-        arm = self._arm(reach.seat, reach.spot, reach.lie is Lie.BETWEEN)
-        extent = min(1, 1 - (reach.touch_ns - now_ns) / APPROACH_NS, 1 - (now_ns - reach.leave_ns) / RETREAT_NS)
-        # Cards come to the table face down, and turn as they land.
-        x, y = self._aim(reach.spot, reach.lie)
-        bringing = reach.errand in (Errand.FLIP, Errand.TUCK, Errand.PUT_BACK)
-        arriving = [_Lying(BACK, x, y, self._bearings[reach.spot] + math.pi / 2)]
-        across, down = arm.palm_at(extent) - arm.target
-        for card in self._carried.get(reach, arriving if bringing else []):
-            self._draw_card(frame, replace(card, x=card.x + across, y=card.y + down))
-        arm.draw(frame, extent)
+    def _finish(self, visit: Visit) -> None:
+        reach, pile = visit.reach, self._piles[visit.reach.spot]
+        if isinstance(visit, Laying) and visit.cards:
+            self._nudges = [nudge for nudge in self._nudges if nudge.spot != reach.spot]
+            if self._still is not None:
+                self._draw(self._still, visit.cards)
+            pile += visit.cards
+            visit.cards = []
+            self._maybe_nudge(reach.spot, visit.leave_ns)
+        elif reach.errand is Errand.TAKE:
+            visit.cards, pile[:], self._still = pile[-3:], [], None
+            self._brush_past(visit)
 
-    def _draw_card(self, picture: Picture, card: _Lying) -> None:
-        stamp(picture, self._sprites[card.face], self._quad(card), SHADOW)
+    def _brush_past(self, visit: Visit) -> None:
+        """A pile that is dragged home may catch the top card of one that it crosses."""
+        busy = {other.reach.spot for other in self._visits if other.leave_ns >= visit.leave_ns}
+        for at_ns in range(visit.leave_ns, visit.leave_ns + RETREAT_NS, 20 * MS):
+            for spot in self._places.keys() - busy:
+                if math.dist(visit.point(at_ns), self._places[spot]) < 0.7 * self._length:
+                    busy.add(spot)
+                    self._maybe_nudge(spot, at_ns, chance=0.5)
 
-    def _quad(self, card: _Lying) -> Quad:
-        height, width = self._sprites[card.face].shape[:2]
-        return box(card.x, card.y, self._length * width / height, self._length, card.angle)
+    def _maybe_nudge(self, spot: int, at_ns: int, chance: float = NUDGED) -> None:
+        rng = self._rng
+        if self._piles[spot] and rng.random() < chance:
+            way = towards(rng.uniform(0, math.tau)) * rng.uniform(0.02, 0.1) * self._length
+            self._nudges.append(_Nudge(spot, at_ns, self._piles[spot][-1], np.array([*way, rng.gauss(0, 0.06)])))
 
 
-def _along(bearing: float) -> Array:
-    return np.array([math.cos(bearing), math.sin(bearing)])
+def _to_edge(point: Array, way: Array, beyond: float) -> Array:
+    """Where a line from `point` meets the edge of the frame, if the frame were `beyond` larger on each side."""
+    room = CENTRE + beyond - np.sign(way) * (point - CENTRE)
+    edge: Array = point + way * np.min(room / np.maximum(np.abs(way), 1e-6))
+    return edge

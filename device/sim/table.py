@@ -9,7 +9,8 @@ from device.core.time import SECOND
 from device.decks.deck_store import KnownDeck
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame, Input
-from device.sim.script import Deed, Push, Reach, Script
+from device.sim.room import Strengths
+from device.sim.script import Deed, Push, Script
 from device.sim.stage import Stage
 from device.sim.switches import Switches
 from models.geometry import Picture
@@ -20,11 +21,15 @@ FPS = 30
 class VirtualTable:
     """Times count from the game's start, and must not go backwards."""
 
-    def __init__(self, script: Script, deck: KnownDeck, seed: int) -> None:
+    def __init__(self, script: Script, deck: KnownDeck, seed: int, room: Strengths | None = None) -> None:
+        """The seed chooses the table and the hands. With no `room`, it is calm."""
         self._script, rng = script, Random(f"table {seed}")
-        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, rng)
+        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, rng, room or {})
         self._switches = Switches(len(script.setup.players), script.pushes, rng)
         self.homes = self._stage.homes
+
+    def __str__(self) -> str:
+        return f"{self._stage.surface} table, {self._stage.room}"
 
     def frame(self, now_ns: int) -> Picture:
         return self._stage.frame(now_ns)
@@ -48,9 +53,6 @@ class VirtualTable:
                 yield Frame(now_ns, self.frame(now_ns))
 
     def _do(self, deed: Deed) -> None:
+        self._stage.add(deed)
         if isinstance(deed, Push):
             self._switches.add(deed)
-        elif isinstance(deed, Reach):
-            self._stage.add(deed)
-        else:
-            self._stage.room.add(deed)
