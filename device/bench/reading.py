@@ -48,7 +48,7 @@ class Film:
     still: list[float] = field(default_factory=list)
     hands: list[float] = field(default_factory=list)  # Fruitless attempts to read are counted here.
     reading: list[float] = field(default_factory=list)  # Frames that settled what lies on a spot.
-    waits: list[int] = field(default_factory=list)  # For each flip, frames from when it can be read to its name.
+    waits: list[int] = field(default_factory=list)  # For each flip, frames from the hand clearing it to its name.
 
 
 def film(reader: Reader, pictures: Mapping[str, Picture], length_s: int, seed: int = 0) -> Film:
@@ -66,6 +66,6 @@ def film(reader: Reader, pictures: Mapping[str, Picture], length_s: int, seed: i
         for flip in [flip for flip in flips if flip.touch_ns <= at_ns]:
             if (flip.spot, flip.card) in named or flips[flip] == LONGEST_WAIT:
                 result.waits.append(flips.pop(flip))
-            else:
+            elif at_ns >= flip.clear_ns:
                 flips[flip] += 1
     return result
