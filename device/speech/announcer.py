@@ -1,36 +1,57 @@
 """Lights and speaks rulings, and decides which line gives way to which."""
 
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
 from device.core import rulings
 from device.core.rulings import Notice, Outcome, Reason, Ruling, Verdict
-from device.core.setup import Setup
-from device.core.time import MS
-from device.io.lamps import Lamps
+from device.games.setup import MIDDLE, Setup
 from device.speech.chimes import Chime
-from device.speech.lines import Line, Lines
-from device.speech.phrases import Phrase
+from device.speech.lines import Explanation, Line, Lines
+from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
+from device.speech.short_lines import ShortLines
 from device.speech.voice import Voice
 
-CLOSE_NS = 200 * MS  # Beyond this the table can see for itself who was first.
 # How many lines may already be waiting. A nudge is soon out of date, whereas five players can go out at once.
 NUDGE_ROOM, NEWS_ROOM = 2, 6
+
+
+class Lamps(Protocol):
+    def show(self, steady: Iterable[int] = (), blinking: Iterable[int] = ()) -> None: ...
 
 
 class Announcer:
     def __init__(self, voice: Voice, lamps: Lamps, setup: Setup, seats: Sequence[int]) -> None:
         """`seats[n - 1]` is where the game's player n sits at the table."""
         self._voice, self._lamps, self._setup, self._seats = voice, lamps, setup, seats
-        self._lines = Lines(setup, seats)
-        self._waiting: list[Line] = []  # Queued since the voice was last quiet or cut off,
-        self._faults: list[Verdict] = []  # and the slips and early slaps that it may not have finished telling.
+        self._full, self._short = Lines(setup, seats), ShortLines(setup, seats)
+        # These three hold what the voice may not have finished saying. They are emptied once it is quiet.
+        self._waiting: list[Line] = []
+        self._faults: list[Verdict] = []  # Slips and early slaps.
+        self._explaining: set[tuple[str, str]] = set()
         self._at_fault: set[int] = set()  # In this round.
         self._gap_untold: Verdict | rulings.First | None = None
-        self._amended: Verdict | None = None
+        self._verdicts: dict[int, Verdict] = {}  # Those that stand, by number.
+        self._undone: set[int] = set()
+        self._latest: Verdict | None = None
+        self._turn: rulings.Turn | None = None
+
+    @property
+    def _lines(self) -> Lines:
+        return self._full if self._voice.full_lines else self._short
+
+    def explain(self) -> bool:
+        """Tells the latest verdict again, with all that explains it. False if none stands."""
+        if (verdict := self._latest) is None:
+            return False
+        self._cut_in(self._lines.verdict(verdict))
+        for explanation in self._lines.explanations(verdict):
+            self._queue(explanation.line, NEWS_ROOM)
+        return True
 
     def announce(self, ruling: Ruling) -> None:
         if not self._voice.busy:
-            self._waiting, self._faults = [], []
+            self._waiting, self._faults, self._explaining = [], [], set()
         match ruling:
             case Verdict():
                 self._verdict(ruling)
@@ -42,9 +63,20 @@ class Announcer:
                 self._runner_up(ruling)
             case rulings.Amended(verdict=verdict):
                 self._amend(verdict)
-            case rulings.Undone():
+            case rulings.Undone(verdict=number):
                 self._start_afresh()
-                self._cut_in([Chime.NOTICE, Phrase.UNDONE])
+                self._undone.add(number)
+                self._latest = None
+                self._cut_in(self._lines.undone(self._verdicts.pop(number, None)))
+            case rulings.Turn():
+                self._count_chances(ruling)
+            case rulings.Asked(question=question):
+                self._light(blinking=self._setup.seats)
+                self._voice.say(Chime.NOTICE, QUESTIONS[question], cut=False)
+            case rulings.Answered():
+                self._light()
+            case rulings.RoomTrouble(fault=fault):
+                self._queue([Chime.NOTICE, ROOM_FAULTS[fault]], NEWS_ROOM)
             case rulings.RoundBegan():
                 self._start_afresh()
             case rulings.Told(notice=notice):
@@ -52,6 +84,7 @@ class Announcer:
                 self._queue(self._lines.notice(ruling), NUDGE_ROOM if nudge else NEWS_ROOM)
             case rulings.Waiting():
                 self._queue(self._lines.waiting(ruling), NEWS_ROOM)
+                self._explain_if_new(self._lines.explanations(ruling))
             case rulings.Recounted():
                 self._queue([Chime.NOTICE, Phrase.RECOUNTED], NUDGE_ROOM)
             case rulings.Refused():
@@ -60,18 +93,19 @@ class Announcer:
                 self._light(steady=winners)
                 self._voice.say(*self._lines.result(ruling), cut=False)
             case rulings.Reopened():
-                # It can come on the heels of the correction that caused it, which must still be heard.
+                # It can come straight after the correction that caused it, which must still be heard.
                 self._start_afresh()
                 self._queue([Chime.NOTICE, Phrase.REOPENED], NEWS_ROOM)
 
     def _verdict(self, verdict: Verdict) -> None:
+        self._verdicts[verdict.number] = self._latest = verdict
         if verdict.outcome in (Outcome.SLIP, Outcome.EARLY):
             self._at_fault.update(verdict.seats)
             self._light(blinking=self._at_fault)
         else:
             self._light_award(verdict)
 
-        # Hands come down within moments of each other, and a fault that is cut off still has its cost.
+        # Slaps come close together, and a player whose fault is cut off must still be told what it costs.
         early = [fault.seats[0] for fault in self._faults if fault.outcome is Outcome.EARLY]
         fined = [fault.seats[0] for fault in self._faults if fault.payers]
         if verdict.outcome is Outcome.EARLY:
@@ -80,26 +114,46 @@ class Announcer:
             self._cut_in(self._lines.verdict(verdict))
         if fined:
             self._queue(self._lines.also_slipped(fined), NEWS_ROOM)
+        self._explain_if_new(self._lines.explanations(verdict))
         self._faults = [*self._faults, verdict] if verdict.outcome in (Outcome.SLIP, Outcome.EARLY) else []
-        self._gap_untold = verdict if verdict.outcome is Outcome.WIN else None
+        self._gap_untold = verdict if verdict.outcome is Outcome.WIN and verdict.slaps else None
 
     def _runner_up(self, runner_up: rulings.RunnerUp) -> None:
         won = self._gap_untold
         if won is None or won.number != runner_up.verdict:
             return
         self._gap_untold = None
-        if runner_up.behind_ns <= CLOSE_NS or isinstance(won, rulings.First):  # With no cards, the gap is the news.
-            self._queue(self._lines.gap(won.slaps[0].seat, runner_up.behind_ns), NEWS_ROOM)
+        if line := self._lines.runner_up(won, runner_up.behind_ns):
+            self._queue(line, NEWS_ROOM)
+
+    def _count_chances(self, turn: rulings.Turn) -> None:
+        before, self._turn = self._turn, turn
+        if turn.chances and not self._faults:  # A slip must be heard to its end, and by then this would be stale.
+            goes_on = before and before.seat == turn.seat and before.chances == turn.chances + 1
+            self._cut_in(self._lines.chances(None if goes_on else turn.seat, turn.chances))
+
+    def _explain_if_new(self, explanations: Iterable[Explanation]) -> None:
+        for its in explanations:
+            new = {(self._setup.player(player).name, its.rule) for player in its.players} - self._voice.explained
+            if new or its.always:
+                self._voice.explained |= new
+                self._explaining |= new
+                self._queue(its.line, NEWS_ROOM)
 
     def _amend(self, verdict: Verdict) -> None:
-        before, self._amended, self._gap_untold, self._faults = self._amended, verdict, None, []
-        self._light_award(verdict)
-        # A verdict given on trust is amended again as each pile is picked up, which is no news to the table.
-        same = before and (before.number, before.seats, before.payers) == (
-            verdict.number,
-            verdict.seats,
-            verdict.payers,
-        )
+        self._gap_untold, self._faults = None, []
+        if verdict.number in self._undone and verdict.reason is not Reason.TABLE_DECIDED:  # It has been redone.
+            self._undone.remove(verdict.number)
+            self._verdict(verdict)
+            return
+        before = self._verdicts.get(verdict.number)
+        self._verdicts[verdict.number] = self._latest = verdict
+        if verdict.outcome in (Outcome.SLIP, Outcome.EARLY):
+            self._light(blinking=verdict.seats)
+        else:
+            self._light_award(verdict)
+        # A verdict that was given to a seat is amended again as each pile is picked up. That is not worth saying.
+        same = before and _gist(before) == _gist(verdict)
         if not same or verdict.reason is Reason.OTHER_PAIR_TAKEN:
             self._cut_in(self._lines.amended(verdict))
 
@@ -107,7 +161,7 @@ class Announcer:
         if verdict.outcome is Outcome.VOID:
             self._light(blinking=verdict.seats)
         else:
-            self._light(steady=verdict.seats, blinking=map(self._setup.seat_at, verdict.spots))
+            self._light(steady=verdict.seats, blinking=set(map(self._setup.seat_at, verdict.spots)) - {MIDDLE})
 
     def _light(self, steady: Iterable[int] = (), blinking: Iterable[int] = ()) -> None:
         self._lamps.show([self._seats[n - 1] for n in steady], [self._seats[n - 1] for n in blinking])
@@ -117,10 +171,15 @@ class Announcer:
         self._at_fault, self._faults, self._gap_untold = set(), [], None
 
     def _cut_in(self, line: Line) -> None:
-        self._waiting = []
+        self._voice.explained -= self._explaining  # An explanation that is cut off is given again next time.
+        self._waiting, self._explaining = [], set()
         self._voice.say(*line)
 
     def _queue(self, line: Line, room: int) -> None:
         if len(self._waiting) < room and line not in self._waiting[-1:]:
             self._waiting.append(line)
             self._voice.say(*line, cut=False)
+
+
+def _gist(verdict: Verdict) -> tuple[object, ...]:
+    return verdict.outcome, verdict.seats, verdict.payers

@@ -5,16 +5,17 @@ import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
-from device.core.cards import KINDS
+from device.games.catalog import GAMES
 from device.settings.pins import SEAT_COLOURS
 from device.speech import waves
 from device.speech.phrases import Phrase
 from device.speech.prompts import Prompt
-from device.speech.ruling_text import CALLS
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
-FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLS.values(), *Phrase, *KINDS, *NUMBERS)))
+KINDS = tuple(kind for game in GAMES.values() for kind in game.kinds)
+CALLOUTS = tuple(text for game in GAMES.values() for it in game.callouts.values() for text in (it.label, it.not_there))
+FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLOUTS, *Phrase, *KINDS, *NUMBERS)))
 TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt)))
 
 
@@ -33,13 +34,13 @@ def for_number(number: int) -> list[str]:
 
 
 def file_for(text: str) -> Path:
-    """The checksum changes with any rewording, and parts texts that differ only in case or punctuation."""
+    """The checksum changes with any rewording, and tells apart texts that differ only in case or punctuation."""
     opening = "-".join(re.findall(r"[a-z0-9]+", text.lower())[:4])
     return FOLDER / f"{opening}.{zlib.crc32(text.encode()):08x}.ogg"
 
 
 def sound_of(text: str) -> waves.Clip:
-    """What a verdict needs stays in memory. Prompts are long, and in no hurry."""
+    """What a verdict needs stays in memory. Prompts are long and not urgent, so they are read when needed."""
     return (_kept if text in FOR_VERDICTS else _recent)(text)
 
 

@@ -1,31 +1,48 @@
-"""What is said of each ruling. A table has no spot numbers, so piles go by their top cards and their owners."""
+"""Rulings in full, as parts for the voice. A table has no spot numbers, so piles go by their top cards and owners."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from device.core.cards import Callout
-from device.core.rulings import Ending, First, Notice, Outcome, Reason, Result, Slap, Told, Verdict, Wait, Waiting
-from device.core.setup import Setup
+from device.core.rulings import (
+    Ending,
+    First,
+    Notice,
+    Outcome,
+    Reason,
+    Result,
+    Slap,
+    Told,
+    Verdict,
+    Wait,
+    Waiting,
+)
 from device.core.time import MS
+from device.games.catalog import GAMES
+from device.games.setup import MIDDLE, Setup
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase
-from device.speech.ruling_text import CALLS
 from device.speech.voice import COMMA, STOP, Name, Part
 
 Line = list[Part]
 
-NOT_THERE = {
-    Callout.BANANAS: Phrase.NO_BANANAS,
-    Callout.GATOR: Phrase.NO_GATOR,
-    Callout.SPLAT: Phrase.NO_SPLAT,
-    None: Phrase.NO_MATCH,
+CLOSE_NS = 200 * MS  # Beyond this the table can see for itself who was first.
+NOTICES = {
+    Notice.REMINDED: Phrase.REMINDED,
+    Notice.ASKED: Phrase.ASKED,
+    Notice.COOLING_OFF: Phrase.COOLING_OFF,
+    Notice.OUT: Phrase.OUT,
+    Notice.BACK_IN: Phrase.BACK_IN,
 }
-NOTICES: dict[Notice, Line] = {
-    Notice.REMINDED: [Phrase.REMINDED],
-    Notice.ASKED: [Phrase.ASKED],
-    Notice.COOLING_OFF: [Phrase.COOLING_OFF],
-    Notice.OUT: [Phrase.OUT],
-    Notice.BACK_IN: [Phrase.BACK_IN],
-}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What a short line leaves out. It is said the first time that one of `players` meets `rule`, and on request."""
+
+    rule: str
+    players: Sequence[int]
+    line: Line
+    always: bool = False
 
 
 def _listed(items: Iterable[Line]) -> Line:
@@ -38,7 +55,7 @@ class Lines:
     """Its arguments number players as the referee does. `seats` says where each of them sits."""
 
     def __init__(self, setup: Setup, seats: Sequence[int]) -> None:
-        self._setup, self._seats = setup, seats
+        self._setup, self._seats, self._callouts = setup, seats, GAMES[setup.game].callouts
 
     def verdict(self, verdict: Verdict) -> Line:
         who = self._names(*verdict.seats)
@@ -46,26 +63,41 @@ class Lines:
             case Outcome.EARLY:
                 return self.early(verdict.seats)
             case Outcome.VOID:
-                return [Chime.NOTICE, Phrase.UNSURE, *who, Phrase.FIRST, Phrase.HOW_TO_GIVE]
+                first = [*who, self._was_first(verdict)] if who else []
+                return [Chime.NOTICE, Phrase.UNSURE, *first, Phrase.HOW_TO_GIVE]
             case Outcome.SLIP:
-                why = Phrase.NO_CALLOUT if verdict.reason is Reason.NO_CALLOUT else NOT_THERE[verdict.callout]
-                return [Chime.FAULT, *who, Phrase.SLIPS, why, *self._fine(verdict)]
-        won = Phrase.TIE if verdict.outcome is Outcome.TIE else Phrase.WINS
-        call = [CALLS[verdict.callout]] if verdict.callout else []
+                return [Chime.FAULT, *who, Phrase.SLIPS, *self._why_wrong(verdict), *self._fine(verdict)]
+        if verdict.reason is Reason.CHALLENGE:
+            return [Chime.WIN, *who, Phrase.TAKES_THE_PILE, Phrase.NO_CHANCES]
+        won = [Phrase.TIE if verdict.outcome is Outcome.TIE else Phrase.WINS, *self._head_start(verdict)]
+        call = [self._callouts[verdict.callout].label] if verdict.callout else []
         gap = self._tie_gap(verdict.slaps) if verdict.outcome is Outcome.TIE else []
-        return [Chime.WIN, *who, won, *call, *self._spoils(verdict), *self.payments(verdict), *gap]
+        return [Chime.WIN, *who, *won, *call, *self._spoils(verdict), *self.payments(verdict), *gap]
+
+    def explanations(self, ruling: Verdict | Waiting) -> list[Explanation]:
+        """Full lines leave nothing out."""
+        return []
 
     def amended(self, verdict: Verdict) -> Line:
+        who = self._names(*verdict.seats)
         if verdict.reason is Reason.OTHER_PAIR_TAKEN:
             return [Chime.NOTICE, Phrase.OTHER_PAIR, *self.payments(verdict)]
-        who = self._names(*verdict.seats)
+        if verdict.outcome is Outcome.SLIP:
+            return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *self._fine(verdict)]
         return [Chime.WIN, Phrase.GOES_TO, *who, STOP, *self._spoils(verdict), *self.payments(verdict)]
+
+    def undone(self, verdict: Verdict | None) -> Line:
+        """The verdict is None if it was given before a restart."""
+        if verdict is None or verdict.outcome is Outcome.VOID:
+            return [Chime.NOTICE, Phrase.UNDONE]
+        did_not = Phrase.DID_NOT_WIN if verdict.outcome in (Outcome.WIN, Outcome.TIE) else Phrase.DID_NOT_SLIP
+        return [Chime.NOTICE, Phrase.TAKEN_BACK, *self._names(*verdict.seats), did_not]
 
     def first(self, first: First) -> Line:
         who = self._names(*(slap.seat for slap in first.slaps))
         if len(first.slaps) > 1:
             return [Chime.WIN, *who, Phrase.TIE, *self._tie_gap(first.slaps)]
-        return [Chime.WIN, *who, Phrase.FIRST]
+        return [Chime.WIN, *who, self._was_first(first)]
 
     def early(self, players: Sequence[int]) -> Line:
         return [Chime.FAULT, *self._names(*players), Phrase.EARLY]
@@ -73,7 +105,17 @@ class Lines:
     def also_slipped(self, players: Sequence[int]) -> Line:
         return [*self._names(*players), Phrase.ALSO_SLIPPED]
 
-    def gap(self, leader: int, gap_ns: int) -> Line:
+    def chances(self, player: int | None, chances: int) -> Line:
+        """With no player, it is the same one's next card. That may come in half a second, so it gets a bare number."""
+        if player is None:
+            return [Phrase.LAST_CHANCE] if chances == 1 else [chances]
+        return [*self._names(player), COMMA, *([Phrase.ONE_CHANCE] if chances == 1 else [chances, Phrase.CHANCES])]
+
+    def runner_up(self, won: Verdict | First, behind_ns: int) -> Line:
+        """With no cards, the gap is always told."""
+        return self._gap(won.slaps[0].seat, behind_ns) if behind_ns <= CLOSE_NS or isinstance(won, First) else []
+
+    def _gap(self, leader: int, gap_ns: int) -> Line:
         ms = round(gap_ns / MS)
         amount: Line = [ms, Phrase.MILLISECONDS]
         if ms <= 1:
@@ -83,14 +125,14 @@ class Lines:
         return [*self._names(leader), Phrase.AHEAD_BY, *amount]
 
     def notice(self, told: Told) -> Line:
-        return [Chime.NOTICE, *self._names(told.seat), *NOTICES[told.notice]]
+        return [Chime.NOTICE, *self._names(told.seat), NOTICES[told.notice]]
 
     def waiting(self, waiting: Waiting) -> Line:
-        who = self._names(*waiting.seats) if waiting.seats else []
+        who = self._names(*(seat for seat in waiting.seats if seat != MIDDLE))
         lines: dict[Wait, Line] = {
             Wait.FLIP: [Phrase.WAITING_FOR_FLIP, Phrase.HOW_TO_END],
-            Wait.HIDDEN: [Phrase.COVERED, *who, STOP],
-            Wait.UNREAD: [Phrase.UNREADABLE, *who, STOP, Phrase.LAY_IT_AGAIN],
+            Wait.HIDDEN: [Phrase.COVERED, *who, STOP] if who else [Phrase.PILE_COVERED],
+            Wait.UNREAD: [*([Phrase.UNREADABLE, *who, STOP] if who else [Phrase.TOP_UNREADABLE]), Phrase.LAY_IT_AGAIN],
             Wait.STRAY: [Phrase.STRAY],
             Wait.PICKUP: [*who, Phrase.PICK_UP],
             Wait.PUT_BACK: [Phrase.PUT_BACK],
@@ -100,6 +142,8 @@ class Lines:
 
     def result(self, result: Result) -> Line:
         why = [Phrase.TIME_UP] if result.ending is Ending.TIME_UP else []
+        if not result.winners:
+            return [Chime.NOTICE, *why, Phrase.NO_WINNER]
         won = Phrase.WINS_GAME if len(result.winners) == 1 else Phrase.SHARE_GAME
         return [Chime.FANFARE, *why, *self._names(*result.winners), won]
 
@@ -120,27 +164,44 @@ class Lines:
         return line
 
     def _names(self, *players: int) -> Line:
-        return _listed([Name(self._seats[player - 1])] for player in players)
+        return _listed([Name(self._seats[player - 1])] for player in players) if players else []
+
+    def _was_first(self, ruling: Verdict | First) -> Phrase:
+        return Phrase.FIRST_BY_HEAD_START if ruling.by_head_start else Phrase.FIRST
+
+    def _head_start(self, verdict: Verdict) -> Line:
+        return [Phrase.HEAD_START] if verdict.by_head_start else []
+
+    def _why_wrong(self, verdict: Verdict) -> Line:
+        if verdict.right_callout:
+            why = Phrase.WRONG_BUTTON if verdict.callout else Phrase.NO_CALLOUT
+            return [why, Phrase.THAT_WAS, self._callouts[verdict.right_callout].label]
+        if verdict.reason is Reason.NO_CALLOUT:
+            return [Phrase.NO_CALLOUT]
+        return [self._callouts[verdict.callout].not_there if verdict.callout else Phrase.NO_MATCH]
 
     def _tie_gap(self, slaps: Sequence[Slap]) -> Line:
         gap_ns = slaps[1].counts_ns - slaps[0].counts_ns
-        return self.gap(slaps[0].seat, gap_ns) if gap_ns > 0 else []
+        return self._gap(slaps[0].seat, gap_ns) if gap_ns > 0 else []
 
     def _fine(self, verdict: Verdict) -> Line:
         if not verdict.spots:
             return []
+        if self._setup.seat_at(verdict.spots[0]) == MIDDLE:
+            return [Phrase.TUCK_MIDDLE]
         kind = verdict.tops.get(verdict.spots[0])
         two_piles = len(self._setup.spots_of(verdict.seats[0])) > 1
         return [Phrase.TUCK_UNDER, kind, STOP] if two_piles and kind else [Phrase.TUCK]
 
     def _spoils(self, verdict: Verdict) -> Line:
+        if MIDDLE in self._setup.spot_seats:
+            return [Phrase.TAKE_THE_PILE]
         if not verdict.spots:
             return [Phrase.TAKE_YOURS]
-        if verdict.callout is Callout.SPLAT:
+        if not verdict.takers:
             return [Phrase.DISCARD, *self._piles(verdict, verdict.spots)]
         if verdict.outcome is Outcome.WIN:
-            every = verdict.callout is Callout.GATOR and self._setup.rules.gator_takes_all
-            return [Phrase.TAKE_ALL] if every else [Phrase.TAKE, *self._piles(verdict, verdict.spots)]
+            return [Phrase.TAKE_ALL] if verdict.every_pile else [Phrase.TAKE, *self._piles(verdict, verdict.spots)]
         line: Line = []
         for player in verdict.seats:
             if spots := [spot for spot, taker in zip(verdict.spots, verdict.takers, strict=True) if taker == player]:

@@ -12,16 +12,21 @@ from device.speech import engines, waves
 _one_at_a_time = threading.Lock()  # Piper takes some 300 MB.
 
 
+def can_say(name: str) -> bool:
+    """The voices are English. Given another script, they would spell the name out letter by letter."""
+    letters = (letter for letter in name if letter.isalpha() and unicodedata.category(letter) != "Lm")
+    return any(map(str.isalnum, name)) and all("LATIN" in unicodedata.name(letter, "") for letter in letters)
+
+
 def as_read(name: str) -> str:
     """Only letters and digits reach an engine, since both would obey markup such as [[phonemes]]."""
     kept = (letter if unicodedata.category(letter)[0] in "LMN" or letter in "'\u2019" else " " for letter in name)
-    words = " ".join("".join(kept).split())
-    return f"{words}," if any(map(str.isalnum, words)) else ""
+    return f"{' '.join(''.join(kept).split())},"
 
 
 def sounds_of(names: Iterable[str], folder: Path) -> Iterator[tuple[str, waves.Clip]]:
     """Each name that can be had, from the folder or else from the best engine that works. This may take seconds."""
-    wanted = {name for name in names if as_read(name)}
+    wanted = {name for name in names if can_say(name)}
     for engine in (engines.piper, engines.espeak):
         paths = {name: folder / f"{_digest(name)}.{engine.__name__}.ogg" for name in sorted(wanted)}
         with _one_at_a_time:

@@ -1,6 +1,12 @@
-"""The pieces that rulings are spoken in. One with no full stop runs on into a name, a card or a number."""
+"""The pieces that rulings are spoken in. One with no full stop runs on into a name, a card or a number.
+
+Words that belong to one game are part of its `Game` value instead.
+"""
 
 from enum import StrEnum
+
+from device.core.events import RoomFault
+from device.core.rulings import Question
 
 
 class Phrase(StrEnum):
@@ -10,6 +16,14 @@ class Phrase(StrEnum):
     TAKE = "Take"
     TAKES = "takes"
     TAKE_ALL = "Take every pile."
+    TAKE_THE_PILE = "Take the pile."
+    TAKE_THE_PAIR = "Take the two piles that match."
+    TAKES_THE_PILE = "takes the pile."
+    NO_CHANCES = "The chances ran out."
+    PUT_ASIDE = "Put that pair aside."
+    ONE_EACH = "Take one pile each."
+    OTHERS_PAY = "The others pay a card."
+    HEAD_START = "With the head start."
     TAKE_YOURS = "Take your piles."
     DISCARD = "Discard"
     THE_BIGGER = "the bigger"
@@ -22,9 +36,17 @@ class Phrase(StrEnum):
     EACH_PAY_TO = "each pay a card to"
 
     SLIPS = "slips!"
-    NO_BANANAS = "No bananas."
-    NO_GATOR = "No gator."
-    NO_SPLAT = "No splat."
+    OOPS = "Oops,"
+    WRONG_BUTTON = "Wrong button."
+    IT_WAS = "it was"
+    THAT_WAS = "That was"
+    PAY = "Pay a card."
+    SLIPPERS_PAY = "Everyone who slipped pays a card."
+    TUCK_MIDDLE = "Put a card under the pile."
+    NEEDS_CALLOUT = "Slap, and press the button with those cards on."
+    TOO_EARLY = "Too early,"
+    ALL_TOO_EARLY = "Too early!"
+    WAIT_FOR_CARDS = "Wait for every card. Sit this round out."
     NO_MATCH = "No match."
     NO_CALLOUT = "No callout."
     TUCK = "Put a card under your pile."
@@ -33,11 +55,18 @@ class Phrase(StrEnum):
     EARLY = "slapped too early. Sit this round out."
 
     UNSURE = "I am not sure."
+    YOU_DECIDE = "Not sure! You decide."
     FIRST = "slapped first."
+    FIRST_BY_HEAD_START = "was first, with the head start."
+    HOLD_AND_SLAP = "Hold the referee's button while the winner slaps."
     HOW_TO_GIVE = "To award it, hold the referee's button while the winner slaps."
     GOES_TO = "It goes to"
     OTHER_PAIR = "That pair counts instead."
     UNDONE = "The verdict is taken back."
+    TAKEN_BACK = "Taken back."
+    DID_NOT_WIN = "did not win."
+    DID_NOT_SLIP = "did not slip."
+    SLIP_MOVED = "slipped instead."
     RECOUNTED = "The counts are corrected."
     REFUSED = "Nothing was changed."
 
@@ -51,12 +80,16 @@ class Phrase(StrEnum):
     ASKED = "Have you any cards left? If so, flip one."
     WAITING_FOR_FLIP = "I am waiting for the next flip."
     HOW_TO_END = "To end the game, hold the referee's button and press a callout."
+    HOLD_TO_END = "To finish, hold my button and press a callout."
     COVERED = "Something is covering the pile next to"
     UNREADABLE = "I cannot read the card next to"
+    PILE_COVERED = "Something is covering the pile."
+    TOP_UNREADABLE = "I cannot read the top card."
     LAY_IT_AGAIN = "Lay it face up on its pile."
     STRAY = "A card is off its pile. Push it back on."
     PICK_UP = "Pick up the piles you won."
     PUT_BACK = "Some piles have gone that nobody won. Put them back, or flip to play on."
+    PUT_THEM_BACK = "Nobody won those. Put them back."
     WHOSE_PILES = "Who won those piles?"
     COOLING_OFF = "sits out the next round."
     OUT = "is out."
@@ -64,4 +97,33 @@ class Phrase(StrEnum):
     TIME_UP = "Time is up."
     WINS_GAME = "wins the game!"
     SHARE_GAME = "share the game!"
+    DRAW = "It is a draw!"
+    NO_WINNER = "The game is over, with no winner."
     REOPENED = "The game is not over. Play on."
+    CHANCES = "chances."
+    ONE_CHANCE = "one chance."
+    LAST_CHANCE = "Last chance!"
+
+    WHO_HAS_CARDS = "Who still has cards? Slap if you do."
+    WHO_HAS_MOST = "Count your cards. Slap if you have most."
+
+    DARK = "It is too dark. Turn on a light."
+    SHAKING = "The camera is shaking. Keep it still."
+    FLICKER = "The light is flickering. Try another lamp."
+    SHADOW = "A shadow is hiding the cards."
+    BLURRED = "The picture is blurred. Check the camera."
+    OUT_OF_VIEW = "I can't see every pile. Turn the camera."
+
+
+LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
+# The demo has no referee's button, so it leaves these out.
+ABOUT_THE_BUTTON = frozenset({Phrase.HOW_TO_GIVE, Phrase.HOLD_AND_SLAP, Phrase.HOW_TO_END, Phrase.HOLD_TO_END})
+QUESTIONS = {Question.HAS_CARDS: Phrase.WHO_HAS_CARDS, Question.MOST_CARDS: Phrase.WHO_HAS_MOST}
+ROOM_FAULTS = {
+    RoomFault.DARK: Phrase.DARK,
+    RoomFault.SHAKING: Phrase.SHAKING,
+    RoomFault.FLICKER: Phrase.FLICKER,
+    RoomFault.SHADOW: Phrase.SHADOW,
+    RoomFault.BLURRED: Phrase.BLURRED,
+    RoomFault.OUT_OF_VIEW: Phrase.OUT_OF_VIEW,
+}

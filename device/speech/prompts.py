@@ -1,4 +1,4 @@
-"""What is said outside a verdict. With no screen, each one also names the way out."""
+"""What is said outside a verdict. There may be no screen, so each one also says which button to press."""
 
 from enum import StrEnum
 
@@ -12,7 +12,7 @@ class Prompt(StrEnum):
     GOODBYE = "Goodbye."
 
     STUCK = "has a button stuck down."
-    CHATTERING = "has a faulty button. I will ignore it for now."
+    CHATTERING = "has a faulty button. I will ignore it."
     THE_REFEREE = "The referee"
     CAMERA_GONE = "I have no camera."
     CAMERA_BACK = "The camera is back."
@@ -31,7 +31,7 @@ class Prompt(StrEnum):
     TOO_CLOSE = "That is too near another pile. Move it further off."
     ONE_AT_A_TIME = "One card at a time, please."
     CARDS_SMALL = "The cards look very small. Lower the camera if you can."
-    NO_PILES = "I have seen no cards yet. Slap to show me where the piles go, or tap the referee's button to play on."
+    NO_PILES = "I see no cards. Slap to show me where."
     GOT_IT = "Got it."
     NO_CARD_SEEN = "I can't see it. Lay it under the camera, or tap the referee's button to play with buttons only."
     CLEAR = "Take your cards back, or tap the referee's button if the table is clear."
@@ -44,18 +44,19 @@ class Prompt(StrEnum):
     NO_CALLOUT = "forgot the callout."
 
     PAUSED = "Paused. Tap the referee's button to go on."
-    END_GAME = "Slap to end the game and count the cards, or tap the referee's button to play on."
+    JUST_PAUSED = "Paused."  # For the demo, which has no referee's button.
+    END_GAME = "Slap to end the game, or tap to play on."
     PLAY_ON = "Play on."
     BUMPED = "The camera moved. Wait a moment, or tap the referee's button to go on without it."
     NEW_LIGHT = "The light has changed. Wait a moment."
     MOVE_PILE = "Slide your pile a little, so that I can find it."
     AS_IT_WAS = "The table is as I left it."
     PILE_CHANGED = "A pile has changed, next to"
-    AS_THEY_LIE = "Slap to play on with the cards as they lie, or tap the referee's button to show me the piles."
-    BUTTONS_ONLY = "Buttons only. I will say who slaps first. Tap the referee's button to finish."
+    AS_THEY_LIE = "Slap to play on, or tap to show me the piles."
+    BUTTONS_ONLY = "Buttons only. I will say who slaps first."
 
     OFFER_TEACHING = "Slap to teach me your cards, or tap the referee's button if they are my own."
-    UNKNOWN_CARDS = "I don't know these cards. Slap to teach me, or tap the referee's button to play on."
+    UNKNOWN_CARDS = "I don't know these cards. Slap to teach me."
     TEACHING = (
         "Lay each card alone under the camera, then slap. Bananas skips it. Gator adds another picture of the last."
     )
@@ -72,6 +73,13 @@ class Prompt(StrEnum):
     ALIKE = "I can't tell these apart. Please teach them again."
     LEARNT = "The deck is saved."
 
+
+# Those that may be said once a game has begun. Each must take under 4 s.
+IN_A_GAME = (
+    *(Prompt.FLIP, Prompt.COUNT, Prompt.PAUSED, Prompt.END_GAME, Prompt.PLAY_ON, Prompt.NO_PILES, Prompt.UNKNOWN_CARDS),
+    *(Prompt.CAMERA_GONE, Prompt.CAMERA_BACK, Prompt.CAMERA_FALTERS, Prompt.SPEAKER_BACK, Prompt.CANNOT_SAVE),
+    *(Prompt.STUCK, Prompt.CHATTERING, Prompt.AS_THEY_LIE, Prompt.BUTTONS_ONLY),
+)
 
 # The page's words for the slap and the tap that answer each question.
 ANSWERS = {

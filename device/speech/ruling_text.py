@@ -1,14 +1,16 @@
-"""Rulings in plain words."""
+"""Rulings in plain words, for the terminal and the page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from device.core import rulings
-from device.core.cards import Callout
-from device.core.rulings import Ending, Notice, Outcome, Reason, Refusal, Ruling, Slap, Verdict, Wait
-from device.core.setup import Setup
+from device.core.events import Callout
+from device.core.rulings import Ending, First, Notice, Outcome, Reason, Refusal, Ruling, Slap, Verdict, Wait
 from device.core.time import MS, SECOND
+from device.games.catalog import DEFAULT_GAME, GAMES
+from device.games.setup import MIDDLE, Setup
+from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
 
-CALLS = {Callout.BANANAS: "Go Bananas!", Callout.GATOR: "Gotcha Gator!", Callout.SPLAT: "Splat!"}
+CALLS = {callout: its.label for callout, its in DEFAULT_GAME.callouts.items()}  # As the panel is labelled.
 NOTICES = {
     Notice.REMINDED: "{}, flip your card.",
     Notice.ASKED: "{}, have you any cards left?",
@@ -24,6 +26,29 @@ WAITS = {
     Wait.PICKUP: "{}, pick up the piles you won.",
     Wait.PUT_BACK: "Piles have gone that nobody won: put them back, or flip to play on.",
     Wait.AWARD: "Who won those piles? Hold the referee's button while the winner slaps.",
+}
+WAITS_IN_THE_MIDDLE = {
+    Wait.HIDDEN: "Something is covering the pile.",
+    Wait.UNREAD: "The top card cannot be read: lay it face up on the pile.",
+}
+WAITS_WITHOUT_BUTTON = {Wait.FLIP: "Waiting for the next flip.", Wait.AWARD: "Who won those piles? Tap Decide."}
+HEADLINES = {
+    "win": "{} wins!",
+    "tie": "{} tie!",
+    "slip": "{} slips!",
+    "early": "Too early, {}!",
+    "void": "Not sure!",
+    "first": "{} first!",
+}
+RULES = {
+    Reason.NO_CALLOUT: "A slap with no callout is a slip, and costs a card.",
+    Reason.CARDS_ARRIVING: "A wrong slap before all the cards are down costs no card, but sits the round out.",
+    Reason.UNREAD_CARD: "A card that decides it could not be read, so no card moves until the table says who won.",
+    Reason.MISSING_CARD: "A card may have been flipped unseen, so no card moves until the table says who won.",
+    Reason.INPUT_LOST: "The camera or a button missed that moment, so no card moves until the table says who won.",
+    Reason.TABLE_DECIDED: "The table has the last word, and it gave this one away.",
+    Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
+    Reason.CHALLENGE: "The chances to answer a challenge ran out, so the challenger takes the pile.",
 }
 REFUSALS = {
     Refusal.NO_SUCH_VERDICT: "there is no such verdict still standing",
@@ -65,17 +90,21 @@ def counts_after(ruling: Ruling) -> str:
 
 
 class RulingText:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
+    def __init__(self, setup: Setup, referee_button: bool = True) -> None:
+        # A later release's log may hold a game that is not known here.
+        self._setup, self._game = setup, GAMES.get(setup.game, DEFAULT_GAME)
+        self._one_pile = MIDDLE in setup.spot_seats
+        self._waits = WAITS | (WAITS_IN_THE_MIDDLE if self._one_pile else {})
+        self._waits |= {} if referee_button else WAITS_WITHOUT_BUTTON
 
     def tell(self, ruling: Ruling) -> str | None:
         match ruling:
             case Verdict():
                 return self._verdict(ruling)
-            case rulings.First(slaps=(first, second)):
+            case First(slaps=(first, second)):
                 return self._tie(first, second)
-            case rulings.First(slaps=slaps):
-                return f"{self._names(slaps[0].seat)} slapped first."
+            case First(slaps=slaps):
+                return self._was_first(ruling, slaps[0].seat) + "."
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
                 gap = f"{behind_ns / MS:.0f}" if behind_ns >= MS else "less than 1"
                 return f"{self._names(slap.seat)} was {gap} ms behind."
@@ -91,32 +120,111 @@ class RulingText:
             case rulings.Told(seat=seat, notice=notice):
                 return NOTICES[notice].format(self._names(seat))
             case rulings.Waiting(wait=wait, seats=seats):
-                return WAITS[wait].format(self._names(*seats) if seats else "")
+                return self._waits[wait].format(self._names(*(seat for seat in seats if seat != MIDDLE)))
+            case rulings.Asked(question=question):
+                return str(QUESTIONS[question])
+            case rulings.RoomTrouble(fault=fault):
+                return str(ROOM_FAULTS[fault])
+            case rulings.Turn(seat=seat, chances=int(chances)):
+                return f"{self._names(seat)} has {chances} chance{'s' * (chances != 1)}."
             case rulings.Result(winners=winners, ending=ending):
-                won = "wins the game!" if len(winners) == 1 else "share the game!"
-                return f"{'Time is up. ' * (ending is Ending.TIME_UP)}{self._names(*winners)} {won}"
+                won = f"{self._names(*winners)} {'wins' if len(winners) == 1 else 'share'} the game!"
+                return "Time is up. " * (ending is Ending.TIME_UP) + (won if winners else Phrase.NO_WINNER)
             case rulings.Reopened():
                 return "The game is not over after all."
         return None
 
+    def headline(self, outcome: str, seats: Sequence[int]) -> str:
+        return HEADLINES[outcome].format(self._names(*seats))
+
+    def detail(self, ruling: Verdict | First) -> str:
+        """What the page shows under the headline. Its picture names the cards, so this does not."""
+        head_start = Phrase.HEAD_START * ruling.by_head_start
+        if isinstance(ruling, First):
+            return head_start
+        match ruling.outcome:
+            case Outcome.EARLY:
+                return "Sit this round out."
+            case Outcome.VOID:
+                return f"{_capital(DOUBTS[ruling.reason])}. You decide."
+            case Outcome.SLIP:
+                return f"{_capital(self._why_wrong(ruling))}. {self._fine(ruling)}"
+        return _joined(head_start, self._claim(ruling), self._spoils(ruling, name_cards=False))
+
+    def take_label(self, ruling: Verdict | First) -> str | None:
+        """What is to be done with the piles that were won, in one word."""
+        if isinstance(ruling, First) or ruling.outcome not in (Outcome.WIN, Outcome.TIE):
+            return None
+        return "Clear" if ruling.spots and not ruling.takers else "Take"
+
+    def rule(self, ruling: Verdict | First) -> str:
+        """The rule that was applied, in one sentence."""
+        window = self._setup.rules.tie_window_ms
+        counting = ", counting head starts" * any(player.head_start_ms for player in self._setup.players)
+        if isinstance(ruling, First):
+            return f"With no camera the first slap is named{counting}, and two within {window} ms tie."
+        if ruling.reason in RULES:
+            return RULES[ruling.reason]
+        if ruling.outcome is Outcome.TIE:
+            return f"Two slaps with the right callout share the win if they come within {window} ms{counting}."
+        button = self._game.callouts.get(ruling.callout) if ruling.callout else None
+        if button is None and ruling.outcome is Outcome.WIN:
+            return _joined(self._claim(ruling), f"The first right slap wins{counting}.")
+        if button is None:
+            return "A slap when there is nothing to slap is a slip, and costs a card."
+        needs = f"{button.label.rstrip('!')} needs {button.claims}"
+        if ruling.outcome is Outcome.WIN:
+            return f"{needs}, and the first slap with that callout wins{counting}."
+        return f"{needs}, and no such pair was showing, so the slap costs a card."
+
     def _names(self, *seats: int) -> str:
-        return listed(self._setup.player(seat).name for seat in seats)
+        return listed(self._setup.player(seat).name for seat in seats) if seats else ""
+
+    def _label(self, callout: Callout) -> str:
+        return self._game.callouts[callout].label if callout in self._game.callouts else _capital(callout)
 
     def _tie(self, first: Slap, second: Slap) -> str:
         return f"{self._names(first.seat, second.seat)} tie, {(second.counts_ns - first.counts_ns) / MS:.1f} ms apart."
 
+    def _was_first(self, ruling: Verdict | First, *seats: int) -> str:
+        return f"{self._names(*seats)} {'was first, with the head start' if ruling.by_head_start else 'slapped first'}"
+
     def _verdict(self, verdict: Verdict) -> str:
-        who, call = self._names(*verdict.seats), CALLS[verdict.callout] if verdict.callout else ""
-        if verdict.outcome is Outcome.EARLY:
-            return f"{who} slapped too early, and sits this round out."
-        if verdict.outcome is Outcome.VOID:
-            return f"Unsure: {DOUBTS[verdict.reason]}. {who} slapped first, and the table decides."
-        if verdict.outcome is Outcome.SLIP:
-            why = "no callout" if verdict.reason is Reason.NO_CALLOUT else f"no {call[:-1] or 'matching'} pair"
-            cost = f"One card under pile {verdict.spots[0]}." if verdict.spots else "No card left to pay."
-            return f"{who} slips: {why}. {cost}"
-        head = self._tie(*verdict.slaps) if verdict.outcome is Outcome.TIE else f"{who} wins."
-        return " ".join(filter(None, [head, call, self._spoils(verdict)]))
+        who = self._names(*verdict.seats)
+        match verdict.outcome:
+            case Outcome.EARLY:
+                return f"{who} slapped too early, and sits this round out."
+            case Outcome.VOID:
+                first = f"{self._was_first(verdict, *verdict.seats)}, and the" if verdict.seats else "The"
+                return f"Unsure: {DOUBTS[verdict.reason]}. {first} table decides."
+            case Outcome.SLIP:
+                return f"{who} slips: {self._why_wrong(verdict)}. {self._fine(verdict)}"
+            case Outcome.TIE:
+                head = self._tie(*verdict.slaps)
+            case _:
+                head = f"{who} wins{', with the head start' * verdict.by_head_start}."
+        return _joined(head, self._claim(verdict), self._spoils(verdict, name_cards=True))
+
+    def _claim(self, verdict: Verdict) -> str:
+        if verdict.reason is Reason.CHALLENGE:
+            return Phrase.NO_CHANCES
+        if verdict.pattern:
+            return f"{_capital(self._game.wording.patterns.get(verdict.pattern, verdict.pattern)).rstrip('.!')}!"
+        return self._label(verdict.callout) if verdict.callout else ""
+
+    def _why_wrong(self, verdict: Verdict) -> str:
+        if verdict.right_callout:
+            return f"that pair needs {self._label(verdict.right_callout).rstrip('!')}"
+        if verdict.reason is Reason.NO_CALLOUT:
+            return "no callout"
+        if verdict.callout:
+            return f"no {self._label(verdict.callout).rstrip('!')} pair"
+        return "nothing to slap" if self._one_pile else "no matching pair"
+
+    def _fine(self, verdict: Verdict) -> str:
+        if not verdict.spots:
+            return "No card left to pay."
+        return "One card under the pile." if self._one_pile else f"One card under pile {verdict.spots[0]}."
 
     def _payments(self, verdict: Verdict) -> Iterator[str]:
         for turn, seat in enumerate(verdict.seats):
@@ -124,14 +232,17 @@ class RulingText:
                 whom = f" {self._names(seat)}" if verdict.outcome is Outcome.TIE else ""
                 yield f"{self._names(*payers)} {'pays' if len(payers) == 1 else 'each pay'}{whom} a card."
 
-    def _spoils(self, verdict: Verdict) -> str:
+    def _spoils(self, verdict: Verdict, name_cards: bool) -> str:
         def piles(spots: Iterable[int]) -> str:
-            named = [f"{spot} ({verdict.tops[spot]})" if verdict.tops.get(spot) else str(spot) for spot in spots]
+            tops = verdict.tops if name_cards else {}
+            named = [f"{spot} ({tops[spot]})" if tops.get(spot) else str(spot) for spot in spots]
             return f"pile{'s' * (len(named) > 1)} {listed(named)}"
 
+        if self._one_pile:
+            return "Take the pile."
         if not verdict.spots:
             return "Take your piles."
-        if verdict.callout is Callout.SPLAT:
+        if not verdict.takers:
             return " ".join([f"Put {piles(verdict.spots)} aside.", *self._payments(verdict)])
         if verdict.outcome is Outcome.WIN:
             return f"Take {piles(verdict.spots)}."
@@ -139,3 +250,11 @@ class RulingText:
             seat: [s for s, t in zip(verdict.spots, verdict.takers, strict=True) if t == seat] for seat in verdict.seats
         }
         return " ".join(f"{self._names(seat)} takes {piles(spots)}." for seat, spots in shares.items() if spots)
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

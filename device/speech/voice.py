@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from device.io.speaker import Speaker
 from device.settings.home import names_folder
 from device.settings.pins import SEAT_COLOURS
 from device.speech import chimes, clips, waves
 from device.speech.chimes import Chime
 from device.speech.names import sounds_of
+from device.speech.phrases import ABOUT_THE_BUTTON, LEADS_INTO_A_CALLOUT
 
 STOP = "."  # Ends a sentence whose last part is a name, a card or a number. A clip with a capital implies one.
 COMMA = ","
@@ -30,24 +31,40 @@ class Name:
 Part = str | Name | int | Chime
 
 
+class Output(Protocol):
+    @property
+    def busy(self) -> bool: ...
+
+    def play(self, samples: waves.Clip, cut: bool = True, /) -> None: ...
+
+
 class Voice:
-    def __init__(self, speaker: Speaker, names: Mapping[int, str], said_as: Mapping[int, str] | None = None) -> None:
-        self._speaker = speaker
+    def __init__(
+        self,
+        speaker: Output,
+        names: Mapping[int, str],
+        said_as: Mapping[int, str | Path] | None = None,
+        referee_button: bool = True,
+    ) -> None:
+        self._speaker, self._referee_button = speaker, referee_button
+        self.full_lines = False  # Whether every ruling is told in full.
+        self.explained: set[tuple[str, str]] = set()  # Each player's name, and a rule that they have been told.
         self.overheard: Callable[[str, waves.Clip, bool], None] = lambda *_: None  # Given each line, and if it cuts.
-        self._rendered: dict[str, waves.Clip] = {}
-        # Leaving waits for the decoder, whose library must not be unloaded under it, but never for an engine.
+        self._rendered: dict[str | Path, waves.Clip] = {}
+        # This thread is no daemon: exiting while it decodes would unload the decoder's library under it.
         self._loading = self._rendering = threading.Thread(target=_load_clips, name="clips")
         self._loading.start()
-        self._names, self._said_as = dict(enumerate(SEAT_COLOURS, 1)), dict(enumerate(SEAT_COLOURS, 1))
+        self._names = dict(enumerate(SEAT_COLOURS, 1))
+        self._said_as: dict[int, str | Path] = dict(self._names)
         self.rename(names, said_as or {})
 
-    def rename(self, names: Mapping[int, str], said_as: Mapping[int, str]) -> None:
-        """`said_as` spells names as they sound. Until one is rendered, its seat's colour is said."""
+    def rename(self, names: Mapping[int, str], said_as: Mapping[int, str | Path]) -> None:
+        """`said_as` gives a name spelt as it sounds, or a recording of it. Until it is ready, the colour is said."""
         before = set(self._said_as.values())
         self._names |= names
         self._said_as |= {seat: said_as.get(seat, name) for seat, name in names.items()}
-        own = {text for seat, text in self._said_as.items() if text.casefold() != SEAT_COLOURS[seat - 1].casefold()}
-        if new := sorted(own - before):
+        own = {its for seat, its in self._said_as.items() if str(its).casefold() != SEAT_COLOURS[seat - 1].casefold()}
+        if new := list(own - before):
             self._rendering = threading.Thread(target=self._render, args=(new, names_folder()), daemon=True)
             self._rendering.start()
 
@@ -59,12 +76,14 @@ class Voice:
         """Returns the line as text. With no parts it only cuts off what is being said."""
         line, sounds, running_on = "", [waves.silence(0)], False
         for part in parts:
+            if part in ABOUT_THE_BUTTON and not self._referee_button:
+                continue
             if isinstance(part, Chime):
                 sounds.append(chimes.sound_of(part))
                 continue
             words = self._words(part)
             if running_on and words not in _PAUSES:
-                new_sentence = isinstance(part, str) and words[0].isupper()
+                new_sentence = isinstance(part, str) and words[0].isupper() and not line.endswith(LEADS_INTO_A_CALLOUT)
                 sounds.append(_PAUSES[STOP] if new_sentence else _BETWEEN_WORDS)
                 line += STOP * new_sentence
             sounds += self._sounds(part)
@@ -72,6 +91,8 @@ class Voice:
             if not running_on:
                 sounds.append(_PAUSES[words[-1]])
             line += words if words in _PAUSES or not line else f" {words}"
+        if parts and not line and not any(isinstance(part, Chime) for part in parts):
+            return ""
         if running_on:  # Another line may be queued straight after.
             sounds.append(_PAUSES[COMMA])
         self._speaker.play(sound := np.concatenate(sounds), cut)
@@ -95,8 +116,11 @@ class Voice:
         elif part not in _PAUSES:
             yield clips.sound_of(str(part))
 
-    def _render(self, names: list[str], folder: Path) -> None:
-        for name, sound in sounds_of(names, folder):
+    def _render(self, names: list[str | Path], folder: Path) -> None:
+        for path in (its for its in names if isinstance(its, Path)):
+            with suppress(OSError, RuntimeError):  # Missing or damaged, so the colour is said.
+                self._rendered[path] = waves.load(path)
+        for name, sound in sounds_of((its for its in names if isinstance(its, str)), folder):
             self._rendered[name] = sound
 
 

@@ -27,13 +27,16 @@ def silence(ms: int) -> Clip:
 
 def tidied(path: Path) -> Clip:
     """An engine's WAV at the speaker's rate, with no silence at either end, and as loud as every other."""
-    wave, rate = soundfile.read(path)
+    return tidy(*soundfile.read(path))
+
+
+def tidy(wave: Wave, rate: int, quiet: float = QUIET) -> Clip:
     if not np.any(wave):
-        raise ValueError(f"{path.name} is silent")
+        raise ValueError("it is silent")
     wave = np.pad(wave, (0, -len(wave) % rate))  # Whole seconds resample exactly, and transform quickly.
     steps = np.fft.irfft(np.fft.rfft(wave), len(wave) // rate * RATE).reshape(-1, STEP)
     levels = np.sqrt(np.mean(steps**2, axis=1))
-    heard = np.flatnonzero(levels > QUIET * levels.max())
+    heard = np.flatnonzero(levels > quiet * levels.max())
     wave = steps[max(heard[0] - 1, 0) : heard[-1] + 2].ravel()
     wave *= min(LOUDNESS / np.sqrt(np.mean(levels[heard] ** 2)), PEAK / np.abs(wave).max())
     wave[:STEP] *= np.linspace(0, 1, STEP)

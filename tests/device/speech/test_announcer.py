@@ -1,4 +1,6 @@
-"""Real rulings, through the real voice, read back as text. The game's players sit at seats 1, 3, 4 and so on."""
+"""Real rulings, told in full through the real voice, and read back as text."""
+
+from dataclasses import replace
 
 import pytest
 
@@ -7,43 +9,12 @@ from device.core.rulings import Ending, First, Notice, Reopened, Result, Ruling,
 from device.core.time import MS
 from device.games.go_bananas import Referee
 from device.speech import chimes
-from device.speech.announcer import NUDGE_ROOM, Announcer
-from device.speech.voice import Voice
+from device.speech.announcer import NUDGE_ROOM
 from tests.device.games.go_bananas import games
 from tests.device.games.go_bananas.play import Table
+from tests.device.speech.audience import MUSH, NAMES, PAIR, SEATS, Audience
 
 pytestmark = pytest.mark.usefixtures("programs")
-
-SEATS = (1, 3, 4, 5, 6, 2)
-NAMES = dict(zip(SEATS, ("Ada", "Ben", "Cy", "Di", "Ed", "Flo"), strict=True))
-PAIR = "red-1 blue-1 red-3"
-MUSH = "fresh-banana rotten-banana red-3"
-
-
-class Audience:
-    """Stands in for the lamps, and notes each line. One that waits its turn is marked with a plus."""
-
-    def __init__(self, ear, setup):
-        self.lines, self.lamps, self.lamps_when_spoken = [], None, None
-        self._voice = Voice(ear, NAMES)
-        self._voice.wait_until_ready()
-        self._announcer = Announcer(self, self, setup, SEATS)
-
-    @property
-    def busy(self):
-        return self._voice.busy
-
-    def say(self, *parts, cut=True):
-        self.lines.append(("" if cut else "+ ") + self._voice.say(*parts, cut=cut))
-        self.lamps_when_spoken = self.lamps
-
-    def show(self, steady=(), blinking=()):
-        self.lamps = set(steady), set(blinking) - set(steady)
-
-    def hear(self, *rulings):
-        for ruling in rulings:
-            self._announcer.announce(ruling)
-        return self
 
 
 @pytest.fixture
@@ -100,9 +71,12 @@ def test_piles_with_the_same_face_are_told_apart(at, players, cards, piles):
     assert at(table).lines[-1].endswith(f"Take {piles}.")
 
 
-def test_a_gator_may_take_every_pile(at):
-    table = Table(gator_takes_all=True).next_round("red-1 gator-1 red-3").claim(1, "gator")
-    assert at(table).lines == ["Ada wins! Gotcha Gator! Take every pile."]
+def test_a_gator_may_take_every_pile(ear):
+    table = Table(gator_takes_all=True).next_round("red-1 gator-1 red-3").claim(1, "gator").wait(1600)
+    won = next(ruling for ruling in table.rulings if isinstance(ruling, Verdict))
+    assert Audience(ear, table.setup).hear(replace(won, every_pile=True)).lines == [
+        "Ada wins! Gotcha Gator! Take every pile."
+    ]
 
 
 def test_a_splat_says_who_pays(at):
@@ -116,12 +90,12 @@ def test_a_splat_says_who_pays(at):
 
 
 def test_a_slip_says_why_and_what_it_costs(at):
-    audience = at(Table().next_round(PAIR).claim(2, "gator"))
+    audience = at(Table().next_round("red-1 red-2 red-3").claim(2, "gator"))
     assert (audience.lines, audience.lamps) == (["Ben slips! No gator. Put a card under your pile."], (set(), {3}))
-    assert at(Table(2).next_round(f"{PAIR} red-4").slap(2)).lines == [
+    assert at(Table(2).next_round("red-1 red-2 red-3 red-4").slap(2)).lines == [
         "Ben slips! No callout. Put a card under your red 3."
     ]
-    assert at(Table(each=1).next_round(PAIR).claim(2, "splat")).lines == ["Ben slips! No splat."]
+    assert at(Table(each=1).next_round("red-1 red-2 red-3").claim(2, "splat")).lines == ["Ben slips! No splat."]
 
 
 def test_a_slip_that_is_cut_off_is_told_again_after_the_win(at, ear):
@@ -154,7 +128,7 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
 
 def test_an_undo_puts_the_lamps_out_and_a_second_is_refused(at):
     audience = at(Table().next_round(PAIR).claim(3, "bananas").wait(500).correct(Undo).wait(500).correct(Undo))
-    assert audience.lines[1:] == ["The verdict is taken back.", "+ Nothing was changed."]
+    assert audience.lines[1:] == ["Taken back. Cy did not win.", "+ Nothing was changed."]
     assert audience.lamps == (set(), set())
 
 

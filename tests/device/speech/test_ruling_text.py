@@ -53,7 +53,7 @@ def test_a_slip_says_why_and_what_it_costs():
         "P2 slips: no callout. One card under pile 2.",
         "P3 slips: no matching pair. One card under pile 3.",
     ]
-    assert told(Table(each=1).next_round(PAIR).slap(1)) == ["P1 slips: no callout. No card left to pay."]
+    assert told(Table(each=1).next_round("red-1 red-2 red-3").slap(1)) == ["P1 slips: no callout. No card left to pay."]
 
 
 def test_an_early_slap():

@@ -1,15 +1,19 @@
+import io
 import json
 import shutil
 import threading
 
 import numpy as np
 import pytest
+import soundfile
 
+from device.core.errors import InputError
 from device.io.speaker import RATE
 from device.settings.home import names_folder
-from device.speech import clips, engines
+from device.speech import clips, engines, waves
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase
+from device.speech.recorded_names import clip_from
 from device.speech.voice import STOP, Name, Voice
 
 NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
@@ -140,3 +144,36 @@ def test_the_real_espeak_says_a_name(ear, programs):
     voice = ready(ear, {1: "Zoë"})
     assert not says_colour(voice, ear)
     assert 0.3 < len(sound(voice, ear, Name(1))) / RATE < 1
+
+
+@pytest.mark.parametrize("name", ["李明", "مريم", "Саша"])
+def test_a_name_in_another_script_is_not_spelt_out(ear, install, name):
+    calls = install("espeak-ng")
+    assert says_colour(ready(ear, {1: name}), ear)
+    assert asked(calls) == []
+
+
+def recording(seconds, form="WAV", loudness=0.3):
+    """A stereo hum, with a second of room noise at each end."""
+    hum = np.pad(loudness * np.sin(np.arange(round(44_100 * seconds)) / 9), 44_100)
+    hum += np.random.default_rng(0).normal(0, loudness / 40, len(hum))
+    soundfile.write(file := io.BytesIO(), np.stack([hum, hum], axis=1), 44_100, format=form)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("form", ["WAV", "FLAC", "MP3"])
+def test_a_recorded_name_is_trimmed_and_said(ear, tmp_path, form):
+    waves.save(clip := clip_from(recording(0.8, form)), path := tmp_path / "name.ogg")
+    voice = Voice(ear, {1: "李明"}, {1: path})
+    voice.wait_until_ready()
+    assert len(clip) / RATE == pytest.approx(0.8, abs=0.05)
+    assert len(sound(voice, ear, Name(1))) / RATE == pytest.approx(0.92, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("file", "why"),
+    [((3,), "over 2 s"), ((9,), "over 10 s"), ((1, "WAV", 0), "silent"), (None, "not a sound file")],
+)
+def test_a_recording_that_cannot_be_used_says_why(file, why):
+    with pytest.raises(InputError, match=why):
+        clip_from(recording(*file) if file else b"hello")

@@ -1,0 +1,132 @@
+"""The usual voice: what it says, when it explains, and how long its lines are."""
+
+from dataclasses import replace
+from itertools import product
+from statistics import median
+
+import pytest
+
+from device.core import rulings
+from device.core.events import Callout, RoomFault
+from device.core.rulings import Ending, Notice, Outcome, Question, Reason, Ruling, Slap, Verdict, Wait
+from device.games.catalog import DEFAULT_GAME, referee_for
+from device.games.setup import MIDDLE, Player
+from device.io.speaker import RATE
+from device.speech import clips
+from device.speech.prompts import IN_A_GAME
+from device.speech.ruling_text import RulingText
+from device.speech.transcript import Transcript
+from tests.device.games.go_bananas import games
+from tests.device.speech.audience import Audience
+
+pytestmark = pytest.mark.usefixtures("programs")
+
+PLAYERS = [Player(name) for name in ("Ada", "Ben", "Cy", "Di", "Ed", "Flo")]
+THREE = DEFAULT_GAME.setup(PLAYERS[:3])
+TOPS = {1: "red-1", 2: "blue-1", 3: "red-3"}
+WIN = Verdict(0, 1, 1, Outcome.WIN, Reason.MATCH, (3,), Callout.BANANAS, (1, 2), (3, 3), (), (), (), TOPS)
+SLIP = replace(WIN, number=2, outcome=Outcome.SLIP, reason=Reason.NO_MATCH, seats=(2,), spots=(2,), takers=())
+VOID = replace(SLIP, outcome=Outcome.VOID, reason=Reason.UNREAD_CARD, spots=())
+
+
+@pytest.fixture
+def heard(ear):
+    return lambda *said, setup=THREE, **options: Audience(ear, setup, full_lines=False, **options).hear(*said).lines
+
+
+def test_a_rule_is_explained_once_to_each_player(heard):
+    take = "+ Take the two piles that match."
+    assert heard(WIN, WIN, replace(WIN, seats=(1,))) == ["Cy wins!", take, "Cy wins!", "Ada wins!", take]
+
+
+def test_an_explanation_that_is_cut_off_is_given_again(heard, ear):
+    ear.busy = True
+    assert heard(WIN, WIN).count("+ Take the two piles that match.") == 2
+
+
+def test_the_latest_verdict_is_explained_on_request(ear):
+    audience = Audience(ear, THREE, full_lines=False)
+    assert not audience.announcer.explain()
+    assert audience.hear(SLIP).announcer.explain()
+    assert audience.lines == ["Oops, Ben. No match. Pay a card.", "+ Put a card under your pile."] * 2
+
+
+def test_a_player_with_two_piles_is_always_told_which_to_pay_into(heard):
+    assert heard(SLIP, SLIP, setup=DEFAULT_GAME.setup(PLAYERS[:2]))[-1].startswith("+ Put a card under your blue 1")
+
+
+def test_after_a_wrong_button_it_says_which_was_right(heard, ear):
+    wrong = replace(SLIP, right_callout=Callout.SPLAT)
+    assert heard(wrong)[0] == "Ben, it was Splat! Pay a card."
+    assert Audience(ear, THREE).hear(wrong).lines[0].startswith("Ben slips! Wrong button. That was Splat!")
+    assert RulingText(THREE).detail(wrong) == "That pair needs Splat. One card under pile 2."
+
+
+def test_a_head_start_that_decided_it_is_mentioned(heard):
+    first = rulings.First(0, 1, (Slap(1, 0, 0, None, None, None),), by_head_start=True)
+    assert heard(replace(WIN, by_head_start=True))[0] == "Cy wins! With the head start."
+    assert heard(first) == [RulingText(THREE).tell(first)] == ["Ada was first, with the head start."]
+
+
+def test_an_undo_says_what_it_took_back_and_a_redo_tells_it_again(heard):
+    lines = heard(
+        SLIP, rulings.Undone(0, 2, ()), rulings.Amended(0, SLIP), rulings.Amended(0, replace(SLIP, seats=(1,)))
+    )
+    assert lines[2:] == ["Taken back. Ben did not slip.", lines[0], "Ada slipped instead. Pay a card."]
+
+
+def test_the_demo_never_mentions_the_referees_button(heard):
+    said = VOID, rulings.Waiting(0, Wait.FLIP, ()), rulings.Waiting(0, Wait.AWARD, ())
+    written = [RulingText(THREE, referee_button=False).tell(ruling) for ruling in said]
+    assert "button" in " ".join(heard(*said))
+    assert "button" not in " ".join(heard(*said, referee_button=False) + written)
+
+
+def test_on_one_pile_it_counts_down_the_chances(heard):
+    turns = [rulings.Turn(0, seat, chances) for seat, chances in ((1, None), (2, 3), (2, 2), (2, 1))]
+    won = replace(WIN, reason=Reason.CHALLENGE, seats=(1,), callout=None, spots=(1,), takers=(1,))
+    assert heard(*turns, won, setup=replace(THREE, spot_seats=(MIDDLE,))) == [
+        "Ben, 3 chances.",
+        "2",
+        "Last chance!",
+        "Ada takes the pile.",
+        "+ The chances ran out.",
+    ]
+
+
+def every_kind_of_ruling():
+    groups = [(), (3,), (3, 5), (1, 2, 3, 4, 5)]
+    yield from (replace(WIN, by_head_start=True, takers=(), payers=payers) for payers in groups)
+    yield from (replace(WIN, outcome=Outcome.TIE, seats=(3, 4), payers=payers) for payers in groups)
+    yield from (replace(SLIP, right_callout=right) for right in (None, *Callout))
+    yield from (replace(SLIP, reason=Reason.NO_CALLOUT, seats=(seat,)) for seat in range(1, 7))
+    yield from (replace(SLIP, outcome=Outcome.EARLY, seats=(seat,)) for seat in range(1, 7))
+    yield from (VOID, rulings.Amended(0, replace(WIN, number=2, payers=(1, 2))), rulings.Undone(0, 2, ()))
+    yield from (rulings.Told(0, 4, notice) for notice in Notice if notice is not Notice.ASKED)  # Only in old logs.
+    yield from (rulings.Waiting(0, wait, seats) for wait, seats in product(Wait, groups))
+    yield from (rulings.Result(0, seats, (), ending) for ending, seats in product(Ending, groups))
+    yield from (rulings.Asked(0, question) for question in Question)
+    yield from (rulings.RoomTrouble(0, fault) for fault in RoomFault)
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_no_line_in_a_game_is_over_four_seconds(ear, busy):
+    setup = DEFAULT_GAME.setup(PLAYERS)
+    ear.busy, audience = busy, Audience(ear, setup, full_lines=False)
+    for ruling in every_kind_of_ruling():
+        audience.hear(ruling)
+    assert {line: seconds for line, seconds in audience.seconds.items() if seconds > 4} == {}
+    assert [prompt for prompt in IN_A_GAME if len(clips.sound_of(prompt)) > 3.75 * RATE] == []  # A pause follows.
+
+
+def test_half_of_the_lines_in_simulated_games_take_at_most_two_and_a_half_seconds():
+    seconds = []
+    for game in map(games.simulated, range(6)):
+        referee, transcript = referee_for(game.setup), Transcript(game.setup)
+        for event in game.events:
+            referee.hear(event)
+        said = (line for line in referee.advance(game.end_ns) if isinstance(line, Ruling))
+        seconds += [line.seconds for ruling in said for line in transcript.hear(ruling)]
+    assert len(seconds) > 50
+    assert median(seconds) <= 2.5
+    assert max(seconds) <= 4
