@@ -7,12 +7,16 @@ with a taught deck and recorded.
 import json
 import shutil
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from device.core.events import GiveTo, SetDrawCards, Undo
 from device.decks import deck_store
+from device.records.database import open_as_stored
+from device.records.log_writer import open_writer
+from device.records.schema import FORMAT, format_of
 from device.records.store import open_log
 from device.settings.home import log_file
 from device.speech.prompts import Prompt
@@ -48,6 +52,27 @@ def test_every_line_is_read():
         GiveTo,
         SetDrawCards,
     ]
+
+
+@pytest.mark.parametrize(("game", "verdicts"), [(3, 1), (4, 2)])
+def test_every_game_is_replayed_to_the_same_verdicts(slapref, game, verdicts):
+    done = slapref("replay", game, "--json")
+    assert (done.status, done.lines[-1]["verdicts"], done.lines[-1]["match"]) == (0, verdicts, True)
+
+
+def test_reading_leaves_the_log_as_it_is_and_migrating_changes_no_game(slapref):
+    def games():
+        with open_log(log_file()) as log:
+            return [log.stored(game) for game in (1, 2, 3, 4)]
+
+    before = games()
+    assert log_file().read_bytes() == (FIXTURE / "home/log.sqlite").read_bytes()
+    with open_writer(log_file()) as writer:
+        assert (writer.flush(), writer.take_notes()) == (True, [])
+    with closing(open_as_stored(log_file())) as db:
+        assert format_of(db) == FORMAT
+    assert games() == before
+    assert [game.places for game in before] == [[2, 1, 2], [2, 1], [], []]
 
 
 def test_verdicts_stand_as_they_were_left(slapref):

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from enum import StrEnum
 from queue import SimpleQueue
 from typing import Any
@@ -14,7 +13,8 @@ from device.app.requests import Request
 from device.core.events import Event
 from device.core.rulings import Ruling
 from device.core.setup import Setup
-from device.records.store import GameName, Source
+from device.records.log_writer import OpenGame
+from device.records.store import Source
 from device.settings.config import Config
 from device.speech.waves import Clip
 from vision.cameras import Shot
@@ -45,13 +45,20 @@ class Said:
 class LiveGame:
     """All of it is kept here too, so that the page needs no disk. Its lines only ever grow."""
 
-    setup: Setup
-    name: GameName
-    deck: str
-    id: int | None = None
-    lines: list[Event | Ruling] = field(default_factory=list)
+    record: OpenGame
     stills: dict[int, Future[Still]] = field(default_factory=dict)  # By verdict.
-    started: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+
+    @property
+    def setup(self) -> Setup:
+        return self.record.header.setup
+
+    @property
+    def id(self) -> int | None:
+        return self.record.number
+
+    @property
+    def lines(self) -> list[Event | Ruling]:
+        return self.record.lines
 
     def keep_still(self, verdict: int, still: Future[Still]) -> None:
         self.stills = dict(deque((*self.stills.items(), (verdict, still)), STILLS_KEPT))

@@ -11,9 +11,8 @@ from device.app.station import Station
 from device.core.cards import Callout
 from device.core.events import Button, Press
 from device.core.rulings import Ruling
-from device.games.first_slap import RACE_NS, FirstSlap
-from device.records.keeper import Keeper
-from device.records.store import GameName
+from device.games.first_slap import FIRST_SLAP, RACE_NS, FirstSlap
+from device.records.log_writer import LogWriter
 from device.speech.announcer import Announcer
 from device.speech.prompts import Prompt
 from device.speech.ruling_text import CALLS, RulingText
@@ -26,11 +25,16 @@ def players_presses(moment: Moment, seats: Sequence[int], origin_ns: int) -> lis
     return [Press(press.at_ns - origin_ns, seats.index(press.seat) + 1, press.button) for press in mine]
 
 
-def settle_slaps(station: Station, seats: Sequence[int], keeper: Keeper, until_camera: bool = False) -> bool:
+def settle_slaps(station: Station, seats: Sequence[int], keeper: LogWriter, until_camera: bool = False) -> bool:
     """True if it ended because the camera came back."""
     setup, origin_ns = station.setup(seats), station.clock.now_ns()
     referee, slapped_ns = FirstSlap(setup), origin_ns - RACE_NS
-    scribe = Scribe(station, keeper, LiveGame(setup, GameName.FIRST_SLAP, ""), seats)
+    scribe = Scribe(
+        station,
+        keeper,
+        LiveGame(keeper.begin(FIRST_SLAP.setup(setup.players, 0, setup.rules), "", station.board.source)),
+        seats,
+    )
     with station.offering(Phase.PLAYING, no="Finish"), closing(scribe):
         scribe.post()
         station.say(Prompt.BUTTONS_ONLY, cut=False)

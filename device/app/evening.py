@@ -18,7 +18,8 @@ from device.app.station import Station
 from device.core.errors import InputError
 from device.core.setup import MIN_PLAYERS
 from device.decks import deck_store
-from device.records.store import GameName, Source
+from device.games.catalog import DEFAULT_GAME
+from device.records.store import Source
 from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
@@ -61,7 +62,7 @@ class Evening:
         self._memory.save()
 
     def _attend(self, moment: Moment) -> None:
-        station, notes = self._station, self._records.keeper.notes
+        station, notes = self._station, self._records.keeper.take_notes()
         while notes:
             station.show(notes.pop(0))
             station.voice.say(Prompt.LOG_TROUBLE, cut=False)
@@ -96,12 +97,12 @@ class Evening:
 
     def _can_resume(self) -> bool:
         try:
-            game = self._records.keeper.game(self._memory.game) if self._memory.game else None
+            game = self._records.keeper.read(self._memory.game) if self._memory.game else None
         except InputError:  # It has been deleted, or the log has been set aside.
             return False
         if game is None or game.winners or len(game.setup.players) != len(self._memory.seats):
             return False
-        return (game.name, game.source, game.deck) == (GameName.GO_BANANAS, Source.PLAY, self._deck.name)
+        return (game.name, game.source, game.deck) == (DEFAULT_GAME.name, Source.PLAY, self._deck.name)
 
     def _play(self) -> None:
         """While the camera is away it is buttons only, and when it comes back the game goes on."""

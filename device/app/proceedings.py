@@ -18,7 +18,6 @@ from device.core.rulings import Reopened, Result, RoundBegan, Verdict
 from device.core.time import SECOND
 from device.decks.deck_store import KnownDeck
 from device.pipeline.pipeline import EdgesReported, Frame, Input, NoFrames, Pipeline
-from device.records.store import GameName
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 from models.geometry import Picture
@@ -31,10 +30,13 @@ class Proceedings:
     def __init__(self, station: Station, memory: SavedTable, deck: KnownDeck, reader: Reader, records: Records) -> None:
         """Carries on `memory.game`, if there is one."""
         self._station, self._memory, self._deck, self._pictures = station, memory, deck, records.pictures
-        setup = records.keeper.game(memory.game).setup if memory.game else station.setup(memory.seats, deck.cards)
-        past = records.keeper.lines(memory.game) if memory.game else []
+        if memory.game:
+            record = records.keeper.resume(memory.game)
+        else:
+            record = records.keeper.begin(station.setup(memory.seats, deck.cards), deck.name, station.board.source)
+        setup, past = record.header.setup, record.lines[:]
         self.game = Pipeline(setup, memory.homes, reader, deck.kinds, memory.card_length, past)
-        self.live = LiveGame(setup, GameName.GO_BANANAS, deck.name, memory.game, past)
+        self.live = LiveGame(record)
         self.evidence, self.cues = Evidence(station.chores), Cues()
         self.corrections = Corrections(setup, self.evidence, station.board)
         self._scribe = Scribe(station, records.keeper, self.live, memory.seats, self._remember, self._overview)

@@ -8,9 +8,8 @@ from device.app.overview import Reminders
 from device.app.station import Station
 from device.core.events import Event
 from device.core.rulings import Amended, First, RoundBegan, Ruling, Undone, Verdict
-from device.records.keeper import Keeper
-from device.records.scorecard import scorecard
-from device.records.story import Story
+from device.records.log_writer import LogWriter
+from device.records.verdict_json import verdict_json
 from device.settings.pins import SEAT_COLOURS
 from device.speech.announcer import Announcer
 from device.speech.ruling_text import RulingText
@@ -20,7 +19,7 @@ class Scribe:
     def __init__(
         self,
         station: Station,
-        keeper: Keeper,
+        keeper: LogWriter,
         live: LiveGame,
         seats: Sequence[int],
         begun: Callable[[int], None] = lambda _: None,
@@ -28,14 +27,13 @@ class Scribe:
     ) -> None:
         """A game gets its number at its first ruling, so a false start leaves no trace. `table` adds to its state."""
         self._station, self._keeper, self._seats, self._begun, self._table = station, keeper, seats, begun, table
-        self.live, self._story = live, Story().follow(live.lines)
+        self.live, self._story = live, live.record.history
         self._account, self._announcer = (
             RulingText(live.setup),
             Announcer(station.voice, station.lamps, live.setup, seats),
         )
-        self._written = len(live.lines)
-        self._latest = max(self._story.calls, default=None)
-        self._fresh = False
+        self._latest = max(self._story.verdicts, default=None)
+        self._fresh, self._id = False, live.id
         self._reminders, self._reminder = Reminders(live.setup), ""
         self.round = max((line.round for line in live.lines if isinstance(line, RoundBegan)), default=0)
         names = {seat: player.name for seat, player in zip(seats, live.setup.players, strict=True)}
@@ -47,16 +45,12 @@ class Scribe:
 
     def take(self, lines: Sequence[Event | Ruling]) -> list[Ruling]:
         live, rulings = self.live, [line for line in lines if isinstance(line, Ruling)]
-        live.lines += lines
-        if live.id is None and rulings:
-            live.id = self._keeper.begin(live.setup, live.deck, self._station.board.source, live.name)
+        self._keeper.append(live.record, lines)
+        if live.id and not self._id:
+            self._id = live.id
             self._begun(live.id)
-        if live.id is not None and self._written < len(live.lines):
-            self._keeper.append(live.id, live.lines[self._written :])
-            self._written = len(live.lines)
         for ruling in rulings:
             self._announcer.announce(ruling)
-        self._story.follow(rulings)
         for line in lines:
             self._follow(line)
         if lines:
@@ -101,11 +95,11 @@ class Scribe:
         ]
         game = {
             "id": live.id,
-            "rules": live.name,
-            "deck": live.deck,
+            "rules": live.setup.game,
+            "deck": live.record.header.deck,
             "round": self.round,
             "players": players,
-            "verdict": self._latest and scorecard(live.setup, self._story.calls[self._latest]),
+            "verdict": self._latest and verdict_json(live.setup, self._story.verdicts[self._latest]),
             "fresh": self._fresh,
             "paused": False,
             "seconds_left": None,

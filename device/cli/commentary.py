@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from rich.text import Text
 
 from device.cli.terminal import err, out, print_json
+from device.core.errors import InputError
 from device.core.rulings import Amended, Outcome, Result, RoundBegan, Ruling, Verdict
 from device.pipeline.pipeline import Input, Pipeline
 from device.records.json_lines import json_line, unfinished
-from device.records.store import Source, open_log
+from device.records.log_writer import STALLED, LogWriter, open_writer
+from device.records.store import Source
 from device.settings.home import log_file
 from device.speech.ruling_text import RulingText, clock, counts_after, listed
 
@@ -28,29 +30,36 @@ def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | 
     rulings: list[Ruling] = []
     account = RulingText(setup)
     with ExitStack() as stack:
-        log = stack.enter_context(open_log(log_file(), create=True)) if source else None
-        number = log.begin(setup, deck, source) if log and source else 0
+        log = stack.enter_context(open_writer(log_file())) if source else None
+        record = log.begin(setup, deck, source) if log and source else None
+        _check_saved(log)
         if not as_json:
             names = listed(player.name for player in setup.players)
             out.print(f"{names} have {game.referee.ledger.draw_cards[0]} cards each. Their counts follow each verdict.")
         for lines in game.feed(inputs):
-            if log and lines:
-                log.append(number, lines)
+            if log and record:
+                log.append(record, lines)
             new = [line for line in lines if isinstance(line, Ruling)]
             for ruling in new:
                 announce(account, ruling, as_json)
             if log and any(not isinstance(ruling, RoundBegan) for ruling in new):
                 log.sync()
             rulings += new
+        _check_saved(log)
     if game.referee.result is None:
         draw_cards = game.referee.ledger.draw_cards
         if as_json:
             print_json(unfinished(draw_cards))
         else:
             out.print(f"The game was not finished. {list(draw_cards)}")
-    if log:
-        (err if as_json else out).print(f"Logged as game {number}.")
+    if record and record.number:
+        (err if as_json else out).print(f"Logged as game {record.number}.")
     return rulings
+
+
+def _check_saved(log: LogWriter | None) -> None:
+    if log and not log.flush():
+        raise InputError(f"The game cannot be logged. {log.fault or STALLED}")
 
 
 def announce(account: RulingText, ruling: Ruling, as_json: bool) -> None:

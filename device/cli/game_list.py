@@ -14,7 +14,7 @@ USUAL_LIMIT = 20
 
 
 def list_games(as_json: bool, limit: int | None) -> None:
-    with connect(log_file(), writing=False) as db:
+    with connect(log_file()) as db:
         if as_json:
             sys.stdout.writelines(f"{text}\n" for text in game_texts(db, limit))
             sys.stdout.flush()

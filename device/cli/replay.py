@@ -6,7 +6,7 @@ import typer
 from device.cli import options
 from device.cli.terminal import out, print_json
 from device.core.rulings import First, Ruling, Verdict
-from device.games.go_bananas import RULES_VERSION
+from device.games.catalog import GAMES
 from device.records import codec
 from device.records.replay import differing_fields
 from device.records.replay import replay as rule_again
@@ -27,21 +27,25 @@ def replay(
 
     with open_log(log_file()) as log:
         logged = log.game(game)
-        played = rule_again(logged.setup, log.lines(game), logged.name)
+        played = rule_again(logged.setup, log.lines(game, whole=True), logged.rules_version)
     account, difference = RulingText(logged.setup), played.first_difference
     verdicts = sum(isinstance(ruling, Verdict | First) for ruling in played.logged)
     for ruling in played.again:
         announce(account, ruling, as_json)
     if as_json:
-        print_json({"type": "replay", "game": game, "verdicts": verdicts, "match": difference is None})
+        older = {} if played.same_rules else {"rules_version": logged.rules_version}
+        print_json({"type": "replay", "game": game, "verdicts": verdicts, "match": difference is None, **older})
     elif difference is None:
         out.print(f"The replay matches the log: {verdicts} verdict{'s' * (verdicts != 1)}.")
     else:
         out.print("The replay does not match the log, whose rulings stand. The first difference:")
         for title, its in zip(("Logged:", "Replay:"), difference, strict=True):
             out.print(f"  {title} {_as_stored(its, differing_fields(*difference)) if its else 'nothing'}")
-        if logged.rules_version != RULES_VERSION:
-            out.print(f"It was played under version {logged.rules_version} of the rules, and this is {RULES_VERSION}.")
+    if not (as_json or played.same_rules):
+        out.print(
+            f"It was played under version {logged.rules_version} of the rules, and this is"
+            f" {GAMES[logged.name].rules_version}, so only verdicts, counts and the result were compared."
+        )
     if difference:
         raise typer.Exit(1)
 

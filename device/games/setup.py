@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from device.core.names import printable_name
 from device.games.house_rules import HouseRules, check_range
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_CARDS = 500
-MAX_NAME = 40
 MIDDLE = 0  # In place of a seat, for a spot that is nobody's.
 
 
@@ -23,8 +23,8 @@ class Player:
 
     def __post_init__(self) -> None:
         check_range("head_start_ms", self.head_start_ms, 0, 2000)
-        if not (self.name.strip() and len(self.name) <= MAX_NAME and self.name.isprintable()):
-            raise ValueError(f"a player's name must be 1 to {MAX_NAME} printable characters, unlike {self.name[:50]!r}")
+        if not printable_name(self.name):
+            raise ValueError("a player's name must not be blank")
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from device.core.errors import InputError
-from device.records.database import is_damage, open_to_read
-from device.records.store import Log, NotFound
+from device.records.database import is_damage, open_as_stored, open_to_read
+from device.records.schema import migrate
+from device.records.store import Log
 from device.settings.home import backups_of
+from device.settings.stored import put_in_place
 
 KEPT = 3
 DRAFT = "unfinished"
@@ -31,17 +33,21 @@ def _number(path: Path) -> int | None:
     return int(match[1]) if (match := re.fullmatch(r"log-(\d+)\.sqlite", path.name)) else None
 
 
-def is_due(log: Path) -> bool:
-    """After every game at first. A copy costs the card as much as the log is large, so a long log waits longer."""
+def is_due(log: Path, edits: int = 0) -> bool:
+    """After every game at first. A copy costs the card as much as the log is large, so a long log waits longer.
+
+    Each of the `edits` made to the records since the last backup counts as a game.
+    """
     copied = None
     for newest in backups(log)[:1]:
-        with suppress(sqlite3.DatabaseError, InputError), reading(newest) as backup:
-            copied = backup.latest()
+        with suppress(sqlite3.DatabaseError, InputError), closing(open_as_stored(newest)) as db:
+            copied = db.execute("SELECT id, length_ns, verdicts FROM games ORDER BY id DESC").fetchone()
     with reading(log) as now:
-        missing = now.count(after=copied.id if copied else 0)
-        with suppress(NotFound):
-            missing += copied is not None and now.game(copied.id) != copied  # It went on after the copy was made.
-        return missing > min(now.count() // 100, MOST_GAMES_BETWEEN - 1)
+        missing = edits + now.count(after=copied["id"] if copied else 0)
+        if copied:  # That game may have gone on after the copy was made.
+            changed = "SELECT count(*) FROM games WHERE id = ? AND (length_ns != ? OR verdicts != ?)"
+            missing += now.db.execute(changed, tuple(copied)).fetchone()[0]
+        return bool(missing > min(now.count() // 100, MOST_GAMES_BETWEEN - 1))
 
 
 @contextmanager
@@ -69,8 +75,8 @@ def back_up(log: Path, stopped: Callable[[], bool] | None = None) -> Path:
 def _is_ours(backup: Path) -> bool:
     """Damaged or not. Another program's file, or a newer Slapref's, is never touched."""
     try:
-        with suppress(sqlite3.DatabaseError), reading(backup):
-            pass
+        with suppress(sqlite3.DatabaseError):
+            open_as_stored(backup).close()
     except InputError:
         return False
     return True
@@ -96,24 +102,26 @@ def discard(draft: Path) -> None:
         path.unlink()
 
 
-def put_in_place(draft: Path, path: Path) -> None:
-    draft.replace(path)
-    if os.name == "posix":  # Until its folder is synced, a power cut can undo the renaming.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def erase(log: Path, game: int) -> None:
-    """From every backup, or restoring one would bring it back."""
+def edit_all(log: Path, change: Callable[[Log], object]) -> None:
+    """What is deleted from the log must go from the backups too, or restoring one would bring it back."""
     discard(backups_of(log) / DRAFT)
-    for path in filter(_is_ours, backups(log)):
-        try:
-            with closing(sqlite3.connect(path)) as db:
-                db.execute("PRAGMA secure_delete = ON")
-                Log(db).delete(game)
-        except sqlite3.DatabaseError as error:
-            if not is_damage(error):  # A damaged one will never be restored.
-                raise
+    for path in backups(log):
+        edit_copy(path, change)
+
+
+def edit_copy(path: Path, change: Callable[[Log], object]) -> bool:
+    """Overwrites whatever the change deletes. False if the copy is damaged, or is not ours to touch."""
+    if not _is_ours(path):
+        return False
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA secure_delete = ON")
+            migrate(db)
+            with (copy := Log(db)).transaction():
+                change(copy)
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
+    return True

@@ -1,53 +1,31 @@
-"""Events and rulings as stored. These names and the classes' fields are part of the log's format."""
+"""Events and rulings as the log stores them. A line's type is its class's name: `GiveTo` is `give-to`.
 
+The classes' names and fields are therefore part of the log's format, which docs/formats.md defines.
+"""
+
+import re
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from device.core import events, rulings
 from device.core.events import Event
 from device.core.rulings import Ruling
-from device.core.setup import Setup
+from device.games.setup import Setup
 
-TYPES: dict[str, type] = {
-    "press": events.Press,
-    "hidden": events.Hidden,
-    "shown": events.Shown,
-    "taken": events.Taken,
-    "stray": events.Stray,
-    "input-lost": events.InputLost,
-    "undo": events.Undo,
-    "give-to": events.GiveTo,
-    "set-draw-cards": events.SetDrawCards,
-    "set-pile": events.SetPile,
-    "name-card": events.NameCard,
-    "redo": events.Redo,
-    "set-counts": events.SetCounts,
-    "answer": events.Answer,
-    "carried-over": events.CarriedOver,
-    "pause": events.Pause,
-    "resume": events.Resume,
-    "end": events.End,
-    "verdict": rulings.Verdict,
-    "first": rulings.First,
-    "runner-up": rulings.RunnerUp,
-    "amended": rulings.Amended,
-    "undone": rulings.Undone,
-    "recounted": rulings.Recounted,
-    "refused": rulings.Refused,
-    "doubted": rulings.Doubted,
-    "asked": rulings.Asked,
-    "answered": rulings.Answered,
-    "room-trouble": rulings.RoomTrouble,
-    "turn": rulings.Turn,
-    "round-began": rulings.RoundBegan,
-    "told": rulings.Told,
-    "waiting": rulings.Waiting,
-    "result": rulings.Result,
-    "reopened": rulings.Reopened,
-}
-_NAMES = {its: name for name, its in TYPES.items()}
+Line = Event | Ruling
+
+# What a later release's values look like to this one: a new choice, or a wider range. Any other mistake is damage.
+NEW_VALUES = {"enum", "literal_error", "value_error"}
+
+
+@cache
+def type_name(its: type) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "-", its.__name__).lower()
+
+
+TYPES: dict[str, type] = {type_name(its): its for its in get_args(Line)}
+RULINGS = frozenset(map(type_name, get_args(Ruling)))
 
 
 @cache
@@ -55,13 +33,23 @@ def _adapter(its: type) -> TypeAdapter[Any]:
     return TypeAdapter(its)
 
 
-def encode(line: Event | Ruling) -> tuple[str, str]:
+def _decode(its: type, data: str) -> Any:
+    try:
+        return _adapter(its).validate_json(data)
+    except ValidationError as error:
+        if all(problem["type"] in NEW_VALUES for problem in error.errors()):
+            return None
+        raise
+
+
+def encode(line: Line) -> tuple[str, str]:
     its: type = type(line)
-    return _NAMES[its], _adapter(its).dump_json(line).decode()
+    return type_name(its), _adapter(its).dump_json(line).decode()
 
 
-def decode(name: str, data: str) -> Event | Ruling:
-    line: Event | Ruling = _adapter(TYPES[name]).validate_json(data)
+def decode(name: str, data: str) -> Line | None:
+    """None if a later release wrote it. Raises ValueError if it is damaged."""
+    line: Line | None = _decode(TYPES[name], data) if name in TYPES else None
     return line
 
 
@@ -69,6 +57,7 @@ def encode_setup(setup: Setup) -> str:
     return _adapter(Setup).dump_json(setup).decode()
 
 
-def decode_setup(data: str) -> Setup:
-    setup: Setup = _adapter(Setup).validate_json(data)
+def decode_setup(data: str) -> Setup | None:
+    """None if a later release wrote it. Raises ValueError if it is damaged."""
+    setup: Setup | None = _decode(Setup, data)
     return setup

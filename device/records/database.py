@@ -1,4 +1,4 @@
-"""The log's SQLite file: its tables, and opening it without harm to a file that is damaged or is not ours."""
+"""The log's SQLite file: opening it without harm to a file that is damaged or is not ours."""
 
 import sqlite3
 import zlib
@@ -7,67 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from device.core.errors import InputError
+from device.records.schema import APPLICATION_ID, FORMAT, format_of, migrate
 from device.settings.home import backups_of
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"Slap")  # In the file's header, to tell our databases from other programs'.
-SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE games (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game TEXT NOT NULL,
-    rules_version INTEGER NOT NULL,
-    source TEXT NOT NULL,
-    started TEXT NOT NULL,
-    deck TEXT NOT NULL,
-    length_ns INTEGER NOT NULL DEFAULT 0,
-    verdicts INTEGER NOT NULL DEFAULT 0,
-    winners TEXT NOT NULL DEFAULT '[]',
-    draw_cards TEXT,
-    setup TEXT NOT NULL
-);
-CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
-CREATE TABLE seats (
-    game INTEGER NOT NULL REFERENCES games,
-    seat INTEGER NOT NULL,
-    player INTEGER NOT NULL REFERENCES players,
-    PRIMARY KEY (game, seat)
-) WITHOUT ROWID;
-CREATE TABLE lines (
-    game INTEGER NOT NULL REFERENCES games,
-    number INTEGER NOT NULL,
-    verdict INTEGER,
-    type TEXT NOT NULL,
-    data TEXT NOT NULL,
-    PRIMARY KEY (game, number)
-) WITHOUT ROWID;
-CREATE TABLE packed (game INTEGER PRIMARY KEY REFERENCES games, lines BLOB NOT NULL);
-CREATE TABLE scores (
-    game INTEGER NOT NULL REFERENCES games,
-    verdict INTEGER NOT NULL,
-    seat INTEGER NOT NULL,
-    player INTEGER NOT NULL REFERENCES players,
-    part TEXT NOT NULL,
-    reaction_ns INTEGER,
-    rival_seat INTEGER,
-    gap_ns INTEGER,
-    PRIMARY KEY (game, verdict, seat)
-) WITHOUT ROWID;
-CREATE INDEX reactions ON scores (player, reaction_ns) WHERE reaction_ns IS NOT NULL;
-CREATE INDEX gaps ON scores (player, gap_ns) WHERE gap_ns IS NOT NULL;
-CREATE TABLE totals (
-    player INTEGER NOT NULL REFERENCES players,
-    game INTEGER NOT NULL REFERENCES games,
-    won INTEGER NOT NULL,
-    slaps_won INTEGER NOT NULL,
-    slips INTEGER NOT NULL,
-    reactions INTEGER NOT NULL,
-    PRIMARY KEY (player, game)
-) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 BUSY_S = 2.0
 WAL_BYTES = 4 * 2**20  # It grows while a reader is in a checkpoint's way, and is then cut back to this.
 OUT_OF_REACH = (
@@ -90,17 +32,35 @@ def beside(path: Path, ending: str) -> Path:
 
 
 @contextmanager
-def connect(path: Path, writing: bool) -> Iterator[sqlite3.Connection]:
-    """Any failure of the database, now or while it is in use, becomes an InputError."""
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    """For reading. Any failure of the database, now or while it is in use, becomes an InputError."""
     try:
-        with closing(open_to_write(path) if writing else open_to_read(path)) as db:
+        with closing(open_to_read(path)) as db:
             yield db
     except sqlite3.DatabaseError as error:
         raise InputError(explain(path, error)) from None
 
 
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """A log that has never been written reads as empty."""
+    """A log in an older format is read through a migrated copy in memory, so that reading never changes the file."""
+    db = open_as_stored(path)
+    if format_of(db) == FORMAT:
+        return db
+    with closing(db):
+        db.backup(copy := _open("file::memory:"))
+    _migrate(copy)
+    return copy
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    try:
+        migrate(db)
+    except (TypeError, ValueError):
+        raise DamageError("a game's result is damaged") from None
+
+
+def open_as_stored(path: Path) -> sqlite3.Connection:
+    """For reading, in whichever format it has. A log that has never been written reads as empty."""
     wal = beside(path, "-wal")
     if not _has_bytes(path):
         # SQLite would delete the -wal, and a new log would in time push the backups out.
@@ -117,8 +77,7 @@ def open_to_read(path: Path) -> sqlite3.Connection:
             db = _open_log(path, "immutable=1")
         if db:
             return db
-    db = _open("file::memory:")
-    db.executescript(SCHEMA)
+    migrate(db := _open("file::memory:"))
     return db
 
 
@@ -128,17 +87,15 @@ def _has_bytes(path: Path) -> bool:
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     """For whoever holds the lock."""
-    open_to_read(path).close()  # Even opening and closing another program's file could fold its -wal into it.
+    open_as_stored(path).close()  # Even opening and closing another program's file could fold its -wal into it.
     path.parent.mkdir(parents=True, exist_ok=True)
     db = _open(path.resolve().as_uri())
     try:
-        blank = _is_blank(db, path)
         db.execute("PRAGMA journal_mode = WAL")
-        if blank:
-            db.executescript(SCHEMA)
+        db.execute("PRAGMA secure_delete = ON")
+        _migrate(db)
         db.execute("PRAGMA synchronous = NORMAL")  # Waiting for the card at each commit would delay verdicts.
         db.execute(f"PRAGMA user_version = {FORMAT}")  # A write, to find out now whether one can be made.
-        db.execute("PRAGMA secure_delete = ON")
         db.execute(f"PRAGMA journal_size_limit = {WAL_BYTES}")
     except BaseException:
         db.close()
@@ -165,14 +122,14 @@ def _open_log(path: Path, how: str) -> sqlite3.Connection | None:
 
 
 def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
-    """Refuses whatever is neither blank nor a log in our format."""
+    """Refuses whatever is neither blank nor a log in a format that we read."""
     # Before the tables are looked at, since a newer format's may be more than this SQLite can parse.
     application, version = (db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version"))
     if (application, version) == (0, 0) and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
         return True
     if application != APPLICATION_ID:
         raise InputError(f"{path} is another program's database: move it, or point SLAPREF_HOME at another folder.")
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise InputError(f"The log {path} has format {version}, and this Slapref reads {FORMAT}: upgrade Slapref.")
     db.execute("SELECT 1 FROM games LIMIT 0")
     return False
@@ -181,7 +138,8 @@ def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
 def sync(db: sqlite3.Connection) -> None:
     _, written, synced = db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
     if synced < written:  # A reader is in the checkpoint's way. A fully synced commit takes all before it to disk.
-        db.executescript(f"PRAGMA synchronous = FULL; PRAGMA user_version = {FORMAT}; PRAGMA synchronous = NORMAL;")
+        with durably(db):
+            db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def _code(error: BaseException) -> int:
@@ -211,8 +169,32 @@ def explain(path: Path, error: BaseException) -> str:
 
 
 @contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Its queries agree with one another, and its changes are made whole or not at all. It may be nested."""
+    if db.in_transaction:
+        yield
+    else:
+        with db:
+            db.execute("BEGIN")
+            yield
+
+
+@contextmanager
+def durably(db: sqlite3.Connection) -> Iterator[None]:
+    """A transaction whose commit waits for the disk, and so survives a power cut."""
+    db.execute("PRAGMA synchronous = FULL")
+    try:
+        with transaction(db):
+            yield
+    finally:
+        db.execute("PRAGMA synchronous = NORMAL")
+
+
+@contextmanager
 def decoding(game: int) -> Iterator[None]:
     try:
         yield
+    except InputError:
+        raise
     except (LookupError, TypeError, ValueError, zlib.error):
         raise DamageError(f"game {game} is damaged") from None

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, Literal
 
-from device.core.rulings import Verdict
-from device.core.setup import MAX_PLAYERS
-from device.core.time import MS
+from device.games.setup import MAX_PLAYERS
+from device.records.history import VerdictRecord
 from device.records.listing import game_texts, parsed
 from device.records.store import Log
-from device.records.story import Call
+from device.records.verdict_json import in_ms, verdict_facts
 
 Record = dict[str, Any]
 
@@ -40,7 +39,7 @@ def export(
     """The latest game first. JSON is one array, with a record to a line."""
     records = _games(log, played_only)
     if what == "verdicts":
-        records = (_verdict(game, call) for game in records for call in log.story(game["game"]).calls.values())
+        records = (_verdict(game, its) for game in records for its in log.history(game["game"]).verdicts.values())
     pieces = _csv(COLUMNS[what], records) if form == "csv" else _json(records)
     while text := "".join(islice(pieces, AT_ONCE)):
         yield text
@@ -54,29 +53,13 @@ def _games(log: Log, played_only: bool) -> Iterator[Record]:
         before = games[-1]["game"]
 
 
-def _verdict(game: Record, call: Call) -> Record:
-    verdict = call.now if isinstance(call.now, Verdict) else None
-    slaps = (*call.announced.slaps, *(its.slap for its in call.runners_up))
+def _verdict(game: Record, record: VerdictRecord) -> Record:
     return {
         **{key: game[key] for key in ("game", "started", "source")},
-        "number": call.now.number,
-        "round": verdict and verdict.round,
-        "time_ms": _ms(call.announced.at_ns),
-        "outcome": call.outcome,
-        "reason": verdict and verdict.reason,
-        "status": call.status,
-        "seats": list(call.seats),
-        "names": [game["players"][seat - 1] for seat in call.seats],
-        "callout": verdict and verdict.callout,
-        "spots": list(verdict.spots) if verdict else [],
-        "reaction_ms": _ms(next((slap.reaction_ns for slap in slaps if slap.seat in call.seats), None)),
-        "gap_ms": _ms(call.gap_ns),
-        "draw_cards": verdict and list(verdict.draw_cards),
+        **verdict_facts(record),
+        "names": [game["players"][seat - 1] for seat in record.seats],
+        "gap_ms": in_ms(record.gap_ns),  # A measurement here, so it stays even if the table overruled the race.
     }
-
-
-def _ms(span_ns: int | None) -> float | None:
-    return None if span_ns is None else round(span_ns / MS, 3)
 
 
 def _json(records: Iterable[Record]) -> Iterator[str]:

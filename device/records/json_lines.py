@@ -4,9 +4,13 @@ from typing import Any
 
 from device.core import rulings
 from device.core.rulings import Ruling, Verdict
-from device.core.time import MS
+from device.records.history import VerdictRecord
+from device.records.verdict_json import in_ms, verdict_facts
 
 Line = dict[str, Any]
+
+VERDICT_KEYS = ("outcome", "seats", "callout", "spots", "draw_cards", "reason", "number", "round")
+FIRST_KEYS = ("seats", "number")
 
 
 def json_line(ruling: Ruling) -> Line | None:
@@ -14,12 +18,12 @@ def json_line(ruling: Ruling) -> Line | None:
     match ruling:
         case Verdict():
             line = {"type": "verdict", **_verdict(ruling)}
-        case rulings.First(number=number, slaps=slaps):
-            line = {"type": "first", "seats": [slap.seat for slap in slaps], "number": number}
+        case rulings.First():
+            line = {"type": "first", **_verdict(ruling)}
         case rulings.Amended(verdict=verdict):
             line = {"type": "amended", **_verdict(verdict)}
         case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
-            line = {"type": "runner-up", "seat": slap.seat, "behind_ms": round(behind_ns / MS, 3)}
+            line = {"type": "runner-up", "seat": slap.seat, "behind_ms": in_ms(behind_ns)}
         case rulings.Undone(verdict=number, draw_cards=draw_cards):
             line = {"type": "undone", "number": number, "draw_cards": list(draw_cards)}
         case rulings.Recounted(draw_cards=draw_cards):
@@ -34,21 +38,13 @@ def json_line(ruling: Ruling) -> Line | None:
             line = {"type": "reopened"}
         case _:
             return None
-    return line | {"time_ms": round(ruling.at_ns / MS, 3)}
+    return line | {"time_ms": in_ms(ruling.at_ns)}
 
 
 def unfinished(draw_cards: tuple[int, ...]) -> Line:
     return {"type": "result", "winners": [], "draw_cards": list(draw_cards), "ending": None}
 
 
-def _verdict(verdict: Verdict) -> Line:
-    return {
-        "outcome": verdict.outcome.value,
-        "seats": list(verdict.seats),
-        "callout": verdict.callout and verdict.callout.value,
-        "spots": list(verdict.spots),
-        "draw_cards": list(verdict.draw_cards),
-        "reason": verdict.reason.value,
-        "number": verdict.number,
-        "round": verdict.round,
-    }
+def _verdict(verdict: Verdict | rulings.First) -> Line:
+    facts = verdict_facts(VerdictRecord.of(verdict))
+    return {key: facts[key] for key in (VERDICT_KEYS if isinstance(verdict, Verdict) else FIRST_KEYS)}

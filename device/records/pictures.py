@@ -11,7 +11,6 @@ FORMAT = 1
 CAP_BYTES = 500_000_000
 SPARE_BYTES = 300_000_000  # Left free on the disk, for the log and its backups.
 PRUNED_TO = 0.9  # Of the cap, so that the folder is listed once in many saves.
-PROVISIONAL = 10**9  # Games above this are numbered while the log cannot be read, and get their real numbers later.
 
 
 class Pictures:
@@ -26,7 +25,7 @@ class Pictures:
     def save(self, game: int, verdict: int, jpeg: bytes, notes: dict[str, Any]) -> None:
         text = json.dumps({"format": FORMAT, "bytes": len(jpeg), "notes": notes}).encode()
         size = len(jpeg) + len(text)
-        if game > PROVISIONAL or size > self._cap_bytes:
+        if size > self._cap_bytes:
             return
         picture, about = self._files(game, verdict)
         with self._saving:
@@ -62,7 +61,7 @@ class Pictures:
 
     def last_game(self) -> int:
         """A new game's number must be above this, or it could be shown with the pictures of one that the log lost."""
-        return max((game for game in self.games() if game <= PROVISIONAL), default=0)
+        return max(self.games(), default=0)
 
     def _make_room(self, wanted_bytes: int) -> int:
         """Gives the bytes then in use. The oldest go first, by number, since a Pi's clock may be wrong."""

@@ -3,8 +3,9 @@
 from typing import Any
 
 from device.core.time import MS
+from device.records.errors import no_player
 from device.records.listing import game_texts, parsed
-from device.records.store import Log, no_player
+from device.records.store import Log
 
 MOST_GAMES = 100
 CLOSEST = 5
@@ -14,7 +15,10 @@ SELECT id, name, count(*) AS games, sum(won) AS wins, sum(slaps_won) AS slaps_wo
 FROM totals CROSS JOIN players ON id = player {} GROUP BY player ORDER BY wins DESC, games DESC, name
 """
 FINISHES = """
-SELECT scores.game, verdict, name, id, gap_ns, part
+SELECT scores.game, verdict, name, id, gap_ns, part, part != 'runner-up' AND EXISTS (
+    SELECT 1 FROM scores AS rival WHERE rival.game = scores.game AND rival.verdict = scores.verdict
+        AND rival.seat = scores.rival_seat AND rival.part != 'runner-up'
+)
 FROM scores CROSS JOIN seats ON seats.game = scores.game AND seats.seat = rival_seat
     CROSS JOIN players ON id = seats.player
 WHERE scores.player = ? AND gap_ns IS NOT NULL ORDER BY gap_ns, scores.game, verdict LIMIT ?
@@ -35,12 +39,12 @@ def games(log: Log, before: int | None = None, limit: int = 20, player: int | No
 
 
 def players(log: Log) -> dict[str, Any]:
-    with log.snapshot():
+    with log.transaction():
         return {"players": [_with_times(log, dict(row)) for row in log.db.execute(PLAYERS.format("")).fetchall()]}
 
 
 def player(log: Log, id: int) -> dict[str, Any]:
-    with log.snapshot():
+    with log.transaction():
         if (row := log.db.execute(PLAYERS.format("WHERE player = ?"), (str(id),)).fetchone()) is None:
             raise no_player(id)
         closest = [
@@ -50,9 +54,10 @@ def player(log: Log, id: int) -> dict[str, Any]:
                 "rival": rival,
                 "rival_id": rival_id,
                 "gap_ms": round(gap_ns / MS, 3),
-                "won": part != "runner-up",
+                "won": part != "runner-up" and not tied,
+                "tied": bool(tied),
             }
-            for game, verdict, rival, rival_id, gap_ns, part in log.db.execute(FINISHES, (id, CLOSEST))
+            for game, verdict, rival, rival_id, gap_ns, part, tied in log.db.execute(FINISHES, (id, CLOSEST))
         ]
         rivals = [dict(rival) for rival in log.db.execute(RIVALS, {"player": id})]
         return _with_times(log, dict(row)) | {"closest": closest, "head_to_head": rivals}

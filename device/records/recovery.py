@@ -8,13 +8,14 @@ from itertools import count
 from pathlib import Path
 
 from device.core.errors import InputError
-from device.core.events import Event
-from device.core.rulings import Ruling
 from device.records import backups
-from device.records.database import SCHEMA, beside, is_damage, open_to_read
+from device.records.database import beside, is_damage, open_as_stored
+from device.records.errors import NotFound
 from device.records.pictures import Pictures
-from device.records.store import Log, LoggedGame, NotFound
+from device.records.schema import migrate
+from device.records.store import Log, StoredGame
 from device.settings.home import backups_of, pictures_of, set_aside_of
+from device.settings.stored import put_in_place
 
 BELIEVABLE_GAMES = 10**6
 
@@ -42,13 +43,12 @@ def replace_log(log: Path, backup: Path | None) -> Recovery:
     else:
         backups.discard(draft)
     with closing(sqlite3.connect(draft)) as db:
-        if not backup:
-            db.executescript(SCHEMA)
+        migrate(db)
         Log(db).reserve(max(map(_last_readable, (log, *backups.backups(log)))))
     if backup and is_from_elsewhere(log, backup):
         _drop_others_pictures(log, draft)
     moved = _set_aside(log)
-    backups.put_in_place(draft, log)
+    put_in_place(draft, log)
     return Recovery(backup, moved)
 
 
@@ -78,18 +78,19 @@ def _drop_others_pictures(log: Path, incoming: Path) -> None:
 
 
 def _starts(log: Path) -> dict[int, tuple[str, str]]:
-    with suppress(sqlite3.DatabaseError), closing(open_to_read(log)) as db:
-        return {game: (started, setup) for game, started, setup in db.execute("SELECT id, started, setup FROM games")}
+    games = "SELECT id, started, setup FROM games"
+    with suppress(sqlite3.DatabaseError), closing(open_as_stored(log)) as db:
+        return {game: (started, setup) for game, started, setup in db.execute(games)}
     return {}
 
 
-def salvage(damaged: Path, first: int) -> Iterator[tuple[LoggedGame, list[Event | Ruling]]]:
+def salvage(damaged: Path, first: int) -> Iterator[StoredGame]:
     """Each game from that number on that can still be read whole, the latest first."""
-    with suppress(sqlite3.DatabaseError, OSError, InputError), backups.reading(damaged) as log:
+    with suppress(sqlite3.DatabaseError, OSError, InputError), closing(open_as_stored(damaged)) as db:
         # Each is looked up by number, since a scan would stop at the first bad page.
         for number in range(_last_readable(damaged), max(first, 1) - 1, -1):
             try:
-                yield log.game(number), log.lines(number)
+                yield Log(db).stored(number)
             except NotFound:
                 continue
             except sqlite3.DatabaseError as error:
@@ -100,7 +101,7 @@ def salvage(damaged: Path, first: int) -> Iterator[tuple[LoggedGame, list[Event 
 def _last_readable(damaged: Path) -> int:
     """The highest game number. Either table will do, and either may be the damaged one."""
     for query in ("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'", "SELECT max(id) FROM games"):
-        with suppress(sqlite3.DatabaseError, InputError), closing(open_to_read(damaged)) as db:
+        with suppress(sqlite3.DatabaseError, InputError), closing(open_as_stored(damaged)) as db:
             if isinstance(last := db.execute(query).fetchone()[0], int) and 0 < last < BELIEVABLE_GAMES:
                 return last
     return 0

@@ -3,13 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from device.core.errors import InputError
 from device.records import backups, recovery
 from device.records.database import FAULTS, cause, explain, is_damage
+from device.records.log_file import LogFile
 from device.records.store import Log
-from device.records.writer import Writer
 from device.settings.home import backups_of
 
 CHOOSE = "choose a backup from `slapref restore --list`"
@@ -26,13 +27,13 @@ def describe_backups(path: Path) -> list[str]:
 
 
 def mend(path: Path) -> list[str]:
-    with _writing(path) as writer:
+    with _writing(path) as file:
         if not _is_damaged(path):
             raise InputError(f"The log {path} is not damaged. To go back to an earlier one anyway, {CHOOSE}.")
-        done = writer.recover()
-        while writer.salvage_one():
-            writer.log().pack_one()
-        return [done, f"The log now has {_contents(writer.log())}."]
+        done = file.recover()
+        while file.salvage_one():
+            file.log().pack_one()
+        return [done, f"The log now has {_contents(file.log())}."]
 
 
 def go_back(path: Path, backup: Path) -> list[str]:
@@ -46,21 +47,21 @@ def go_back(path: Path, backup: Path) -> list[str]:
         _checked_contents(backup)
     except sqlite3.Error as error:
         raise InputError(f"{backup} cannot be used ({error}): {CHOOSE}.") from None
-    with _writing(path) as writer:
+    with _writing(path) as file:
         _is_damaged(path)  # It refuses a file that is not ours to move.
-        done = writer.replace(backup)
+        done = file.replace(backup)
         if recovery.is_from_elsewhere(path, backup):
             backups.back_up(path)  # Or damage would bring back the log that this one has replaced.
-        lines = [f"The log now has {_contents(writer.log())}."]
+        lines = [f"The log now has {_contents(file.log())}."]
     return lines + [f"The one that it replaces is kept as {done.set_aside}."] * bool(done.set_aside)
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[Writer]:
+def _writing(path: Path) -> Iterator[LogFile]:
     try:
-        with closing(Writer(path)) as writer:
-            writer.lock()
-            yield writer
+        with closing(LogFile(path)) as file:
+            file.lock()
+            yield file
     except FAULTS as error:
         raise InputError(explain(path, error)) from None
 
@@ -85,7 +86,7 @@ def _checked_contents(backup: Path) -> str:
 
 
 def _contents(log: Log) -> str:
-    if (latest := log.latest()) is None:
+    if (latest := log.db.execute("SELECT id, started FROM games ORDER BY id DESC").fetchone()) is None:
         return "no games"
-    count = log.count()
-    return f"{count:,} game{'s' * (count != 1)}, up to game {latest.id} of {latest.started.astimezone():%Y-%m-%d %H:%M}"
+    count, started = log.count(), datetime.fromisoformat(latest["started"]).astimezone()
+    return f"{count:,} game{'s' * (count != 1)}, up to game {latest['id']} of {started:%Y-%m-%d %H:%M}"

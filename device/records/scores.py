@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from device.records.story import Call
+from device.records.history import VerdictRecord
 
 
 @dataclass(frozen=True)
@@ -15,35 +15,41 @@ class Score:
     gap_ns: int | None = None
 
 
-def scores_of(call: Call) -> list[Score]:
-    if call.undone or call.outcome not in ("win", "tie", "first", "slip"):
+def scores_of(record: VerdictRecord) -> list[Score]:
+    if record.undone or record.outcome not in ("win", "tie", "first", "slip"):
         return []
-    if call.outcome == "slip":
-        return [Score(seat, "slipped") for seat in call.seats]
-    slaps = sorted((*call.announced.slaps, *(its.slap for its in call.runners_up)), key=lambda slap: slap.counts_ns)
+    if record.outcome == "slip":
+        return [Score(seat, "slipped") for seat in record.seats]
+    slaps = record.slaps
     # Once the table has overruled the order of the slaps, the gap between them settled nothing.
-    raced = call.seats == tuple(slap.seat for slap in call.announced.slaps) and len(slaps) > 1
+    raced = not record.overruled and len(slaps) > 1
     rivals = {slaps[0].seat: slaps[1].seat, slaps[1].seat: slaps[0].seat} if raced else {}
     reactions_ns = {slap.seat: slap.reaction_ns for slap in slaps if (slap.reaction_ns or 0) > 0}
     return [
         Score(
             seat,
-            "runner-up" if seat not in call.seats else "first" if call.outcome == "first" else "won",
-            reactions_ns.get(seat) if seat in call.seats else None,
+            "runner-up" if seat not in record.seats else "first" if record.outcome == "first" else "won",
+            reactions_ns.get(seat) if seat in record.seats else None,
             rivals.get(seat),
-            call.gap_ns if seat in rivals else None,
+            record.gap_ns if seat in rivals else None,
         )
-        for seat in sorted({*call.seats, *rivals})
+        for seat in sorted({*record.seats, *rivals})
     ]
 
 
-def score(db: sqlite3.Connection, game: int, call: Call) -> None:
-    db.execute("DELETE FROM scores WHERE game = ? AND verdict = ?", (game, call.now.number))
+def score(db: sqlite3.Connection, game: int, record: VerdictRecord) -> None:
+    db.execute("DELETE FROM scores WHERE game = ? AND verdict = ?", (game, record.now.number))
     db.executemany(
         "INSERT INTO scores SELECT game, :verdict, seat, player, :part, :reaction_ns, :rival_seat, :gap_ns"
         " FROM seats WHERE game = :game AND seat = :seat",
-        [{"game": game, "verdict": call.now.number, **vars(its)} for its in scores_of(call)],
+        [{"game": game, "verdict": record.now.number, **vars(its)} for its in scores_of(record)],
     )
+
+
+def forget(db: sqlite3.Connection, game: int) -> None:
+    theirs = "player IN (SELECT player FROM seats WHERE game = :game)"  # So that the key of totals can be used.
+    db.execute(f"DELETE FROM totals WHERE game = :game AND {theirs}", {"game": game})
+    db.execute("DELETE FROM scores WHERE game = ?", (game,))
 
 
 def total(db: sqlite3.Connection, game: int) -> None:

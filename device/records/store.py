@@ -3,102 +3,108 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
+from typing import Any, Self
 
-from device.core.errors import InputError
-from device.core.events import Event
-from device.core.rulings import Amended, First, Reopened, Result, Ruling, RunnerUp, Undone, Verdict
-from device.core.setup import Player, Setup
-from device.games.go_bananas import RULES_VERSION
-from device.records import codec, scores
-from device.records.database import DamageError, connect, decoding, sync
-from device.records.lock import locked
-from device.records.pictures import Pictures
-from device.records.story import Story
-from device.settings.home import pictures_of
+from device.games.catalog import GAMES
+from device.games.setup import Setup
+from device.records import codec, players, scores
+from device.records.codec import Line
+from device.records.database import DamageError, connect, decoding, transaction
+from device.records.errors import LaterRelease, later_release, no_game
+from device.records.errors import NotFound as NotFound
+from device.records.history import VerdictHistory, VerdictRecord, verdict_number
+from device.records.places import finishing_places
 
 Row = tuple[int | None, str, str]  # A line as stored: the verdict that it is about, its type and its data.
-
-
-class NotFound(InputError, LookupError):  # noqa: N818
-    """No such game or player."""
-
-
-class GameName(StrEnum):
-    GO_BANANAS = "go-bananas"
-    FIRST_SLAP = "first-slap"  # With buttons only.
 
 
 class Source(StrEnum):
     PLAY = "play"
     DEMO = "demo"
     REVIEW = "review"
+    ENTERED = "entered"  # Played at another table, and typed in.
+
+
+COUNTED = (Source.PLAY, Source.ENTERED)
 
 
 @dataclass(frozen=True)
 class LoggedGame:
-    id: int
-    name: GameName
-    source: Source
+    id: int  # 0 until it has a number.
+    source: str
     deck: str
     setup: Setup
-    rules_version: int = RULES_VERSION
-    # By the wall clock, which a Pi may have wrong: for display only.
+    rules_version: int
+    # By the wall clock, which a Pi may have wrong, so games are never ordered by it.
     started: datetime = field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
     length_ns: int = 0
     verdicts: int = 0
     winners: list[int] = field(default_factory=list)  # Empty if it was not finished.
     draw_cards: list[int] | None = None
+    places: list[int] = field(default_factory=list)  # By seat. Empty if it was not finished.
+    settled: bool = False  # Its winners and places were set by hand.
+    struck: bool = False  # It counts towards nothing.
 
-    def after(self, lines: Sequence[Event | Ruling]) -> "LoggedGame":
-        game = self
-        for ruling in (line for line in lines if isinstance(line, Ruling)):
-            draw_cards = getattr(ruling.verdict if isinstance(ruling, Amended) else ruling, "draw_cards", None)
-            winners = ruling.winners if isinstance(ruling, Result) else () if isinstance(ruling, Reopened) else None
-            game = replace(
-                game,
-                length_ns=ruling.at_ns,
-                verdicts=game.verdicts + isinstance(ruling, Verdict | First),
-                winners=game.winners if winners is None else list(winners),
-                draw_cards=game.draw_cards if draw_cards is None else list(draw_cards),
-            )
-        return game
+    @property
+    def name(self) -> str:
+        return self.setup.game
 
-    def named(self, names: Sequence[str]) -> "LoggedGame":
-        players = tuple(replace(its, name=name) for its, name in zip(self.setup.players, names, strict=True))
-        return replace(self, setup=replace(self.setup, players=players))
+    @property
+    def counts(self) -> bool:
+        return self.source in COUNTED and not self.struck
+
+    def after(self, history: VerdictHistory) -> Self:
+        """With the summary that these rulings give it."""
+        cards = list(history.counts[-1].draw_cards) if history.counts else None
+        game = replace(self, length_ns=history.length_ns or 0, verdicts=len(history.verdicts), draw_cards=cards)
+        if self.settled:
+            return game
+        places = finishing_places(len(self.setup.players), history.winners, cards, history.out_ns)
+        return replace(game, winners=list(history.winners), places=places)
+
+    def named(self, names: Iterable[str]) -> Self:
+        renamed = tuple(replace(its, name=name) for its, name in zip(self.setup.players, names, strict=True))
+        return replace(self, setup=replace(self.setup, players=renamed))
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    """A game's rows as they are, so that one can be copied without being understood."""
+
+    columns: dict[str, Any]
+    names: list[str]
+    places: list[int]
+    rows: list[Row]
 
 
 class Log:
-    def __init__(self, connection: sqlite3.Connection, last_elsewhere: int = 0) -> None:
-        self.db, self._last_elsewhere = connection, last_elsewhere
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.db = connection
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Queries within it agree with one another, whatever a game writes meanwhile."""
-        if self.db.in_transaction:
-            yield
-        else:
-            with self.db:
-                self.db.execute("BEGIN")
-                yield
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self.db)
+
+    # Reading
 
     def last_number(self) -> int:
         """The highest that any game has had, even one since deleted."""
         (last,) = self.db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'games'").fetchone()
-        return max(last if isinstance(last, int) else 0, self._last_elsewhere)
+        return last if isinstance(last, int) else 0
 
-    def reserve(self, last: int) -> None:
-        """Numbers up to this one belong to games in a log that this one replaces."""
-        last = max(last, self.last_number())
-        with self.db:
-            self.db.execute("DELETE FROM sqlite_sequence WHERE name = 'games'")
-            self.db.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (last,))
+    def count(self, after: int = 0) -> int:
+        return int(self.db.execute("SELECT count(*) FROM games WHERE id > ?", (after,)).fetchone()[0])
+
+    def has(self, number: int) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM games WHERE id = ?", (str(number),)).fetchone())
+
+    def latest_number(self) -> int:
+        return int(self.db.execute("SELECT max(id) FROM games").fetchone()[0] or 0)
 
     def check(self) -> None:
         """Reads every page, so it takes as long as the log is large."""
@@ -111,107 +117,157 @@ class Log:
 
     def check_latest(self) -> None:
         """Only what the next game builds on, so that a long log opens as quickly as a short one."""
-        with self.snapshot():
-            if game := self.latest():
-                self.lines(game.id)
-
-    def latest(self) -> LoggedGame | None:
-        with self.snapshot():
-            (number,) = self.db.execute("SELECT max(id) FROM games").fetchone()
+        with self.transaction():
             try:
-                return None if number is None else self.game(number)
+                if number := self.latest_number():
+                    self.stored(number)
             except NotFound:
                 raise DamageError("its games are out of order") from None
 
-    def count(self, after: int = 0) -> int:
-        return int(self.db.execute("SELECT count(*) FROM games WHERE id > ?", (after,)).fetchone()[0])
+    def game(self, number: int) -> LoggedGame:
+        columns, names, places = self._header(number)
+        with decoding(number):
+            if columns["game"] not in GAMES or (setup := codec.decode_setup(columns["setup"])) is None:
+                raise later_release(number)
+            if not all(seat in setup.seats for seat in json.loads(columns["winners"])):
+                raise ValueError(columns["winners"])
+            return LoggedGame(
+                columns["id"],
+                columns["source"],
+                columns["deck"],
+                replace(setup, game=columns["game"]),
+                columns["rules_version"],
+                datetime.fromisoformat(columns["started"]),
+                int(columns["length_ns"]),
+                int(columns["verdicts"]),
+                json.loads(columns["winners"]),
+                json.loads(columns["draw_cards"] or "null"),
+                places,
+                bool(columns.get("settled")),
+                bool(columns.get("struck")),
+            ).named(names)
 
-    def game(self, game: int) -> LoggedGame:
-        with self.snapshot():
-            if (row := self.db.execute("SELECT * FROM games WHERE id = ?", (str(game),)).fetchone()) is None:
-                raise no_game(game)
-            seats = "SELECT name FROM seats JOIN players ON id = player WHERE game = ? ORDER BY seat"
-            names = [name for (name,) in self.db.execute(seats, (game,))]
-        with decoding(game):
-            return _logged(row).named(names)
+    def _header(self, number: int) -> tuple[dict[str, Any], list[str], list[int]]:
+        with self.transaction():
+            # As text, a number of any size can be looked for.
+            if (row := self.db.execute("SELECT * FROM games WHERE id = ?", (str(number),)).fetchone()) is None:
+                raise no_game(number)
+            query = "SELECT * FROM seats JOIN players ON id = player WHERE game = ? ORDER BY seat"
+            seats = [dict(seat) for seat in self.db.execute(query, (number,))]
+        with decoding(number):
+            return dict(row), [its["name"] for its in seats], [its["place"] for its in seats if its.get("place")]
 
-    def lines(self, game: int) -> list[Event | Ruling]:
-        with self.snapshot():
-            setup, rows = self.game(game).setup, self._rows(game)
-        with decoding(game):
-            lines = [codec.decode(name, data) for _, name, data in rows]
+    def lines(self, number: int, whole: bool = False) -> list[Line]:
+        """Lines that only a later release understands are left out, or refused if the game is wanted `whole`."""
+        with self.transaction():
+            game, rows = self.game(number), self._rows(number)
+        with decoding(number):
+            lines = [line for _, name, data in rows if (line := codec.decode(name, data))]
             for line in lines:
                 seat, spot = getattr(line, "seat", None), getattr(line, "spot", None)
-                if line.at_ns < 0 or seat not in (None, *setup.seats) or spot not in (None, *setup.spots):
+                if line.at_ns < 0 or seat not in (None, *game.setup.seats) or spot not in (None, *game.setup.spots):
                     raise ValueError(line)
+        if whole and (len(lines) < len(rows) or game.rules_version > GAMES[game.name].rules_version):
+            raise later_release(number)
         return lines
 
-    def story(self, game: int) -> Story:
-        """Of its verdicts only, which is far quicker than reading every line."""
-        with decoding(game):
-            return Story().follow(codec.decode(name, data) for verdict, name, data in self._rows(game) if verdict)
+    def history(self, number: int) -> VerdictHistory:
+        """It decodes only the rulings, which is far quicker than every line."""
+        with decoding(number):
+            rulings = (codec.decode(name, data) for _, name, data in self._rows(number) if name in codec.RULINGS)
+            return VerdictHistory().follow(filter(None, rulings))
 
-    def _rows(self, game: int) -> list[Row]:
-        with self.snapshot(), decoding(game):
-            if packed := self.db.execute("SELECT lines FROM packed WHERE game = ?", (game,)).fetchone():
+    def stored(self, number: int) -> StoredGame:
+        """Checked for damage, as far as this release understands it."""
+        with self.transaction():
+            with suppress(LaterRelease):
+                self.lines(number)
+            return StoredGame(*self._header(number), self._rows(number))
+
+    def _rows(self, number: int) -> list[Row]:
+        with self.transaction(), decoding(number):
+            if packed := self.db.execute("SELECT lines FROM packed WHERE game = ?", (number,)).fetchone():
                 rows = (row.split("\t") for row in zlib.decompress(packed[0]).decode().split("\n"))
                 return [(int(verdict) if verdict else None, name, data) for verdict, name, data in rows]
             loose = "SELECT verdict, type, data FROM lines WHERE game = ? ORDER BY number"
-            return [(verdict, name, data) for verdict, name, data in self.db.execute(loose, (game,))]
+            return [(verdict, name, data) for verdict, name, data in self.db.execute(loose, (number,))]
 
-    def begin(self, setup: Setup, deck: str, source: Source, name: GameName = GameName.GO_BANANAS) -> int:
-        game = LoggedGame(self.last_number() + 1, name, source, deck, setup)
-        self.put(game, [])
-        return game.id
+    # Writing, for whoever holds the lock
 
-    def put(self, game: LoggedGame, lines: Sequence[Event | Ruling]) -> None:
-        """A game from its first line, in place of any with its number."""
-        row = (game.id, game.name, game.rules_version, game.source, game.started.isoformat(), game.deck)
-        with self.db:
-            self._remove(game.id)
-            self.db.execute(
-                "INSERT INTO games (id, game, rules_version, source, started, deck, setup)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*row, codec.encode_setup(game.setup)),
-            )
-            for seat, player in enumerate(game.setup.players, 1):
-                if self._player_called(player.name) is None:
-                    self.db.execute("INSERT INTO players (name) VALUES (?)", (player.name,))
-                self.db.execute("INSERT INTO seats VALUES (?, ?, ?)", (game.id, seat, self._player_called(player.name)))
-            self._append(game.id, lines)
-            self._summarise(game.id, lines)
+    def reserve(self, last: int) -> None:
+        """Numbers up to this one belong to games in a log that this one replaces."""
+        with self.transaction():
+            last = max(last, self.last_number())
+            self.db.execute("DELETE FROM sqlite_sequence WHERE name = 'games'")
+            self.db.execute("INSERT INTO sqlite_sequence VALUES ('games', ?)", (last,))
 
-    def append(self, game: int, lines: Sequence[Event | Ruling]) -> None:
-        """Once this returns, the lines survive a crash. They survive a power cut after `sync`."""
-        with self.db:
-            self._append(game, lines)
-            if any(isinstance(line, Ruling) for line in lines):
-                self._summarise(game, lines)
+    def save(self, game: LoggedGame, lines: Sequence[Line], verdicts: Mapping[int, VerdictRecord]) -> None:
+        """Given a game so far, adds whatever the log lacks of it. So it is safe to repeat after a failure.
 
-    def _append(self, game: int, lines: Sequence[Event | Ruling]) -> None:
-        rows = [(_verdict_of(line), *codec.encode(line)) for line in lines]
-        if self.db.execute("SELECT 1 FROM packed WHERE game = ?", (game,)).fetchone():
-            rows = self._rows(game) + rows
-            self.db.execute("DELETE FROM packed WHERE game = ?", (game,))
-        (last,) = self.db.execute("SELECT max(number) FROM lines WHERE game = ?", (game,)).fetchone()
-        numbered = [(game, number, *row) for number, row in enumerate(rows, (last or 0) + 1)]
-        self.db.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", numbered)
+        Once this returns, the lines survive a crash. They survive a power cut after `database.sync`.
+        """
+        with self.transaction():
+            if not self.has(game.id):
+                columns = {"id": game.id, "game": game.name, "source": game.source, "deck": game.deck}
+                columns |= {"rules_version": game.rules_version, "started": game.started.isoformat()}
+                names = [its.name for its in game.setup.players]
+                self._insert(StoredGame(columns | {"setup": codec.encode_setup(game.setup)}, names, [], []))
+            if self.db.execute("SELECT 1 FROM packed WHERE game = ?", (game.id,)).fetchone():
+                self._insert_rows(game.id, 0, self._rows(game.id))
+                self.db.execute("DELETE FROM packed WHERE game = ?", (game.id,))
+            (had,) = self.db.execute("SELECT coalesce(max(number), 0) FROM lines WHERE game = ?", (game.id,)).fetchone()
+            rows = [(verdict_number(line), *codec.encode(line)) for line in lines[had:]]
+            self._insert_rows(game.id, had, rows)
+            if not had or any(name in codec.RULINGS for _, name, _ in rows):
+                self._summarise(game, [verdicts[its] for its in verdicts.keys() & {row[0] for row in rows if row[0]}])
 
-    def _summarise(self, number: int, lines: Sequence[Event | Ruling]) -> None:
-        game = self.game(number).after(lines)
+    def revise(self, game: LoggedGame) -> None:
+        """Stores a change to a game's players or result, and works its scores out again."""
+        with self.transaction():
+            scores.forget(self.db, game.id)
+            self._summarise(game, self.history(game.id).verdicts.values())
+
+    def restore(self, stored: StoredGame) -> None:
+        """A game from another log, in place of any with its number."""
+        number = stored.columns["id"]
+        with self.transaction():
+            self._remove(number)
+            self._insert(stored)
+            try:
+                game = self.game(number)
+            except LaterRelease:
+                if stored.columns["source"] in COUNTED and not stored.columns.get("struck"):
+                    scores.total(self.db, number)
+            else:
+                places = game.places or finishing_places(len(stored.names), game.winners, game.draw_cards, {})
+                self.revise(replace(game, places=places))
+
+    def _insert(self, stored: StoredGame) -> None:
+        number, known = stored.columns["id"], {its["name"] for its in self.db.execute("PRAGMA table_info(games)")}
+        names = [name for name in stored.columns if name in known]
+        self.db.execute(f"INSERT INTO games ({', '.join(names)}) VALUES (:{', :'.join(names)})", stored.columns)
+        for seat, name in enumerate(stored.names, 1):
+            row = (number, seat, players.enrol(self.db, name), stored.places[seat - 1] if stored.places else None)
+            self.db.execute("INSERT INTO seats (game, seat, player, place) VALUES (?, ?, ?, ?)", row)
+        self._insert_rows(number, 0, stored.rows)
+
+    def _insert_rows(self, game: int, after: int, rows: Sequence[Row]) -> None:
+        numbered = [(game, number, *row) for number, row in enumerate(rows, after + 1)]
+        self.db.executemany("INSERT INTO lines (game, number, verdict, type, data) VALUES (?, ?, ?, ?, ?)", numbered)
+
+    def _summarise(self, game: LoggedGame, changed: Iterable[VerdictRecord]) -> None:
+        result = json.dumps(game.winners), json.dumps(game.draw_cards), game.settled, game.struck
         self.db.execute(
-            "UPDATE games SET length_ns = ?, verdicts = ?, winners = ?, draw_cards = ? WHERE id = ?",
-            (game.length_ns, game.verdicts, json.dumps(game.winners), json.dumps(game.draw_cards), number),
+            "UPDATE games SET length_ns = ?, verdicts = ?, winners = ?, draw_cards = ?, settled = ?, struck = ?"
+            " WHERE id = ?",
+            (game.length_ns, game.verdicts, *result, game.id),
         )
-        if game.source is not Source.PLAY:
-            return
-        about = "SELECT type, data FROM lines WHERE game = ? AND verdict = ? ORDER BY number"
-        for verdict in set(filter(None, map(_verdict_of, lines))):
-            with decoding(number):
-                story = Story().follow(codec.decode(*row) for row in self.db.execute(about, (number, verdict)))
-            for call in story.calls.values():
-                scores.score(self.db, number, call)
-        scores.total(self.db, number)
+        places = [(game.places[seat - 1] if game.places else None, game.id, seat) for seat in game.setup.seats]
+        self.db.executemany("UPDATE seats SET place = ?1 WHERE game = ?2 AND seat = ?3 AND place IS NOT ?1", places)
+        if game.counts:
+            for record in changed:
+                scores.score(self.db, game.id, record)
+            scores.total(self.db, game.id)
 
     def pack_one(self) -> bool:
         """Compresses the lines of a game before the latest. False if there is none left to pack."""
@@ -219,101 +275,30 @@ class Log:
         if game is None:
             return False
         text = "\n".join(f"{verdict or ''}\t{name}\t{data}" for verdict, name, data in self._rows(game))
-        with self.db:
-            self.db.execute("REPLACE INTO packed VALUES (?, ?)", (game, zlib.compress(text.encode())))
+        with self.transaction():
+            self.db.execute("REPLACE INTO packed (game, lines) VALUES (?, ?)", (game, zlib.compress(text.encode())))
             self.db.execute("DELETE FROM lines WHERE game = ?", (game,))
         return True
 
-    def sync(self) -> None:
-        sync(self.db)
-
-    def rename(self, player: int, name: str) -> str:
-        """Gives the old name. If another player has the new one, the two become one."""
-        try:
-            Player(name)
-        except ValueError as error:
-            raise InputError(f"That name will not do: {error}.") from None
-        if (row := self.db.execute("SELECT name FROM players WHERE id = ?", (str(player),)).fetchone()) is None:
-            raise no_player(player)
-        old, namesake = str(row["name"]), self._player_called(name)
-        with self.db:
-            if namesake not in (None, player):
-                both = "SELECT game FROM seats WHERE player = ? INTERSECT SELECT game FROM seats WHERE player = ?"
-                if together := self.db.execute(both, (player, namesake)).fetchone():
-                    raise InputError(f"{old} and {name} both played in game {together[0]}: choose another name.")
-                for table in ("seats", "totals", "scores"):
-                    self.db.execute(f"UPDATE {table} SET player = ? WHERE player = ?", (player, namesake))
-                self.db.execute("DELETE FROM players WHERE id = ?", (namesake,))
-            self.db.execute("UPDATE players SET name = ? WHERE id = ?", (name, player))
-        return old
-
-    def _player_called(self, name: str) -> int | None:
-        return next((its for (its,) in self.db.execute("SELECT id FROM players WHERE name = ?", (name,))), None)
-
-    def delete(self, game: int) -> bool:
+    def delete(self, number: int) -> bool:
         """With any player who played in no other. False if there is no such game."""
-        with self.db:
-            found = self._remove(game)
-            self.db.execute("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
+        with self.transaction():
+            found = self._remove(number)
+            players.drop_unseated(self.db)
         return found
 
-    def _remove(self, game: int) -> bool:
-        number = {"game": str(game)}  # As text, a number of any size can be looked for.
-        theirs = "player IN (SELECT player FROM seats WHERE game = :game)"
-        self.db.execute(f"DELETE FROM totals WHERE game = :game AND {theirs}", number)
-        for table in ("scores", "lines", "packed", "seats"):
-            self.db.execute(f"DELETE FROM {table} WHERE game = :game", number)
-        return self.db.execute("DELETE FROM games WHERE id = :game", number).rowcount > 0
-
-
-def no_game(game: int) -> NotFound:
-    return NotFound(f"There is no game {game} in the log: `slapref history` lists them.")
-
-
-def no_player(player: int) -> NotFound:
-    return NotFound(f"There is no player {player} in the records: choose one from the list of players.")
-
-
-def _verdict_of(line: Event | Ruling) -> int | None:
-    match line:
-        case Verdict() | First():
-            return line.number
-        case Amended():
-            return line.verdict.number
-        case Undone() | RunnerUp():
-            return line.verdict
-    return None
-
-
-def _logged(row: sqlite3.Row) -> LoggedGame:
-    setup, winners = codec.decode_setup(row["setup"]), list(json.loads(row["winners"]))
-    if not all(seat in setup.seats for seat in winners):
-        raise ValueError(winners)
-    return LoggedGame(
-        row["id"],
-        GameName(row["game"]),
-        Source(row["source"]),
-        row["deck"],
-        setup,
-        row["rules_version"],
-        datetime.fromisoformat(row["started"]),
-        int(row["length_ns"]),
-        int(row["verdicts"]),
-        winners,
-        json.loads(row["draw_cards"] or "null"),
-    )
+    def _remove(self, number: int) -> bool:
+        if not self.has(number):
+            return False
+        scores.forget(self.db, number)
+        for table in ("lines", "packed", "seats"):
+            self.db.execute(f"DELETE FROM {table} WHERE game = ?", (number,))
+        self.db.execute("DELETE FROM games WHERE id = ?", (number,))
+        return True
 
 
 @contextmanager
-def open_log(path: Path, create: bool = False) -> Iterator[Log]:
-    """Unless it is to be created, the log is only read, and one that does not exist reads as empty.
-
-    Storage faults are InputErrors here. A live game, which must outlast them, has a Keeper instead.
-    """
-    with ExitStack() as stack:
-        if create:
-            stack.enter_context(locked(path))
-            with connect(path, writing=False) as db:
-                Log(db).check_latest()
-        last_pictured = Pictures(pictures_of(path)).last_game() if create else 0
-        yield Log(stack.enter_context(connect(path, writing=create)), last_pictured)
+def open_log(path: Path) -> Iterator[Log]:
+    """For reading. A log that does not exist reads as empty, and any fault of the disk is an InputError."""
+    with connect(path) as db:
+        yield Log(db)

@@ -1,15 +1,16 @@
 """The owner's settings: one TOML file, of which every part is optional."""
 
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from device.core.events import Button
-from device.core.setup import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, HouseRules, Player
-from device.settings.home import config_file
+from device.core.names import MAX_LETTERS, name_key, printable_name
+from device.games.house_rules import HouseRules
+from device.games.setup import MAX_PLAYERS, MIN_PLAYERS, Player
+from device.settings.home import config_file, recorded_names_folder
 from device.settings.pins import (
     LAMP_PINS,
     PULLED_UP_PINS,
@@ -25,6 +26,7 @@ from device.settings.userfiles import in_any_case, read_toml
 FORMAT = 1
 PAGE = "docs/configuration.md"
 USUAL_SEATS = len(LAMP_PINS)
+MOST_PEOPLE = 500
 
 
 def _pin(value: object) -> object:
@@ -37,6 +39,15 @@ def _word(value: object) -> object:
     return value.strip().casefold() if isinstance(value, str) else value
 
 
+def _trimmed(text: str | None) -> str | None:
+    return (text or "").strip() or None
+
+
+def _name_or_none(name: str | None) -> str | None:
+    name = printable_name(name or "")
+    return name if name_key(name) else None
+
+
 Pin = Annotated[int, BeforeValidator(_pin)]
 
 
@@ -44,13 +55,48 @@ class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Seat(_Strict):
-    name: str | None = Field(default=None, description="The player's name. Unset, it is the seat's colour.")
-    said_as: str | None = Field(
-        default=None, max_length=2 * MAX_NAME, description="The name spelt as it sounds, if the speaker gets it wrong."
+class _Personal(_Strict):
+    said_as: Annotated[str | None, AfterValidator(_trimmed)] = Field(
+        default=None,
+        max_length=2 * MAX_LETTERS,
+        description="The name spelt as it sounds, if the speaker gets it wrong.",
     )
     head_start_ms: int = Field(default=Player.head_start_ms, description="Their slaps count as this much earlier.")
     needs_callout: bool = Field(default=Player.needs_callout, description="With false, a slap alone is a claim.")
+
+    @model_validator(mode="after")
+    def _can_play(self) -> Self:
+        self.player(SEAT_COLOURS[0])
+        return self
+
+    def player(self, name: str) -> Player:
+        return Player(name, self.head_start_ms, self.needs_callout)
+
+
+class _Named(_Strict):
+    name: Annotated[str, AfterValidator(printable_name)]
+
+    @field_validator("name")
+    @classmethod
+    def _visible(cls, name: str) -> str:
+        if not name_key(name):
+            raise ValueError("a person needs a name that can be seen")
+        return name
+
+
+class Person(_Personal, _Named):
+    recording: str | None = Field(default=None, pattern=r"^[0-9a-f]{16}\.ogg$")  # A file in `recorded_names_folder`.
+
+
+class _Occupant(_Strict):
+    name: Annotated[str | None, AfterValidator(_name_or_none)] = Field(
+        default=None, description="Who sits here. Unset, it is the seat's colour."
+    )
+
+
+class Seat(_Personal, _Occupant):
+    """Its personal keys are for whoever sits in it, and move to [[people]] when a seat is next changed on the page."""
+
     slap: Pin | None = Field(default=None, description="The slap button's pin.")
     bananas: Pin | None = Field(default=None, description="The Go Bananas! button's pin.")
     gator: Pin | None = Field(default=None, description="The Gotcha Gator! button's pin.")
@@ -63,14 +109,6 @@ class Seat(_Strict):
         if pin is not None and pin is not False and _pin(pin) in PULLED_UP_PINS:
             raise ValueError(f"the Pi pulls pin {pin} up, which would light the lamp, so choose another")
         return pin
-
-    @model_validator(mode="after")
-    def _can_play(self) -> Self:
-        self.player(SEAT_COLOURS[0])
-        return self
-
-    def player(self, colour: str) -> Player:
-        return Player((self.name or "").strip() or colour, self.head_start_ms, self.needs_callout)
 
 
 class Camera(_Strict):
@@ -108,35 +146,63 @@ class Web(_Strict):
     hosts: list[str] = Field(default=[], description="Other names by which browsers reach this machine.")
 
 
+class Records(_Strict):
+    keep_pictures: bool = Field(default=True, description="With false, no picture of a verdict is saved.")
+
+
 class Config(_Strict):
     format: int = Field(default=FORMAT, description="The version of this file's layout.")
     deck: str | None = Field(
-        default=None, min_length=1, description="Unset, it is the deck last taught at the table, or else Slapref's own."
+        default=None, min_length=1, description="Unset, it is the deck last used at the table, or else Slapref's own."
     )
     buttons: Annotated[Literal["auto", "gpio", "keys"], BeforeValidator(_word)] = Field(
         default="auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
     )
     referee_pin: Pin = Field(default=REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
     seats: list[Seat] = Field(default_factory=lambda: [Seat() for _ in range(USUAL_SEATS)])
+    people: list[Person] = Field(default=[], max_length=MOST_PEOPLE)
     rules: HouseRules = HouseRules()
     camera: Camera = Camera()
     sound: Sound = Sound()
     web: Web = Web()
+    records: Records = Records()
 
     @property
     def seat_numbers(self) -> range:
         return range(1, len(self.seats) + 1)
 
+    def person(self, seat: int) -> Person:
+        """Whoever sits there, with their own settings."""
+        its = self.seats[seat - 1]
+        name = its.name or SEAT_COLOURS[seat - 1]
+        person = next((one for one in self.people if name_key(one.name) == name_key(name)), None) if its.name else None
+        written_here = its.model_dump(include=set(_Personal.model_fields), exclude_defaults=True)
+        return (person or Person(name=name)).model_copy(update=written_here)
+
     def player(self, seat: int) -> Player:
-        return self.seats[seat - 1].player(SEAT_COLOURS[seat - 1])
+        person = self.person(seat)
+        return person.player(person.name)
+
+    @property
+    def roster(self) -> list[Person]:
+        """Everyone who is listed, or is named in a seat."""
+        seated = [self.person(number) for number, seat in enumerate(self.seats, 1) if seat.name]
+        return list({name_key(its.name): its for its in (*self.people, *seated)}.values())
 
     @property
     def names(self) -> dict[int, str]:
-        return {seat: self.player(seat).name for seat in self.seat_numbers}
+        return {seat: self.person(seat).name for seat in self.seat_numbers}
 
     @property
     def said_as(self) -> dict[int, str]:
-        return {seat: its.said_as for seat, its in enumerate(self.seats, 1) if its.said_as and its.said_as.strip()}
+        return {seat: text for seat in self.seat_numbers if (text := self.person(seat).said_as)}
+
+    @property
+    def recordings(self) -> dict[int, Path]:
+        """Of the seated people's names."""
+        return {
+            seat: recorded_names_folder() / its for seat in self.seat_numbers if (its := self.person(seat).recording)
+        }
 
     @property
     def button_pins(self) -> dict[Line, int]:
@@ -176,14 +242,15 @@ class Config(_Strict):
         uses = [(pin, f"seat {seat}'s {button}") for (seat, button), pin in self.button_pins.items() if seat]
         uses += [(pin, f"seat {seat}'s lamp") for seat, pin in self.lamp_pins.items()]
         _once_each((f"pin {pin}", user) for pin, user in [*uses, (self.referee_pin, "referee_pin")])
-        _once_each((f"the name {self.player(seat).name!r}", f"seat {seat}") for seat in self.seat_numbers)
+        _once_each((f"the name '{self.player(seat).name}'", f"seat {seat}") for seat in self.seat_numbers)
+        _once_each((f"the name '{its.name}'", f"person {number}") for number, its in enumerate(self.people, 1))
         return self
 
 
 def _once_each(uses: Iterable[tuple[str, str]]) -> None:
     users: dict[str, str] = {}
     for what, user in uses:
-        if (first := users.setdefault(unicodedata.normalize("NFKC", what).casefold(), user)) != user:
+        if (first := users.setdefault(name_key(what), user)) != user:
             raise ValueError(f"{what} is used twice, for {first} and {user}")
 
 

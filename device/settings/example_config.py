@@ -6,19 +6,13 @@ from dataclasses import asdict
 from pydantic import BaseModel
 
 from device.core.events import Button
+from device.games.house_rules import HOUSE_RULES
 from device.settings.config import PAGE, Config, Seat
 from device.settings.home import OWN_DECK
 from device.settings.pins import SEAT_COLOURS
 from device.settings.userfiles import toml_value
 
-# The referee's own dataclass has nowhere to keep these.
-RULES = {
-    "tie_window_ms": "Slaps this close together are a tie.",
-    "callout_window_ms": "The longest gap between a slap and its callout.",
-    "time_limit_s": "After this long, the most cards wins. Unset, there is no limit.",
-    "cool_off": "From a player's third slip on, each also costs the next round.",
-    "gator_takes_all": "Gotcha Gator! wins every pile.",
-}
+RULES = {name: rule.help for name, rule in HOUSE_RULES.items()}
 # For keys that are unset by default.
 SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "device": "USB", "listen": "0.0.0.0"}
 
@@ -29,18 +23,24 @@ OPENING = f"""\
 SEATS = """
 # One [[seats]] line for each seat of the box, in order. A SEAT THAT IS NOT LISTED DOES NOT EXIST: keep its
 # line even if you set nothing under it. A sixth seat takes the lamps' pins, so six seats have no lamps."""
+PEOPLE = """
+# One [[people]] table for each person, whose settings follow them to any seat. The page writes these.
+# [[people]]
+# name = "Ada"
+# head_start_ms = 400"""
 
 
 def example() -> str:
     usual = Config()
     lines = [OPENING, *_model(usual, SUGGESTIONS), "\n[camera]", *_model(usual.camera, SUGGESTIONS)]
     lines += ["\n[sound]", *_model(usual.sound, SUGGESTIONS), "\n[web]", *_model(usual.web, SUGGESTIONS)]
+    lines += ["\n[records]", *_model(usual.records, SUGGESTIONS)]
     lines += ["\n[rules] # Their ranges are in docs/rules.md.", *_keys(asdict(usual.rules), RULES, SUGGESTIONS), SEATS]
     for seat in usual.seat_numbers:
         pins = {button.value: usual.button_pins[seat, button] for button in Button}
         implied = {"name": usual.names[seat], "said_as": usual.names[seat], "lamp": usual.lamp_pins[seat], **pins}
         lines += [f"\n[[seats]] # Seat {seat}, {SEAT_COLOURS[seat - 1].lower()}", *_model(Seat(), implied, seat == 1)]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, PEOPLE]) + "\n"
 
 
 def _model(model: BaseModel, suggestions: Mapping[str, object], explained: bool = True) -> Iterator[str]:

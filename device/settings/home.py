@@ -34,6 +34,11 @@ def names_folder() -> Path:
     return data_folder() / "names"
 
 
+def recorded_names_folder() -> Path:
+    """Recordings of people's names, which the owner supplied."""
+    return data_folder() / "recorded-names"
+
+
 def pictures_of(log: Path) -> Path:
     return log.with_name("pictures")
 

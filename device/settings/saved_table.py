@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from device.core.setup import usual_spots
+from device.games.setup import usual_spots
 from device.settings.home import table_file
 from device.settings.stored import Stored
 

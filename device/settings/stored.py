@@ -1,7 +1,9 @@
-"""A small JSON file of Slapref's own, which play can do without."""
+"""Slapref's own small files: replacing one safely, and the JSON ones that play can do without."""
 
 import json
-from contextlib import suppress
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -13,6 +15,34 @@ from device.core.errors import InputError
 from vision.files import write_whole
 
 _saving = Lock()
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    draft.replace(path)
+    if os.name == "posix":  # Until its folder is synced, a power cut can undo the renaming.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def replacing(path: Path, content: bytes) -> Iterator[None]:
+    """The content is on the disk before the block runs, and takes the file's place only if the block does not raise."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield
+        put_in_place(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 class Stored(BaseModel):
@@ -46,7 +76,8 @@ class Stored(BaseModel):
     def problem(self) -> str | None:
         return self._problem
 
-    def save(self) -> None:
+    def save(self) -> bool:
+        """Waits for the disk. False if it failed, and `problem` then says why."""
         if self._path:
             try:
                 with _saving:
@@ -54,3 +85,4 @@ class Stored(BaseModel):
                 self._problem = None
             except OSError as error:
                 self._problem = f"{self._path} cannot be saved ({error.strerror}): check free space and permissions."
+        return self._problem is None

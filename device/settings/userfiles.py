@@ -49,7 +49,14 @@ def _text(path: Path, most_bytes: int) -> str:
 
 def read_toml(path: Path, model: type[Model], page: str = FORMATS_PAGE) -> Model:
     """A mistake sends the reader to that `page` of the manual."""
-    text = _text(path, MAX_TOML_BYTES)
+    return parse_toml(path, toml_text(path), model, page)
+
+
+def toml_text(path: Path) -> str:
+    return _text(path, MAX_TOML_BYTES)
+
+
+def parse_toml(path: Path, text: str, model: type[Model], page: str) -> Model:
     too_deep = InputError(f"{path} has lists or keys nested too deeply: check that it is the right file.")
     if any(line.count(".") > MAX_TOML_DOTS for line in text.split("\n")):
         raise too_deep

@@ -12,28 +12,28 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from device.app.requests import NotNow
+from device.core.errors import Conflict
 from device.decks.printable import PICTURES
-from device.records.store import NotFound
-from device.web import records, table
+from device.records.errors import LaterRelease, NotFound, StorageError
+from device.web import records, settings, table
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure
 from device.web.pairing import Door
-from device.web.settings import Settings
 from device.web.site import Site
 from device.web.streams import Streams
 from vision.errors import InputError, first_complaint
 
 
 def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
-    door, settings = Door(site), Settings(site)
-    api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site, settings)]
+    door = Door(site)
+    api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Route("/pair", door.by_link),
         Mount("/pair", StaticFiles(directory=STATIC / "pair")),
         Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/cards", StaticFiles(directory=PICTURES)),
-        Mount("/api/v1", routes=[*api, *settings.routes, *door.routes]),
+        Mount("/api/v1", routes=[*api, *settings.routes(site), *door.routes]),
     ]
     explained = dict.fromkeys((HTTPException, ValidationError, InputError, OSError), _explain)
     return Starlette(routes=routes, middleware=[Middleware(Guard, site, hosts)], exception_handlers=explained)
@@ -47,6 +47,10 @@ async def _explain(_: Call, error: Exception) -> Response:
             return failure(error.status_code, error.detail)
         case ValidationError():
             return failure(400, f"That cannot be used ({first_complaint(error)[:200]}): correct it, and try again.")
+        case StorageError():
+            return failure(507, str(error))
+        case Conflict() | LaterRelease():
+            return failure(409, str(error))
         case OSError():
             return failure(507, f"That could not be saved ({error.strerror}): check free space and permissions.")
     return failure(404 if isinstance(error, NotFound) else 409 if isinstance(error, NotNow) else 400, str(error))

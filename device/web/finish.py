@@ -1,76 +1,92 @@
 """A photo finish: who pressed what and when, around one verdict, and the rule that decided it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import inf
 from typing import Any
 
-from device.core.cards import Callout
-from device.core.events import Button, Event, Press
+from device.core.events import Button, Callout, Event, Press
 from device.core.rulings import Outcome, Reason, RoundBegan, Ruling, Slap, Verdict
-from device.core.setup import Setup
 from device.core.time import MS, SECOND
-from device.records.scorecard import in_ms, scorecard
-from device.records.story import Call, Story
-from device.speech.ruling_text import CALLS
+from device.games.catalog import GAMES
+from device.games.setup import Setup
+from device.records.history import VerdictRecord
+from device.records.verdict_json import in_ms, verdict_json
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}
-PAIRS = {
-    Callout.BANANAS: "a red and a blue monkey with the same number",
-    Callout.GATOR: "a gator and a monkey it can catch",
-    Callout.SPLAT: "a fresh and a rotten banana",
-}
+UNTIL_TOLD = "so no card moves until the table says who won."
 REASONS = {
-    Reason.MATCH: "{called} needs {pair}, and the first slap with that callout wins{counting}.",
-    Reason.NO_MATCH: "{called} needs {pair}, and no such pair was showing, so the slap costs a card.",
     Reason.NO_CALLOUT: "A slap with no callout is a slip, and costs a card.",
     Reason.CARDS_ARRIVING: "A wrong slap before all the cards are down costs no card, but sits the round out.",
-    Reason.UNREAD_CARD: "A card that decides it could not be read, so no card moves until the table says who won.",
-    Reason.MISSING_CARD: "A card may have been flipped unseen, so no card moves until the table says who won.",
-    Reason.INPUT_LOST: "The camera or a button missed that moment, so no card moves until the table says who won.",
+    Reason.UNREAD_CARD: f"A card that decides it could not be read, {UNTIL_TOLD}",
+    Reason.MISSING_CARD: f"A card may have been flipped unseen, {UNTIL_TOLD}",
+    Reason.INPUT_LOST: f"The camera or a button missed that moment, {UNTIL_TOLD}",
     Reason.TABLE_DECIDED: "The table has the last word, and it gave this one away.",
     Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
+    Reason.CHALLENGE: "A player who runs out of chances loses the pile, with no slap.",
 }
 
 
-def rule_of(setup: Setup, call: Call) -> str:
-    verdict, window = call.now, setup.rules.tie_window_ms
+def rule_of(setup: Setup, record: VerdictRecord) -> str:
+    verdict, window, game = record.now, setup.rules.tie_window_ms, GAMES[setup.game]
     counting = ", counting head starts" * any(player.head_start_ms for player in setup.players)
+    if record.undone:
+        return "The table has the last word, and it took this one back."
     if not isinstance(verdict, Verdict):
-        return f"With no camera the first slap is named{counting}, and two within {window} ms tie."
-    if verdict.reason is Reason.NO_MATCH and verdict.callout is None:
-        return "A slap when no two cards match is a slip, and costs a card."
-    if verdict.reason is Reason.MATCH and verdict.outcome is Outcome.TIE:
-        return f"Two slaps with the right callout share the win if they come within {window} ms{counting}."
-    called, pair = (CALLS[verdict.callout][:-1], PAIRS[verdict.callout]) if verdict.callout else ("", "")
-    return REASONS[verdict.reason].format(counting=counting, called=called, pair=pair)
+        named = f"With no camera the first slap is named{counting}, and two within {window} ms tie."
+        return REASONS[Reason.TABLE_DECIDED] if record.overruled else named
+    if verdict.reason in REASONS:
+        return REASONS[verdict.reason]
+    if verdict.outcome is Outcome.TIE:
+        return f"Two right slaps share the win if they come within {window} ms{counting}."
+    won = verdict.outcome is Outcome.WIN
+    if button := verdict.callout and game.callouts.get(verdict.callout):
+        needs = f"{button.label.rstrip('!')} needs {button.claims[0].lower()}{button.claims[1:]}"
+        if won:
+            return f"{needs}, and the first slap with that callout wins{counting}."
+        return f"{needs}, and no such pair was showing, so the slap costs a card."
+    return (
+        f"The first right slap wins{counting}." if won else "A slap with nothing to claim is a slip, and costs a card."
+    )
 
 
-def photo_finish(setup: Setup, lines: Sequence[Event | Ruling], story: Story, call: Call) -> dict[str, Any]:
-    first = call.announced.slaps[0]
-    slaps = _ruled_slaps(story, call)
+def photo_finish(
+    setup: Setup, lines: Sequence[Event | Ruling], verdicts: Iterable[VerdictRecord], record: VerdictRecord
+) -> dict[str, Any]:
+    first = next(iter(record.announced.slaps), None)  # A challenge is won without one.
+    slaps = _ruled_slaps(verdicts, record, first) if first else {}
     for seat in set(setup.seats) - slaps.keys():
-        if slap := _other_slap(setup, lines, seat, first):
-            slaps[seat] = "other", slap
-    order = sorted(setup.seats, key=lambda seat: (0, slaps[seat][1].counts_ns) if seat in slaps else (1, seat))
-    return scorecard(setup, call) | {
+        slap = first and _other_slap(setup, lines, seat, first)
+        slaps[seat] = "other" if slap else "none", slap
+    if not record.undone:  # The table may have given it to anyone, whether or not they slapped.
+        slaps |= {seat: (PARTS[record.outcome], slaps[seat][1]) for seat in record.seats}
+    counts_ns = {seat: slap.counts_ns for seat, (_, slap) in slaps.items() if slap}
+    order = sorted(setup.seats, key=lambda seat: counts_ns.get(seat, inf))
+    amended = record.now != record.announced
+    return verdict_json(setup, record) | {
         "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
-        "rule": rule_of(setup, call),
-        "announced": None if call.now is call.announced else scorecard(setup, Call(call.announced, call.announced)),
+        "rule": rule_of(setup, record),
+        "announced": verdict_json(setup, VerdictRecord.of(record.announced)) if amended else None,
         "tie_window_ms": setup.rules.tie_window_ms,
-        "cards_ms": None if first.reaction_ns is None else in_ms(first.head_start_ns - first.reaction_ns),
-        "lanes": [_lane(setup, seat, first.counts_ns, *slaps.get(seat, ("none", None))) for seat in order],
+        "cards": record.now.cards if isinstance(record.now, Verdict) else (),
+        "cards_ms": in_ms(first.head_start_ns - first.reaction_ns) if first and first.reaction_ns is not None else None,
+        "lanes": [_lane(setup, seat, first.counts_ns if first else 0, *slaps[seat]) for seat in order],
     }
 
 
-def _ruled_slaps(story: Story, call: Call) -> dict[int, tuple[str, Slap]]:
-    """This verdict's own, and those of other verdicts in the same race."""
-    first, slaps = call.announced.slaps[0], dict[int, tuple[str, Slap]]()
-    for its in (*story.calls.values(), call):
+def _ruled_slaps(
+    verdicts: Iterable[VerdictRecord], record: VerdictRecord, first: Slap
+) -> dict[int, tuple[str, Slap | None]]:
+    """This verdict's own, and those of other verdicts in the same race, each with its part as things now stand."""
+    slaps: dict[int, tuple[str, Slap | None]] = {}
+    for its in (*verdicts, record):
         ruling = its.announced
-        same_round = getattr(ruling, "round", ruling.number) == getattr(call.announced, "round", call.announced.number)
-        if same_round and abs(ruling.slaps[0].counts_ns - first.counts_ns) <= NEAR_NS:
-            slaps |= {other.slap.seat: ("runner-up", other.slap) for other in its.runners_up}
-            slaps |= {slap.seat: (PARTS[Call(ruling, ruling).outcome], slap) for slap in ruling.slaps}
+        same_round = getattr(ruling, "round", ruling.number) == getattr(record.announced, "round", record.now.number)
+        if same_round and ruling.slaps and abs(ruling.slaps[0].counts_ns - first.counts_ns) <= NEAR_NS:
+            for slap in its.slaps:
+                stands = slap.seat in its.seats and not its.undone
+                part = PARTS[its.outcome] if stands else "overruled" if slap in ruling.slaps else "runner-up"
+                slaps[slap.seat] = part, slap
     return slaps
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
@@ -12,9 +12,10 @@ from device.app.evidence import Still
 from device.core.events import Event
 from device.core.rulings import Outcome, Ruling, Verdict
 from device.core.time import SECOND
-from device.records import story
-from device.records.scorecard import in_ms, scorecard
-from device.records.store import LoggedGame, NotFound, open_log
+from device.records.errors import NotFound
+from device.records.history import Counts, VerdictHistory
+from device.records.store import LoggedGame, open_log
+from device.records.verdict_json import in_ms, verdict_json
 from device.web.finish import photo_finish
 from device.web.site import ANSWER_S, Site
 
@@ -23,7 +24,7 @@ from device.web.site import ANSWER_S, Site
 class _Found:
     game: LoggedGame
     lines: list[Event | Ruling]
-    story: story.Story
+    history: VerdictHistory
     live: LiveGame | None
 
 
@@ -36,22 +37,21 @@ class Games:
             Route("/games/{game}/verdicts/{number:int}/picture.jpg", self.picture),
         ]
 
-    def _find(self, call: Call) -> _Found:
-        name, board, live = call.path_params["game"], self._site.board, self._site.board.live
+    def _find(self, request: Request) -> _Found:
+        name, board, live = request.path_params["game"], self._site.board, self._site.board.live
         if live and (name == "live" or (name == str(live.id) and board.state["game"])):
-            lines = live.lines[:]
-            game = LoggedGame(live.id or 0, live.name, board.source, live.deck, live.setup, started=live.started)
-            return _Found(game.after(lines), lines, story.Story().follow(lines), live)
+            history = VerdictHistory().follow(lines := live.lines[:])  # A copy, since the game goes on meanwhile.
+            return _Found(live.record.header.after(history), lines, history, live)
         if not (name.isascii() and name.isdecimal()):
             raise NotFound("There is no such game: choose one from the records.")
-        with open_log(self._site.records.log) as log:
+        with open_log(self._site.log.path) as log:
             game, lines = log.game(int(name[:20])), log.lines(int(name[:20]))
-        return _Found(game, lines, story.Story().follow(lines), live if live and live.id == game.id else None)
+        return _Found(game, lines, VerdictHistory().follow(lines), live if live and live.id == game.id else None)
 
-    def game(self, call: Call) -> Response:
-        found = self._find(call)
+    def game(self, request: Request) -> Response:
+        found = self._find(request)
         game, setup = found.game, found.game.setup
-        dealt = [(0, (setup.cards // len(setup.players),) * len(setup.players))] if game.deck else []
+        dealt = [Counts(0, (setup.cards // len(setup.players),) * len(setup.players), False)] if game.deck else []
         return JSONResponse(
             {
                 "id": game.id or None,
@@ -63,15 +63,16 @@ class Games:
                 "winners": game.winners,
                 "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
                 "counts": [
-                    {"time_ms": in_ms(at_ns), "draw_cards": cards} for at_ns, cards in dealt + found.story.counts
+                    {"time_ms": in_ms(its.at_ns), "draw_cards": its.draw_cards, "corrected": its.corrected}
+                    for its in dealt + found.history.counts
                 ],
-                "verdicts": [scorecard(setup, its) for its in found.story.calls.values()],
+                "verdicts": [verdict_json(setup, its) for its in found.history.verdicts.values()],
             }
         )
 
-    def finish(self, call: Call) -> Response:
-        found, number = self._find(call), call.path_params["number"]
-        if (verdict := found.story.calls.get(number)) is None:
+    def finish(self, request: Request) -> Response:
+        found, number = self._find(request), request.path_params["number"]
+        if (verdict := found.history.verdicts.get(number)) is None:
             raise NotFound("That game has no such verdict: choose one from its list.")
         picture: dict[str, Any] | None = None
         if (still := self._still(found, number)) and isinstance(verdict.now, Verdict):
@@ -84,15 +85,17 @@ class Games:
             ]
             url = f"/api/v1/games/{found.game.id}/verdicts/{number}/picture.jpg"
             picture = still.notes | {"url": url, "piles": piles}
-        return JSONResponse(photo_finish(found.game.setup, found.lines, found.story, verdict) | {"picture": picture})
+        return JSONResponse(
+            photo_finish(found.game.setup, found.lines, found.history.verdicts.values(), verdict) | {"picture": picture}
+        )
 
-    def picture(self, call: Call) -> Response:
-        if (still := self._still(self._find(call), call.path_params["number"])) is None:
+    def picture(self, request: Request) -> Response:
+        if (still := self._still(self._find(request), request.path_params["number"])) is None:
             raise NotFound("That verdict has no picture: old ones are removed to make room.")
         return Response(still.jpeg, media_type="image/jpeg")
 
     def _still(self, found: _Found, number: int) -> Still | None:
         if found.live and (still := found.live.stills.get(number)):
             return still.result(ANSWER_S)
-        stored = self._site.records.pictures.load(found.game.id, number)
+        stored = self._site.log.pictures.load(found.game.id, number)
         return stored and Still(*stored)

@@ -1,24 +1,22 @@
-"""Routes for the family's records. They read the log by themselves, and write to it through its keeper."""
+"""Routes for the family's records. They read the log by themselves, and write to it through its writer."""
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Literal
 
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from device.app.board import Phase
 from device.app.requests import Body, NotNow
-from device.core.errors import InputError
-from device.core.setup import Player
 from device.records import records
 from device.records.export import export
+from device.records.people import People
+from device.records.players import name_of
 from device.records.store import open_log
-from device.web.settings import Settings
 from device.web.site import Site
 
 REST = 4  # During a game an export rests this many times as long as it works, to leave the interpreter to the loop.
@@ -40,52 +38,55 @@ class _Rename(Body):
     name: str
 
 
-def routes(site: Site, settings: Settings) -> list[Route]:
-    def games(call: Call) -> Response:
-        page = _Page.model_validate(dict(call.query_params))
-        with open_log(site.records.log) as log:
+def routes(site: Site) -> list[Route]:
+    def games(request: Request) -> Response:
+        page = _Page.model_validate(dict(request.query_params))
+        with open_log(site.log.path) as log:
             return JSONResponse(records.games(log, page.before, page.limit, page.player))
 
-    def delete(call: Call) -> Response:
-        game, playing = min(call.path_params["game"], LARGEST), site.board.state["game"]
+    def delete(request: Request) -> Response:
+        game, playing = min(request.path_params["game"], LARGEST), site.board.state["game"]
         if playing and playing["id"] == game:
             raise NotNow("That game is still on the table: delete it when the next has begun, or in half a minute.")
-        site.records.keeper.delete(game)
+        site.log.delete(game)
         if site.board.live and site.board.live.id == game:
             site.board.live = None
         return JSONResponse({})
 
-    def players(_: Call) -> Response:
-        with open_log(site.records.log) as log:
+    def players(_: Request) -> Response:
+        with open_log(site.log.path) as log:
             return JSONResponse(records.players(log))
 
-    def player(call: Call) -> Response:
-        with open_log(site.records.log) as log:
-            return JSONResponse(records.player(log, min(call.path_params["player"], LARGEST)))
+    def player(request: Request) -> Response:
+        with open_log(site.log.path) as log:
+            return JSONResponse(records.player(log, min(request.path_params["player"], LARGEST)))
 
-    async def rename(call: Call) -> Response:
-        name = _Rename.model_validate_json(await call.body()).name.strip()
-        try:
-            Player(name)
-        except ValueError as error:
-            raise InputError(f"That cannot be used: {error}.") from None
-        old = await run_in_threadpool(site.records.keeper.rename, min(call.path_params["player"], LARGEST), name)
-        with suppress(InputError):  # Another seat may have that name already.
-            await settings.rename(old, name)
+    async def rename(request: Request) -> Response:
+        name, number = (
+            _Rename.model_validate_json(await request.body()).name,
+            min(request.path_params["player"], LARGEST),
+        )
+
+        def change() -> None:
+            with open_log(site.log.path) as log:
+                old = name_of(log.db, number)
+            People(site.log, site.settings).change(old, {"name": name}, number)
+
+        await run_in_threadpool(change)
         return JSONResponse({})
 
-    def download(call: Call) -> Response:
-        wanted = _Export.model_validate(call.path_params)
+    def download(request: Request) -> Response:
+        wanted = _Export.model_validate(request.path_params)
 
         def pieces() -> Iterator[str]:
-            with open_log(site.records.log) as log:
+            with open_log(site.log.path) as log:
                 began = time.monotonic()
                 for piece in export(log, wanted.what, wanted.form):
                     time.sleep((time.monotonic() - began) * REST * (site.board.phase is Phase.PLAYING))
                     yield piece
                     began = time.monotonic()
 
-        with open_log(site.records.log):  # So that a log that cannot be read is an error, and not an empty file.
+        with open_log(site.log.path):  # So that a log that cannot be read is an error, and not an empty file.
             pass
         saved_as = {"content-disposition": f'attachment; filename="slapref-{wanted.what}.{wanted.form}"'}
         return StreamingResponse(pieces(), 200, saved_as, "text/csv" if wanted.form == "csv" else "application/json")

@@ -16,7 +16,9 @@ from starlette.responses import JSONResponse, Response
 
 from device.app.board import Board
 from device.app.records import Records
-from device.app.requests import Request
+from device.app.requests import Reconfigure, Request
+from device.records.log_writer import LogWriter
+from device.settings.store import SettingsStore
 from device.web.pairings import Pairings
 
 ANSWER_S = 5
@@ -36,6 +38,11 @@ class Site:
     closing: bool = False
     watched_s: float = -AWAY_S  # When an event stream was last open.
     _news: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def __post_init__(self) -> None:
+        self.log: LogWriter = self.records.keeper
+        self.settings = SettingsStore(self.board.config, self.config)
+        self.settings.on_change = lambda: self.board.leave(Reconfigure(config=self.settings.config))
 
     @property
     def link(self) -> str:

@@ -19,10 +19,11 @@ from device.core.setup import Player
 from device.games.go_bananas import Referee
 from device.records import backups, records
 from device.records.export import export
-from device.records.keeper import open_keeper
+from device.records.log_writer import open_writer
 from device.records.store import Source, open_log
 from device.sim.players import play, usual_setup
 from device.sim.shortcut import events_of
+from tests.device.records.games import save, writable
 
 FAMILY = ("Ada", "Ben", "Cy", "Dee", "Eve", "Finn")
 DIFFERENT = 20
@@ -47,10 +48,10 @@ def whole_games():
 
 def build(path, games, count):
     """The games are written as usual, and their rows are then copied. The last is left unpacked, as it would be."""
-    with open_log(path, create=True) as log:
+    with writable(path) as log:
         for setup, lines in games:
-            log.append(log.begin(setup, "slapref", Source.PLAY), lines)
-        last = log.begin(games[0][0], "slapref", Source.PLAY)
+            save(log, setup, lines)
+        last = save(log, games[0][0], [])
         while log.pack_one():
             pass
         log.delete(last)
@@ -63,7 +64,7 @@ def build(path, games, count):
                     copied = ", ".join(f"{name} + {shift}" if name == key else name for name in names)
                     some = min(len(games), count - 1 - shift)
                     log.db.execute(f"INSERT INTO {table} SELECT {copied} FROM {table} WHERE {key} <= {some}")
-        log.append(log.begin(games[0][0], "slapref", Source.PLAY), games[0][1])
+        save(log, *games[0])
 
 
 def processor_s():
@@ -105,15 +106,15 @@ def written_bytes():
 
 def one_more_game(path, setup, lines):
     waits, before = [], written_bytes() if sys.platform == "linux" else None
-    with open_keeper(path) as keeper:
-        game = keeper.begin(setup, "slapref", Source.PLAY)
+    with open_writer(path) as writer:
+        game = writer.begin(setup, "slapref", Source.PLAY)
         for line in lines:
             began = time.perf_counter()
-            keeper.append(game, [line])
+            writer.append(game, [line])
             if isinstance(line, Ruling):
                 waits.append(time.perf_counter() - began)
                 if not isinstance(line, RoundBegan):
-                    keeper.sync()
+                    writer.sync()
             time.sleep(0.01)  # So that lines are written one by one, as at a table.
     print(f"A ruling's wait for the log: median {median(waits) * 1000:.1f} ms, worst {max(waits) * 1000:.1f} ms")
     if before is not None:
@@ -131,7 +132,7 @@ def main(count):
         backups.back_up(short)
         measure("checking and backing up", lambda: backups.back_up(long), times=1)
         for path, size in ((short, DIFFERENT + 1), (long, count)):
-            measure(f"start, {size:,} games", lambda its=path: opened.enter_context(open_keeper(its)), 7, opened.close)
+            measure(f"start, {size:,} games", lambda its=path: opened.enter_context(open_writer(its)), 7, opened.close)
         measure("slapref history", lambda: command(long, "history"))
         measure("slapref history --json", lambda: command(long, "history", "--json"))
         for title, ask in {

@@ -8,7 +8,7 @@ from device.core.events import Button
 from device.core.time import MS
 from device.io.debounce import Edge
 from device.records import store
-from device.records.keeper import open_keeper
+from device.records.log_writer import open_writer
 from device.settings import stored
 from device.settings.pins import REFEREE
 from device.speech.prompts import Prompt
@@ -186,6 +186,6 @@ def test_a_damaged_log_is_set_aside_and_announced(regulars, home):
 
 def test_a_second_play_is_refused_while_history_and_export_work(regulars, slapref, home):
     regulars.run(one_round(regulars))
-    with open_keeper(home / "log.sqlite"):
+    with open_writer(home / "log.sqlite"):
         assert "already using" in regulars.run(iter([])).complaint
         assert (len(slapref("history", "--json").lines), slapref("export").out.count("\n")) == (1, 2)

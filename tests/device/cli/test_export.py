@@ -9,7 +9,7 @@ import pytest
 from device.core.rulings import Amended, First, RunnerUp, Undone
 from device.core.time import MS
 from device.records import export
-from device.records.keeper import open_keeper
+from device.records.log_writer import open_writer
 from device.records.store import Source, open_log
 from device.settings.home import log_file
 from tests.device.records.games import AWKWARD_NAMES, game_of, kept, logged, played, result, slap, tamper, verdict
@@ -85,11 +85,11 @@ def test_a_failure_gets_one_line_and_spoils_no_file(slapref, tmp_path):
 
 def test_a_slow_download_moves_between_threads_and_holds_up_no_game(monkeypatch):
     monkeypatch.setattr(export, "AT_ONCE", 2)
-    with open_keeper(log_file()) as keeper, open_log(log_file()) as log, ThreadPoolExecutor() as pool:
+    with open_writer(log_file()) as writer, open_log(log_file()) as log, ThreadPoolExecutor() as pool:
         for _ in range(3):
-            kept(keeper, *played())
+            kept(writer, *played())
         texts = export.export(log, "verdicts", "json")
         first = pool.submit(next, texts).result()
-        keeper.delete(2)
+        writer.delete(2)
         assert not log.db.in_transaction
         assert {its["game"] for its in json.loads(first + "".join(texts))} == {1, 3}

@@ -1,10 +1,10 @@
 from datetime import datetime
 
 from device.core.rulings import Result
-from device.records.store import Source, open_log
+from device.records.store import Source
 from device.settings.home import log_file
 from tests.device.cli.test_main import start
-from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
+from tests.device.records.games import AWKWARD_NAMES, logged, played, save, tamper, verdicts, writable
 
 
 def test_before_any_game(slapref):
@@ -49,9 +49,8 @@ def test_a_game_is_one_line_with_its_names_whole_and_as_typed(slapref):
 
 def test_it_works_while_a_game_is_being_written(slapref):
     setup, lines = played()
-    with open_log(log_file(), create=True) as log:
-        game = log.begin(setup, "slapref", Source.PLAY)
-        log.append(game, lines[: lines.index(verdicts(lines)[0]) + 1])
+    with writable() as log:
+        save(log, setup, lines[: lines.index(verdicts(lines)[0]) + 1])
         log.db.execute("UPDATE games SET verdicts = 99")  # In the middle of a write.
         (line,) = slapref("history", "--json").lines
     assert (line["verdicts"], line["winners"]) == (1, [])
@@ -66,9 +65,9 @@ def test_a_damaged_log_gets_one_line(slapref, home):
 
 
 def test_a_long_log_shows_its_latest_and_says_how_to_see_the_rest(slapref):
-    with open_log(log_file(), create=True) as log:
+    with writable() as log:
         for _ in range(25):
-            log.begin(played()[0], "slapref", Source.PLAY)
+            save(log, played()[0], [])
     _, *games, advice = slapref("history").out.splitlines()
     assert ([int(game.split()[0]) for game in games], "--limit 25" in advice) == (list(range(25, 5, -1)), True)
     assert len(slapref("history", "--limit", 25).out.splitlines()) == 26

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from device.records import backups
-from device.records.keeper import open_keeper
+from device.records.log_writer import open_writer
 from device.records.pictures import Pictures
 from device.settings.home import backups_of, log_file, pictures_of, set_aside_of
 from tests.device.records.games import game_of, in_log, logged, played, spoil_table, tamper
@@ -78,9 +78,9 @@ def test_what_cannot_be_restored_gets_one_line_and_changes_nothing(slapref, tmp_
     assert "not a database" in slapref("restore", tmp_path / "list").complaint
     assert "it is empty" in slapref("restore", tmp_path / "empty").complaint
     assert "the log itself" in slapref("restore", log_file()).complaint
-    with open_keeper(log_file()):
+    with open_writer(log_file()):
         assert "Another Slapref" in slapref("restore", "log-1.sqlite").complaint
-    tamper("PRAGMA user_version = 2")
+    tamper("PRAGMA user_version = 99")
     for arguments in ([], ["log-2.sqlite"]):
         assert "upgrade Slapref" in slapref("restore", *arguments).complaint
     assert not set_aside_of(log_file()).exists()

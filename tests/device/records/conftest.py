@@ -1,12 +1,12 @@
 import pytest
 
-from device.records import keeper
+from device.records import log_writer
 
 
 @pytest.fixture(autouse=True)
 def _patient(monkeypatch):
     """So that a busy machine is not taken for a stalled disk, and no test waits for a retry."""
-    monkeypatch.setattr(keeper, "COMMIT_S", 60)
-    monkeypatch.setattr(keeper, "ANSWER_S", 60)
-    monkeypatch.setattr(keeper, "RETRY_S", 0.01)
-    monkeypatch.setattr(keeper, "CHORE_S", 0)
+    monkeypatch.setattr(log_writer, "COMMIT_S", 60)
+    monkeypatch.setattr(log_writer, "ANSWER_S", 60)
+    monkeypatch.setattr(log_writer, "RETRY_S", 0.01)
+    monkeypatch.setattr(log_writer, "CHORE_S", 0)

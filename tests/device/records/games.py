@@ -2,15 +2,18 @@
 
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cache
 
 from device.core.rulings import Ending, Outcome, Reason, Result, Slap, Verdict
 from device.core.setup import Player
 from device.core.time import MS
+from device.games.catalog import GAMES
 from device.games.go_bananas import Referee
-from device.records.store import Source, open_log
+from device.records.history import VerdictHistory
+from device.records.log_file import LogFile
+from device.records.store import LoggedGame, Source, open_log
 from device.settings.home import log_file
 from device.sim.players import play, usual_setup
 from device.sim.shortcut import events_of
@@ -32,11 +35,25 @@ def verdicts(lines):
     return [line for line in lines if isinstance(line, Verdict)]
 
 
-def logged(setup, lines, source=Source.PLAY):
-    with open_log(log_file(), create=True) as log:
-        game = log.begin(setup, "slapref", source)
-        log.append(game, lines)
-    return game
+@contextmanager
+def writable(path=None):
+    """The log with no writer's threads round it, so that a test decides when it is packed or backed up."""
+    with closing(LogFile(path or log_file())) as file:
+        yield file.log()
+
+
+def save(log, setup, lines, source=Source.PLAY, number=None, **more):
+    history = VerdictHistory().follow(lines)
+    game = LoggedGame(
+        number or log.last_number() + 1, source, "slapref", setup, GAMES[setup.game].rules_version, **more
+    )
+    log.save(game.after(history), lines, history.verdicts)
+    return game.id
+
+
+def logged(setup, lines, source=Source.PLAY, **more):
+    with writable() as log:
+        return save(log, setup, lines, source, **more)
 
 
 def tamper(script):
@@ -45,9 +62,9 @@ def tamper(script):
         db.executescript(script)
 
 
-def kept(keeper, setup, lines):
-    game = keeper.begin(setup, "slapref", Source.PLAY)
-    keeper.append(game, lines)
+def kept(writer, setup, lines):
+    game = writer.begin(setup, "slapref", Source.PLAY)
+    writer.append(game, lines)
     return game
 
 
@@ -71,9 +88,10 @@ def spoil_table(name, path=None):
 def eventually(condition):
     """Waits for another thread. The limit is only so that a failure ends."""
     limit = time.monotonic() + 60
-    while not condition():
+    while not (outcome := condition()):
         assert time.monotonic() < limit
         time.sleep(0.005)
+    return outcome
 
 
 def slap(seat, at_ms=1000, reaction_ms=None):
@@ -91,5 +109,5 @@ def result(*winners):
     return Result(99 * MS, winners, (7, 7, 7), Ending.CALLED)
 
 
-def game_of(names, *lines, source=Source.PLAY):
-    return logged(replace(usual_setup(len(names)), players=tuple(map(Player, names))), lines, source)
+def game_of(names, *lines, source=Source.PLAY, **more):
+    return logged(replace(usual_setup(len(names)), players=tuple(map(Player, names))), lines, source, **more)

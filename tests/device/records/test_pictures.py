@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from device.records.pictures import PROVISIONAL, Pictures
+from device.records.pictures import Pictures
 
 JPEG = bytes(range(250)) * 4
 
@@ -39,9 +39,8 @@ def test_the_folder_is_counted_once_while_there_is_room_and_again_after_a_restar
     assert (pictures.load(1, 1), pictures.load(2, 1)) == (None, (JPEG, {}))
 
 
-def test_nothing_is_saved_on_a_nearly_full_disk_or_under_a_provisional_number(pictures, home):
+def test_nothing_is_saved_on_a_nearly_full_disk(pictures, home):
     Pictures(home, spare_bytes=2**62).save(1, 1, JPEG, {})
-    pictures.save(PROVISIONAL + 1, 1, JPEG, {})
     assert pictures.games() == []
 
 

@@ -6,9 +6,10 @@ import pytest
 from device.core.rulings import Amended, First, Outcome, Reopened, RunnerUp, Undone
 from device.core.time import MS
 from device.records import records
-from device.records.store import NotFound, Source, open_log
+from device.records.errors import NotFound
+from device.records.store import Source, open_log
 from device.settings.home import log_file
-from tests.device.records.games import game_of, logged, played, result, slap, verdict, verdicts
+from tests.device.records.games import game_of, logged, played, result, save, slap, verdict, verdicts, writable
 
 THREE = ("Ada", "Ben", "Cy")
 WIN = verdict(1, slap(1, 1000, 400))
@@ -84,7 +85,8 @@ def test_demo_and_review_games_do_not_count():
 def test_closest_finishes_from_both_sides_with_ties_and_buttons_only():
     game_of(THREE, WIN, SECOND, verdict(2, slap(3, 2000), slap(1, 2004), outcome=Outcome.TIE))
     game_of(THREE, First(MS, 3, (slap(2),)), RunnerUp(MS, 3, slap(1, 1020), 20 * MS))
-    assert closest(1) == [(2, "Cy", 4, True), (3, "Ben", 20, False), (1, "Ben", 30, True)]
+    assert closest(1) == [(2, "Cy", 4, False), (3, "Ben", 20, False), (1, "Ben", 30, True)]
+    assert [its["tied"] for its in ask(records.player, 1)["closest"]] == [True, False, False]
     assert closest(2) == [(3, "Ada", 20, True), (1, "Ada", 30, False)]
     assert figures("slaps_won") == {"Ada": (2,), "Ben": (0,), "Cy": (1,)}
 
@@ -101,9 +103,9 @@ def test_closest_finishes_from_both_sides_with_ties_and_buttons_only():
 def test_a_later_correction_counts(correction, expected):
     game = game_of(THREE, WIN, SECOND)
     game_of(THREE)
-    with open_log(log_file(), create=True) as log:
+    with writable() as log:
         assert log.pack_one()
-        log.append(game, [correction])
+        save(log, log.game(game).setup, [WIN, SECOND, correction], number=game)
     assert figures("slaps_won", "best_ms") == dict.fromkeys(THREE, (0, None)) | expected
     assert closest(1) == []
 
@@ -114,19 +116,9 @@ def test_a_slip_that_is_taken_back_is_no_slip():
     assert figures("slips", "slaps_won")["Ada"] == (1, 1)
 
 
-def test_renaming_to_another_players_name_joins_their_records():
-    game_of(("Adda", "Ben"), WIN, SECOND, result(1))
-    game_of(("Ada", "Ben"), verdict(1, slap(1, 1000, 600)), result(1))
-    with open_log(log_file(), create=True) as log:
-        assert log.rename(1, "Ada") == "Adda"
-    assert figures("id", "games", "wins", "median_ms") == {"Ada": (1, 2, 2, 500), "Ben": (2, 2, 0, None)}
-    assert [game["players"] for game in ask(records.games)["games"]] == [["Ada", "Ben"]] * 2
-    assert closest(2) == [(1, "Ada", 30, False)]
-
-
 def test_a_deleted_game_leaves_the_records():
     game_of(THREE, WIN, SECOND, result(1)), game_of(("Ada", "Ben"))
-    with open_log(log_file(), create=True) as log:
+    with writable() as log:
         log.delete(1)
     assert (figures("games", "wins", "best_ms"), closest(1)) == ({"Ada": (1, 0, None), "Ben": (1, 0, None)}, [])
 

@@ -9,10 +9,11 @@ import pytest
 
 from device.core.errors import InputError
 from device.core.rulings import Amended, Reopened, Result
-from device.games.go_bananas import RULES_VERSION
+from device.games.catalog import DEFAULT_GAME
+from device.records.database import sync
 from device.records.store import Source, open_log
 from device.settings.home import log_file
-from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
+from tests.device.records.games import AWKWARD_NAMES, logged, played, save, tamper, verdicts, writable
 
 ROOT = Path(__file__).parents[3]
 
@@ -27,7 +28,7 @@ def test_a_game_comes_back_whole():
     (result,) = (line for line in lines if isinstance(line, Result))
     game, its_lines = read(logged(setup, lines, Source.DEMO))
     assert (game.setup, its_lines) == (setup, lines)
-    assert (game.source, game.deck, game.rules_version) == (Source.DEMO, "slapref", RULES_VERSION)
+    assert (game.source, game.deck, game.rules_version) == (Source.DEMO, "slapref", DEFAULT_GAME.rules_version)
     assert (tuple(game.winners), tuple(game.draw_cards)) == (result.winners, result.draw_cards)
     assert game.verdicts == len(verdicts(lines)) > 0
 
@@ -39,7 +40,7 @@ def test_games_keep_their_own_lines_and_players_keep_their_ids():
     with closing(sqlite3.connect(log_file())) as db:
         seats = db.execute("SELECT game, seat FROM seats JOIN players ON id = player WHERE name = 'Ben' ORDER BY game")
         assert seats.fetchall() == [(1, 2), (2, 1)]
-        assert db.execute("PRAGMA user_version").fetchone() == (1,)
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
@@ -52,10 +53,11 @@ def test_the_summary_follows_corrections():
 
 def test_lines_are_appended_all_or_none():
     setup, lines = played()
-    with open_log(log_file(), create=True) as log:
-        game = log.begin(setup, "slapref", Source.PLAY)
-        with pytest.raises(KeyError):
-            log.append(game, [*lines, "not a line"])
+    with writable() as log:
+        game = save(log, setup, [])
+        log.db.execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON totals BEGIN SELECT raise(ABORT, 'no'); END")
+        with pytest.raises(sqlite3.Error):
+            save(log, setup, lines, number=game)
         assert (log.lines(game), log.game(game).verdicts) == ([], 0)
 
 
@@ -63,8 +65,8 @@ def test_a_killed_process_loses_nothing_that_it_appended():
     crash = """
 import os
 from tests.device.records.games import *
-with open_log(log_file(), create=True) as log:
-    log.append(log.begin(played()[0], "slapref", Source.PLAY), played()[1][:40])
+with writable() as log:
+    save(log, played()[0], played()[1][:40])
     os._exit(9)
 """
     assert subprocess.run([sys.executable, "-c", crash], cwd=ROOT, timeout=120).returncode == 9
@@ -75,12 +77,12 @@ with open_log(log_file(), create=True) as log:
 
 def test_a_reader_does_not_hold_the_game_up_or_keep_it_off_the_disk():
     setup, lines = played()
-    with open_log(log_file(), create=True) as log, closing(sqlite3.connect(log_file())) as reader:
-        game, statements = log.begin(setup, "slapref", Source.PLAY), []
+    with writable() as log, closing(sqlite3.connect(log_file())) as reader:
+        game, statements = save(log, setup, []), []
         reader.execute("BEGIN").execute("SELECT * FROM games").fetchall()
-        log.append(game, lines)
+        save(log, setup, lines, number=game)
         log.db.set_trace_callback(statements.append)
-        log.sync()
+        sync(log.db)
         assert any("synchronous = FULL" in statement for statement in statements)
         assert read(game)[1] == lines
 
@@ -116,18 +118,17 @@ SPOILT = {
     "lost pages": (lambda: overwrite(lambda data: data[:-8192] + bytes(8192)), "cannot be read.*slapref restore"),
     "foreign": (lambda: tamper("CREATE TABLE games (title)"), "another program's database: move it"),
     "foreign, version 1": (lambda: tamper("PRAGMA user_version = 1"), "another program's database: move it"),
-    "newer": (lambda: (logged(*played()), tamper("PRAGMA user_version = 2")), "has format 2.*upgrade"),
+    "newer": (lambda: (logged(*played()), tamper("PRAGMA user_version = 99")), "has format 99.*upgrade"),
 }
 
 
-@pytest.mark.parametrize("create", [False, True], ids=["reading", "writing"])
 @pytest.mark.parametrize("how", SPOILT)
-def test_a_file_that_cannot_be_used_is_refused_and_left_as_it_was(how, create):
+def test_a_file_that_cannot_be_used_is_refused_and_left_as_it_was(how):
     spoil, message = SPOILT[how]
     spoil()
     before = log_file().read_bytes()
-    with pytest.raises(InputError, match=message), open_log(log_file(), create) as log:
-        log.begin(played()[0], "slapref", Source.PLAY) if create else log.lines(1)
+    with pytest.raises(InputError, match=message), open_log(log_file()) as log:
+        log.lines(1)
     assert log_file().read_bytes() == before
 
 
@@ -139,7 +140,6 @@ def test_a_file_that_cannot_be_used_is_refused_and_left_as_it_was(how, create):
         "UPDATE games SET started = 'Tuesday'",
         "UPDATE games SET length_ns = 'long'",
         "UPDATE lines SET data = 'x' WHERE number = 5",
-        "UPDATE lines SET type = 'dance' WHERE number = 5",
         "UPDATE lines SET data = json_set(data, '$.seat', 9) WHERE type = 'press'",
         "UPDATE lines SET data = json_set(data, '$.at_ns', -5) WHERE number = 1",
     ],

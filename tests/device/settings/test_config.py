@@ -7,7 +7,7 @@ import pytest
 from device.core.errors import InputError
 from device.core.events import Button
 from device.core.setup import HouseRules, Player
-from device.settings.config import Camera, Config, Seat, Sound, Web, load
+from device.settings.config import Camera, Config, Records, Seat, Sound, Web, load
 from device.settings.example_config import example
 from device.settings.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, USABLE_PINS, pins_for
 from device.settings.userfiles import toml_value
@@ -94,7 +94,7 @@ def test_a_camera_source(loaded, written, meant):
         (f"{SEAT}name = 'Ada'\n{SEAT}name = 'ADA '", "the name 'ADA' is used twice, for seat 1 and seat 2"),
         (f"{SEAT}name = 'Zo\u00eb'\n{SEAT}name = 'Zoe\u0308'", "is used twice"),
         (f"{SEAT}name = 'yellow'\n{SEAT}", "the name 'Yellow' is used twice"),
-        (f'{SEAT * 2}name = "a\\nb"', "seats.2: a player's name must be"),
+        (f'{SEAT * 2}name = "a\\nb"', "seats.2.name: a player's name must be"),
         (f"{SEAT * 2}head_start_ms = -1", "seats.2: head_start_ms is -1"),
         (f"{SEAT}name = 'Ada'", "every seat needs a .* not 1"),
         (SEAT * 7, "2 to 6 of them, not 7"),
@@ -111,7 +111,7 @@ def test_the_example_is_exactly_the_defaults(loaded):
 
 
 def test_the_example_shows_every_key_and_the_usual_names_and_pins(loaded):
-    config, usual = loaded(re.sub(r"(?m)^# (\w+ = )", r"\1", example())), Config()
+    config, usual = loaded(re.sub(r"(?m)^# (\w+ = |\[\[)", r"\1", example())), Config()
     for part in (config, config.camera, config.sound, *config.seats):
         assert part.model_fields_set == set(type(part).model_fields)
     assert (config.button_pins, config.lamp_pins) == (usual.button_pins, usual.lamp_pins)
@@ -124,7 +124,14 @@ def section(title):
 
 @pytest.mark.parametrize(
     ("title", "model"),
-    [("Top level", Config), ("`[camera]`", Camera), ("`[sound]`", Sound), ("`[web]`", Web), ("`[[seats]]`", Seat)],
+    [
+        ("Top level", Config),
+        ("`[camera]`", Camera),
+        ("`[sound]`", Sound),
+        ("`[web]`", Web),
+        ("`[[seats]]`", Seat),
+        ("`[records]`", Records),
+    ],
 )
 def test_the_manual_gives_every_key_with_its_default_and_range(title, model):
     rows = {key: rest for key, *rest in re.findall(r"(?m)^\| `(\w+)` \| (.+?) \| (.+) \|$", section(title))}

@@ -17,7 +17,7 @@ def finish_game(table, api):
 
 
 def test_every_reason_has_its_rule_in_plain_words():
-    assert set(REASONS) == set(Reason)
+    assert set(REASONS) == set(Reason) - {Reason.MATCH, Reason.NO_MATCH}  # These two depend on the game.
 
 
 def test_a_photo_finish_has_the_frame_the_pair_and_every_seats_times(table, api):
@@ -49,7 +49,9 @@ def test_a_photo_finish_has_the_frame_the_pair_and_every_seats_times(table, api)
     table.stop()
     api = table.start().client()
     stored = api.get("/games/1/verdicts/1").json()
-    assert (stored["lanes"], stored["headline"], stored["announced"]["seats"]) == (finish["lanes"], "Green wins!", [3])
+    assert (stored["headline"], stored["gap_ms"], stored["announced"]["seats"]) == ("Green wins!", None, [3])
+    assert [(lane["seat"], lane["part"]) for lane in stored["lanes"]] == [(3, "overruled"), (1, "won"), (2, "other")]
+    assert [its["corrected"] for its in api.get("/games/1").json()["counts"]] == [False, False, True]
     assert api.get(table.url + stored["picture"]["url"]).content == jpeg
 
 
@@ -75,8 +77,8 @@ def test_records_follow_a_game_through_renaming_export_and_deletion(table, api, 
     assert (green["name"], green["wins"]) == ("Green", 1)
     assert api.get(f"/players/{green['id']}").json()["closest"][0]["gap_ms"] == 26
 
-    for name in ("", "Yellow", "x" * 41):
-        assert api.patch(f"/players/{green['id']}", json={"name": name}).status_code == 400
+    for name, status in (("", 400), ("yellow", 409), ("Pink" * 11, 400), ("white", 409)):
+        assert api.patch(f"/players/{green['id']}", json={"name": name}).status_code == status
     assert api.patch(f"/players/{green['id']}", json={"name": "=1+1"}).is_success
     assert api.get("/games").json()["games"][0]["players"][0] == config.load().names[1] == "=1+1"
     assert api.get("/games/1/verdicts/1").json()["headline"] == "=1+1 wins!"

@@ -1,20 +1,4 @@
-import pytest
-
 from device.settings import config
-from device.settings.config_edit import save_changes
-
-OWN_FILE = """\
-\ufeff# Our table.\r
-Buttons = "gpio"\r
-\r
-[Rules]\r
-Tie-Window-ms = 20 # Gran's idea.\r
-time_limit_s = 300\r
-\r
-[[seats]] # By the window.\r
-name = "Ada"\r
-[[seats]]\r
-"""
 
 
 def test_settings_are_saved_and_hold_from_the_next_game(table, api):
@@ -50,13 +34,11 @@ def test_bad_settings_name_the_cause_and_change_nothing(api, home):
     assert (api.get("/settings").json(), (home / "config.toml").exists()) == (before, False)
 
 
-@pytest.mark.parametrize("text", [OWN_FILE, "seats = [{name = 'Ada'}, {}]\nrules.time_limit_s = 300"])
-def test_the_owners_file_keeps_its_comments_and_spelling(tmp_path, text):
-    (path := tmp_path / "config.toml").write_bytes(text.encode())
-    fields = (before := config.load(path)).model_dump()
-    fields["rules"] |= {"tie_window_ms": 0, "time_limit_s": None}
-    fields["seats"][1]["name"] = '"; x = 1'
-    fields["sound"]["count"] = True
-    save_changes(path, before, after := config.Config.model_validate(fields))
-    assert config.load(path) == after
-    assert path.read_text().count("#") == text.count("#")
+def test_two_phones_keep_each_others_changes_and_a_clash_is_refused(api):
+    def save(**rules):
+        return api.put("/settings", json={**seen, "rules": seen["rules"] | rules})
+
+    seen = {key: value for key, value in api.get("/settings").json().items() if key != "decks"}
+    assert [save(tie_window_ms=20).status_code, save(cool_off=True).status_code] == [200, 200]
+    assert save(tie_window_ms=30).status_code == 409
+    assert (config.load().rules.tie_window_ms, config.load().rules.cool_off) == (20, True)

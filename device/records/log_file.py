@@ -1,42 +1,46 @@
-"""A writer's hold on the log's file: locking it, opening it, and replacing it. Used by one thread."""
+"""The writer's hold on the log's file: locking it, opening it, and replacing it if it is damaged. For one thread."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from device.core.errors import InputError
-from device.core.events import Event
-from device.core.rulings import Ruling
 from device.records import backups, recovery
-from device.records.database import open_to_write
-from device.records.lock import locked
+from device.records.database import open_as_stored, open_to_write
 from device.records.pictures import Pictures
-from device.records.store import Log, LoggedGame, no_game
+from device.records.store import Log, StoredGame
 from device.settings.home import pictures_of
 
 MOST_RECOVERIES = 3  # In one run. A dying card would otherwise fill up with logs set aside.
 
 
-class Writer:
+class LogFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.damaged = False
         self.superseded: set[int] = set()  # Games that must not be salvaged: deleted, or written from memory.
         self._recoveries = 0
-        self._lock: ExitStack | None = None
+        # The system releases the lock when its process dies, so it is never stale.
+        self._lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
         self._log: Log | None = None
-        self._salvage: Iterator[tuple[LoggedGame, list[Event | Ruling]]] = iter(())
+        self._salvage: Iterator[StoredGame] = iter(())
 
     @property
     def is_open(self) -> bool:
         return self._log is not None
 
     def lock(self) -> None:
-        if self._lock is None:
-            stack = ExitStack()
-            stack.enter_context(locked(self.path))
-            self._lock = stack
+        if self._lock.is_locked:
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            cure = "stop that one (on a Pi, `sudo systemctl stop slapref`), or point SLAPREF_HOME at another folder"
+            raise InputError(f"Another Slapref is already using {self.path.parent}: {cure}.") from None
 
     def log(self) -> Log:
         if self._log is None:
@@ -45,9 +49,9 @@ class Writer:
         return self._log
 
     def last_number(self) -> int:
-        """Known even if the disk cannot be written."""
-        with backups.reading(self.path) as log:
-            log.check_latest()
+        """Known even if the disk cannot be written. It checks the latest game on the way."""
+        with closing(open_as_stored(self.path)) as db:
+            (log := Log(db)).check_latest()
             return max(log.last_number(), Pictures(pictures_of(self.path)).last_game())
 
     def replace(self, backup: Path | None) -> recovery.Recovery:
@@ -70,30 +74,20 @@ class Writer:
         now = f"Backup {done.backup.name} takes its place" if done.backup else "With no good backup, a new one is begun"
         if done.set_aside is None:
             return f"The log of games was missing. {now}."
-        with backups.reading(self.path) as log:
-            latest = log.latest()  # It may have gone on after the backup was made.
-        self._salvage = recovery.salvage(done.set_aside, latest.id if latest else 0)
+        with backups.reading(self.path) as log:  # The backup's latest game may have gone on after it was made.
+            self._salvage = recovery.salvage(done.set_aside, log.latest_number())
         return (
             f"The log of games was damaged, and is set aside in {done.set_aside.parent}."
             f" {now}, with any other games that can still be read."
         )
 
     def salvage_one(self) -> bool:
-        """False if there are no more."""
-        for game, lines in self._salvage:
-            if game.id not in self.superseded:
-                self.log().put(game, lines)
+        """Copies a game from the log that was set aside. False if there are no more."""
+        for game in self._salvage:
+            if game.columns["id"] not in self.superseded:
+                self.log().restore(game)
                 return True
         return False
-
-    def delete(self, game: int) -> None:
-        if not self.log().delete(game):
-            raise no_game(game)
-        self.superseded.add(game)
-
-    def empty_wal(self) -> None:
-        """What has been deleted lingers there."""
-        self.log().db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def disconnect(self) -> None:
         log, self._log = self._log, None
@@ -104,6 +98,5 @@ class Writer:
     def close(self) -> None:
         self._salvage = iter(())
         self.disconnect()
-        if self._lock:
-            with suppress(OSError):
-                self._lock.close()
+        with suppress(OSError):
+            self._lock.release()

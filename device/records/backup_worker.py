@@ -7,23 +7,25 @@ from threading import Event, Lock, Thread
 from device.records import backups
 from device.records.database import FAULTS, cause, is_damage
 
-SETTLING_S = 20.0  # The first check waits until starting up has had the disk.
+SETTLING_S = 20.0  # The first check waits, so as not to slow the start.
 FINISHING_S = 3.0
 
 
-class Minder:
+class BackupWorker:
     def __init__(self, path: Path, on_damage: Callable[[], None], tell: Callable[[str], None]) -> None:
         self._path, self._on_damage, self._tell = path, on_damage, tell
-        self.busy = Lock()  # Held by whoever is at the backups, or is replacing the log.
+        self.busy = Lock()  # Held by whoever is changing the backups, or is replacing the log.
         self._wanted, self._closing, self._stopped = Event(), Event(), Event()
         self._checked = self._complained = False
+        self._edits = 0  # To the records, since the last backup.
         self._thread = Thread(target=self._run, name="log backups", daemon=True)
 
     def start(self) -> None:
         if self._thread.ident is None:
             self._thread.start()
 
-    def wake(self) -> None:
+    def wake(self, edited: bool = False) -> None:
+        self._edits += edited
         self._wanted.set()
 
     def close(self) -> None:
@@ -40,14 +42,15 @@ class Minder:
             self._wanted.clear()
             last = self._closing.is_set()
             with self.busy:
-                self._mind(check=not (last or self._checked))
+                self._work(check=not (last or self._checked))
             if last:
                 return
             self._wanted.wait()
 
-    def _mind(self, check: bool) -> None:
+    def _work(self, check: bool) -> None:
         try:
-            if backups.is_due(self._path):
+            if backups.is_due(self._path, self._edits):
+                self._edits = 0
                 backups.back_up(self._path, self._stopped.is_set)
             elif check:
                 with backups.reading(self._path, self._closing.is_set) as log:

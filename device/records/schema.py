@@ -1,0 +1,108 @@
+"""The log's tables, and the migration of an older log. docs/formats.md defines every column."""
+
+import json
+import sqlite3
+
+from device.records.places import finishing_places
+
+FORMAT = 2
+APPLICATION_ID = int.from_bytes(b"Slap")  # In the file's header, to tell our databases from other programs'.
+
+# A new log is made in format 1 and migrated, so that it cannot differ from an old one that was.
+FORMAT_1 = f"""
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    started TEXT NOT NULL,
+    deck TEXT NOT NULL,
+    length_ns INTEGER NOT NULL DEFAULT 0,
+    verdicts INTEGER NOT NULL DEFAULT 0,
+    winners TEXT NOT NULL DEFAULT '[]',
+    draw_cards TEXT,
+    setup TEXT NOT NULL
+);
+CREATE TABLE players (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE);
+CREATE TABLE seats (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+CREATE TABLE lines (
+    game INTEGER NOT NULL REFERENCES games,
+    number INTEGER NOT NULL,
+    verdict INTEGER,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (game, number)
+) WITHOUT ROWID;
+CREATE TABLE packed (game INTEGER PRIMARY KEY REFERENCES games, lines BLOB NOT NULL);
+CREATE TABLE scores (
+    game INTEGER NOT NULL REFERENCES games,
+    verdict INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    part TEXT NOT NULL,
+    reaction_ns INTEGER,
+    rival_seat INTEGER,
+    gap_ns INTEGER,
+    PRIMARY KEY (game, verdict, seat)
+) WITHOUT ROWID;
+CREATE INDEX reactions ON scores (player, reaction_ns) WHERE reaction_ns IS NOT NULL;
+CREATE INDEX gaps ON scores (player, gap_ns) WHERE gap_ns IS NOT NULL;
+CREATE TABLE totals (
+    player INTEGER NOT NULL REFERENCES players,
+    game INTEGER NOT NULL REFERENCES games,
+    won INTEGER NOT NULL,
+    slaps_won INTEGER NOT NULL,
+    slips INTEGER NOT NULL,
+    reactions INTEGER NOT NULL,
+    PRIMARY KEY (player, game)
+) WITHOUT ROWID;
+PRAGMA application_id = {APPLICATION_ID}
+"""
+FORMAT_2 = """
+ALTER TABLE games ADD COLUMN settled INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN struck INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE seats ADD COLUMN place INTEGER;
+CREATE TABLE merges (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kept INTEGER NOT NULL REFERENCES players,
+    player INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    seats TEXT NOT NULL,
+    settings TEXT NOT NULL
+);
+CREATE TABLE seasons (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, since TEXT NOT NULL, until TEXT)
+"""
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    """0 for a blank database."""
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection) -> None:
+    """Brings a blank database or an older log up to this format, in one transaction."""
+    if (found := format_of(db)) == FORMAT:
+        return
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for statement in ";".join((FORMAT_1, FORMAT_2)[found:]).split(";"):
+            db.execute(statement)
+        if found == 1:
+            _fill_in_format_2(db)
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _fill_in_format_2(db: sqlite3.Connection) -> None:
+    from device.records.players import merge_namesakes  # Slow to import, and `history` must start quickly.
+
+    games = "SELECT id, winners, draw_cards, (SELECT count(*) FROM seats WHERE seats.game = games.id) FROM games"
+    for game, winners, cards, players in db.execute(games).fetchall():
+        places = finishing_places(players, json.loads(winners), json.loads(cards or "null"), {})
+        rows = [(place, game, seat) for seat, place in enumerate(places, 1)]
+        db.executemany("UPDATE seats SET place = ? WHERE game = ? AND seat = ?", rows)
+    merge_namesakes(db)
