@@ -118,7 +118,7 @@ def play_live(recording, deck, rules, ahead_ms=0):
         patch.setattr(deck_store, "load_for_play", lambda name: replace(deck_store.load(name), cards=setup.cards))
         patch.setattr(opening, "open_panel", partial(open_panel, factory=factory))
         patch.setattr(opening, "Speaker", partial(Speaker, sounddevice=card))
-        patch.setattr(opening, "open_camera", camera)
+        patch.setattr("device.io.camera.open_camera", camera)
         patch.setattr(playback, "Video", LedIn)
         patch.setattr(Lamps, "show", show)
         patch.setattr(Announcer, "announce", announce)

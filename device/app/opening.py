@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 
 from device.app.board import Board
 from device.app.moments import Clock, ShutDown
@@ -13,7 +12,7 @@ from device.app.station import Frames, Station
 from device.app.troubles import Troubles
 from device.core.rulings import Ruling
 from device.core.time import SECOND
-from device.io.lamps import Lamps
+from device.io.camera import open_feed
 from device.io.panel import Panel, open_panel
 from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
@@ -22,8 +21,6 @@ from device.settings.config import Config
 from device.speech.prompts import Prompt
 from device.speech.ruling_text import RulingText
 from device.speech.voice import Voice
-from vision.cameras.choose import open_camera
-from vision.cameras.feed import Feed
 
 POWER_OFF_STATUS = 90  # The service switches the Pi off when `play` exits with this.
 GOODBYE_NS = 2 * SECOND
@@ -38,11 +35,10 @@ Tell = Callable[[RulingText, Ruling], None]
 def open_station(config: Config, show: Show, tell: Tell) -> Iterator[Station]:
     """With the real buttons and camera."""
     with ExitStack() as stack:
-        clock, camera, feed = Clock(), config.camera, None
+        clock = Clock()
         panel = stack.enter_context(closing(open_panel(config, clock.wake)))
-        if camera.source != "none":
-            opener = partial(open_camera, camera.source, camera.width, camera.fps, camera.mains_hz)
-            feed = stack.enter_context(closing(Feed(opener, clock.wake, reopen=True)))
+        if feed := open_feed(config.camera, clock.wake):
+            stack.callback(feed.close)
         yield stack.enter_context(station_of(Board(config, Source.PLAY, clock.wake), panel, feed, clock, show, tell))
 
 
@@ -54,20 +50,19 @@ def station_of(
     with ExitStack() as stack:
         config = board.config
         watchdog = stack.enter_context(closing(Watchdog()))
-        lamps = stack.enter_context(closing(Lamps(config.lamp_pins, panel.factory)))
         speaker = stack.enter_context(closing(Speaker(config.sound.device, config.sound.volume)))
         voice = Voice(speaker, config.names, config.said_as)
         voice.overheard = board.hear
         chores = stack.enter_context(ThreadPoolExecutor(1, "chores"))
-        station = Station(board, panel, feed, voice, lamps, watchdog, clock, chores, show, tell)
+        station = Station(board, panel, feed, voice, panel.lamps, watchdog, clock, chores, show, tell)
         # A demo is often watched with no speaker, and the page can speak for it.
         station.attendants.append(Troubles(station, lambda: speaker.problem if board.source == "play" else None).attend)
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: setattr(station, "stopping", True)))
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(TURN_S)
-        if panel.note:
-            show(panel.note)
+        for note in filter(None, (panel.note, panel.problem)):
+            show(note)
         try:
             yield station
         except ShutDown as stop:

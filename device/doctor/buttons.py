@@ -1,35 +1,53 @@
-"""Whether the buttons open, and then whether each one works."""
+"""Whether the buttons open, and then whether each one on the pins works."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from device.core.errors import InputError
+from device.core.time import MS
 from device.doctor.findings import Finding, Health
 from device.doctor.walk import Walk
-from device.io.lamps import Lamps
-from device.io.panel import open_panel, uses_keys
+from device.io.panel import Panel, open_panel, uses_pins
 from device.settings.config import Config
 
 
 def check_buttons(config: Config, walk: bool, tell: Callable[[str], None]) -> Iterator[Finding]:
-    try:
-        panel = open_panel(config, lambda: None)
-    except InputError as error:
-        # A check that is run from a script has no terminal, though the game will.
-        yield Finding("buttons", Health.WARNING if uses_keys(config) else Health.FAULT, str(error))
-        return
-    with closing(panel):
-        if panel.factory is None:
-            yield Finding("buttons", Health.OK, "The keyboard stands in for them, so there is no wiring to check.")
+    with closing(open_panel(config, lambda: None)) as panel:
+        yield from check_panel(config, panel)
+        if panel.wired.factory is None:
             return
         walker = Walk(config, panel, _tick)
         yield from walker.at_rest()
-        if walk:
-            with closing(Lamps(config.lamp_pins, panel.factory)) as lamps:
-                yield from walker.round(lamps, tell)
+        if panel.usb and panel.usb.saved.devices and config.buttons == "auto":
+            yield Finding("buttons", Health.SKIPPED, "Pressing each in turn: USB buttons are tried on the page.")
+        elif walk:
+            yield from walker.round(panel.lamps, tell)
         else:
             yield Finding("buttons", Health.SKIPPED, "Pressing each in turn.")
+
+
+def check_panel(config: Config, panel: Panel) -> Iterator[Finding]:
+    """What can be told without a press."""
+    if problem := panel.problem:
+        # A check that is run from a script has no terminal for keys, though the game will.
+        by_keys = config.buttons != "usb" and not uses_pins(config)
+        yield Finding("buttons", Health.WARNING if by_keys else Health.FAULT, problem)
+    elif panel.note:
+        yield Finding("buttons", Health.OK, "The keyboard stands in for them, so there is no wiring to check.")
+    for about, seats in panel.usb.devices.items() if panel.usb else ():
+        if seats:
+            text = f"{about.name}, for {_names(config, seats)}, is read every {about.poll_ns / MS:g} ms."
+            yield Finding("buttons", Health.OK, text)
+        elif not about.is_keyboard:
+            cure = "press one of them between games, and do as Slapref asks"
+            yield Finding("buttons", Health.WARNING, f"The buttons of {about.name} are nobody's yet: {cure}.")
+    if panel.missing:
+        cure = "plug them in, each in the socket that it had, or assign the buttons again on the page"
+        yield Finding("buttons", Health.FAULT, f"USB buttons are missing for {_names(config, panel.missing)}: {cure}.")
+
+
+def _names(config: Config, seats: set[int] | frozenset[int]) -> str:
+    return ", ".join(config.player(seat).name if seat else "the referee" for seat in sorted(seats))
 
 
 def _tick() -> int:

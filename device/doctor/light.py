@@ -19,7 +19,7 @@ FINE, COARSE = 1.0, 3.0
 FAINTEST_EDGE = 3.0  # Levels a pixel, after the coarse smoothing. Shadows and wood grain are fainter.
 
 
-def check_light(greys: Sequence[Picture], mains_hz: int) -> Iterator[Finding]:
+def check_light(greys: Sequence[Picture]) -> Iterator[Finding]:
     grey = greys[-1]
     if (brightest := np.percentile(grey, 99.5)) < DIM:
         cure = "switch on a lamp, take any film off the lens, and check again with a card in view"
@@ -29,7 +29,7 @@ def check_light(greys: Sequence[Picture], mains_hz: int) -> Iterator[Finding]:
         yield Finding("light", Health.FAULT, f"{clipped:.0%} of the picture is blown out: {cure}.")
     else:
         if (swing := flicker(greys)) > MOST_FLICKER:
-            cure = f"if your mains is not {mains_hz} Hz, set mains_hz under [camera]; or turn any dimmer up full"
+            cure = "turn any dimmer up full, or use another lamp"
             yield Finding("light", Health.WARNING, f"It flickers by {swing:.0%} between frames: {cure}.")
         else:
             yield Finding("light", Health.OK, "Bright enough, and steady.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from device.doctor.findings import Finding, Health
-from device.io.panel import uses_keys
+from device.io.panel import uses_pins
 from device.settings.config import Config
 
 DEVICES = Path("/dev")
@@ -14,7 +14,7 @@ DEVICES = Path("/dev")
 def check_permissions(config: Config) -> Iterator[Finding]:
     source = str(config.camera.source)
     needs = (
-        ("gpio", ["gpiochip*"], not uses_keys(config)),
+        ("gpio", ["gpiochip*"], uses_pins(config)),
         ("video", ["video[0-9]*", "media[0-9]*"], source in ("auto", "pi") or source.isdecimal()),
         ("audio", ["snd/pcm*p"], config.sound.volume > 0),
     )

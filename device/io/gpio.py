@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from gpiozero import Factory, PinUnknownPi
+from gpiozero import Factory, GPIOZeroError, PinUnknownPi
 
 from device.core.errors import InputError
 
@@ -15,7 +15,7 @@ DEVICES = Path("/dev")
 BOARD_FILES = (Path("/proc/device-tree/model"), Path("/proc/cpuinfo"))
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, and all before them.
 IN_USE = 1  # Among a line's flags.
-OR_KEYS = 'or set buttons = "keys" in config.toml'
+OR_KEYS = 'or set buttons to "usb" or "keys" in config.toml'
 UNKNOWN_BOARD = f"gpiozero does not know this board: run `pip install -U gpiozero`, {OR_KEYS}."
 FREE_IT = (
     "stop any other Slapref (`sudo systemctl stop slapref`), "
@@ -36,19 +36,23 @@ def open_header(pins: Iterable[int]) -> Iterator[Factory]:
     """A factory on which all of `pins` were free a moment ago."""
     lgpio = _import_lgpio()
     chip = _find_header(lgpio, pins)
+    # Before 2.0.1.post3 it ignores `chip`, and opens chip 4 on a Pi 5, whatever that is.
+    too_old = InputError(f"gpiozero cannot open gpiochip{chip}: install Slapref again, which brings a newer gpiozero.")
     try:
         factory = import_module("gpiozero.pins.lgpio").LGPIOFactory(chip=chip)
-    except lgpio.error as error:  # Release 2.0.1 ignores `chip`, and looks for a Pi 5's header where it used to be.
-        raise InputError(f"gpiozero cannot open gpiochip{chip} ({error}): run `pip install -U gpiozero`.") from error
+    except lgpio.error as error:
+        raise too_old from error
     except PinUnknownPi as error:
         raise InputError(UNKNOWN_BOARD) from error
     with closing(factory):
+        if factory.chip != chip:
+            raise too_old
         try:
             yield factory
-        except lgpio.error as error:
-            raise InputError(f"A GPIO pin cannot be used ({error}): {FREE_IT}.") from error
         except PinUnknownPi as error:
             raise InputError(UNKNOWN_BOARD) from error
+        except (lgpio.error, GPIOZeroError) as error:
+            raise InputError(f"A GPIO pin cannot be used ({error}): {FREE_IT}.") from error
 
 
 def _import_lgpio() -> ModuleType:

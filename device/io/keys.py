@@ -1,6 +1,8 @@
 """A terminal's keyboard in place of buttons. A terminal reports no releases and no times, so both are made up here."""
 
 import atexit
+import codecs
+import logging
 import os
 import re
 import sys
@@ -17,8 +19,20 @@ from device.io.debounce import QUIET_NS, Edge
 from device.settings.pins import REFEREE, Line
 
 # Slap, bananas, gator, splat: four keys in a row for one hand. The first four seats have a corner each.
-SEAT_KEYS = ("qwer", "uiop", "zxcv", "m,./", "fghj", "5678")
-SHIFTED_SLAPS = "QUZMF%"
+# A terminal gives characters and not keys, so each layout lists the characters in those places.
+LAYOUTS = {
+    "qwerty": ("qwer", "uiop", "zxcv", "m,./", "fghj", "5678"),
+    "azerty": ("azer", "uiop", "wxcv", ",;:!", "fghj", "(-è_"),
+    "qwertz": ("qwer", "uiop", "yxcv", "m,.-", "fghj", "5678"),
+    "dvorak": ("',.p", "gcrl", ";qjk", "mwvz", "uidh", "5678"),
+}
+# What else the same keys give, which always counts too: AZERTY's with Caps Lock on, and Russian and Greek letters.
+ALSO: dict[str, list[tuple[str, ...]]] = {
+    "qwerty": [("йцук", "гшщз", "ячсм", "ьбю\0", "апро"), (";ςερ", "θιοπ", "ζχψω", "μ\0\0\0", "φγηξ")],
+    "azerty": [("azer", "uiop", "wxcv", "?./§", "fghj", "5678")],
+}
+GIVE, GIVE_WITHIN_NS = "\n", 3 * SECOND
+RESOLUTION_NS = 10 * MS  # A keyboard is polled every 8 ms at worst.
 
 HELD_NS = 50 * MS
 TAP_NS = 100 * MS  # Longer, which leaves time for a second tap that is at first taken for a repeat.
@@ -26,19 +40,25 @@ REPEAT_NS = 100 * MS  # A held key repeats faster than this, and a finger does n
 FIRST_REPEAT_NS = (200 * MS, 1100 * MS)  # Between these lie the delays that systems offer before they start to repeat.
 LOOK_UP_NS = 50 * MS  # How often the reader sees whether it should stop.
 
+NOT_A_BUTTON = "The key %r is nobody's button. If your keyboard is not %s, set keyboard in config.toml."
+
 Read = Callable[[float], str | None]  # What is typed within so many seconds. None once the terminal has gone.
 
 
-def legend(names: Mapping[int, str]) -> str:
+def has_terminal() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def legend(names: Mapping[int, str], layout: str) -> str:
     width = max(map(len, names.values()))
     rows = [("", [button.capitalize() for button in Button])]
-    rows += [(name, list(SEAT_KEYS[seat - 1].upper())) for seat, name in names.items()]
+    rows += [(name, list(LAYOUTS[layout][seat - 1].upper())) for seat, name in names.items()]
     return "\n".join(
         [
             "Playing by keyboard. Keys are timed more coarsely than buttons, so trust no very close finish.",
             *(f"  {name:{width}}  {''.join(f'{key:9}' for key in keys)}".rstrip() for name, keys in rows),
             "Space is the referee's button: tap it once, or twice. Ctrl-C shuts down.",
-            "Shift with a slap key gives the last verdict to that seat, so keep Caps Lock off.",
+            "Enter and then a slap key gives the last verdict to that seat.",
         ]
     )
 
@@ -46,11 +66,14 @@ def legend(names: Mapping[int, str]) -> str:
 class Keystrokes:
     """From characters to the edges that buttons would have made, by their stamps alone."""
 
-    def __init__(self, seats: int) -> None:
+    def __init__(self, seats: int, layout: str = "qwerty") -> None:
         self._lines: dict[str, Line] = {" ": REFEREE}
-        for seat, keys in enumerate(SEAT_KEYS[:seats], 1):
-            self._lines |= {key: (seat, button) for key, button in zip(keys, Button, strict=True)}
-        self._gifts = {key: (seat, Button.SLAP) for seat, key in enumerate(SHIFTED_SLAPS[:seats], 1)}
+        for rows in (*ALSO.get(layout, []), LAYOUTS[layout]):
+            for seat, keys in enumerate(rows[:seats], 1):
+                self._lines |= {key.casefold(): (seat, its) for key, its in zip(keys, Button, strict=True)}
+        self._lines.pop("\0", None)
+        self._layout, self._warned = layout, set[str]()
+        self._give_until_ns = -1
         self._last_key, self._last_ns = "", 0
         self._doubt_ends_ns: int | None = None
         self._free_ns: dict[Line, int] = {}
@@ -59,7 +82,7 @@ class Keystrokes:
     def add(self, key: str, at_ns: int) -> None:
         """Only the latest key repeats. Its first repeat looks like a second press, until the next one follows."""
         self._settle(at_ns)
-        gap_ns = at_ns - self._last_ns
+        key, gap_ns = key.casefold().replace("\r", GIVE), at_ns - self._last_ns
         if key != self._last_key:
             if self._doubt_ends_ns is not None:
                 self._press(self._last_key, at_ns - 1)
@@ -90,9 +113,14 @@ class Keystrokes:
 
     def _press(self, key: str, at_ns: int) -> None:
         self._doubt_ends_ns = None
-        if key in self._gifts:
-            self._hold(self._gifts[key], self._hold(REFEREE, at_ns, 4 * HELD_NS) + HELD_NS, HELD_NS)
-        elif line := self._lines.get(key.lower()):
+        giving, self._give_until_ns = at_ns <= self._give_until_ns, at_ns + GIVE_WITHIN_NS if key == GIVE else -1
+        if (line := self._lines.get(key)) is None:
+            if key.isprintable() and key not in self._warned:
+                self._warned.add(key)
+                logging.getLogger(__name__).warning(NOT_A_BUTTON, key, self._layout.upper())
+        elif giving and line != REFEREE and line[1] is Button.SLAP:
+            self._hold(line, self._hold(REFEREE, at_ns, 4 * HELD_NS) + HELD_NS, HELD_NS)
+        else:
             self._hold(line, at_ns, TAP_NS if line == REFEREE else HELD_NS)
 
     def _hold(self, line: Line, at_ns: int, held_ns: int) -> int:
@@ -111,13 +139,14 @@ if sys.platform == "win32":
             if not msvcrt.kbhit():
                 time.sleep(min(seconds, 0.002))
                 return ""
-            if (key := msvcrt.getch()) in (b"\x00", b"\xe0"):  # An arrow or function key: its code follows.
-                msvcrt.getch()
-            return key.decode("latin-1")
+            if (key := msvcrt.getwch()) in "\x00\xe0":  # An arrow or function key: its code follows.
+                msvcrt.getwch()
+                return "\x1b"
+            return key
 
         yield read
         while msvcrt.kbhit():  # Or the shell would get them.
-            msvcrt.getch()
+            msvcrt.getwch()
 
 else:
     import select
@@ -132,10 +161,10 @@ else:
                 return ""
             with suppress(OSError):
                 if typed := os.read(terminal, 1024):
-                    return ESCAPED.sub("\x1b", typed.decode("latin-1"))
+                    return ESCAPED.sub("\x1b", decoder.decode(typed))
             return None
 
-        terminal = sys.stdin.fileno()
+        terminal, decoder = sys.stdin.fileno(), codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
         before, during = termios.tcgetattr(terminal), termios.tcgetattr(terminal)
         during[3] &= ~(termios.ICANON | termios.ECHO)
         during[6][termios.VMIN], during[6][termios.VTIME] = 1, 0
@@ -150,28 +179,44 @@ else:
                 termios.tcsetattr(terminal, termios.TCSAFLUSH, before)
 
 
+class FineClock:
+    """`time.monotonic_ns`, but fine enough to time keys by. On Windows before Python 3.13 that steps by 15.6 ms."""
+
+    def __init__(self) -> None:
+        self._step_ns = round(time.get_clock_info("monotonic").resolution * SECOND)
+        self._offset_ns = time.monotonic_ns() - time.perf_counter_ns()
+
+    def now_ns(self) -> int:
+        """The performance counter, moved as little as keeps it within the monotonic clock's current step."""
+        fine_ns = time.perf_counter_ns()
+        least_ns = time.monotonic_ns() - fine_ns
+        self._offset_ns = min(max(self._offset_ns, least_ns), least_ns + self._step_ns)
+        return fine_ns + self._offset_ns
+
+
 class Keyboard:
-    def __init__(self, seats: int, wake: Callable[[], None]) -> None:
-        if sys.stdin is None or not sys.stdin.isatty():
-            raise InputError(
-                'Playing by keys needs a terminal: run Slapref in one, or on a Pi set buttons = "gpio" in config.toml.'
-            )
+    def __init__(self, seats: int, layout: str, wake: Callable[[], None]) -> None:
+        if not has_terminal():
+            raise InputError("Playing by keys needs a terminal: run Slapref in one, or plug in USB buttons.")
         self._edges: SimpleQueue[Edge] = SimpleQueue()
         self._stop, self._opened = threading.Event(), ExitStack()
         read = self._opened.enter_context(_terminal())
-        self._thread = threading.Thread(target=self._listen, args=(read, Keystrokes(seats), wake), daemon=True)
+        keystrokes = Keystrokes(seats, layout)
+        self._thread = threading.Thread(target=self._listen, args=(read, keystrokes, wake), daemon=True)
         self._thread.start()
         atexit.register(self.close)
 
     def _listen(self, read: Read, keystrokes: Keystrokes, wake: Callable[[], None]) -> None:
+        clock = FineClock()
         while not self._stop.is_set():
             next_ns = keystrokes.next_ns
-            wait_ns = LOOK_UP_NS if next_ns is None else max(0, min(LOOK_UP_NS, next_ns - time.monotonic_ns()))
+            wait_ns = LOOK_UP_NS if next_ns is None else max(0, min(LOOK_UP_NS, next_ns - clock.now_ns()))
             if (typed := read(wait_ns / SECOND)) is None:
                 return
+            now_ns = clock.now_ns()  # One for all that came together, whose order says nothing about who was first.
             for key in typed:
-                keystrokes.add(key, time.monotonic_ns())
-            for edge in keystrokes.edges_until(time.monotonic_ns()):
+                keystrokes.add(key, now_ns)
+            for edge in keystrokes.edges_until(now_ns):
                 self._edges.put(edge)
                 wake()
 
@@ -181,5 +226,5 @@ class Keyboard:
     def close(self) -> None:
         atexit.unregister(self.close)
         self._stop.set()
-        self._thread.join()
+        self._thread.join(1)
         self._opened.close()

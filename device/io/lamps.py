@@ -1,6 +1,6 @@
 """The lamp in each seat's slap button."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 
 from gpiozero import Factory, OutputDevice
@@ -9,7 +9,11 @@ HALF_BLINK_NS = 250_000_000  # Two flashes a second: more than three can trouble
 
 
 class Lamps:
-    def __init__(self, pins: Mapping[int, int], factory: Factory | None) -> None:
+    def __init__(
+        self, pins: Mapping[int, int], factory: Factory | None, others: Callable[[set[int]], None] | None = None
+    ) -> None:
+        """`others` is told which seats are lit, at each change, for lamps that are not on the pin header."""
+        self._others = others
         self._lamps: dict[int, OutputDevice] = {}
         self._blinking: set[int] = set()
         self._lit: set[int] = set()
@@ -38,4 +42,6 @@ class Lamps:
     def _light(self, seats: set[int]) -> None:
         for seat in (seats ^ self._lit) & self._lamps.keys():
             self._lamps[seat].value = seat in seats
+        if self._others and seats != self._lit:
+            self._others(seats)
         self._lit = seats

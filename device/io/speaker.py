@@ -1,5 +1,6 @@
 """One audio stream, kept open and fed silence, because opening one takes longer than a verdict may."""
 
+import os
 import sys
 import threading
 import time
@@ -12,6 +13,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from device.io import mixer
 
 RATE = 48_000
 BLOCK = RATE // 100
@@ -42,7 +45,7 @@ class Speaker:
         sounddevice: Any = None,
         clock: Callable[[], int] = time.monotonic_ns,
     ) -> None:
-        self._name, self._volume, self._sounddevice, self._clock = device, volume, sounddevice, clock
+        self._name, self.volume, self._sounddevice, self._clock = device, volume, sounddevice, clock
         self._lock = threading.Lock()
         self._queue: deque[Samples] = deque()
         self._fading = np.zeros(0, np.float32)  # The last of what was cut off, to be mixed into the next block.
@@ -106,6 +109,8 @@ class Speaker:
                 with suppress(self._sounddevice.PortAudioError):  # It is not running if the last start failed.
                     self._sounddevice._terminate()
                 self._sounddevice._initialize()
+            # Or PortAudio refuses a card that cannot play at RATE, as many USB speakers cannot.
+            os.environ.setdefault("PA_ALSA_PLUGHW", "1")
             self._sounddevice = self._sounddevice or import_module("sounddevice")
             return self._open_stream(self._name, self._sounddevice)
         except (ImportError, OSError) as error:
@@ -116,7 +121,7 @@ class Speaker:
     def _open_stream(self, name: str | None, sounddevice: Any) -> str | None:
         devices = sounddevice.query_devices()
         outputs = {index: its for index, its in enumerate(devices) if its["max_output_channels"]}
-        names = {index: its["name"] for index, its in outputs.items()}
+        names = {index: its["name"].replace("(plughw:", "(hw:") for index, its in outputs.items()}
         if not outputs:
             return "No speaker was found. Plug in a USB speaker."
         cure = f"Set device under [sound] to part of one of these names: {'; '.join(names.values())}"
@@ -143,6 +148,8 @@ class Speaker:
                     stream.close(ignore_errors=True)
             else:
                 self._on_default, self._had_own = index is None, index is not None
+                if _is_bare_alsa(names):
+                    mixer.turn_up(None if index is None else names[index])
                 self._fed_ns = self._clock()
                 self._stream = stream
                 return None
@@ -159,7 +166,7 @@ class Speaker:
             fading, self._fading = self._fading[:frames], self._fading[frames:]
             self._sounding = bool(self._queue)
         block[: len(fading)] += fading
-        out[:] = np.clip(block * self._volume, -1, 1)[:, None]
+        out[:] = np.clip(block * self.volume, -1, 1)[:, None]
 
     def _take(self, frames: int) -> NDArray[np.float32]:
         block, filled = np.zeros(frames, np.float32), 0
@@ -194,6 +201,11 @@ def _choices(wanted: str | None, names: dict[int, str]) -> list[int | None]:
 
     if wanted:
         return sorted(called(wanted), key=lambda index: names.get(index or 0) != wanted)
-    # With no sound server to choose, ALSA's default on a Pi is HDMI or the jack.
-    bare_alsa = sys.platform == "linux" and not called("pulse") and not called("pipewire")
-    return [*called("usb"), None] if bare_alsa else [None]
+    # With no sound server to choose, ALSA's default on a Pi is HDMI or the jack. Falling back to that from a USB
+    # speaker that will not open would be silence with no fault shown.
+    return (called("usb") if _is_bare_alsa(names) else []) or [None]
+
+
+def _is_bare_alsa(names: dict[int, str]) -> bool:
+    servers = ("pulse", "pipewire")
+    return sys.platform == "linux" and not any(its in name.casefold() for name in names.values() for its in servers)

@@ -117,9 +117,7 @@ class Camera(_Strict):
     )
     width: int = Field(default=1280, ge=320, le=1920, description="The width of a frame, in pixels.")
     fps: int = Field(default=30, ge=10, le=60, description="Frames a second.")
-    mains_hz: Literal[50, 60] = Field(
-        default=50, description="50 or 60, as your mains is, so that lamps do not flicker."
-    )
+    mains_hz: Literal[50, 60] | None = Field(default=None, description="50 or 60, until lamps show which it is.")
 
     @field_validator("source", mode="before")
     @classmethod
@@ -155,8 +153,11 @@ class Config(_Strict):
     deck: str | None = Field(
         default=None, min_length=1, description="Unset, it is the deck last used at the table, or else Slapref's own."
     )
-    buttons: Annotated[Literal["auto", "gpio", "keys"], BeforeValidator(_word)] = Field(
-        default="auto", description='"gpio", "keys", or "auto" for GPIO on a Pi and keys elsewhere.'
+    buttons: Annotated[Literal["auto", "gpio", "usb", "keys"], BeforeValidator(_word)] = Field(
+        default="auto", description='"gpio", "usb", "keys", or "auto" for USB, with GPIO on a Pi and keys elsewhere.'
+    )
+    keyboard: Annotated[Literal["qwerty", "azerty", "qwertz", "dvorak"], BeforeValidator(_word)] = Field(
+        default="qwerty", description='For playing by keys: "qwerty", "azerty", "qwertz" or "dvorak".'
     )
     referee_pin: Pin = Field(default=REFEREE_PIN, description="The pin of the referee's button. Pins go by BCM number.")
     seats: list[Seat] = Field(default_factory=lambda: [Seat() for _ in range(USUAL_SEATS)])

@@ -14,7 +14,7 @@ from device.settings.userfiles import toml_value
 
 RULES = {name: rule.help for name, rule in HOUSE_RULES.items()}
 # For keys that are unset by default.
-SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "device": "USB", "listen": "0.0.0.0"}
+SUGGESTIONS = {"deck": OWN_DECK, "time_limit_s": 600, "mains_hz": 60, "device": "USB", "listen": "0.0.0.0"}
 
 OPENING = f"""\
 # Slapref's settings, all at their defaults. Any of them may be left out. See {PAGE}.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from vision.errors import InputError
 
 if TYPE_CHECKING:
-    from models.geometry import Picture
+    from models.geometry import Picture, Quad
 
 PATIENCE_S = 1.5  # For a frame. libcamera gives up after one second, and a loss should be announced within two.
 FIRST_PATIENCE_S = 5.0  # A camera is slower to start.
@@ -33,9 +33,13 @@ class Camera(Protocol):
     """For one thread at a time."""
 
     description: str
+    wants_card: bool  # Its exposure and focus have not been set from a card on this table, and could be.
 
     def capture(self) -> Shot:
         """Waits for the next picture, and raises CameraLost if none comes."""
+
+    def meter(self, card: "Quad") -> None:
+        """Sets exposure and focus from the card that lies there. It takes a few seconds."""
 
     def close(self) -> None:
         """Returns within CLOSING_S, even if the driver does not."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vision.cameras import Camera, CameraLost
+from vision.cameras.metering import Memory
 from vision.cameras.pi import NoLibrary, NoPiCamera, PiCamera
 from vision.cameras.playback import Playback
 from vision.cameras.webcam import Webcam
@@ -12,26 +13,26 @@ from vision.cameras.webcam import Webcam
 LAST_WEBCAM = 99  # OpenCV takes the hundreds for the name of a driver.
 
 
-def open_camera(source: int | str, width: int, fps: int, mains_hz: int) -> Camera:
-    """`source` is "auto", "pi", a webcam's number or a video's path. A camera can take some seconds to settle."""
+def open_camera(source: int | str, width: int, fps: int, mains_hz: int | None, memory: Memory) -> Camera:
+    """`source` is "auto", "pi", a webcam's number or a video's path. `mains_hz` holds until lamps show otherwise."""
     name = str(source)
     if name == "auto":
-        return _any_camera(width, fps, mains_hz)
+        return _any_camera(width, fps, mains_hz, memory)
     if name == "pi":
-        return PiCamera(width, fps, mains_hz)
+        return PiCamera(width, fps, mains_hz, memory)
     if not name.removeprefix("-").isdecimal():
         return Playback(Path(os.path.expanduser(name)))  # noqa: PTH111  Path's own raises for an unknown user.
     if not 0 <= int(name) <= LAST_WEBCAM:
         raise CameraLost(f"There is no webcam {name}: they are numbered from 0, so try that.")
-    return Webcam(int(name), width, fps)
+    return Webcam(int(name), width, fps, mains_hz, memory)
 
 
-def _any_camera(width: int, fps: int, mains_hz: int) -> Camera:
+def _any_camera(width: int, fps: int, mains_hz: int | None, memory: Memory) -> Camera:
     try:
-        return PiCamera(width, fps, mains_hz)
+        return PiCamera(width, fps, mains_hz, memory)
     except NoLibrary:
-        return Webcam(0, width, fps)
+        return Webcam(0, width, fps, mains_hz, memory)
     except NoPiCamera:
         with suppress(CameraLost):
-            return Webcam(0, width, fps)
+            return Webcam(0, width, fps, mains_hz, memory)
         raise  # On a Pi, the ribbon camera is the likelier one to have been meant.

@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+from models.geometry import Quad
 from vision.cameras import CameraLost, Shot, VideoEnded
 from vision.errors import InputError
 from vision.video import Video
@@ -10,6 +11,8 @@ from vision.video import Video
 
 class Playback:
     """Frame n shows the moment `start_ns` + n / fps, and is not given out before then."""
+
+    wants_card = False
 
     def __init__(self, path: Path) -> None:
         if not path.is_file():
@@ -34,6 +37,9 @@ class Playback:
         at_ns = self.start_ns + round(number * 1e9 / self._fps)
         time.sleep(max(0, at_ns - time.monotonic_ns()) / 1e9)
         return Shot(at_ns, picture)
+
+    def meter(self, card: Quad) -> None:
+        """A video is exposed already."""
 
     def close(self) -> None:
         self._frames = enumerate(())  # The file is closed as its reader is dropped.

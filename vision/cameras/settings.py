@@ -4,12 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from models.geometry import Quad
+
 Mode = Mapping[str, Any]  # One of picamera2's `sensor_modes`.
 Metadata = Mapping[str, Any]
 Limits = Mapping[str, tuple[Any, Any, Any]]  # The least, most and usual value of each control that the camera has.
 
-AF_MANUAL, AF_CONTINUOUS = 0, 2
-AF_SCANNING, AF_FOCUSED = 1, 2
+AF_MANUAL, AF_AUTO, AF_CONTINUOUS = 0, 1, 2  # AfMode
+AF_SCANNING, AF_FOCUSED, AF_FAILED = 1, 2, 3  # AfState
+AF_WINDOWS, AF_START = 1, 0  # AfMetering and AfTrigger
 TABLE_DIOPTRES = 1.5  # Two thirds of a metre, for when a bare table gives the lens nothing to focus on.
 CLEAN_GAIN = 6.0  # Up to here, some noise is a better bargain than the blur of a longer exposure.
 STEADY = 0.03
@@ -36,26 +39,40 @@ def settled(frames: Sequence[Metadata]) -> bool:
     """Goes by the values, since the flags that say so differ between releases of libcamera."""
 
     def values(frame: Metadata) -> tuple[float, ...]:
-        light = frame.get("ExposureTime", 0) * frame.get("AnalogueGain", 1)
-        return light, frame.get("LensPosition", 0), *frame.get("ColourGains", (0, 0))
+        return light_of(frame), frame.get("LensPosition", 0), *frame.get("ColourGains", (0, 0))
 
     steady = all(max(run) - min(run) <= STEADY * max(run) for run in zip(*map(values, frames), strict=True))
     return steady and all(frame.get("AfState") != AF_SCANNING for frame in frames)
 
 
-def locks(frame: Metadata, limits: Limits, frame_us: int, mains_hz: int) -> dict[str, Any]:
-    """Controls that hold the picture as it is in `frame`, so that a hand passing over changes nothing else."""
-    controls: dict[str, Any] = {}
-    if all(name in frame and name in limits for name in ("ExposureTime", "AnalogueGain")):
-        least, most, _ = limits["AnalogueGain"]
-        light = frame["ExposureTime"] * frame["AnalogueGain"]
-        exposure_us = _exposure_us(light, least, frame_us, mains_hz)
-        controls |= {"ExposureTime": exposure_us, "AnalogueGain": min(max(light / exposure_us, least), most)}
-    if "ColourGains" in frame:
-        controls |= {"AwbEnable": False, "ColourGains": tuple(frame["ColourGains"])}
-    focus = frame.get("LensPosition") if frame.get("AfState") == AF_FOCUSED else None
-    controls |= {"AfMode": AF_MANUAL, "LensPosition": TABLE_DIOPTRES if focus is None else focus}
-    return supported(controls, limits)
+def light_of(frame: Metadata) -> float:
+    """Exposure in microseconds, times gain. Zero if the camera does not say."""
+    return float(frame.get("ExposureTime", 0) * frame.get("AnalogueGain", 0))
+
+
+def exposure(light: float, limits: Limits, frame_us: int, mains_hz: int) -> dict[str, Any]:
+    exposure_us = _exposure_us(light, limits["AnalogueGain"][0], frame_us, mains_hz)
+    return exposure_of(light, max(exposure_us, limits["ExposureTime"][0]), limits)
+
+
+def exposure_of(light: float, exposure_us: int, limits: Limits) -> dict[str, Any]:
+    least, most, _ = limits["AnalogueGain"]
+    return {"ExposureTime": exposure_us, "AnalogueGain": min(max(light / exposure_us, least), most)}
+
+
+def colour_and_focus(frame: Metadata, dioptres: float | None) -> dict[str, Any]:
+    """Controls that hold them as they are in `frame`, or the lens where it was when it was last focused on a card."""
+    if dioptres is None:
+        dioptres = frame["LensPosition"] if frame.get("AfState") == AF_FOCUSED else TABLE_DIOPTRES
+    colour = {"AwbEnable": False, "ColourGains": tuple(frame["ColourGains"])} if "ColourGains" in frame else {}
+    return colour | {"AfMode": AF_MANUAL, "LensPosition": dioptres}
+
+
+def focus_window(card: Quad, size: tuple[int, int], crop: Sequence[int]) -> tuple[int, int, int, int]:
+    """Where a card is, in the sensor's pixels. `crop` is the part of the sensor that a picture of this size shows."""
+    scale = crop[2] / size[0], crop[3] / size[1]
+    (left, top), (right, bottom) = (corner.clip(0, size) * scale + crop[:2] for corner in (card.min(0), card.max(0)))
+    return round(left), round(top), round(right - left), round(bottom - top)
 
 
 def supported(controls: Mapping[str, Any], limits: Limits) -> dict[str, Any]:

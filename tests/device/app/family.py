@@ -48,7 +48,7 @@ class Family:
         self.picture, self.speaker = None, _Silence()
         self.said, self.camera_problem, self.view = [], None, np.eye(2, 3)
         monkeypatch.setattr(opening, "Clock", lambda: self)
-        monkeypatch.setattr(opening, "Feed", lambda *_, **__: _Feed(self, self._shots))
+        monkeypatch.setattr("device.io.camera.Feed", lambda *_, **__: _Feed(self, self._shots))
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
         monkeypatch.setattr(opening, "Speaker", lambda *_: self.speaker)
         monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))

@@ -18,7 +18,7 @@ def table(card=True):
 def complaints(frame):
     noise = np.random.default_rng(0).normal(0, 3, (8, 360, 1280))
     greys = [np.clip(frame(number) + its, 0, 255).astype(np.uint8) for number, its in enumerate(noise)]
-    return [(its.health, its.text) for its in check_light(greys, 50) if its.health is not Health.OK]
+    return [(its.health, its.text) for its in check_light(greys) if its.health is not Health.OK]
 
 
 def test_a_passing_hand_is_not_flicker():
@@ -36,7 +36,7 @@ def test_a_passing_hand_is_not_flicker():
         (lambda _: table() * 0.04, Health.FAULT, "Too dark"),
         (lambda _: table() * 0.2, Health.WARNING, "Too dark"),
         (lambda _: table() * 3, Health.FAULT, "blown out"),
-        (lambda n: table() * (1 + 0.06 * np.sin(2.1 * n)), Health.WARNING, "mains is not 50 Hz"),
+        (lambda n: table() * (1 + 0.06 * np.sin(2.1 * n)), Health.WARNING, "turn any dimmer up"),
         (lambda n: table() * (1 + 0.06 * np.sin(ROWS / 20 + 2.1 * n)), Health.WARNING, "flickers"),
         (lambda _: cv2.GaussianBlur(table(), (0, 0), 5), Health.WARNING, "blurred"),
         (lambda _: table(card=False), Health.WARNING, "lay a card"),

@@ -9,7 +9,7 @@ from device.core.time import MS, SECOND
 from device.doctor.findings import Health
 from device.doctor.walk import Walk
 from device.io.debounce import Edge
-from device.io.panel import Panel
+from device.io.panel import Panel, Wired
 from device.settings.config import Config, Seat
 from device.settings.pins import REFEREE
 
@@ -32,7 +32,7 @@ class Table:
         """`wiring` says what comes of pushing a button: a list of edges, or an iterator of such lists."""
         self.wiring, self.now_ns, self.to_come, self.asked, self.lit = wiring or {}, 0, [], [], None
         self._schedule(untouched)
-        with closing(Panel(self._drain, lambda: None, 8 * MS, set(held))) as panel:
+        with closing(Panel(self._drain, lambda: None, 8 * MS, Wired(set(held)))) as panel:
             walk = Walk(CONFIG, panel, self._tick)
             self.findings = [*walk.at_rest(), *walk.round(self, self._hear)]
         self.faults = [finding.text for finding in self.findings if finding.health is Health.FAULT]

@@ -6,6 +6,10 @@ import gpiozero.pins
 import pytest
 from gpiozero.pins.local import LocalPiFactory
 
+from device.settings.pins import LAMP_PINS
+
+OUTPUT = 2
+
 
 class Lgpio:
     """Stands in for the C library, underneath gpiozero's real driver for it."""
@@ -44,7 +48,11 @@ class Lgpio:
         self.flags[pin], self.alerts[pin] = flags, edges
 
     def gpio_claim_output(self, handle, pin):
-        raise AssertionError("driving a pin would short it through its button")
+        assert pin in LAMP_PINS, "Driving a pin would short it through its button."
+        self.flags[pin] = OUTPUT
+
+    def gpio_write(self, handle, pin, level):
+        (self.low.discard if level else self.low.add)(pin)
 
     def gpio_free(self, handle, pin):
         del self.flags[pin]

@@ -9,12 +9,11 @@ from types import SimpleNamespace
 import pytest
 
 from device.app.gestures import Alone, Gestures, WithSlap
-from device.core.errors import InputError
 from device.core.events import Button, Press
 from device.core.time import MS
 from device.io import keys
 from device.io.debounce import Debouncer
-from device.io.keys import SEAT_KEYS, SHIFTED_SLAPS, Keystrokes
+from device.io.keys import LAYOUTS, FineClock, Keystrokes
 from device.io.panel import open_panel
 from device.settings.config import Config, Seat
 from device.settings.pins import REFEREE, pins_for
@@ -22,9 +21,9 @@ from device.settings.pins import REFEREE, pins_for
 KEYS = Config(buttons="keys", seats=[Seat(name="Ada"), Seat()])
 
 
-def typed(*strokes, seats=6):
+def typed(*strokes, seats=6, layout="qwerty"):
     """The gestures and presses that a game gets from these (milliseconds, key) pairs."""
-    keystrokes, debouncer, gestures = Keystrokes(seats), Debouncer(), Gestures()
+    keystrokes, debouncer, gestures = Keystrokes(seats, layout), Debouncer(), Gestures()
     meant, pressed, at = [], [], dict(strokes)
     for ms in range(max(at) + 1000):
         if ms in at:
@@ -43,12 +42,21 @@ def held(key, delay_ms, every_ms):
     return [(0, key), *((ms, key) for ms in range(delay_ms, 2000, every_ms))]
 
 
-def test_every_button_of_six_seats_has_its_own_key():
-    assert typed(*enumerate("".join(SEAT_KEYS))) == [Press(ms * MS, *line) for ms, line in enumerate(pins_for(6))]
+@pytest.mark.parametrize("caps_lock", [str.lower, str.upper])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_button_of_six_seats_has_its_own_key(layout, caps_lock):
+    presses = typed(*enumerate(caps_lock("".join(LAYOUTS[layout]))), layout=layout)
+    assert presses == [Press(ms * MS, *line) for ms, line in enumerate(pins_for(6))]
 
 
-def test_other_keys_and_those_of_absent_seats_do_nothing():
-    assert typed(*enumerate("zZa\n\x1b"), seats=2) == []
+def test_russian_and_greek_letters_count_as_the_keys_that_they_are_on():
+    assert typed(*enumerate("ЙшςΘ")) == typed(*enumerate("qiwu"))
+
+
+def test_other_keys_and_those_of_absent_seats_do_nothing_and_say_so_once(caplog):
+    assert typed(*enumerate("zZaza\n\x1b"), seats=2) == []
+    assert [record.args[0] for record in caplog.records] == ["z", "a"]
+    assert "set keyboard in config.toml" in caplog.text
 
 
 def test_a_callout_counts_while_someone_holds_shift():
@@ -79,9 +87,28 @@ def test_space_twice_is_a_double_tap(gap_ms):
     assert typed((0, " "), (gap_ms, " ")) == [Alone.TWICE]
 
 
-@pytest.mark.parametrize(("seat", "key"), list(enumerate(SHIFTED_SLAPS, 1)))
-def test_a_shifted_slap_is_the_referees_button_with_that_slap(seat, key):
-    assert typed((0, key)) == [WithSlap(seat)]
+@pytest.mark.parametrize(("seat", "key"), list(enumerate("quzmf5", 1)))
+def test_enter_and_a_slap_is_the_referees_button_with_that_slap(seat, key):
+    assert typed((0, "\r"), (500, key)) == [WithSlap(seat)]
+
+
+def test_a_stray_enter_is_soon_forgotten():
+    assert typed((0, "\n"), (3500, "q")) == [Press(3500 * MS, 1, Button.SLAP)]
+
+
+def test_keys_are_timed_finely_though_the_monotonic_clock_is_coarse(monkeypatch):
+    step_ns, now = 15_625_000, SimpleNamespace(ns=10**12 + 9 * MS)
+    coarse = SimpleNamespace(
+        get_clock_info=lambda _: SimpleNamespace(resolution=step_ns / 1e9),
+        monotonic_ns=lambda: now.ns // step_ns * step_ns,
+        perf_counter_ns=lambda: now.ns - 10**11,
+    )
+    monkeypatch.setattr(keys, "time", coarse)
+    clock, errors = FineClock(), []
+    for _ in range(100):
+        now.ns += 2 * MS
+        errors.append(clock.now_ns() - now.ns)
+    assert all(-2 * MS <= error <= 0 for error in errors[10:])
 
 
 @pytest.fixture
@@ -89,7 +116,7 @@ def terminal(monkeypatch):
     """The far end of a real pseudo-terminal, which is standard input."""
     termios = pytest.importorskip("termios")
     far, near = os.openpty()
-    with open(far, "wb", buffering=0) as keyboard, open(near) as stdin:  # noqa: PTH123
+    with open(far, "wb", buffering=0) as keyboard, open(near, encoding="utf-8") as stdin:  # noqa: PTH123
         monkeypatch.setattr(sys, "stdin", stdin)
         yield SimpleNamespace(type=keyboard.write, hang_up=keyboard.close, modes=lambda: termios.tcgetattr(near))
 
@@ -98,13 +125,15 @@ def test_a_real_terminal_gives_edges_and_is_put_back(terminal):
     before, woken = terminal.modes(), SimpleQueue()
     with closing(open_panel(KEYS, lambda: woken.put(None))) as panel:
         assert terminal.modes() != before
-        terminal.type(b"\x1bOQ\x1b[1;2R\x1bw\x13uq")  # F2, Shift-F3, Alt-W and Ctrl-S mean nothing.
+        terminal.type("\x1bOQ\x1b[1;2R\x1bw\x13uй".encode())  # F2, Shift-F3, Alt-W and Ctrl-S mean nothing.
         for _ in range(4):
             woken.get(timeout=30)
-        assert [(edge.seat, edge.closed) for edge in panel.drain()] == [(2, True), (1, True), (2, False), (1, False)]
+        edges = panel.drain()
+        assert [(edge.seat, edge.closed) for edge in edges] == [(2, True), (1, True), (2, False), (1, False)]
+        assert edges[0].at_ns == edges[1].at_ns
     panel.close()
     assert terminal.modes() == before
-    assert panel.factory is None
+    assert panel.resolution_ms([1, 2]) == 10
     assert "coarsely" in panel.note
     assert [line.split() for line in panel.note.splitlines()[2:4]] == [["Ada", *"QWER"], ["Yellow", *"UIOP"]]
 
@@ -118,18 +147,19 @@ def test_a_terminal_that_is_closed_ends_the_reading(terminal):
 @pytest.mark.parametrize("stdin", [io.StringIO(), None])
 def test_keys_need_a_terminal(monkeypatch, stdin):
     monkeypatch.setattr(sys, "stdin", stdin)
-    with pytest.raises(InputError, match="needs a terminal"):
-        open_panel(KEYS, lambda: None)
+    assert "needs a terminal" in open_panel(KEYS, lambda: None).problem
 
 
 def test_on_windows_an_arrow_is_no_letter_and_nothing_is_left_for_the_shell(monkeypatch):
-    waiting = [b"\xe0", b"M", b"q", b"u"]
+    waiting = ["\xe0", "M", "й", "u"]
     spec = importlib.util.spec_from_file_location("windows_keys", keys.__file__)
     windows = importlib.util.module_from_spec(spec)
     with monkeypatch.context() as patch:
-        patch.setitem(sys.modules, "msvcrt", SimpleNamespace(kbhit=lambda: bool(waiting), getch=lambda: waiting.pop(0)))
+        patch.setitem(
+            sys.modules, "msvcrt", SimpleNamespace(kbhit=lambda: bool(waiting), getwch=lambda: waiting.pop(0))
+        )
         patch.setattr(sys, "platform", "win32")
         spec.loader.exec_module(windows)
     with windows._terminal() as read:
-        assert [read(1), read(1)] == ["\xe0", "q"]
+        assert [read(1), read(1)] == ["\x1b", "й"]
     assert waiting == []

@@ -7,10 +7,9 @@ import pytest
 from gpiozero.pins.local import LocalPiFactory
 from gpiozero.pins.mock import MockFactory
 
-from device.core.errors import InputError
 from device.io import gpio
 from device.io.debounce import Edge
-from device.io.panel import open_panel, uses_keys
+from device.io.panel import open_panel, uses_pins
 from device.settings.config import Config
 from device.settings.pins import REFEREE
 
@@ -19,7 +18,7 @@ GPIO = Config(buttons="gpio")
 
 @pytest.fixture
 def pi(lgpio, monkeypatch, tmp_path):
-    for chip in range(5):
+    for chip in range(16):
         (tmp_path / f"gpiochip{chip}").touch()
         lgpio.labels.setdefault(chip, "something-else")
     monkeypatch.setattr(gpio, "DEVICES", tmp_path)
@@ -28,9 +27,9 @@ def pi(lgpio, monkeypatch, tmp_path):
 
 
 def complaint():
-    with pytest.raises(InputError) as raised:
-        open_panel(GPIO, lambda: None)
-    (line,) = str(raised.value).splitlines()
+    with closing(open_panel(GPIO, lambda: None)) as panel:
+        assert panel.drain() == []
+        (line,) = panel.problem.splitlines()
     return line
 
 
@@ -41,7 +40,7 @@ def test_a_given_factory_is_used_whatever_is_configured_and_is_left_open():
             for pin in GPIO.button_pins.values():
                 factory.pin(pin).drive_low()
             assert [(edge.seat, edge.button) for edge in panel.drain()] == list(GPIO.button_pins)
-        assert (len(woken), panel.factory, panel.note) == (21, factory, None)
+        assert (len(woken), panel.wired.factory, panel.note) == (21, factory, None)
         assert factory.pins
 
 
@@ -59,18 +58,20 @@ def test_auto_means_buttons_only_on_a_pi(monkeypatch, tmp_path, buttons, model, 
     monkeypatch.setattr(gpio, "BOARD_FILES", [tmp_path / "model"])
     if model:
         (tmp_path / "model").write_bytes(model)
-    assert uses_keys(Config(buttons=buttons)) is keys
+    assert uses_pins(Config(buttons=buttons)) is not keys
 
 
-@pytest.mark.parametrize(("chip", "label"), [(0, "pinctrl-bcm2711"), (0, "pinctrl-rp1"), (4, "pinctrl-rp1")])
+@pytest.mark.parametrize(
+    ("chip", "label"), [(0, "pinctrl-bcm2711"), (0, "pinctrl-rp1"), (4, "pinctrl-rp1"), (15, "pinctrl-rp1")]
+)
 def test_the_header_is_found_by_its_label_and_opened_with_lgpio(pi, monkeypatch, chip, label):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    if chip == 4:
+    if chip:
         monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda _: 0xD04170)  # Only a Pi 5 ever had it there.
     pi.labels |= {0: "something-else", chip: label}
     pi.low.add(GPIO.referee_pin)
     with closing(open_panel(GPIO, lambda: None)) as panel:
-        assert (type(panel.factory), pi.handles, panel.held_at_start) == (pi.factory, [chip], {REFEREE})
+        assert (type(panel.wired.factory), pi.handles, panel.held_at_start) == (pi.factory, [chip], {REFEREE})
         pi.low.clear()
         pi.interrupt(GPIO.referee_pin, 1, 5)
         assert panel.drain() == [Edge(5, *REFEREE, closed=False)]
@@ -81,6 +82,13 @@ def test_the_header_is_found_by_its_label_and_opened_with_lgpio(pi, monkeypatch,
 def test_there_is_no_falling_back_from_lgpio(pi, monkeypatch, module):
     monkeypatch.setitem(sys.modules, "lgpio", module)
     assert "apt install python3-lgpio" in complaint()
+
+
+def test_a_gpiozero_that_opens_a_chip_of_its_own_choosing_is_refused(pi, monkeypatch):
+    pi.labels |= {0: "something-else", 15: "pinctrl-rp1"}
+    monkeypatch.setattr("gpiozero.pins.lgpio.LGPIOFactory", lambda chip: pi.factory(chip=4))
+    assert "newer gpiozero" in complaint()
+    assert (pi.handles, pi.flags) == ([], {})
 
 
 def test_no_permission(pi):

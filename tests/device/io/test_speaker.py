@@ -3,10 +3,12 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from device.io import mixer
 from device.io import speaker as module
 from device.io.speaker import BLOCK, FULL_SCALE, STALLED_NS, Speaker
 from tests.device.io.sound_card import SoundCard
@@ -22,6 +24,15 @@ def level(value, blocks=1.0):
 @pytest.fixture(autouse=True)
 def no_retries(monkeypatch):
     monkeypatch.setattr(module, "RETRY_S", None)
+
+
+@pytest.fixture(autouse=True)
+def amixer(monkeypatch):
+    """Its command lines and scripts. This computer's own mixer is left alone."""
+    calls = []
+    run = SimpleNamespace(run=lambda command, input, **_: calls.append((command, input)))
+    monkeypatch.setattr(mixer, "subprocess", SimpleNamespace(**vars(subprocess) | vars(run)))
+    return calls
 
 
 @pytest.fixture
@@ -71,7 +82,6 @@ def test_a_cut_drops_everything_without_a_click_or_a_delay(card, speaker):
     ("names", "wanted", "refusing", "chosen"),
     [
         (PI, None, (), 2),
-        (PI, None, (2,), None),
         ((*PI, "pipewire"), None, (), None),
         (PI, "HDMI", (), 0),
         (PI, "usb", (), 2),
@@ -85,6 +95,22 @@ def test_which_output_is_opened(monkeypatch, names, wanted, refusing, chosen):
     assert card.options["device"] == chosen
 
 
+def test_a_usb_speaker_is_resampled_for_and_its_mixer_turned_up(monkeypatch, amixer):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.delenv("PA_ALSA_PLUGHW", raising=False)
+    assert Speaker(PI[2], sounddevice=SoundCard([name.replace("(hw:", "(plughw:") for name in PI])).problem is None
+    assert os.environ["PA_ALSA_PLUGHW"] == "1"
+    ((command, script),) = amixer
+    assert command[-2:] == ["--card", "2"]
+    assert "sset PCM 0dB" in script
+
+
+@pytest.mark.parametrize("names", [(*PI, "pipewire"), ("default",)])
+def test_a_laptops_mixer_is_left_alone(amixer, names):
+    assert Speaker(sounddevice=SoundCard(names)).problem is None
+    assert amixer == []
+
+
 def test_a_mono_speaker_gets_one_channel():
     card = SoundCard(["Cheap"], channels=1)
     Speaker("Cheap", sounddevice=card)
@@ -96,6 +122,7 @@ def test_a_mono_speaker_gets_one_channel():
     [
         (SoundCard(["USB Mic"]), None, "Plug in a USB speaker"),
         (SoundCard(PI), "Jabra", "No speaker is called 'Jabra'. Set device under [sound] to part of one of these"),
+        (SoundCard(PI, refusing=[2]), None, "would not open (Device unavailable)"),
         (SoundCard(PI, refusing=[0]), "hdmi", "would not open (Device unavailable)"),
     ],
 )

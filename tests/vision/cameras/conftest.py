@@ -14,7 +14,8 @@ def pi(monkeypatch):
 
 
 @pytest.fixture
-def webcam(monkeypatch):
+def webcam(monkeypatch, tmp_path):
+    monkeypatch.setattr("vision.cameras.webcam.NODE", str(tmp_path / "video{}"))
     fake = fakes.VideoCapture()
     monkeypatch.setattr(cv2, "VideoCapture", fake)
     return fake

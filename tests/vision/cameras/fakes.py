@@ -33,7 +33,13 @@ FIXED_LENS = {
     "AwbEnable": (False, True, None),
     "ColourGains": (0.0, 32.0, None),
 }
-MOTOR_LENS = FIXED_LENS | {"AfMode": (0, 2, 0), "LensPosition": (0.0, 32.0, 1.0)}
+MOTOR_LENS = FIXED_LENS | {
+    "AfMode": (0, 2, 0),
+    "AfMetering": (0, 1, 0),
+    "AfTrigger": (0, 1, 0),
+    "AfWindows": ((0, 0, 0, 0), (65535,) * 4, (0, 0, 0, 0)),
+    "LensPosition": (0.0, 32.0, 1.0),
+}
 RIBBON = {"Id": "/base/soc/i2c0mux/i2c@1/imx708@1a", "Model": "imx708"}
 USB = {"Id": "/base/scb/pcie@7d500000/pci@0,0/usb@0,0-1.3:1.0-046d:0825", "Model": "C270"}
 
@@ -46,7 +52,9 @@ class Picamera2:
     sensor_modes: list = field(default_factory=lambda: MODULE_3)
     camera_controls: dict = field(default_factory=lambda: MOTOR_LENS)
     light: object = lambda number: 60_000 * min(1, (number + 1) / 15)  # What the automatic exposure makes of it.
-    focuses: bool = True
+    focuses: bool = True  # On the bare table.
+    finds_focus: bool = True  # When it is told to search.
+    dioptres: float = 2
     refusal: Exception | None = None  # From the constructor.
     no_memory: bool = False
     stalls_at: float = float("inf")
@@ -56,6 +64,7 @@ class Picamera2:
         self.camera_properties = {"ColorFilterArrangement": 0}
         self.is_open = self.expired_job = False
         self.frames = self.held = 0
+        self.stamp_ns = 10**12
         self.changes = []  # The frame from which each set of controls holds.
         self.last = {}
 
@@ -103,7 +112,8 @@ class Picamera2:
             raise TimeoutError
         self.frames += 1
         self.held += 1
-        self.last = {"SensorTimestamp": 10**12 + self.frames * 33_333_000}
+        self.stamp_ns += self.controls.get("FrameDurationLimits", (33_333,))[0] * 1000
+        self.last = {"SensorTimestamp": self.stamp_ns, "ScalerCrop": (0, 0, 4608, 2592)}
         automatic = {"ExposureTime": 25_000, "AnalogueGain": self.light(self.frames) / 25_000, "ColourGains": (1.5, 2)}
         self.last |= {
             name: self.controls.get(name, it) for name, it in automatic.items() if name in self.camera_controls
@@ -111,6 +121,10 @@ class Picamera2:
         if self.controls.get("AfMode") == 2:
             scanning = self.frames < 30
             self.last |= {"AfState": 1 if scanning else 2 if self.focuses else 3, "LensPosition": 7 if scanning else 2}
+        elif self.controls.get("AfMode") == 1:
+            triggers = [start for start, change in self.changes if "AfTrigger" in change and start <= self.frames]
+            state = 0 if not triggers else 1 if self.frames < triggers[-1] + 15 else 2 if self.finds_focus else 3
+            self.last |= {"AfState": state, "LensPosition": self.dioptres if state == 2 else 7}
         elif "AfMode" in self.camera_controls:
             self.last |= {"AfState": 0, "LensPosition": self.controls.get("LensPosition", 1)}
         return SimpleNamespace(get_metadata=self.last.copy, release=self._release)
@@ -142,7 +156,7 @@ class VideoCapture:
 
     def __init__(self):
         self.plugged_in = True
-        self.torn_frames = 0
+        self.torn_frames = self.sets = 0
         self.can_grab = None  # Until it is set, grabbing sticks.
         self.released = threading.Event()
         self.properties = {cv2.CAP_PROP_POS_MSEC: 0.0}
@@ -156,9 +170,10 @@ class VideoCapture:
 
     def set(self, name, value):
         self.properties[name] = value
+        self.sets += 1
 
     def get(self, name):
-        return self.properties[name]
+        return self.properties.get(name, 0)
 
     def grab(self):
         if self.can_grab:

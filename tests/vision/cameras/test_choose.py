@@ -5,10 +5,11 @@ import pytest
 from tests.vision.cameras.fakes import USB
 from vision.cameras import CameraLost
 from vision.cameras.choose import open_camera
+from vision.cameras.metering import Unsaved
 
 
 def chosen(source):
-    return open_camera(source, 1280, 30, 50).description
+    return open_camera(source, 1280, 30, 50, Unsaved()).description
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 import threading
+import time
 from itertools import count
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,8 +15,15 @@ from vision.cameras.feed import BUFFER, HUNG, MOST_STUCK, WEDGED, Feed
 PICTURE = np.zeros((1, 1, 3), np.uint8)
 
 
+@pytest.fixture(autouse=True)
+def never_frozen(monkeypatch):
+    """A busy machine must not pass for a frozen process."""
+    monkeypatch.setattr(module, "FROZEN_S", LONG_S)
+    monkeypatch.setattr(module, "LOOK_S", 0.005)
+
+
 class Scripted:
-    description = "a script"
+    description, wants_card = "a script", False
 
     def __init__(self, stamps, ending=None):
         self.stamps = iter(stamps)
@@ -92,7 +101,7 @@ def test_a_camera_that_opens_after_closing_is_closed_unused(monkeypatch):
 class Driver:
     """Every call waits to be told what to do, and so hangs unless it is."""
 
-    description = "a driver"
+    description, wants_card = "a driver", True
 
     def __init__(self):
         self.next, self.opened, self.closed = SimpleQueue(), 0, 0
@@ -105,6 +114,9 @@ class Driver:
         if isinstance(outcome := self.next.get(), Exception):
             raise outcome
         return outcome
+
+    def meter(self, card):
+        self.wants_card = False
 
     def close(self):
         self.closed += 1
@@ -197,3 +209,32 @@ def test_a_frozen_picture_falters_and_is_opened_again(running):
     driver.give(*(Shot(n * 100_000_000, PICTURE, repeated=True) for n in range(102)))
     until(lambda: driver.opened == 2)
     assert (feed.faltering, feed.problem) == (True, None)
+
+
+def test_metering_gives_no_frame_from_before_it(running):
+    driver, feed = running()
+    driver.give(1)
+    until(lambda: feed.backlog)
+    assert feed.wants_card
+    feed.meter(np.zeros((4, 2)))
+    assert (feed.backlog, feed.opening) == (0, True)
+    driver.give(2)  # It was already waiting for this one, unless it had not yet asked.
+    until(lambda: not driver.wants_card)
+    driver.give(3)
+    until(lambda: (shot := feed.take()) and shot.at_ns == 3)
+    assert (feed.opening, feed.wants_card, driver.opened) == (False, False, 1)
+
+
+@pytest.mark.parametrize("timeouts", [0, 1, 2])
+def test_a_frozen_process_is_not_blamed_on_the_camera(running, monkeypatch, timeouts):
+    frozen_s, problems = [0], []
+    monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + frozen_s[0]))
+    monkeypatch.setattr(Feed, "_fail", lambda _, opening, problem: opening.over.is_set() or problems.append(problem))
+    driver, feed = running()
+    driver.give(1)
+    until(lambda: feed.backlog)
+    frozen_s[0] = 10 * LONG_S
+    until(lambda: feed._thawed_s > 0)
+    driver.give(*[CameraLost("Check its cable.")] * timeouts, 10**12)
+    until(lambda: (shot := feed.take()) and shot.at_ns == 10**12)
+    assert (problems, feed.faltering, driver.opened) == ([], False, 1 + timeouts // 2)
