@@ -1,4 +1,4 @@
-"""Frames from a video file."""
+"""Reading a video file as a player would show it, and writing one."""
 
 import os
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from pathlib import Path
 
 import cv2
 
-from models.geometry import Picture
+from models.geometry import Picture, Size
 from vision.errors import InputError
 from vision.files import check_file
 
+SECOND = 1_000_000_000
 MIN_SIDE, MAX_SIDE = 64, 4096
 MAX_FRAMES = 1_000_000  # Over four hours at 60 frames a second.
 
@@ -47,12 +48,11 @@ class Video:
         return frames
 
     @contextmanager
-    def _opened(self) -> Iterator[cv2.VideoCapture]:
-        try:
-            name = os.fsencode(self.path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
-        except UnicodeDecodeError:  # OpenCV would crash on it.
-            raise InputError(f"The path {str(self.path.resolve())!a} is not UTF-8: rename it.") from None
-        capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
+    def _opened(self, *settings: int) -> Iterator[cv2.VideoCapture]:
+        capture = cv2.VideoCapture(_name_for_ffmpeg(self.path), cv2.CAP_FFMPEG, settings)
+        capture.set(
+            cv2.CAP_PROP_ORIENTATION_AUTO, 1
+        )  # Obey a phone's rotation tag, which OpenCV 4.11 does not by default.
         try:
             yield capture
         finally:
@@ -65,11 +65,47 @@ class Video:
         return self.length
 
     def frames(self) -> Iterator[Picture]:
-        count = 0
+        return (picture for _, picture in self.timed_frames())
+
+    def timed_frames(self) -> Iterator[tuple[int, Picture]]:
+        """Each frame with the time at which it plays, counted from the first. A phone's are not evenly spaced."""
+        count, at_ns, first_ns, usual_ns = 0, 0, 0, round(SECOND / self.fps)
         with self._opened() as capture:
-            while (frame := capture.read()[1]) is not None:
+            while (picture := capture.read()[1]) is not None:
+                if not count:
+                    first_ns = _stamp_ns(capture)
+                else:  # A bare stream has no stamps, and an AVI may have none for its last frames.
+                    stamp_ns = _stamp_ns(capture) - first_ns
+                    at_ns = stamp_ns if stamp_ns > at_ns else at_ns + usual_ns
                 count = self._within_limit(count + 1)
-                yield frame
+                yield at_ns, picture
         # Some containers only estimate their length, so a second's difference proves nothing.
-        if count == 0 or count < self.length - self.fps:
+        if count == 0 or (count < self.length - self.fps and not self._ends_at(first_ns + at_ns)):
             raise InputError(f"{self.path} is damaged after frame {count} of {self.length}: copy it again.")
+
+    def _ends_at(self, last_ns: int) -> bool:
+        """Whether a file that showed fewer frames than it claims is whole after all.
+
+        A trimmed video keeps frames that it never shows, and some containers work out their count from their duration.
+        """
+        with self._opened(cv2.CAP_PROP_FORMAT, -1) as packets:  # They are not decoded.
+            stamps_ns = [_stamp_ns(packets) for _ in islice(iter(packets.grab, False), MAX_FRAMES)]
+        all_there = len(stamps_ns) >= self.length - self.fps or last_ns >= (self.length / self.fps - 1) * SECOND
+        return all_there and last_ns >= max(stamps_ns, default=0) - SECOND
+
+
+def open_writer(path: Path, fps: float, size: Size) -> cv2.VideoWriter:
+    """MPEG-4, which every build of OpenCV has. It may fail to open, and it never reports a failed write."""
+    codec = cv2.VideoWriter.fourcc(*("FMP4" if path.suffix.lower() == ".avi" else "mp4v"))
+    return cv2.VideoWriter(_name_for_ffmpeg(path), cv2.CAP_FFMPEG, codec, fps, size)
+
+
+def _name_for_ffmpeg(path: Path) -> str:
+    try:
+        return os.fsencode(path.resolve()).decode()  # Absolute, so that FFmpeg cannot take it for an address.
+    except UnicodeDecodeError:  # OpenCV would crash on it.
+        raise InputError(f"The path {str(path.resolve())!a} is not UTF-8: rename it.") from None
+
+
+def _stamp_ns(capture: cv2.VideoCapture) -> int:
+    return round(capture.get(cv2.CAP_PROP_POS_MSEC) * 1_000_000)

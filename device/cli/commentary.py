@@ -1,13 +1,15 @@
 """Following a game as it is refereed: each ruling goes to the log first, and then to the terminal."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
 from rich.text import Text
 
 from device.cli.terminal import err, out, print_json
 from device.core.errors import InputError
+from device.core.events import Event
 from device.core.rulings import Amended, Outcome, Result, RoundBegan, Ruling, Verdict
+from device.games.setup import Setup
 from device.pipeline.pipeline import Input, Pipeline
 from device.records.json_lines import json_line, unfinished
 from device.records.log_writer import STALLED, LogWriter, open_writer
@@ -24,8 +26,15 @@ STYLES = {
 }
 
 
-def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | None, as_json: bool) -> list[Ruling]:
-    """With no `source`, nothing is logged."""
+def follow(
+    game: Pipeline,
+    inputs: Iterable[Input],
+    deck: str,
+    source: Source | None,
+    as_json: bool,
+    listener: Callable[[list[Event | Ruling]], None] | None = None,
+) -> list[Ruling]:
+    """With no `source`, nothing is logged. The `listener` is given the log's lines either way."""
     setup = game.referee.setup
     rulings: list[Ruling] = []
     account = RulingText(setup)
@@ -34,11 +43,12 @@ def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | 
         record = log.begin(setup, deck, source) if log and source else None
         _check_saved(log)
         if not as_json:
-            names = listed(player.name for player in setup.players)
-            out.print(f"{names} have {game.referee.ledger.draw_cards[0]} cards each. Their counts follow each verdict.")
+            out.print(f"{_deal(setup, game.referee.draw_cards)}. Their counts follow each verdict.")
         for lines in game.feed(inputs):
             if log and record:
                 log.append(record, lines)
+            if listener:
+                listener(lines)
             new = [line for line in lines if isinstance(line, Ruling)]
             for ruling in new:
                 announce(account, ruling, as_json)
@@ -47,7 +57,7 @@ def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | 
             rulings += new
         _check_saved(log)
     if game.referee.result is None:
-        draw_cards = game.referee.ledger.draw_cards
+        draw_cards = game.referee.draw_cards
         if as_json:
             print_json(unfinished(draw_cards))
         else:
@@ -60,6 +70,11 @@ def follow(game: Pipeline, inputs: Iterable[Input], deck: str, source: Source | 
 def _check_saved(log: LogWriter | None) -> None:
     if log and not log.flush():
         raise InputError(f"The game cannot be logged. {log.fault or STALLED}")
+
+
+def _deal(setup: Setup, draw_cards: tuple[int, ...]) -> str:
+    counts = f"{draw_cards[0]} cards each" if len(set(draw_cards)) == 1 else f"{listed(draw_cards)} cards"
+    return f"{listed(player.name for player in setup.players)} have {counts}"
 
 
 def announce(account: RulingText, ruling: Ruling, as_json: bool) -> None:

@@ -7,7 +7,6 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import asdict
 from itertools import chain, count
 from pathlib import Path
 from queue import SimpleQueue
@@ -15,14 +14,15 @@ from queue import SimpleQueue
 import cv2
 
 from device.core.errors import InputError
-from device.core.setup import Setup
 from device.core.time import MS
+from device.games.catalog import GAMES
+from device.games.setup import MIDDLE, Setup
 from device.io.debounce import Edge
 from device.pipeline.pipeline import Frame
 from device.records.recording import FORMAT, UNFINISHED
 from device.settings.userfiles import MAX_CSV_BYTES, MAX_CSV_LINES, in_any_case, toml_value
 from models.geometry import Picture
-from vision.video import MAX_FRAMES, MAX_SIDE, MIN_SIDE
+from vision.video import MAX_FRAMES, MAX_SIDE, MIN_SIDE, open_writer
 
 VIDEO = "table.avi"  # Unlike an MP4, it can be read even if it was never finished.
 FILES = ("recording.toml", "buttons.csv", "frames.csv", VIDEO, UNFINISHED)
@@ -52,11 +52,12 @@ def check_folder(folder: Path) -> None:
 
 
 class Recorder:
-    """Records one game. Times count from its start, and nothing here raises: look at `problem`."""
+    """Records one game. Times count from its start, and nothing here raises: ask for `new_problem`."""
 
     def __init__(self, folder: Path, setup: Setup, homes: Sequence[tuple[float, float]], fps: int, deck: str) -> None:
         self.folder = folder
         self.problem: str | None = None
+        self._reported: str | None = None
         self._seats, self._fps, self._last_ns = setup.seats, fps, -(2**62)
         self._queue: SimpleQueue[Frame | Edge | None] = SimpleQueue()
         self._places = threading.Semaphore(WAITING_FRAMES)  # Only frames need one, so no edge is ever dropped.
@@ -67,6 +68,12 @@ class Recorder:
             self._stop(error)
         else:
             self._thread.start()
+
+    def new_problem(self) -> str | None:
+        """Why the recording has stopped, the first time that it is asked after that."""
+        problem = self.problem  # The writing thread may set it at any time.
+        reported, self._reported = self._reported, problem
+        return None if problem == reported else problem
 
     def frame(self, at_ns: int, picture: Picture) -> None:
         """The picture is not copied, so do not draw on it afterwards."""
@@ -135,7 +142,7 @@ class _Film:
     def __init__(self, path: Path, files: ExitStack, fps: int) -> None:
         self._path, self._fps, self._frames, self._size = path, fps, 0, (0, 0)
         self._writer = cv2.VideoWriter()
-        files.callback(self._writer.release)
+        files.callback(lambda: self._writer.release())
 
     def add(self, picture: Picture) -> None:
         _check_room(self._path.parent)
@@ -152,8 +159,8 @@ class _Film:
         if not all(MIN_SIDE <= side <= MAX_SIDE for side in (width, height)):
             raise _StoppedError(f"frames must be {MIN_SIDE} to {MAX_SIDE} pixels a side")
         self._size = width, height
-        codec = cv2.VideoWriter.fourcc(*"FMP4")  # MPEG-4, which every build of OpenCV has.
-        if not self._writer.open(str(self._path.resolve()), cv2.CAP_FFMPEG, codec, self._fps, self._size):
+        self._writer = open_writer(self._path, self._fps, self._size)
+        if not self._writer.isOpened():
             raise _StoppedError("OpenCV cannot write the video")
 
 
@@ -177,20 +184,23 @@ def _why(error: Exception) -> str:
 
 
 def _sheet(setup: Setup, homes: Sequence[tuple[float, float]], deck: str) -> str:
-    """Every rule is written out, so that a later change of defaults does not change this game."""
+    """Every rule that the game obeys is written out, so that a later change of defaults does not change this game."""
 
     def keys(**values: object) -> list[str]:
         return [f"{key} = {toml_value(value)}" for key, value in values.items() if value is not None]
 
     inside = [[min(max(float(part), 0), 1) for part in home] for home in homes]  # A pile can creep over the edge.
-    spots = [keys(seat=seat, x=x, y=y) for seat, (x, y) in zip(setup.spot_seats, inside, strict=True)]
+    spots = [
+        keys(seat=None if seat == MIDDLE else seat, x=x, y=y)
+        for seat, (x, y) in zip(setup.spot_seats, inside, strict=True)
+    ]
     lines = [
-        *keys(format=FORMAT, game="go-bananas", video=VIDEO, deck=deck, cards=setup.cards),
+        *keys(format=FORMAT, game=setup.game, video=VIDEO, deck=deck, cards=setup.cards),
         *keys(players=[player.name for player in setup.players]),
         "spots = [",
         *(f"    {{ {', '.join(spot)} }}," for spot in spots),
         "]\n\n[rules]",
-        *keys(**asdict(setup.rules)),
+        *keys(**{rule: getattr(setup.rules, rule) for rule in GAMES[setup.game].house_rules}),
         *keys(head_start_ms=[player.head_start_ms for player in setup.players]),
         *keys(no_callout_seats=[seat for seat in setup.seats if not setup.player(seat).needs_callout]),
     ]

@@ -3,17 +3,20 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from itertools import count, islice
+from dataclasses import fields
+from itertools import islice
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, create_model, field_validator
 
 from device.core.errors import InputError
 from device.core.events import Button
-from device.core.setup import HouseRules, Player, Setup
 from device.core.time import MS, SECOND
-from device.games.catalog import GAMES
+from device.games.catalog import GAMES, game_named
+from device.games.game import Game
+from device.games.house_rules import HouseRules
+from device.games.setup import MIDDLE, Player, Setup
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.settings.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
@@ -33,30 +36,29 @@ class _Strict(BaseModel):
 
 
 class _Spot(_Strict):
-    seat: int
+    seat: int = MIDDLE
     x: float = Field(ge=0, le=1)
     y: float = Field(ge=0, le=1)
 
 
-class _Rules(_Strict):
-    tie_window_ms: int = HouseRules.tie_window_ms
-    callout_window_ms: int = HouseRules.callout_window_ms
-    time_limit_s: int | None = HouseRules.time_limit_s
-    cool_off: bool = HouseRules.cool_off
-    gator_takes_all: bool = HouseRules.gator_takes_all
+class _PlayerRules(_Strict):
     head_start_ms: list[int] | None = None
     no_callout_seats: list[int] = []
 
 
+_HOUSE_RULES: dict[str, Any] = {rule.name: (rule.type, rule.default) for rule in fields(HouseRules)}
+_Rules = create_model("_Rules", __base__=_PlayerRules, **_HOUSE_RULES)
+
+
 class _Sheet(_Strict):
     format: int = Field(ge=1)
-    game: Literal["go-bananas"]
+    game: str
     video: str = Field(min_length=1)
     deck: str | None = Field(default=None, min_length=1)
     cards: int | None = None
     players: list[str]
     spots: list[_Spot]
-    rules: _Rules = _Rules()
+    rules: _Rules = _Rules()  # type: ignore[valid-type]
 
     @field_validator("format")
     @classmethod
@@ -65,10 +67,12 @@ class _Sheet(_Strict):
             raise ValueError(f"this Slapref reads format {FORMAT}, and needs upgrading for format {number}")
         return number
 
-    @field_validator("game", mode="before")
+    @field_validator("game")
     @classmethod
-    def _in_any_spelling(cls, name: object) -> object:
-        return "-".join(name.casefold().replace("!", "").split()) if isinstance(name, str) else name
+    def _played_with_cards(cls, name: str) -> str:
+        if not (game := game_named(name)).kinds:
+            raise ValueError(f"{game.name} is played without a camera, so it has no recordings")
+        return game.name
 
     @field_validator("spots")
     @classmethod
@@ -78,7 +82,7 @@ class _Sheet(_Strict):
         return spots
 
     def setup(self, deck_cards: int) -> Setup:
-        rules = self.rules.model_dump()
+        rules = dict(self.rules)
         head_starts, no_callout = rules.pop("head_start_ms") or [0] * len(self.players), rules.pop("no_callout_seats")
         if len(head_starts) != len(self.players):
             raise ValueError("head_start_ms needs one figure for each player")
@@ -99,9 +103,10 @@ def _sheet(folder: Path) -> tuple[Path, _Sheet]:
     return path, read_toml(path, _Sheet)
 
 
-def deck_of(folder: Path) -> str | None:
-    """The deck that a recording names, for those who must load it before they can open the `Recording`."""
-    return _sheet(folder)[1].deck
+def game_and_deck(folder: Path) -> tuple[Game, str | None]:
+    """What a recording names, for those who must load the deck before they can open the `Recording`."""
+    sheet = _sheet(folder)[1]
+    return GAMES[sheet.game], sheet.deck
 
 
 class Recording:
@@ -127,14 +132,20 @@ class Recording:
                 "or give each frame's time_ns on the same clock in frames.csv."
             )
 
+    def frames(self) -> Iterator[Frame]:
+        """At the times in frames.csv or, without it, those at which the video plays them."""
+        timed = self.video.timed_frames()
+        if self._times_ns:
+            timed = ((at_ns, picture) for (_, picture), at_ns in zip(timed, self._times_ns, strict=False))
+        return (Frame(at_ns, picture) for at_ns, picture in timed)
+
     def inputs(self) -> Iterator[Input]:
         edges = deque(self.edges)
-        times_ns = self._times_ns or (round(n * SECOND / self.video.fps) for n in count())
-        for picture, at_ns in zip(self.video.frames(), times_ns, strict=False):
-            while edges and edges[0].at_ns <= at_ns:
+        for frame in self.frames():
+            while edges and edges[0].at_ns <= frame.at_ns:
                 yield edges.popleft()
-            yield EdgesReported(at_ns)
-            yield Frame(at_ns, picture)
+            yield EdgesReported(frame.at_ns)
+            yield frame
 
 
 def _frame_times(path: Path, video: Video, cut_off: bool) -> list[int]:

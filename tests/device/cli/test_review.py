@@ -1,6 +1,8 @@
+import cv2
 import pytest
 
-from device.core.events import Button, Press
+from device.cli.captions import captions
+from device.core.events import Button, Press, Shown
 from device.core.rulings import Ruling
 from device.core.time import SECOND
 from device.pipeline.pipeline import Frame, Pipeline
@@ -9,6 +11,7 @@ from device.records.recording import Recording
 from device.records.store import open_log
 from device.settings.home import log_file
 from tests.device.records.games import played, verdicts
+from vision.video import Video
 
 UNFINISHED = {"type": "result", "winners": [], "draw_cards": [10, 10, 10], "ending": None}
 
@@ -121,4 +124,54 @@ def test_a_missing_recording_or_deck_gets_one_line(slapref, blank_recording):
 
 def test_a_file_where_the_data_folder_should_be_gets_one_line(slapref, blank_recording, home):
     home.touch()
-    assert f"{home} cannot be used" in slapref("review", blank_recording, "--log").complaint
+    complaint = slapref("review", blank_recording, "--log").complaint
+    assert str(home) in complaint
+    assert "cannot be used" in complaint
+
+
+def test_annotate_writes_a_video_as_long_as_the_recording_and_changes_no_ruling(slapref, blank_recording, tmp_path):
+    times_ms = [0, 40, 80, 120, 160, 200, 240, 400, 440, 480]
+    (blank_recording / "frames.csv").write_text("time_ns\n" + "\n".join(f"{ms}000000" for ms in times_ms))
+    sheet = blank_recording / "recording.toml"
+    sheet.write_text(sheet.read_text().replace('"Ada", "Ben"', '"Zoë", "王"'), encoding="utf-8")
+    done = slapref("review", blank_recording, "--json", "--annotate", tmp_path / "new" / "seen.MP4")
+    assert (done.status, done.lines) == (0, [UNFINISHED])
+    (path,) = (tmp_path / "new").iterdir()
+    frames = list(Video(path).frames())
+    assert (path.name, Video(path).fps, len(frames)) == ("seen.MP4", 25, 13)
+    lamps = [cv2.inRange(frame[80:108, -100:], (0, 200, 220), (60, 255, 255)).any() for frame in frames]
+    assert lamps == [False] * 3 + [True] * 10  # The second player slaps at 100 ms.
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("table.mp4", "own video"), ("seen.txt", "ending in .mp4"), ("buttons.csv/seen.mp4", "cannot be written")],
+)
+def test_a_bad_place_for_the_annotated_video_is_refused_before_any_reviewing(slapref, blank_recording, name, cause):
+    before = {path: path.read_bytes() for path in blank_recording.iterdir()}
+    done = slapref("review", blank_recording, "--annotate", blank_recording / name)
+    assert cause in done.complaint
+    assert (done.out, {path: path.read_bytes() for path in blank_recording.iterdir()}) == ("", before)
+
+
+def test_an_annotated_video_that_does_not_fit_leaves_the_old_one(slapref, blank_recording, tmp_path, monkeypatch):
+    class FullDisk:
+        write = release = staticmethod(lambda *_: None)  # OpenCV does not report it.
+
+    monkeypatch.setattr("device.cli.annotated_video.open_writer", lambda *_: FullDisk)
+    (tmp_path / "seen.mp4").write_text("old")
+    assert "make room" in slapref("review", blank_recording, "--annotate", tmp_path / "seen.mp4").complaint
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["recording", "seen.mp4"]
+    assert (tmp_path / "seen.mp4").read_text() == "old"
+
+
+def test_captions_date_a_card_from_when_it_could_be_read_and_give_each_verdicts_evidence():
+    setup, lines = played()
+    listed = captions(lines, setup)
+    shown = next(line for line in lines if isinstance(line, Shown))
+    assert (shown.since_ns, f"Pile {shown.spot} shows {shown.kind}.") in [(its.at_ns, its.words) for its in listed]
+    win = next(verdict for verdict in verdicts(lines) if verdict.outcome == "win")
+    (caption,) = [its for its in listed if its.words.startswith(f"Verdict {win.number}:")]
+    assert (caption.at_ns, caption.won, caption.draw_cards) == (win.at_ns, win.spots, win.draw_cards)
+    assert f"slapped {win.slaps[0].reaction_ns // 10**6} ms after" in caption.words
+    assert all(f"{win.tops[spot]} on pile {spot}" in caption.words for spot in win.spots)

@@ -15,7 +15,8 @@ from device.io.debounce import Edge
 from device.pipeline.pipeline import Frame
 from device.records import recorder as module
 from device.records.recorder import VIDEO, WAITING_FRAMES, Recorder, check_folder
-from device.records.recording import UNFINISHED, Recording, deck_of
+from device.records.recording import UNFINISHED, Recording, game_and_deck
+from tests.waiting import until
 
 SETUP = Setup((Player("Ada"), Player("Ben"), Player("Cy")), (1, 2, 3), 30)
 HOMES = [(0.2, 0.5), (0.5, 0.5), (0.8, 0.5)]
@@ -60,7 +61,7 @@ def test_what_is_recorded_is_what_is_read(tmp_path):
     recording = Recording(tmp_path, 55)
     assert (recorder.folder, recorder.problem) == (tmp_path, None)
     assert (recording.setup, recording.homes) == (SETUP, HOMES)
-    assert recording.deck == deck_of(tmp_path) == "Gran's deck"
+    assert recording.deck == game_and_deck(tmp_path)[1] == "Gran's deck"
     assert saved(tmp_path, Edge) == EDGES
     assert times(tmp_path) == TIMES_NS
     assert [frame.picture.mean() for frame in saved(tmp_path, Frame)] == pytest.approx([40, 80, 120, 160], abs=5)
@@ -112,6 +113,17 @@ def test_a_filling_disk_ends_the_recording_and_leaves_it_readable(tmp_path, monk
     free_space(monkeypatch, 10**9, 10**9, 10**6)
     assert "under 200 MB free" in record(tmp_path).problem
     assert times(tmp_path) == TIMES_NS[:2]
+
+
+def test_a_full_disk_is_reported_during_the_game_and_only_once(tmp_path, monkeypatch):
+    free_space(monkeypatch, 10**6)
+    recorder = Recorder(tmp_path, SETUP, HOMES, 30, "slapref")
+    assert recorder.new_problem() is None
+    recorder.frame(0, np.zeros((64, 96, 3), np.uint8))
+    until(lambda: recorder.problem)
+    assert "under 200 MB free" in recorder.new_problem()
+    recorder.close()
+    assert recorder.new_problem() is None
 
 
 @pytest.mark.parametrize(("limit", "value", "words"), [("MAX_FRAMES", 2, "frames"), ("MAX_CSV_BYTES", 50, "presses")])
