@@ -1,66 +1,97 @@
-"""Checking an outline against the straight edges that are really in the picture.
+"""Measuring an outline against the straight edges that are really in the picture, and proposing better outlines.
 
-The squarer has learnt that cards have borders and that edges can vanish, so it sometimes draws one where there is none.
-In play the taught art catches that. A card that is being taught has no such check.
+The squarer has learnt that cards have borders and that edges can vanish, so it sometimes draws a border where there is
+none, or stops at the printed art. In play the taught art catches that. A card that is being taught has no such check.
 """
 
+from dataclasses import dataclass
+from itertools import product
+
+import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, box, cut_out, mapping, moved
+from models.geometry import Array, Picture, Quad, box, cut_out, mapping, moved, polygon_mask, upright
 
-# Each side is looked at as the top of a card this many pixels square.
-SIDE, OUTSIDE, INSIDE = 120, 6, 24
-VIEW, CARD = (SIDE, OUTSIDE + INSIDE), box(SIDE / 2, OUTSIDE + SIDE / 2, SIDE, SIDE)
-BEYOND = box(SIDE / 2, OUTSIDE - SIDE / 5, SIDE, 2 * SIDE / 5)
-STRETCHES = np.arange(10, 110).reshape(10, 10)  # Clear of the rounded corners.
-SLOPES = np.linspace(-0.09, 0.09, 13)
-NEAR = 2
-NOISE = 0.15  # Grey levels. No edge counts as perfectly steady.
-FAINTEST, PLAIN = 3.5, 8  # Standard errors by which a line's step differs from none.
-
-
-def has_edges(picture: Picture, quad: Quad) -> bool:
-    """One side may be lost in glare or under a finger, unless the card plainly runs on past it."""
-    lost = [side for side, strengths in enumerate(_strengths(picture, quad)) if not _is_on_edge(strengths)]
-    if len(lost) != 1:
-        return not lost
-    beyond = moved(BEYOND, mapping(CARD, np.roll(quad, -lost[0], 0)))
-    return not all(map(_is_on_edge, _strengths(picture, beyond)[1::2]))
+SIDE = 120  # Each side is looked at as the top of a card this many pixels square.
+STRETCHES, STRETCH = 13, 8  # It is judged in short stretches, which stop clear of the rounded corners.
+BESIDE = 6  # Rows on each side of a line that it is compared with.
+NOISE = 0.35  # Grey levels. A smaller step is no edge, however plain its surroundings.
+REACH = 26  # Rows in and out that are searched for a better line.
+SEARCH_SLOPES, CHECK_SLOPES = np.linspace(-0.16, 0.16, 21), np.array([-0.016, 0, 0.016])
+LINES_PER_SIDE, PROPOSALS = 3, 5
+LEVELS = 16  # Of each colour, in the table's histogram.
 
 
-def trimmed(picture: Picture, quad: Quad) -> Quad:
-    """With each side that is on no edge brought in to a plain one, if that leaves all four on edges."""
-    sides = _strengths(picture, quad)
-    if all(map(_is_on_edge, sides)):
-        return quad
-    lines = []
-    for side, strengths in enumerate(sides):
-        ends = CARD[:2].copy()
-        if not _is_on_edge(strengths):
-            if not (plain := np.flatnonzero(strengths.max(0)[OUTSIDE:] >= PLAIN) + OUTSIDE).size:
-                return quad
-            outermost = strengths[:, plain[0] : plain[0] + NEAR + 1]
-            slope, row = np.unravel_index(outermost.argmax(), outermost.shape)
-            ends[:, 1] = plain[0] + row + 0.5 + SLOPES[slope] * (ends[:, 0] - SIDE / 2)
-        ends = moved(ends, mapping(CARD, np.roll(quad, -side, 0)))
-        lines.append(np.cross(*np.column_stack([ends, [1, 1]])))
-    corners = np.cross(np.roll(lines, 1, 0), lines)
-    return (corners[:, :2] / corners[:, 2:]).astype(np.float32)
+@dataclass(frozen=True)
+class Sides:
+    """Each is a share of the side's length, for the four sides."""
+
+    on_edge: Array
+    table_outside: Array
+    table_inside: Array
 
 
-def _is_on_edge(strengths: Array) -> bool:
-    return bool(strengths[abs(SLOPES) < 0.04, OUTSIDE - NEAR : OUTSIDE + NEAR].max() >= FAINTEST)
+class Surroundings:
+    """A picture, and the colours of the table round one rough guess at a card in it."""
+
+    def __init__(self, picture: Picture, guess: Quad) -> None:
+        self._picture, self._guess = picture, guess
+        view = cut_out(picture, guess, box(48, 60, 52, 76), (96, 120))
+        ring = ~polygon_mask(box(48, 60, 74, 98), (96, 120))
+        counts = cv2.calcHist([view], [0, 1, 2], ring.view(np.uint8), [LEVELS] * 3, [0, 256] * 3) / ring.sum()
+        self._like_table: Array = counts / (counts + 0.002)
+
+    def sides_of(self, quad: Quad) -> Sides:
+        on_edge, outside, inside = self._lines(quad, 1, CHECK_SLOPES)
+        return Sides(on_edge.max((1, 2)), outside[:, 1, 1], inside[:, 1, 1])
+
+    def proposals(self) -> list[Quad]:
+        """Outlines near the guess whose sides lie on edges, with table outside them and none inside."""
+        on_edge, outside, inside = self._lines(self._guess, REACH, SEARCH_SLOPES)
+        choices = [self._best_lines(side, merit) for side, merit in enumerate(on_edge + 0.3 * (outside - inside))]
+        ranked = []
+        for chosen in product(*choices):
+            merits, slopes, lines = zip(*chosen, strict=True)
+            ranked.append((sum(merits) - 2 * (abs(slopes[0] - slopes[2]) + abs(slopes[1] - slopes[3])), lines))
+        ranked.sort(key=lambda its: -its[0])
+        crossings = [np.cross(np.roll(lines, 1, 0), lines) for _, lines in ranked[:PROPOSALS]]
+        return [upright((corners[:, :2] / corners[:, 2:]).astype(np.float32)) for corners in crossings]
+
+    def _best_lines(self, side: int, merit: Array) -> list[tuple[float, float, Array]]:
+        """The merit, slope and homogeneous coordinates in the picture of each."""
+        merit, lines = merit.copy(), []
+        to_picture = mapping(_card(0), np.roll(self._guess, -side, 0))
+        for _ in range(LINES_PER_SIDE):
+            slope, row = np.unravel_index(merit.argmax(), merit.shape)
+            ends = np.array([(x, row - REACH + SEARCH_SLOPES[slope] * (x - SIDE / 2)) for x in (0, SIDE)])
+            line = np.cross(*np.column_stack([moved(ends, to_picture), [1, 1]]))
+            lines.append((float(merit[slope, row]), float(SEARCH_SLOPES[slope]), line))
+            merit[max(0, slope - 3) : slope + 4, max(0, row - 2) : row + 3] = -np.inf
+        return lines
+
+    def _lines(self, quad: Quad, reach: int, slopes: Array) -> Array:
+        """The three measures of `Sides`, for each side, slope, and row from `reach` outside to `reach` inside."""
+        middles = (np.arange(STRETCHES) - (STRETCHES - 1) / 2) * STRETCH
+        shifts = np.rint(slopes[:, None] * middles).astype(int)
+        margin, clear = reach + shifts.max() + BESIDE + 1, (SIDE - STRETCHES * STRETCH) // 2
+        card, size = _card(margin + 0.5), (SIDE, 2 * margin + 1)
+        views = np.array([cut_out(self._picture, np.roll(quad, -side, 0), card, size) for side in range(4)])
+        views = views[:, :, clear:-clear].reshape(4, -1, STRETCHES, STRETCH, 3)
+        table = self._like_table[tuple(np.moveaxis(views // (256 // LEVELS), -1, 0))].mean(3)
+        steps = np.linalg.norm(np.gradient(views.mean(3, dtype=np.float32), axis=1), axis=-1)
+        # A card's edge has plain paper or plain table on at least one side. A line in the grain of wood has neither.
+        quiet = np.minimum(*_beside(steps, range(2, BESIDE)))
+        peak = np.minimum(1, steps / (np.maximum(np.roll(steps, 1, 1), np.roll(steps, -1, 1)) + 1e-3))
+        on_edge = peak * steps**2 / (steps**2 + (2.5 * quiet + NOISE) ** 2)
+        rows = margin + np.arange(-reach, reach + 1)[:, None] + shifts[:, None]
+        measures: Array = np.array([on_edge, *_beside(table, range(2, 5))])[:, :, rows, np.arange(STRETCHES)].mean(-1)
+        return measures
 
 
-def _strengths(picture: Picture, quad: Quad) -> Array:
-    """For each side, slope and row of the view: how steadily the colour steps there."""
-    views = np.array([cut_out(picture, np.roll(quad, -side, 0), CARD, VIEW) for side in range(4)], np.float32)
-    steps = np.gradient(views, axis=1)[:, :, STRETCHES].mean(3)
-    shifts = np.rint(SLOPES[:, None] * (STRETCHES.mean(1) - SIDE / 2)).astype(int)
-    rows = (np.arange(VIEW[1])[:, None] + shifts[:, None]).clip(0, VIEW[1] - 1)
-    lines = steps[:, rows, np.arange(len(STRETCHES))]  # Side, slope, row, stretch, colour.
-    mean = lines.mean(3, keepdims=True)
-    size = np.linalg.norm(mean, axis=-1)
-    along = (lines * mean).sum(-1) / (size + 1e-6)
-    strength: Array = size[..., 0] / (along.std(-1) / np.sqrt(len(STRETCHES) - 1) + NOISE)
-    return strength
+def _card(top: float) -> Quad:
+    return box(SIDE / 2, top + SIDE / 2, SIDE, SIDE)
+
+
+def _beside(values: Array, distances: range) -> list[Array]:
+    """For each row, the mean of the rows these distances above it, and of those below."""
+    return [np.mean([np.roll(values, way * distance, 1) for distance in distances], 0) for way in (1, -1)]

@@ -1,9 +1,8 @@
 """Seeing a card that someone has been asked to lay down, of any deck and anywhere in view."""
 
-from models.geometry import Picture, Quad, outline
-from vision.edges import trimmed
+from models.geometry import Picture, Quad, area, outline
 from vision.glances import Glance, Patch
-from vision.untaught import find_strangers
+from vision.outlines import find_cards
 
 STILL_NS = 250_000_000
 STILL, NEW = 0.002, 0.05  # Shares of the frame, and of a card, that differ.
@@ -29,7 +28,7 @@ class Stillness:
 
 def cards_laid(frame: Picture, before: Picture | None = None) -> list[Quad]:
     """The whole cards in plain view, or only those that were not there `before`. The largest first."""
-    cards = [trimmed(frame, card) for card in find_strangers(frame, SHORTEST_SHARE * frame.shape[1])]
+    cards = sorted((card[0].corners for card in find_cards(frame, SHORTEST_SHARE * frame.shape[1])), key=area)[::-1]
     if before is None:
         return cards
     then, now = _glance(0, before), _glance(1, frame)

@@ -1,42 +1,91 @@
-"""Finding the one card in a photo that is meant to teach a face."""
+"""Cropping the photos that teach a deck. Each is searched alone, and then checked against the rest."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
-import cv2
-import numpy as np
-
-from models.geometry import Picture, Quad, area, box, cut_out, measure, outline, upright
+from models.geometry import Picture, Quad, area, box, cut_out, measure
 from vision.decks import CARD_LENGTH
-from vision.edges import has_edges, trimmed
-from vision.untaught import find_strangers, stands_out
+from vision.outlines import (
+    ODD_BORDER,
+    ODD_SHAPE,
+    WRONG_SHAPE,
+    DeckLook,
+    Outline,
+    Rivals,
+    best_of,
+    find_cards,
+    outlines_of,
+)
+from vision.tight_crops import has_card_shape, is_all_card, is_printed, without_slivers
 
 PHOTO_SIDE = 1000
 SHORTEST_SHARE = 0.09
-CARD_SHAPES = (1.2, 1.8)  # Length over width.
-CAMERA_SHAPES = (4 / 3, 3 / 2, 16 / 9)
+NO_RIVAL = 5  # Anything with this much less merit than the best card is part of the table.
+HEAD_START = 2.5  # In merit, for whichever of the whole picture and a card inside it seems the likelier.
+
+
+class Doubt(StrEnum):
+    NO_CARD = "no-card"
+    SEVERAL_CARDS = "several-cards"
+    WRONG_SHAPE = "wrong-shape"
+    # A photo with one of these is still learnt.
+    CLUTTER = "clutter"
+    ODD_SHAPE = "odd-shape"
+    ODD_BORDER = "odd-border"
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Search:
+    """What was found in one photo. It is small, so a whole deck's can be held while the photos are not."""
+
+    rivals: Rivals  # For the card that the photo is of. Empty if that is not clear.
+    cards_seen: int
+    whole: Outline | None = None  # The picture's own edges, if they could be a card's.
+
+    @property
+    def is_all_card(self) -> bool:
+        return bool(self.rivals) and self.rivals[0] is self.whole
+
+
+@dataclass(frozen=True)
+class Crop:
     corners: Quad | None  # None if the photo is no use.
-    doubt: str | None = None
+    doubt: Doubt | None = None
 
 
-def find_the_card(picture: Picture) -> Lesson:
-    cards = find_strangers(picture, max(40, SHORTEST_SHARE * max(picture.shape)))
-    if _is_scan(picture, cards):
-        return Lesson(upright(outline(picture)))
-    cards = [trimmed(picture, card) for card in cards]
-    if not (cards := [card for card in cards if has_edges(picture, card)]):
-        return Lesson(None, "shows no whole card, and was left out: photograph it from above, on a contrasting surface")
-    if len(cards) == 1:
-        return Lesson(cards[0])
-    middle = outline(picture).mean(0)
-    nearest, second = sorted(math.dist(card.mean(0), middle) for card in cards)[:2]
-    if area(cards[0]) > 2 * area(cards[1]) and math.dist(cards[0].mean(0), middle) == nearest < second / 2:
-        return Lesson(cards[0], "shows several things like cards: the large one in the middle was used")
-    return Lesson(None, f"shows {len(cards)} cards, and was left out: photograph one at a time")
+def search(picture: Picture) -> Search:
+    """For a photo that is meant to show one card."""
+    edges = without_slivers(picture)
+    cards = find_cards(picture, max(40, SHORTEST_SHARE * max(picture.shape)), [edges] * has_card_shape(picture))
+    cards = [card for card in cards if card[0].merit > cards[0][0].merit - NO_RIVAL]
+    cards.sort(key=lambda card: -area(card[0].corners))
+    inner, merit = (cards[0][0].corners, cards[0][0].merit) if cards else (None, 0)
+    if is_all_card(picture, edges, inner):
+        edge_to_edge = Outline.given(picture, edges, merit + HEAD_START)
+        return Search([edge_to_edge, *(cards[0] if cards else [])], 1, edge_to_edge)
+    possible = has_card_shape(picture) and is_printed(picture, edges)
+    whole = Outline.given(picture, edges, merit - HEAD_START) if possible else None
+    if len(cards) > 1:
+        gaps = [math.dist(card[0].corners.mean(0), edges.mean(0)) for card in cards]
+        if area(cards[0][0].corners) < 2 * area(cards[1][0].corners) or gaps[0] > min(gaps[1:]) / 2:
+            return Search([], len(cards), whole)
+    return Search(cards[0] if cards else [], len(cards), whole)
+
+
+def choose_crops(searches: Sequence[Search], known: Sequence[Picture] = ()) -> list[Crop]:
+    """`known` are the cards that the deck has already."""
+    learnt, found = outlines_of(known), [its for its in searches if its.rivals]
+    look = DeckLook.of([*learnt, *(its.rivals[0] for its in found)])
+    look = DeckLook.of([*learnt, *(best_of(its.rivals, look) for its in found)])
+    mostly_tight = 2 * sum(its.is_all_card for its in found) > len(found)
+    return [_crop(its, look, mostly_tight) for its in searches]
+
+
+def find_the_card(picture: Picture) -> Crop:
+    """With no deck to check it against."""
+    return choose_crops([search(picture)])[0]
 
 
 def cut_card(picture: Picture, corners: Quad) -> Picture:
@@ -45,29 +94,22 @@ def cut_card(picture: Picture, corners: Quad) -> Picture:
     return cut_out(picture, corners, box(size[0] / 2, size[1] / 2, *size), size)
 
 
-def _is_scan(picture: Picture, cards: list[Quad]) -> bool:
-    """Whether the whole picture is the card. If so, anything found in it is only its printed panel, or its art."""
-    short, long = sorted(picture.shape[:2])
-    if not CARD_SHAPES[0] <= long / short <= CARD_SHAPES[1]:
-        return False
-    small = cv2.resize(picture, (100, 100), interpolation=cv2.INTER_AREA).astype(np.float32)
-    rim = np.concatenate([small[1, 10:90], small[-2, 10:90], small[10:90, 1], small[10:90, -2]])
-    paper = np.median(rim, axis=0)
-    even_rim = np.percentile(np.abs(rim - paper).max(1), 85) < 12
-    white_rim = even_rim and paper.min() > 205
-    from_camera = any(abs(long / short - shape) < 0.004 for shape in CAMERA_SHAPES)
-    if not cards:
-        printed = stands_out(small.astype(np.uint8), box(50, 50, 72, 72))
-        return bool(printed and (white_rim or not from_camera))
-    share = area(cards[0]) / (short * long)
-    if share > 0.93 or not white_rim:
-        return bool(share > 0.93)
-    # So it is a scan with a white border, or a card on a white table. Print on a scan goes nearly to every edge, or
-    # is square to the edges and dead centre, as no card laid by hand is.
-    *_, wide, tall = cv2.boundingRect((np.abs(small - paper).max(2) > 40).astype(np.uint8))
-    askew = area(cards[0]) < 0.93 * np.prod(np.ptp(cards[0], axis=0))
-    centred = math.dist(cards[0].mean(0), outline(picture).mean(0)) < 0.015 * long
-    filled = min(wide, tall) > 84 and not (askew and 0.3 < share < 0.7)
-    return bool(
-        filled or (centred and not askew and share > 0.45) or (share < 0.3 and not from_camera and paper.min() > 235)
-    )
+def oddity(card: Outline, look: DeckLook | None) -> Doubt | None:
+    if look is None:
+        return None
+    if look.shape_gap(card) > ODD_SHAPE:
+        return Doubt.WRONG_SHAPE if look.shape_gap(card) > WRONG_SHAPE else Doubt.ODD_SHAPE
+    return Doubt.ODD_BORDER if look.border_gap(card) > ODD_BORDER else None
+
+
+def _crop(found: Search, look: DeckLook | None, mostly_tight: bool) -> Crop:
+    rivals = found.rivals
+    if mostly_tight and look and found.whole and look.shape_gap(found.whole) < 0.03:
+        rivals = [*rivals, found.whole]
+    if not rivals:
+        return Crop(None, Doubt.SEVERAL_CARDS if found.cards_seen else Doubt.NO_CARD)
+    best = best_of(rivals, look)
+    doubt = oddity(best, look)
+    if doubt is Doubt.WRONG_SHAPE:
+        return Crop(None, doubt)
+    return Crop(best.corners, doubt or (Doubt.CLUTTER if found.cards_seen > 1 and best is not found.whole else None))

@@ -20,12 +20,22 @@ from vision import teaching
 from vision.decks import MANIFEST, Deck
 from vision.namer import Namer
 from vision.photos import SUFFIXES, open_photo
+from vision.teaching import Doubt
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
 MAX_ENTRIES = 10_000  # In one folder, photos or not.
 TOO_MANY = f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS:,} photos: give it fewer."
 OWN_DECK_PLUS = f"{OWN_DECK}-plus"
 CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
+
+DOUBTS = {
+    Doubt.NO_CARD: "shows no whole card, and was left out: photograph it from above, on a contrasting surface",
+    Doubt.SEVERAL_CARDS: "shows {cards} cards, and was left out: photograph one at a time",
+    Doubt.WRONG_SHAPE: "shows nothing shaped like the other cards, and was left out: photograph it from above",
+    Doubt.CLUTTER: "shows several things like cards: the large one in the middle was used",
+    Doubt.ODD_SHAPE: "has a different shape from the other cards: check how it was cropped",
+    Doubt.ODD_BORDER: "has a different border from the other cards: check how it was cropped",
+}
 
 Photos = list[tuple[str, Path]]
 
@@ -56,13 +66,14 @@ def teach_into(
     _check_room(deck, [face for face, _ in photos])
     if not photos and not (sheet.faces and spelt):
         raise InputError(f"{source} has no JPEG or PNG photos in subfolders: make one for each face, such as red-1.")
-    for face, path in track(photos):
-        photo = open_photo(path, teaching.PHOTO_SIDE)
-        lesson = teaching.find_the_card(photo.picture)
-        if lesson.doubt:
-            taught.warnings.append(f"{path} {lesson.doubt}.")
-        if lesson.corners is not None:
-            deck.add(face, path, lesson.corners * photo.scale, teaching.cut_card(photo.picture, lesson.corners))
+    searches = [teaching.search(open_photo(path, teaching.PHOTO_SIDE).picture) for _, path in track(photos)]
+    known = [card for cards in deck.pictures().values() for card in cards]
+    for (face, path), found, crop in zip(photos, searches, teaching.choose_crops(searches, known), strict=True):
+        if crop.doubt:
+            taught.warnings.append(f"{path} {DOUBTS[crop.doubt].format(cards=found.cards_seen)}.")
+        if crop.corners is not None:
+            photo = open_photo(path, teaching.PHOTO_SIDE)
+            deck.add(face, path, crop.corners * photo.scale, teaching.cut_card(photo.picture, crop.corners))
             taught.photos += 1
     if photos and not taught.photos:
         raise InputError(f"No photo in {source} shows exactly one whole card: photograph each alone, from above.")

@@ -31,19 +31,28 @@ class InventedDeck:
         self.faces, self.back = [as_card(deck.face(its)) for its in traits], as_card(deck.back())
         self.retakes = 0
         taught = list(zip(self.names, self.faces, strict=True))[untaught:] + [("back", self.back)] * teach_back
-        self.pictures = {name: [self._teach(face)] for name, face in taught}
+        cards = self._teach([face for _, face in taught])
+        self.pictures = {name: [card] for (name, _), card in zip(taught, cards, strict=True)}
         self.reader = Reader(self.pictures)
 
-    def _teach(self, face):
-        """A photo that teaching refuses is taken again, as its warning asks."""
+    def _teach(self, faces):
+        """A photo that teaching refuses is taken again, as its warning asks. One that it only doubts is kept."""
+        cards = {}
         for _ in range(20):
-            scene = Scene(self.rng, any_table(self.rng, (320, 320)), self.rng.uniform(150, 200), 0.1)
-            scene.lay([face], 0, self.rng.gauss(160, 10), self.rng.gauss(160, 10), self.rng.uniform(0, 7))
-            photo = lit(self.rng, scene, set())
-            if (corners := teaching.find_the_card(photo).corners) is not None:
-                return teaching.cut_card(photo, corners)
-            self.retakes += 1
-        raise RuntimeError("this face cannot be taught")
+            photos = {n: self._photograph(face) for n, face in enumerate(faces) if n not in cards}
+            crops = teaching.choose_crops([teaching.search(photo) for photo in photos.values()], [*cards.values()])
+            for (n, photo), crop in zip(photos.items(), crops, strict=True):
+                if crop.corners is not None:
+                    cards[n] = teaching.cut_card(photo, crop.corners)
+            if len(cards) == len(faces):
+                return [cards[n] for n in range(len(faces))]
+            self.retakes += len(faces) - len(cards)
+        raise RuntimeError("a face cannot be taught")
+
+    def _photograph(self, face):
+        scene = Scene(self.rng, any_table(self.rng, (320, 320)), self.rng.uniform(150, 200), 0.1)
+        scene.lay([face], 0, self.rng.gauss(160, 10), self.rng.gauss(160, 10), self.rng.uniform(0, 7))
+        return lit(self.rng, scene, set())
 
     def table(self):
         """An empty scene, its middle, and the conditions that it is to be seen in."""

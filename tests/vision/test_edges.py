@@ -1,10 +1,9 @@
-import numpy as np
 import pytest
 
 from models.geometry import box, corner_gap, measure
 from models.scenes import tables
 from tests.snapshots import lay, table
-from vision.edges import has_edges, trimmed
+from vision.edges import Surroundings
 
 
 @pytest.fixture(params=[tables.pale, tables.cloth])
@@ -13,19 +12,20 @@ def lying(request):
     return picture, lay(picture, "red-2", 240, 180, 0.7, 200)
 
 
-def test_a_true_outline_is_left_alone(lying):
-    assert has_edges(*lying)
-    assert np.array_equal(trimmed(*lying), lying[1])
+def test_a_true_outline_is_on_edges_with_table_outside(lying):
+    sides = Surroundings(*lying).sides_of(lying[1])
+    assert sides.on_edge.min() > 0.8
+    assert sides.table_outside.min() > 0.5
 
 
-def test_a_border_that_is_not_there_is_trimmed_off(lying):
+@pytest.mark.parametrize("extra", [30, -24], ids=["too large", "too small"])
+def test_the_true_outline_is_proposed_for_a_wrong_one(lying, extra):
     picture, corners = lying
     width, length, angle = measure(corners)
-    too_big = box(242, 179, width + 30, length + 34, angle + 0.02)
-    assert not has_edges(picture, too_big)
-    assert corner_gap(trimmed(picture, too_big), corners) < 0.025
+    wrong = box(242, 179, width + extra, length + extra, angle + 0.05)
+    assert min(corner_gap(its, corners) for its in Surroundings(picture, wrong).proposals()) < 0.01
 
 
-def test_an_outline_on_bare_table_cannot_be_mended(lying):
+def test_an_outline_on_bare_table_is_on_no_edge(lying):
     nothing = box(60, 60, 50, 75)
-    assert not has_edges(lying[0], trimmed(lying[0], nothing))
+    assert Surroundings(lying[0], nothing).sides_of(nothing).on_edge.max() < 0.5

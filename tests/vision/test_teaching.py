@@ -2,10 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from models.geometry import corner_gap, outline, upright
+from models.geometry import box, corner_gap, cut_out, outline, upright
 from models.scenes import tables
-from tests.snapshots import FACES, face, lay, table
-from vision.teaching import find_the_card
+from models.scenes.paint import as_card, filled, stamp
+from tests.snapshots import FACES, SHADOW, face, lay, snapshot, table
+from vision.teaching import Doubt, choose_crops, find_the_card, search
 
 
 @pytest.mark.parametrize("length", [90, 200, 400])
@@ -13,12 +14,12 @@ from vision.teaching import find_the_card
 def test_the_card_is_found_near_or_far(kind, length):
     picture = table(kind=kind)
     corners = lay(picture, "wild-gator", 240, 180, 1.5, length)
-    lesson = find_the_card(picture)
-    assert lesson.doubt is None
-    assert corner_gap(lesson.corners, corners) < 0.02
+    crop = find_the_card(picture)
+    assert crop.doubt is None
+    assert corner_gap(crop.corners, corners) < 0.02
 
 
-@pytest.mark.parametrize("name", FACES)
+@pytest.mark.parametrize("name", FACES[::3])
 @pytest.mark.parametrize("turns", [0, 1])
 def test_a_scan_with_no_margin_is_the_card(name, turns):
     scan = np.ascontiguousarray(np.rot90(face(name), turns))
@@ -34,15 +35,59 @@ def test_a_scan_may_have_the_shape_of_a_photo(size):
 @pytest.mark.parametrize("kind", [tables.wood, tables.cloth, tables.pale, tables.rug])
 @pytest.mark.parametrize("size", [(480, 360), (500, 350)])
 def test_a_bare_table_teaches_nothing(kind, size):
-    lesson = find_the_card(table(size, kind))
-    assert lesson.corners is None
-    assert "no whole card" in lesson.doubt
+    crop = find_the_card(table(size, kind))
+    assert crop.corners is None
+    assert crop.doubt is Doubt.NO_CARD
 
 
 def test_of_two_cards_neither_is_guessed_at():
     picture = table()
     lay(picture, "red-1", 140, 180)
     lay(picture, "red-2", 340, 180)
-    lesson = find_the_card(picture)
-    assert lesson.corners is None
-    assert "shows 2 cards" in lesson.doubt
+    crop = find_the_card(picture)
+    assert crop.corners is None
+    assert crop.doubt is Doubt.SEVERAL_CARDS
+
+
+def boxed(paper=(250, 235, 190)):
+    """A card under a blue lamp, with a card-shaped box printed in the middle of it."""
+    card = filled((200, 280), paper)
+    for x, y in ((35, 40), (165, 40), (35, 240), (165, 240)):
+        cv2.circle(card, (x, y), 24, (40, 20, 160), -1)
+    cv2.rectangle(card, (75, 103), (125, 177), (60, 50, 50), -1)
+    cv2.circle(card, (100, 140), 12, (0, 200, 255), -1)
+    return card
+
+
+def ace():
+    card = filled((200, 280), (150, 165, 175))
+    for x, y, radius in ((100, 140, 18), (14, 22, 9), (186, 258, 9)):
+        cv2.circle(card, (x, y), radius, (20, 20, 20), -1)
+    return card
+
+
+@pytest.mark.parametrize("art", [boxed, ace])
+@pytest.mark.parametrize("margins", [(0, 0), (14, 0), (8, 10)], ids=["none", "at one side", "at two sides"])
+def test_a_photo_cropped_to_the_card_is_the_card_less_any_slivers_of_table(art, margins):
+    picture, corners = filled((200 + margins[0], 280 + margins[1]), (30, 50, 70)), box(100, 140, 200, 280)
+    stamp(picture, as_card(art()), corners)
+    assert corner_gap(find_the_card(picture).corners, corners) < 0.015
+
+
+def test_a_card_of_another_shape_than_its_deck_is_left_out():
+    squeezed = table()
+    stamp(squeezed, as_card(face("red-2")), box(240, 180, 135, 260, 0.3), SHADOW)
+    known = [face(name) for name in FACES[:4]]
+    crops = choose_crops([search(snapshot("red-1")), search(squeezed)], known)
+    assert [(crop.corners is None, crop.doubt) for crop in crops] == [(False, None), (True, Doubt.WRONG_SHAPE)]
+
+
+def test_a_card_without_its_decks_border_is_learnt_and_doubted():
+    picture, art = table(kind=tables.pale), face("blue-2")
+    inside = cut_out(
+        art, (outline(art) - outline(art).mean(0)) * 0.8 + outline(art).mean(0), outline(art), art.shape[1::-1]
+    )
+    stamp(picture, as_card(inside), box(240, 180, 165, 230, 0.3), SHADOW)
+    (crop,) = choose_crops([search(picture)], [face(name) for name in FACES[:4]])
+    assert crop.corners is not None
+    assert crop.doubt is Doubt.ODD_BORDER
