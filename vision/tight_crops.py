@@ -82,7 +82,7 @@ def is_all_card(picture: Picture, edges: Quad, inner: Quad | None) -> bool:
     print_all_round = min(wide, tall) > 78 and (ink & ~_ring(quad, 1.1, 0)).mean() > 0.01
     if square and (centred or share > 0.6):
         return share > 0.45 or print_all_round or not uncropped
-    return not uncropped and share < 0.3 and (print_all_round or paper.min() > 235)
+    return not uncropped and ((square and print_all_round) or (share < 0.3 and (print_all_round or paper.min() > 235)))
 
 
 def is_printed(picture: Picture, edges: Quad) -> bool:

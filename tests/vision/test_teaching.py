@@ -83,7 +83,7 @@ def test_a_card_of_another_shape_than_its_deck_is_left_out():
 
 
 def test_a_card_without_its_decks_border_is_learnt_and_doubted():
-    picture, art = table(kind=tables.pale), face("blue-2")
+    picture, art = table(), face("blue-2")
     inside = cut_out(
         art, (outline(art) - outline(art).mean(0)) * 0.8 + outline(art).mean(0), outline(art), art.shape[1::-1]
     )
