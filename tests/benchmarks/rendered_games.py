@@ -1,44 +1,179 @@
-"""Referees whole demo games from their frames and edges, and checks every ruling against the players' own record."""
+"""Referees whole simulated games from their frames and edges, and checks every ruling against the players' own record.
 
+Each seed has its own table, hands and room. To see why a game went wrong, run its seed with `--save FOLDER`, and then
+`slapref review FOLDER --annotate seen.mp4`.
+"""
+
+import time
 from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Annotated
 
 import cv2
+import numpy as np
 import typer
 
+from device.core.events import Shown, Taken
 from device.core.rulings import Ruling
+from device.core.time import MS, SECOND
 from device.decks import deck_store
-from device.pipeline.pipeline import Pipeline
+from device.io.debounce import Edge
+from device.pipeline.pipeline import Frame, Pipeline
+from device.records import recorder
 from device.records.json_lines import json_line
 from device.settings.home import OWN_DECK
 from device.sim.players import play, usual_setup
-from device.sim.table import VirtualTable
+from device.sim.script import Errand
+from device.sim.table import FPS, VirtualTable
 from vision.reader import Reader
 
-
-def referee_rendered(script, seed):
-    deck = deck_store.load(OWN_DECK)
-    table = VirtualTable(script, deck, seed)
-    game = Pipeline(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
-    rulings = [line for lines in game.feed(table.inputs()) for line in lines if isinstance(line, Ruling)]
-    return [line for line in map(json_line, rulings) if line]
+MOST_VOID = 0.01
+EARLIEST_NS, LATEST_NS = 300 * MS, 1500 * MS  # A sighting further than this from a reach is not of that reach.
 
 
-def main(games: int = 20, first_seed: int = 0):
-    """Each is the game of `slapref demo --players N --seed S`, with every number of players in turn."""
+@dataclass
+class Marks:
+    tally: Counter = field(default_factory=Counter)
+    late_ms: list = field(default_factory=list)  # Each card's date, less the time at which it could first be read.
+    faults: list = field(default_factory=list)  # Each with its time in seconds.
+
+    def fault(self, kind, seconds, words):
+        self.tally[kind] += 1
+        self.faults.append((seconds, f"{kind}: {words}"))
+
+    def mark_rulings(self, record, lines):
+        """The players play on as if every verdict were right, so after one that is not, the two are lined up again."""
+        theirs = [line for line in record if line["type"] == "verdict"]
+        ours = [line for line in lines if line["type"] == "verdict"]
+        self.tally["verdicts"] += len(ours)
+        seconds, counts_off = 0, False
+        matcher = SequenceMatcher(None, [*map(gist, theirs)], [*map(gist, ours)], autojunk=False)
+        for change, start, end, first, last in matcher.get_opcodes():
+            wanted, given = theirs[start:end], ours[first:last]
+            for number, line in enumerate(given):
+                seconds = line["time_ms"] / 1000
+                if change != "equal":
+                    kind = "void" if line["outcome"] == "void" else "wrong"
+                    self.fault(kind, seconds, f"{gist(line)} ({line['reason']}), for {[*map(gist, wanted)]}")
+                elif (counts := wanted[number].get("draw_cards")) and counts != line["draw_cards"] and not counts_off:
+                    counts_off = True
+                    self.fault("count off", seconds, f"{line['draw_cards']} for {counts}, and perhaps later ones")
+            # One void stands for all the claims of its round.
+            for line in [] if any(its["outcome"] == "void" for its in given) else wanted[len(given) :]:
+                self.fault("missed", seconds, f"{gist(line)}, after this time")
+        results = [line for line in lines if line["type"] in ("result", "reopened")]
+        for line in results[:-1]:
+            if line["type"] == "result" and line["winners"] != record[-1]["winners"]:
+                self.fault("false ending", line["time_ms"] / 1000, f"seats {line['winners']}")
+        winners = results[-1].get("winners") if results else None
+        if winners != record[-1]["winners"]:
+            self.fault("wrong winner" if winners else "no winner", seconds, f"{winners} for {record[-1]['winners']}")
+
+    def mark_sight(self, reaches, events, kinds):
+        for reach in reaches:
+            near = [its for its in events if its.spot == reach.spot]
+            near = [its for its in near if -EARLIEST_NS < its.since_ns - reach.touch_ns < LATEST_NS]
+            seconds, where = reach.touch_ns / SECOND, f"pile {reach.spot}"
+            if reach.errand is Errand.FLIP:
+                self.tally["cards"] += 1
+                shown = [its for its in near if isinstance(its, Shown) and its.kind == kinds[reach.card]]
+                if new := [its for its in shown if its.moved]:
+                    self.late_ms.append(min(((its.since_ns - reach.touch_ns) / MS for its in new), key=abs))
+                else:
+                    self.fault("card not seen", seconds, f"{reach.card} on {where}")
+            elif reach.errand is Errand.TAKE:
+                self.tally["pick-ups"] += 1
+                taken = next((its for its in near if isinstance(its, Taken)), None)
+                if taken is None:
+                    self.fault("pick-up not seen", seconds, where)
+                elif taken.towards not in (None, reach.seat):
+                    self.fault("towards wrong", seconds, f"{where} went to seat {reach.seat}, not {taken.towards}")
+                else:
+                    self.tally["towards right" if taken.towards else "towards unsure"] += 1
+
+    def report(self):
+        tally, late_ms = self.tally, np.array(self.late_ms or [np.nan])
+
+        def counts(*kinds):
+            return ", ".join(f"{kind} {tally[kind]}" for kind in kinds)
+
+        print(f"{tally['games']} games, {tally['verdicts']} verdicts: {counts('wrong', 'missed', 'void')}")
+        print(f"Games with: {counts('wrong winner', 'no winner', 'false ending', 'count off')}")
+        low, middle, high = np.percentile(late_ms, [1, 50, 99])
+        print(
+            f"{tally['cards']} cards, {counts('card not seen')}. Dated {middle:.0f} ms late at the median, "
+            f"{low:.0f} to {high:.0f} from percentile 1 to 99, and {np.mean(np.abs(late_ms) <= 100):.1%} within 100 ms"
+        )
+        towards = counts("towards right", "towards unsure", "towards wrong", "pick-up not seen")
+        print(f"{tally['pick-ups']} pick-ups: {towards}")
+
+    @property
+    def met(self):
+        faults = sum(self.tally[kind] for kind in ("wrong", "missed", "wrong winner", "no winner", "false ending"))
+        return not faults and self.tally["void"] <= MOST_VOID * self.tally["verdicts"]
+
+
+def gist(line):
+    won = line["outcome"] in ("win", "tie")
+    return " ".join(str(line.get(key)) for key in ["outcome", "seats", *["callout", "spots"] * won])
+
+
+def referee_rendered(script, table, deck, reader):
+    game = Pipeline(script.setup, table.homes, reader, deck.kinds)
+    return [line for lines in game.feed(table.inputs()) for line in lines]
+
+
+def record(script, table, deck, folder):
+    recorder.NICENESS, recorder.CLOSE_WITHIN_S = 0, 600
+    with closing(recorder.Recorder(folder, script.setup, table.homes, FPS, deck.name)) as saved:
+        for item in table.inputs():
+            if isinstance(item, Edge):
+                saved.edge(item)
+            elif isinstance(item, Frame):
+                if saved._places.acquire(timeout=10):  # Wait for the writer, where a live game would drop the frame.
+                    saved._places.release()
+                saved.frame(item.at_ns, item.picture)
+    print(saved.problem or f"Saved in {saved.folder}.")
+
+
+def main(
+    games: int = 20,
+    first_seed: int = 0,
+    cards_each: Annotated[int | None, typer.Option(help="Deal only this many, for shorter games.")] = None,
+    room: Annotated[str | None, typer.Option(help='Such as "shadows=1,sway=2", or "calm". Default: by seed.')] = None,
+    save: Annotated[Path | None, typer.Option(help="Save the first game here as a recording, and stop.")] = None,
+):
+    """Each is the game of `slapref demo --headless --players N --seed S`, with every number of players in turn."""
     cv2.setNumThreads(1)
-    tally, disagreeing = Counter(), 0
-    for seed in range(first_seed, first_seed + games):
-        players = 2 + seed % 5
-        script = play(usual_setup(players), seed)
-        lines = referee_rendered(script, seed)
-        verdicts = [line["outcome"] for line in lines if line["type"] == "verdict"]
-        tally.update(verdicts)
-        difference = script.disagreement(lines)
-        disagreeing += bool(difference)
-        outcome = "the players had {}, the referee {}".format(*difference) if difference else "all agree"
-        print(f"seed {seed}, {players} players, {len(verdicts)} verdicts: {outcome}", flush=True)
-    print(f"{games} games, {disagreeing} disagreeing: {tally.total()} verdicts, {tally['void']} void")
-    raise typer.Exit(disagreeing > 0)
+    deck, marks = deck_store.load(OWN_DECK), Marks()
+    reader = Reader(deck.pictures)
+    effects = [] if room in (None, "calm") else [its.partition("=") for its in room.split(",")]
+    strengths = None if room is None else {name: float(strength or 1) for name, _, strength in effects}
+    try:
+        for seed in range(first_seed, first_seed + games):
+            setup = usual_setup(players := 2 + seed % 5)
+            script = play(replace(setup, cards=min(setup.cards, players * (cards_each or setup.cards))), seed)
+            table, began_s = VirtualTable(script, deck, seed, strengths), time.process_time()
+            if save:
+                return record(script, table, deck, save)
+            lines = referee_rendered(script, table, deck, reader)
+            marks.mark_rulings(
+                script.record, [*filter(None, (json_line(it) for it in lines if isinstance(it, Ruling)))]
+            )
+            marks.mark_sight(script.reaches, [it for it in lines if isinstance(it, Shown | Taken)], deck.kinds)
+            marks.tally["games"] += 1
+            took = f"{script.end_ns // SECOND} s of play in {time.process_time() - began_s:.0f} s"
+            print(f"seed {seed}, {players} players, {table}; {took}: {len(marks.faults) or 'no'} faults")
+            for seconds, words in sorted(marks.faults):
+                print(f"  {seconds:7.2f} s  {words}")
+            marks.faults.clear()
+    finally:  # Stopped by Ctrl-C, it still reports the games that it finished.
+        if marks.tally:
+            marks.report()
+    raise typer.Exit(not marks.met)
 
 
 if __name__ == "__main__":
