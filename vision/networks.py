@@ -16,6 +16,7 @@ def open_session(model: str | bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # One thread leaves the Pi's other cores to the camera and the buttons, and is quicker when they are busy.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4  # It would print each error as well as raising it.
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

@@ -42,8 +42,8 @@ def bench(
         taught = teaching.teach_seconds(pictures)
         lap()
     rows = [
-        ("five-piles", "Five new cards, frame to names (median)", median(piles), 0.5),
-        ("still-frame", "A frame in which nothing moved (mean)", fmean(film.still), 0.03),
+        ("five-piles", "Five new cards, frame to names (median)", median(piles), 0.3),
+        ("still-frame", "A frame in which nothing moved (mean)", fmean(film.still), 0.02),
         ("hands-frame", "A frame with hands moving (mean)", fmean(film.hands), 0.06),
         ("any-frame", "Any frame of a five-player game (mean)", fmean(film.still + film.hands + film.reading), None),
         ("teaching", f"Teaching {faces} faces from 12 MP photos", taught, 100 if faces == 16 else None),

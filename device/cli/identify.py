@@ -18,23 +18,27 @@ def identify(
     """Find and name the top cards in photos."""
     from device.decks import deck_store
     from vision.annotate import annotated
+    from vision.memory import needing_memory
     from vision.photos import as_jpeg, open_photo
     from vision.reader import Reader
     from vision.survey import PHOTO_SIDE, read_photo
 
-    reader, failed = Reader(deck_store.load(deck).pictures), False
+    with needing_memory("load the deck"):
+        reader, failed = Reader(deck_store.load(deck).pictures), False
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
     taken = {path.resolve() for path in photos}
     with progress() as bar:
         for path in bar.track(photos, description="Reading"):
             try:
-                photo = open_photo(path, PHOTO_SIDE)
+                with needing_memory(f"read {path}"):
+                    photo = open_photo(path, PHOTO_SIDE)
+                    cards = read_photo(reader, photo.picture)
+                    drawing = as_jpeg(annotated(photo.picture, cards)) if annotate else b""
             except InputError as error:
                 err.print(str(error))
                 failed = True
                 continue
-            cards = read_photo(reader, photo.picture)
             if as_json:
                 found = [
                     {
@@ -49,7 +53,7 @@ def identify(
                 names = [f"{card.face} ({card.confidence:.2f})" if card.face else "unsure" for card in cards]
                 out.print(f"{path}: {', '.join(names) or 'no card'}")
             if annotate:
-                _free_name(annotate, path.stem, taken).write_bytes(as_jpeg(annotated(photo.picture, cards)))
+                _free_name(annotate, path.stem, taken).write_bytes(drawing)
     if failed:
         raise typer.Exit(1)
 

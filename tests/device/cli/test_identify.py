@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from models.geometry import corner_gap
 from tests.snapshots import lay, save, snapshot, table
@@ -32,3 +33,13 @@ def test_annotate_draws_on_a_copy_of_each_photo(slapref, tmp_path):
     assert [path.read_bytes() for path in photos] == before
     drawings = [cv2.imread(str(path)) for path in tmp_path.iterdir() if path not in photos]
     assert [(cv2.absdiff(drawing, snapshot("blue-2")) > 80).sum() > 1000 for drawing in drawings] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    "exhaust",
+    [lambda: np.ones(2**55, np.uint8), lambda: cv2.resize(np.ones((2, 2), np.uint8), (2**28, 2**28))],
+    ids=["numpy", "opencv"],
+)
+def test_running_out_of_memory_is_not_blamed_on_the_photo(slapref, tmp_path, monkeypatch, exhaust):
+    monkeypatch.setattr("vision.survey.read_photo", lambda *_: exhaust())
+    assert "not enough memory to read" in slapref("identify", save(tmp_path / "a.jpg", table())).complaint
