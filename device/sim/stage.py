@@ -1,4 +1,4 @@
-"""The virtual table as its camera sees it: seats, untidy piles, and the hands that reach for them."""
+"""The virtual table as its camera sees it: untidy piles, and the hands that reach for them."""
 
 import math
 from bisect import insort
@@ -13,18 +13,17 @@ import numpy as np
 from device.core.events import Button
 from device.core.time import MS
 from device.decks.deck_store import BACK
-from device.sim.arms import Arm, Side
+from device.sim.arms import Arm
 from device.sim.drawn_cards import Card, DrawnCards
 from device.sim.movements import LIFTED_NS, Laying, Visit
 from device.sim.room import Room, Strengths, any_room
 from device.sim.script import APPROACH_NS, RETREAT_NS, Deed, Errand, Lie, Push, Reach, Script
-from device.sim.sprites import SIZE, bearing_of, towards
+from device.sim.seating import Seating
+from device.sim.sprites import SIZE, towards
 from models.geometry import Array, Picture
 from models.scenes import tables
 from models.scenes.paint import any_colour, blend, filled
 
-CENTRE = np.array(SIZE) / 2
-PILES_APART = (310, 220)  # The piles lie on an ellipse with these radii.
 LAYING = (Errand.FLIP, Errand.PUT_BACK, Errand.MEND)
 NUDGED = 0.2  # The chance that a hand shifts a card that is down: as it lays another, and again as it leaves.
 NUDGE_NS = 130 * MS
@@ -57,22 +56,19 @@ class Stage:
         self, script: Script, pictures: Mapping[str, Picture], rng: Random, room: Strengths | None = None
     ) -> None:
         """With no `room`, one is chosen by chance. The table and the hands are the same whatever the room."""
-        self._setup, self._rng = script.setup, rng
+        self._rng = rng
         self._length = rng.uniform(115, 135)
         shadow = towards(rng.uniform(0, math.tau)) * rng.uniform(0.25, 0.5) * self._length
         self._cards = DrawnCards(pictures, self._length, shadow)
-        self._places, self._bearings = self._lay_out()
+        self._seating = seating = Seating(script.setup, self._length, rng)
+        self._places = seating.places
         # What a person setting up would give: near each pile, but not on it.
         self.homes = [(rng.gauss(x, 6) / SIZE[0], rng.gauss(y, 6) / SIZE[1]) for x, y in self._places.values()]
-        self._arms = {seat: Arm(rng, self._length, bearing, shadow) for seat, bearing in self._bearings.items()}
-        self._left_handed = {seat for seat in self._bearings if rng.random() < 0.3}
-        self._shoulders = {seat: rng.uniform(0.5, 1.3) for seat in self._bearings}  # Card lengths from the spine.
-        self._draw_piles = [card for seat in self._bearings for card in self._draw_pile(seat)]
+        self._arms = {seat: Arm(rng, self._length, bearing, shadow) for seat, bearing in seating.bearings.items()}
         (surface,) = rng.choices(list(TABLES), list(TABLES.values()))
         self.surface, self._surface = surface.__name__, surface(rng, SIZE)
         chance = Random(rng.random())
-        heads = [(self._edge(seat), self._nearest_place(self._edge(seat))) for seat in self._bearings]
-        self.room = Room(any_room(chance) if room is None else room, heads, chance)
+        self.room = Room(any_room(chance) if room is None else room, seating.heads, chance)
 
         self._piles: dict[int, list[Card]] = {spot: [] for spot in self._places}
         self._to_come, self._visits, self._nudges = deque[Reach](), list[Visit](), list[_Nudge]()
@@ -105,7 +101,9 @@ class Stage:
         self._advance(now_ns)
         if self._still is None:
             self._still = self._table.copy()
-            self._draw(self._still, [*self._draw_piles, *(card for pile in self._piles.values() for card in pile)])
+            self._draw(
+                self._still, [*self._seating.draw_piles, *(card for pile in self._piles.values() for card in pile)]
+            )
         if not self._visits:
             return self.room.photograph(self._still, now_ns)
         scene, travels = self._still.copy(), {its: its.travel(now_ns, self.room.shutter_ns) for its in self._visits}
@@ -113,6 +111,8 @@ class Stage:
             for held in visit.held(now_ns, travel):
                 for patch in self._cards.held(held):
                     patch.draw(scene)
+            if visit.cards and visit.reach.errand is Errand.TUCK:  # It slides under the pile.
+                self._draw(scene, self._piles[visit.reach.spot])
         for visit, travel in travels.items():
             point = self._view[:2] @ (*visit.point(now_ns), 1)
             self._arms[visit.reach.seat].at(visit.grip, visit.side, point, math.hypot(*travel)).draw(scene)
@@ -121,48 +121,6 @@ class Stage:
     def _draw(self, picture: Picture, cards: list[Card]) -> None:
         for card in cards:
             self._cards.lying(card).draw(picture)
-
-    # Where things are.
-
-    def _lay_out(self) -> tuple[dict[int, Array], dict[int, float]]:
-        """Each pile's place, and each seat's bearing from the middle. Nobody sits quite behind their own pile."""
-        setup, rng, first = self._setup, self._rng, self._rng.uniform(0, math.tau)
-        if len(setup.spots) == 1:
-            places = {1: CENTRE + np.array([rng.uniform(-60, 60), rng.uniform(-30, 30)])}
-            bearings = {seat: first + math.tau * seat / len(setup.seats) for seat in setup.seats}
-        else:
-            ways = {spot: towards(first + math.tau * spot / len(setup.spots)) * PILES_APART for spot in setup.spots}
-            places = {spot: CENTRE + way for spot, way in ways.items()}
-            bearings = {seat: bearing_of(np.mean([ways[it] for it in setup.spots_of(seat)], 0)) for seat in setup.seats}
-        return places, {seat: bearing + rng.uniform(-0.15, 0.15) for seat, bearing in bearings.items()}
-
-    def _edge(self, seat: int) -> Array:
-        """The point of the frame's edge that is in front of this player."""
-        return _to_edge(CENTRE, towards(self._bearings[seat]), 0)
-
-    def _nearest_place(self, point: Array) -> Array:
-        return min(self._places.values(), key=lambda place: math.dist(place, point))
-
-    def _draw_pile(self, seat: int) -> list[Card]:
-        """A player's face-down cards, where there is room for them in the frame."""
-        bearing = self._bearings[seat] + self._rng.choice([-0.35, 0.35])
-        x, y = place = _to_edge(CENTRE, towards(bearing), -0.4 * self._length)
-        if math.dist(place, self._nearest_place(place)) < 1.7 * self._length:
-            return []
-        return [Card(BACK, x + n, y - n, self._rng.gauss(bearing + math.pi / 2, 0.04)) for n in range(3)]
-
-    def _side(self, reach: Reach, place: Array) -> Side:
-        """A player with two piles uses the nearer hand for each."""
-        way, right = towards(self._bearings[reach.seat]), towards(self._bearings[reach.seat] - math.pi / 2)
-        two_handed = len(self._places) > len(self._bearings)
-        left = bool((place - CENTRE) @ right < 0) if two_handed else reach.seat in self._left_handed
-        aside = (-1 if left else 1) * self._shoulders[reach.seat]
-        bearing = bearing_of(self._edge(reach.seat) + (3.5 * way + aside * right) * self._length - place)
-        rest = _to_edge(place, towards(bearing), self._length)
-        beyond = SLEEVE if reach.errand is Errand.REST else 1
-        return Side(left, bearing, rest, math.dist(rest, place) + beyond * self._length)
-
-    # What the hands do to the piles.
 
     def _advance(self, now_ns: int) -> None:
         while self._to_come and self._to_come[0].touch_ns - APPROACH_NS <= now_ns:
@@ -190,7 +148,7 @@ class Stage:
 
     def _begin(self, reach: Reach) -> Visit:
         rng, place, pile = Random(self._rng.random()), self._places[reach.spot], self._piles[reach.spot]
-        side = self._side(reach, place)
+        side = self._seating.side(reach.seat, reach.spot, SLEEVE if reach.errand is Errand.REST else 1)
         home = side.bearing
         if reach.errand in LAYING:
             lifted = pile[-1] if reach.errand is Errand.MEND and pile else None
@@ -199,8 +157,7 @@ class Stage:
         beyond = {Errand.TUCK: -0.15, Errand.REST: SLEEVE}.get(reach.errand, rng.uniform(0.2, 0.6))
         visit = Visit(reach, side, place - towards(home) * beyond * self._length, self._length, rng)
         if reach.errand is Errand.TUCK:
-            x, y = place + towards(home) * 0.4 * self._length
-            visit.cards = [Card(BACK, x, y, home + math.pi / 2)]
+            visit.cards = self._as_laid(reach, home)
         return visit
 
     def _as_laid(self, reach: Reach, home: float) -> list[Card]:
@@ -231,7 +188,7 @@ class Stage:
         if reach.errand is Errand.MEND:
             del pile[-1:]
         elif reach.errand is Errand.TUCK:
-            pile[:0], visit.cards = self._as_laid(reach, visit.side.bearing), []
+            pile[:0], visit.cards = visit.cards, []
             self._maybe_nudge(reach.spot, reach.touch_ns, chance=0.5)
         elif reach.errand is Errand.SQUARE and pile:
             x, y, angle = rng.gauss(x, 3), rng.gauss(y, 3), pile[-1].angle
@@ -270,10 +227,3 @@ class Stage:
         if self._piles[spot] and rng.random() < chance:
             way = towards(rng.uniform(0, math.tau)) * rng.uniform(0.02, 0.1) * self._length
             self._nudges.append(_Nudge(spot, at_ns, self._piles[spot][-1], np.array([*way, rng.gauss(0, 0.06)])))
-
-
-def _to_edge(point: Array, way: Array, beyond: float) -> Array:
-    """Where a line from `point` meets the edge of the frame, if the frame were `beyond` larger on each side."""
-    room = CENTRE + beyond - np.sign(way) * (point - CENTRE)
-    edge: Array = point + way * np.min(room / np.maximum(np.abs(way), 1e-6))
-    return edge

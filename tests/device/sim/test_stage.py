@@ -49,8 +49,9 @@ def test_a_card_shows_at_its_pile_from_the_scripts_time_and_is_held_and_slid_aft
 def test_a_pile_is_carried_off_towards_the_player_who_takes_it(seat):
     stage = stage_of(flip(300, "new"), Reach(Errand.TAKE, seat, 1, 2000 * MS, 2200 * MS))
     homes = np.multiply(stage.homes, SIZE)
-    way, theirs = showing(stage, 2290).mean(0), homes[seat - 1] - homes[0]
-    assert way @ theirs / np.linalg.norm(way) / np.linalg.norm(theirs) > 0.9
+    homes -= homes[0]
+    way = showing(stage, 2290).mean(0)
+    assert max((2, 3), key=lambda other: way @ homes[other - 1] / np.linalg.norm(homes[other - 1])) == seat
     assert not len(showing(stage, 2500))
 
 
@@ -66,7 +67,7 @@ def test_the_piles_are_the_same_however_few_frames_are_drawn():
 def film_in(effect, strength):
     deeds = flip(1000, "new"), Reach(Errand.REST, 2, 1, 3 * SECOND, 5 * SECOND), Push(1, Button.SLAP, 2960 * MS, MS)
     stage = stage_of(*deeds, room={effect: strength})
-    return np.array([stage.frame(at_ms * MS)[::6, ::6] for at_ms in [*range(0, 6500, 500), 60_000]], np.int16)
+    return np.array([stage.frame(at_ms * MS)[::6, ::6] for at_ms in [*range(900, 6500, 350), 60_000]], np.int16)
 
 
 @pytest.mark.parametrize("effect", EFFECTS)
