@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, shrink
-from vision.glances import is_dark
 
 MS = 1_000_000
 WIDTH = 320
@@ -41,7 +40,7 @@ class Mount:
         if self._view is View.STEADY and self._holds(frame, at_ns):
             return View.STEADY
         grey = cv2.cvtColor(shrink(frame, (WIDTH, WIDTH * frame.shape[0] // frame.shape[1])), cv2.COLOR_BGR2GRAY)
-        if is_dark(grey):  # The landmarks are kept for when the light comes back.
+        if grey.max() < 27:  # The landmarks are kept for when the light comes back.
             return View.STEADY
         # A dimmed lamp is no bump. The median, because a bright arm on a dark table can double the mean.
         grey = cv2.convertScaleAbs(grey, alpha=110 / max(20, float(np.median(grey[::4, ::4]))))

@@ -19,6 +19,8 @@ class Sighting:
     at_ns: int
     spot: int
     seen: Seen
-    since_ns: int  # The first frame that showed this.
+    since_ns: int  # The first frame that showed this. For a card, the first in which it could be read.
     card: Card | None = None
     moved: bool = True  # False if the pile is just as it was, or was there when the watching began.
+    perhaps_since_ns: int | None = None  # A player may have read the card from this earlier time.
+    towards: tuple[int, ...] = ()  # For a pile that was taken: the arm came from the owner of one of these spots.

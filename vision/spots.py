@@ -1,32 +1,46 @@
 """One pile's place on the table: when it is worth reading, and what a reading means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from models.geometry import Array, Quad, corner_gap, overlap
 from vision.baseline import DISTURBED, STILL, Baseline
 from vision.cards import CLEAR_EDGES, Card, on_top
-from vision.finder import Found
-from vision.glances import Glance, Patch
+from vision.following import READABLE, Dating, Follower, distance, first_readable
 from vision.sightings import Seen, Sighting
+from vision.thumbnails import Patch, Thumbnail
 from vision.untaught import is_card_like, stands_out
 
 MS = 1_000_000
-CALM = 0.35  # With less of it changing than this, a spot that will not keep still is tried anyway.
-SHIFTED = 0.012  # Of a card's length. Two readings of a card that has not moved agree better than this.
+CALM = 0.3  # With less of a spot changing than this, a card in a hand may be slow enough to read.
+FINGERED = 0.04  # The share of a card that is hidden when a finger is on it.
+# In card lengths.
+SHIFTED = 0.012  # Two readings of a card that has not moved agree better than this.
+LONGEST_SLIDE = 0.45  # A card that goes further after it is read is being taken away.
+FASTEST_SLIDE = 2.0  # A second. A quicker card is still on its way.
+
 CREEP = 0.15  # Each card draws its spot this much of the way towards it.
-PROMPT_RETRY_NS, RETRY_NS, IDLE_RETRY_NS = 60 * MS, 200 * MS, 1_000 * MS
+PROMPT_RETRY_NS, MOVING_RETRY_NS, RETRY_NS, IDLE_RETRY_NS = 60 * MS, 130 * MS, 200 * MS, 1_000 * MS
 EAGER_ATTEMPTS = 4
-UNREADABLE_AFTER_NS = 250 * MS  # Longer than a flipping hand rests on its card.
+FOLLOW_EVERY_NS = 60 * MS
+LET_GO_AFTER_NS, LONGEST_HOLD_NS = 130 * MS, 2_000 * MS
+UNREADABLE_AFTER_NS = 400 * MS
 BARE_AFTER_NS = 1_500 * MS
+
+
+class State(Enum):
+    NEW = auto()  # Not looked at yet.
+    CLEAR = auto()  # Bare, or its top card is in view.
+    COVERED = auto()
+    HELD = auto()  # Its top card has just been reported, and a hand may still be sliding it.
 
 
 @dataclass
 class Look:
     """Attempts to read a spot while nothing on it moves."""
 
-    first: Glance
-    last_ns: int
+    first: Thumbnail
     attempts: int = 0
     card: Card | None = None  # What the last one saw.
 
@@ -37,110 +51,180 @@ class Look:
         return RETRY_NS if self.attempts < EAGER_ATTEMPTS else IDLE_RETRY_NS
 
 
+@dataclass
+class Hold:
+    """A card that has been reported, until the hand lets go of it."""
+
+    first: Thumbnail
+    corners: Quad  # Where it was then.
+    stirred_ns: int  # When anything near it last moved.
+    checked_ns: int
+    follower: Follower | None = None
+    slid: bool = False  # Since it was last read.
+
+
 class Spot:
-    def __init__(self, number: int, home: Array, card_length: float, first: Glance, had_pile: bool) -> None:
+    def __init__(self, number: int, home: Array, card_length: float, first: Thumbnail, had_pile: bool) -> None:
+        """Every place here is in the table's own coordinates, which a swaying camera does not change."""
         self.number, self.home, self.centre, self.card_length = number, home, home, card_length
+        self.state = State.NEW
         self.top: Card | None = None
         self.baseline = Baseline(first, home, card_length, None, None)
-        self._hidden_ns: int | None = None
+        self.clear_ns = first.at_ns  # When it was last seen to be as the baseline has it.
+        self._known, self._had_pile = False, had_pile
         self._look: Look | None = None
-        self._glimpse: tuple[Card, Glance] | None = None  # Named, but while something still moved over it.
-        self._last_patch: tuple[Quad, Patch] | None = None
-        self._started, self._had_pile = False, had_pile
+        self._hold: Hold | None = None
+        self._tried_ns = first.at_ns
+        self._glimpse: Card | None = None  # The last reading of this visit.
+        self._dating = Dating(first.at_ns)
 
     @property
     def attempts(self) -> int:
         """At reading it, since anything last moved."""
         return self._look.attempts if self._look else 0
 
-    def notice(self, now: Glance) -> Sighting | None:
-        if not self._started or self._hidden_ns is not None or self.baseline.top_is_as_it_was(now):
-            return None
-        return self.hide(now)
+    @property
+    def is_clear(self) -> bool:
+        return self.state in (State.CLEAR, State.HELD)
 
-    def hide(self, now: Glance) -> Sighting | None:
-        if self._hidden_ns is not None:
-            return None
-        self._hidden_ns, self._look = now.at_ns, None
-        return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
+    @property
+    def is_struggling(self) -> bool:
+        """Whether it has kept still through several attempts, and none has made sense of it."""
+        return self.attempts > 2 and (self.state is State.COVERED or bool(self.top and not self.top.face))
 
-    def wants_reading(self, before: Glance, now: Glance) -> bool:
-        unread = self.top is not None and self.top.face is None
-        if self._started and self._hidden_ns is None and not unread:
-            return False
-        core, look = self.baseline.core, self._look
-        waited_ns = now.at_ns - (look.last_ns if look else self._hidden_ns or 0)
-        if core.change(before, now) > (CALM if waited_ns >= RETRY_NS else STILL):
-            return False
-        if look is None or core.change(look.first, now) > DISTURBED:
-            self._look = Look(now, now.at_ns)
-            return True
-        return waited_ns >= look.retry_ns
-
-    def recognise(self, recent: Sequence[Glance]) -> Sighting | None:
-        """What can be said with no reading, since the spot looks just as it did at a time when it was understood."""
-        now, glimpse, self._glimpse = recent[-1], self._glimpse, None
-        if glimpse and self._patch(glimpse[0].corners).change(glimpse[1], now) < STILL / 2:
-            return self._settle(glimpse[0], recent)
-        if self._started and self._hidden_ns is not None and self.baseline.all_is_as_it_was(now):
-            return self._settle(self.top, recent)
-        if self._hidden_ns is not None and self.baseline.all_is_bare(now):
-            return self._settle(None, recent)
+    def notice(self, before: Thumbnail, now: Thumbnail) -> Sighting | None:
+        """Whether something has come over it."""
+        if self._hold and not self._follow(self._hold, before, now):
+            return self.cover(now)
+        if self.state is State.CLEAR:
+            if now.picture is not before.picture and self.baseline.top_is_covered(now):
+                return self.cover(now)
+            self.clear_ns = now.at_ns
         return None
 
-    def shortlist(self, guesses: list[Found], now: Glance) -> list[Found]:
-        if len(guesses) < 2:
-            return guesses
-        return sorted(guesses, key=lambda guess: (not self.is_new(guess.quad, now), -guess.score))[:2]
+    def cover(self, now: Thumbnail) -> Sighting | None:
+        if self.state is State.COVERED:
+            return None
+        self.state, self._look, self._hold, self._glimpse = State.COVERED, None, None, None
+        self._tried_ns = now.at_ns
+        return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
 
-    def is_new(self, corners: Quad, now: Glance) -> bool:
+    def _follow(self, hold: Hold, before: Thumbnail, now: Thumbnail) -> bool:
+        """False if the held card has gone out of sight."""
+        if now.at_ns - hold.checked_ns < FOLLOW_EVERY_NS:
+            return True
+        assert self.top
+        hold.checked_ns = now.at_ns
+        if not self.baseline.top_is_as_it_was(now):
+            hold.follower = hold.follower or Follower(hold.corners, hold.first)
+            pose = hold.follower.find(now, self.top.corners)
+            if pose.showing < READABLE or distance(pose.corners, hold.corners) > LONGEST_SLIDE * self.card_length:
+                return False
+            self._rebase(replace(self.top, corners=pose.corners), now)
+            hold.stirred_ns, hold.slid = now.at_ns, True
+        elif self.baseline.around.change(before, now) > STILL / 4:
+            hold.stirred_ns = now.at_ns
+        self.clear_ns = now.at_ns
+        let_go = self.top.hidden < FINGERED and now.at_ns - hold.stirred_ns >= LET_GO_AFTER_NS
+        if not hold.slid and (let_go or now.at_ns - hold.first.at_ns > LONGEST_HOLD_NS):
+            self.state, self._hold = State.CLEAR, None
+        return True
+
+    def wants_reading(self, before: Thumbnail, now: Thumbnail, hurried: bool) -> bool:
+        waited_ns = now.at_ns - self._tried_ns
+        if self._hold:  # Once more when it stops, for its exact place, and in case it is another card by then.
+            return self._hold.slid and now.at_ns - self._hold.stirred_ns >= LET_GO_AFTER_NS
+        if self.state is State.CLEAR and (self.top is None or self.top.face):
+            return False
+        core, look = self.baseline.core, self._look
+        if (motion := core.change(before, now)) > STILL:
+            self._look = None
+            return waited_ns >= (PROMPT_RETRY_NS if hurried or self._glimpse else MOVING_RETRY_NS) and motion < CALM
+        if look is None or core.change(look.first, now) > DISTURBED:
+            self._look = look = Look(now)
+        if not look.attempts:
+            return self.state is State.NEW or waited_ns >= PROMPT_RETRY_NS or hurried or before is now
+        return waited_ns >= look.retry_ns
+
+    def recognise(self, recent: Sequence[Thumbnail]) -> Sighting | None:
+        """What can be said with no reading, since the spot looks just as it did at a time when it was understood."""
+        if self.state is State.COVERED and self._known and self._look:
+            if self.baseline.all_is_as_it_was(recent[-1]):
+                return self._settle(self.top, recent)
+            if self.top and self.baseline.all_is_bare(recent[-1]):
+                return self._settle(None, recent)
+        return None
+
+    def is_new(self, corners: Quad, now: Thumbnail) -> bool:
         """Whether a card there is neither the old top nor anything else that lay there already."""
         if self.top and corner_gap(corners, self.top.corners) < SHIFTED:
             return False
-        return not self._started or self._patch(corners).change(self.baseline.glance, now) > STILL
+        return not self._known or Patch.under(corners, now).change(self.baseline.thumbnail, now) > STILL
 
-    def is_plainly_new(self, card: Card, now: Glance) -> bool:
+    def is_plainly_new(self, card: Card, now: Thumbnail) -> bool:
         """For a card that has been only roughly placed, and might be the old top if it shows the same face."""
         old = self.top
-        like_the_old = old and old.likeliest == card.likeliest and corner_gap(card.corners, old.corners) < 5 * SHIFTED
-        return not like_the_old and self.is_new(card.corners, now)
+        if old and old.agrees_with(card):
+            return corner_gap(card.corners, old.corners) > 5 * SHIFTED
+        return bool(old and old.face) or self.is_new(card.corners, now)
 
-    def is_moving(self, card: Card, recent: Sequence[Glance]) -> bool:
-        return len(recent) > 1 and self._patch(card.corners).change(recent[-2], recent[-1]) > STILL
+    @property
+    def is_still(self) -> bool:
+        return self._look is not None or self._hold is not None
 
-    def conclude(self, cards: Sequence[Card], recent: Sequence[Glance]) -> Sighting | None:
+    def conclude(self, cards: Sequence[Card], recent: Sequence[Thumbnail], in_hand: frozenset[str]) -> Sighting | None:
+        """`in_hand` are the tops of piles just picked up, which a hand may rest on this one on its way."""
         now, look = recent[-1], self._look
-        assert look
-        look.attempts, look.last_ns = look.attempts + 1, now.at_ns
-        card, waited_ns = self._choose(cards, now), now.at_ns - look.first.at_ns
-        if not (card and card.face) and self.top and self.baseline.top_is_as_it_was(now):
-            return self._settle(self.top, recent) if self._hidden_ns is not None else None
+        self._tried_ns, card = now.at_ns, self._choose(cards, now)
+        if self._hold:
+            return self._conclude_hold(self._hold, card, now)
+        last, self._glimpse = self._glimpse, card if card and card.face else None
+        confirmed = bool(card and card.face and (card.beyond_doubt or (last and last.agrees_with(card))))
+        if look is None:
+            landed = card and confirmed and card.face not in in_hand and self.is_plainly_new(card, now)
+            return self._settle(card, recent) if card and landed and self._is_slow(card, recent) else None
+        look.attempts, look.card, waited_ns = look.attempts + 1, card, now.at_ns - look.first.at_ns
+        if not (card and card.face) and self.top and not self.baseline.top_is_covered(now):
+            as_it_was = self.state is State.COVERED and (self.baseline.top_is_as_it_was(now) or look.attempts > 2)
+            return self._settle(self.top, recent) if as_it_was else None
         if card is None or (card.face is None and self._is_only_table(card, now)):
             bare = self.baseline.is_bare(now) or (waited_ns >= BARE_AFTER_NS and self.baseline.blends_in(now))
-            if bare or not (self._started or self._had_pile):
+            if bare or not (self._known or self._had_pile):
                 return self._settle(None, recent)
-            return None if self._started else self.hide(now)  # An arm may be lying over the pile.
-        if self.is_moving(card, recent):
-            # A card in the air, a pile being dragged past, or just the last finger leaving: the next frame will tell.
-            self._look, self._glimpse = (
-                None,
-                (card, now) if card.beyond_doubt and self.is_plainly_new(card, now) else None,
-            )
-            return None
-        last, look.card = look.card, card
+            return self.cover(now) if self.state is State.NEW else None  # An arm may be lying over the pile.
         if card.face is None:
             # The back of a resting hand can pass for a card, but seldom with such edges.
-            plain = card.in_plain_view and card.top >= CLEAR_EDGES
+            plain = card.in_plain_view and card.top >= CLEAR_EDGES and self.state is not State.CLEAR
             return self._settle(card, recent) if plain and waited_ns >= UNREADABLE_AFTER_NS else None
-        if not card.beyond_doubt and (last.face != card.face if last else not card.well_placed):
-            # Unclear edges earn a look at the art. And taking whichever attempt happens to pass would give noise
-            # many chances to misname a card.
+        # Taking whichever attempt happens to pass would give noise many chances to misname a card.
+        if not (confirmed or (look.attempts == 1 and card.well_placed)):
+            return None
+        if card.face in in_hand and waited_ns < UNREADABLE_AFTER_NS:
             return None
         if look.attempts == 1 and not self.is_new(card.corners, now) and not self.baseline.top_is_as_it_was(now):
             return None  # Something is over the old top: a finger, or the edge of a card that has not been found yet.
-        return self._settle(card, recent)
+        return self._settle(card, recent) if self._is_slow(card, recent) else None
 
-    def _choose(self, cards: Sequence[Card], now: Glance) -> Card | None:
+    def _conclude_hold(self, hold: Hold, card: Card | None, now: Thumbnail) -> Sighting | None:
+        assert self.top
+        if not (card and card.face and card.agrees_with(self.top)) and card and card.face:
+            self.clear_ns = hold.first.at_ns
+            return self.cover(now)
+        hold.slid = False
+        if card and card.face:
+            self._rebase(card, now)
+        return None
+
+    def _is_slow(self, card: Card, recent: Sequence[Thumbnail]) -> bool:
+        """Whether it has come to its pile, and is not in the air or being dragged past."""
+        now, before = recent[-1], recent[-2 if len(recent) > 1 else -1]
+        if Patch.under(card.corners, now).change(before, now) <= STILL:
+            return True
+        pose = Follower(card.corners, now).find(before, card.corners)
+        furthest = FASTEST_SLIDE * self.card_length * (now.at_ns - before.at_ns) / (1_000 * MS)
+        return pose.showing >= READABLE and distance(pose.corners, card.corners) <= furthest
+
+    def _choose(self, cards: Sequence[Card], now: Thumbnail) -> Card | None:
         """A card that has just come lies over whatever was there, however much of the old top still shows."""
         if len(cards) == 1 and cards[0].face:
             return cards[0]
@@ -149,34 +233,39 @@ class Spot:
         named = [card for card in (*new, *old) if card.face]
         return next(iter(named or new or old or on_top(cards)), None)
 
-    def _patch(self, corners: Quad) -> Patch:
-        """One card's is asked for several times running."""
-        if self._last_patch is None or self._last_patch[0] is not corners:
-            self._last_patch = corners, Patch.under(corners, self.baseline.glance)
-        return self._last_patch[1]
-
-    def _is_only_table(self, card: Card, now: Glance) -> bool:
+    def _is_only_table(self, card: Card, now: Thumbnail) -> bool:
         if self.top is None:  # A false card here would begin a round.
             return self.baseline.is_bare(now) or not stands_out(now.picture, card.corners * now.scale)
         return self.baseline.is_bare(now) or not is_card_like(now.picture, card, now.scale)
 
-    def _settle(self, card: Card | None, recent: Sequence[Glance]) -> Sighting:
-        now, hidden_ns = recent[-1], self._hidden_ns
-        moved = self._started and card is not None and self._has_moved(card, now)
-        self.top, self._hidden_ns, self._started = card, None, True
+    def _settle(self, card: Card | None, recent: Sequence[Thumbnail]) -> Sighting:
+        now, before, covered = recent[-1], self.baseline.thumbnail, self.state is State.COVERED
+        visit = [thumbnail for thumbnail in recent if thumbnail.at_ns > self.clear_ns] or [now]
+        moved = self._known and card is not None and self._has_moved(card, now)
+        if card and card.face and moved:
+            self.home = self.home + CREEP * (card.corners.mean(0) - self.home)
+        self._rebase(card, now)
+        if card and moved and covered:
+            self._dating = first_readable(card.corners, visit, before, self.clear_ns)
+        elif self.state is not State.CLEAR:  # Otherwise an unread card has been read at last, and keeps its date.
+            self._dating = Dating(self.baseline.showing_since(visit))
+        self._hold = Hold(now, card.corners, now.at_ns, now.at_ns) if card and card.face and moved else None
+        self.state, self._known, self.clear_ns = State.HELD if self._hold else State.CLEAR, True, now.at_ns
+        seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
+        return Sighting(now.at_ns, self.number, seen, self._dating.since_ns, card, moved, self._dating.perhaps_since_ns)
+
+    def _rebase(self, card: Card | None, now: Thumbnail) -> None:
+        self.top = card
         if card:
-            middle = card.corners.mean(0)
-            self.home = self.home + CREEP * (middle - self.home) * bool(moved and card.face)
-            self.centre = (self.home + middle) / 2  # The next card usually lands between the two.
-            self.baseline = Baseline(now, self.centre, self.card_length, self._patch(card.corners), self.baseline.bare)
+            self.centre = (self.home + card.corners.mean(0)) / 2  # The next card usually lands between the two.
+            self.baseline = Baseline(now, self.centre, self.card_length, card.corners, self.baseline.bare)
         else:
             self.centre, self.baseline = self.home, Baseline(now, self.home, self.card_length, None, now)
-        seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
-        return Sighting(now.at_ns, self.number, seen, self.baseline.showing_since(recent, hidden_ns or 0), card, moved)
 
-    def _has_moved(self, card: Card, now: Glance) -> bool:
+    def _has_moved(self, card: Card, now: Thumbnail) -> bool:
         old = self.top
-        if old is None or (old.face and card.face and old.face != card.face):
+        if old is None or (old.face and card.face and not old.agrees_with(card)):
             return True
-        shifted = corner_gap(card.corners, old.corners) > SHIFTED
-        return self._hidden_ns is not None and shifted and self.baseline.pile_has_changed(card.corners, now)
+        fingered = max(card.hidden, old.hidden) >= FINGERED  # A corner under a finger is only guessed at.
+        shifted = corner_gap(card.corners, old.corners) > SHIFTED * (4 if fingered else 1)
+        return self.state is State.COVERED and shifted and self.baseline.pile_has_changed(card.corners, now)

@@ -1,27 +1,29 @@
-"""Turns frames into sightings. Only spots that changed are read, and only once they are still."""
+"""Turns frames into sightings. Only spots that have changed are read, and a card is dated by looking back."""
 
 import math
 import statistics
 from collections import deque
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, length_of, overlap
-from vision import finder
-from vision.cards import CARD_LIKE, Card
-from vision.finder import Found
-from vision.glances import Glance, is_dark, scale_for
+from models.geometry import Picture, length_of
+from vision.arms import Arms
+from vision.camera_monitor import CameraMonitor, Fault
+from vision.cards import Card
+from vision.pile_reader import PileReader
 from vision.reader import Reader
 from vision.sightings import Seen, Sighting
 from vision.spots import Spot
 from vision.strays import EVERY_NS, Strays
+from vision.thumbnails import Thumbnail, scale_for
+from vision.views import View, Views
 
-MEMORY_NS = 1_000_000_000  # How far back a sighting can be dated.
-REACH = 0.8  # A card this many lengths from a spot still belongs to it.
-NEAREST_STRAY, FURTHEST_STRAY = 0.7, 3  # Lengths from the nearest spot.
-FIRST_SIZES = (0.65, 1, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
+HURRY_NS = 1_500_000_000  # As long as a claim waits for a card.
+IN_HAND_NS = 1_500_000_000  # A pile that was picked up may still be in view for this long.
+LONGEST_SKIP_NS = 100_000_000  # A hand is over a pile for longer than this.
 
 
 class Watcher:
@@ -32,132 +34,123 @@ class Watcher:
 
         The spots in `piles` are known to have had cards, so finding none there at first does not mean they are bare.
         """
-        self._reader, self._homes, self._piles = reader, homes, piles
+        self._reader, self._homes, self._piles, self.card_length = reader, homes, piles, card_length
         self._spots: list[Spot] = []
-        self._recent: deque[Glance] = deque()
-        self._noticed: Glance | None = None  # The last that the spots were shown.
-        self._strays: Strays | None = None
-        self._lengths: deque[float] = deque(maxlen=15)
-        self._lengths.extend([card_length] * bool(card_length))
-        self.card_length, self._scale, self._size = card_length, 0.0, (0, 0)
+        self._view: View | None = None
+        self._arms = Arms()
+        self._lengths: deque[float] = deque([card_length] * bool(card_length), maxlen=15)
+        self._tops: dict[Spot, tuple[Card, Card]] = {}  # On the table, and in the frame.
+        self._covered_ns: dict[Spot, int] = {}
+        self._picked_up_ns: dict[str, int] = {}  # By the pile's top face.
+        self._hurry_until_ns = -1
 
     @property
     def homes(self) -> list[tuple[float, float]]:
-        """Where the piles have crept to."""
-        crept = [(float(spot.home[0] / self._size[0]), float(spot.home[1] / self._size[1])) for spot in self._spots]
-        return crept or list(self._homes)
+        """Where the piles are in the latest frame. They creep, and the camera may be knocked."""
+        if (view := self._view) is None:
+            return list(self._homes)
+        places = view.in_frame(np.array([spot.home for spot in self._spots])) / view.frame.shape[1::-1]
+        return [(x, y) for x, y in places.clip(0, 1).tolist()]
 
     @property
     def tops(self) -> list[Card | None]:
-        return [spot.top for spot in self._spots]
+        """With their corners in the frame. Each stays the same object until it is read again or moves."""
+        return [self._top_in_frame(spot) for spot in self._spots]
 
     @property
     def has_read_a_card(self) -> bool:
         return bool(self._lengths)
 
-    def see(self, at_ns: int, frame: Picture) -> list[Sighting]:
-        if not self._spots:
-            self._lay_out(at_ns, frame)
-        now = Glance.at(at_ns, frame, self._scale)
-        if is_dark(now.picture):
-            self._recent.clear()
-            return [sighting for spot in self._spots if (sighting := spot.hide(now))]
-        before = self._recent[-1] if self._recent else now
-        while len(self._recent) > 1 and at_ns - self._recent[0].at_ns > MEMORY_NS:
-            self._recent.popleft()
-        self._recent.append(now)
-        sightings = []
-        if self._noticed is None or not now.is_like(self._noticed):
-            sightings, self._noticed = [sighting for spot in self._spots if (sighting := spot.notice(now))], now
-        unread = []
-        for spot in (spot for spot in self._spots if spot.wants_reading(before, now)):
-            if sighting := spot.recognise(self._recent):
-                sightings.append(sighting)
+    @property
+    def fault(self) -> Fault | None:
+        """What is wrong with the room, while it keeps the camera from seeing."""
+        return self._monitor.fault if self._spots else None
+
+    def hurry(self, at_ns: int) -> None:
+        """Somebody has slapped, so a card that is still in a hand is worth trying to read in every other frame."""
+        self._hurry_until_ns = at_ns + HURRY_NS
+
+    def can_skip(self, at_ns: int) -> bool:
+        """Whether leaving out a frame of this time would lose nothing."""
+        return self._view is not None and at_ns - self._view.thumbnail.at_ns < LONGEST_SKIP_NS * 0.9
+
+    def see(self, at_ns: int, frame: Picture, stale: bool = False) -> list[Sighting]:
+        """A `stale` frame has a newer one waiting behind it, so whatever can be put off is."""
+        view = self._view = self._views.see(at_ns, frame) if self._spots else self._lay_out(at_ns, frame)
+        recent, now = self._views.recent, view.thumbnail
+        self._monitor.see(view)
+        if self._monitor.blind:
+            return self._noted([spot.cover(now) for spot in self._spots if self._monitor.fault])
+        before, hurried = recent[-2] if len(recent) > 1 else now, at_ns <= self._hurry_until_ns
+        sightings = self._noted([spot.notice(before, now) for spot in self._spots])
+        tops, unread = {spot: spot.top for spot in self._spots}, []
+        for spot in (spot for spot in self._spots if spot.wants_reading(before, now, hurried)):
+            if sighting := spot.recognise(recent):
+                sightings.append(self._with_arm(sighting, tops[spot], stale))
             else:
                 unread.append(spot)
-        for spot, cards in self._read(frame, unread, now).items() if unread else ():
-            sightings += filter(None, [spot.conclude(cards, self._recent)])
-        self._learn_size(sightings)
-        return sightings + self._look_for_strays(frame, now)
+        if unread:
+            in_hand = frozenset(face for face, its_ns in self._picked_up_ns.items() if at_ns - its_ns < IN_HAND_NS)
+            for spot, cards in self._pile_reader.read(view, unread, stale).items():
+                concluded = self._noted([spot.conclude(cards, recent, in_hand)])
+                sightings += [self._with_arm(sighting, tops[spot], stale) for sighting in concluded]
+            self._learn_size(sightings)
+        return sightings if stale else sightings + self._look_for_strays(view)
 
     def is_clear(self, frame: Picture) -> bool:
         """Whether no spot has a card on it. For a watcher that has seen nothing else."""
         return sum(sighting.seen is Seen.TAKEN for sighting in self.see(0, frame)) == len(self._spots)
 
-    def _lay_out(self, at_ns: int, frame: Picture) -> None:
+    def _lay_out(self, at_ns: int, frame: Picture) -> View:
         homes = [np.multiply(home, frame.shape[1::-1]) for home in self._homes]
         nearest = min((math.dist(*pair) for pair in combinations(homes, 2)), default=math.inf)
-        self._size = frame.shape[1], frame.shape[0]
-        self.card_length = self.card_length or max(48.0, min(0.2 * min(self._size), 0.7 * nearest))
-        self._scale = scale_for(self.card_length)
-        first = Glance.at(at_ns, frame, self._scale)
-        self._strays = Strays(first)
+        self.card_length = self.card_length or max(48.0, min(0.2 * min(frame.shape[:2]), 0.7 * nearest))
+        self._views = Views(scale_for(self.card_length))
+        view = self._views.see(at_ns, frame)
+        first: Thumbnail = view.thumbnail
         self._spots = [Spot(n, home, self.card_length, first, n in self._piles) for n, home in enumerate(homes, 1)]
+        self._pile_reader = PileReader(self._reader, self._spots, self.card_length, bool(self._lengths))
+        self._monitor, self._strays = CameraMonitor(self._views, self._spots), Strays(first)
+        return view
 
-    def _read(self, frame: Picture, spots: list[Spot], now: Glance) -> dict[Spot, list[Card]]:
-        """One quick look at each, all together. Most need no more."""
-        guesses: dict[Spot, list[Found]] = {spot: [] for spot in spots}
-        for factor in (1,) if self._lengths else FIRST_SIZES:
-            around = finder.around(frame, [spot.centre for spot in spots], factor * self.card_length)
-            for spot, its in zip(spots, around, strict=True):
-                faintest = 0 if spot.attempts else finder.WARM
-                guesses[spot] += [guess for guess in its if guess.score > faintest and self._owner(guess.quad) is spot]
-        guesses = {spot: spot.shortlist(its, now) for spot, its in guesses.items()}
-        guessed = [spot for spot in spots if guesses[spot]]
-        squared = dict(zip(guessed, finder.square(frame, [guesses[spot][0].quad for spot in guessed], 1), strict=True))
-        likely = {spot: found for spot, found in squared.items() if found.score >= CARD_LIKE}
-        quick = dict(zip(likely, self._reader.name(frame, list(likely.values())), strict=True))
-        cards = {}
-        for spot in spots:
-            card = quick.get(spot)
-            if card and ((card.beyond_doubt and spot.is_plainly_new(card, now)) or spot.is_moving(card, self._recent)):
-                cards[spot] = [card]
-            else:
-                first = [found for found in [squared.get(spot)] if found and (card or spot.attempts)]
-                cards[spot] = self._study(frame, spot, first + guesses[spot][1:], now)
-        return cards
+    def _noted(self, sightings: Sequence[Sighting | None]) -> list[Sighting]:
+        for sighting in sightings:
+            if sighting and sighting.seen is Seen.HIDDEN:
+                self._covered_ns[self._spots[sighting.spot - 1]] = sighting.at_ns
+        return [sighting for sighting in sightings if sighting]
 
-    def _study(self, frame: Picture, spot: Spot, guesses: list[Found], now: Glance) -> list[Card]:
-        cards: list[Card] = []
-        for guess in guesses:
-            cards += self._reader.name(frame, finder.square(frame, [guess.quad], looks=2))
-            if any(card.well_placed and spot.is_new(card.corners, now) for card in cards):
-                return cards
-        # Fitting is dear, so it waits for a second attempt: most doubts are a hand, and are gone by then.
-        if spot.attempts and self._lengths:
-            newcomer = spot.baseline.newcomer(now) if spot.attempts % 2 else None  # It may lie well off the pile.
-            cards += self._reader.fit(frame, spot.centre if newcomer is None else newcomer, [self.card_length])
-        elif spot.attempts and cards:
-            lengths = [length_of(cards[0].corners) * factor for factor in (0.9, 1, 1.1)]
-            cards += self._reader.fit(frame, cards[0].corners.mean(0), lengths)
-        return [card for card in cards if self._owner(card.corners) is spot]
+    def _with_arm(self, sighting: Sighting, old_top: Card | None, stale: bool) -> Sighting:
+        spot, recent = self._spots[sighting.spot - 1], self._views.recent
+        if (covered_ns := self._covered_ns.get(spot)) is None:
+            return sighting
+        if sighting.seen is Seen.TAKEN and old_top:
+            self._picked_up_ns[old_top.likeliest] = sighting.at_ns
+            return replace(sighting, towards=self._arms.towards(spot.centre, self.card_length, recent, covered_ns))
+        flipped = sighting.seen is Seen.CARD and sighting.card and not (old_top and old_top.agrees_with(sighting.card))
+        if flipped and not stale and len(self._spots) > 1:
+            self._arms.learn(spot.number, spot.centre, self.card_length, recent, covered_ns)
+        return sighting
 
-    def _look_for_strays(self, frame: Picture, now: Glance) -> list[Sighting]:
-        assert self._strays
-        for middle in self._strays.arrivals(now, self.card_length):
-            spot = self._nearest(middle)
-            if NEAREST_STRAY < math.dist(spot.centre, middle) / self.card_length < FURTHEST_STRAY:
-                (guesses,) = finder.around(frame, [middle], self.card_length)
-                there = [it.quad for it in guesses if math.dist(it.quad.mean(0), middle) < self.card_length / 2]
-                for card in self._reader.name(frame, finder.square(frame, there[:1], looks=2)):
-                    on_a_pile = spot.top and overlap(card.corners, spot.top.corners) > 0.5
-                    if card.evidence > 0 and not on_a_pile:  # A draw pile comes and goes under a hand too.
-                        return [Sighting(now.at_ns, spot.number, Seen.STRAY, now.at_ns - 2 * EVERY_NS, card)]
+    def _top_in_frame(self, spot: Spot) -> Card | None:
+        if spot.top is None or self._view is None:
+            return None
+        corners, known = self._view.in_frame(spot.top.corners), self._tops.get(spot)
+        # A sway is not worth a new card to those who keep pictures of them, but a knock is.
+        if known is None or known[0] is not spot.top or np.abs(known[1].corners - corners).max() > self.card_length / 8:
+            known = self._tops[spot] = spot.top, replace(spot.top, corners=corners)
+        return known[1]
+
+    def _look_for_strays(self, view: View) -> list[Sighting]:
+        at_ns = view.thumbnail.at_ns
+        for middle in self._strays.arrivals(view.thumbnail, self.card_length):
+            if stray := self._pile_reader.stray(view, middle):
+                return [Sighting(at_ns, stray[0].number, Seen.STRAY, at_ns - 2 * EVERY_NS, stray[1])]
         return []
 
-    def _nearest(self, place: Array) -> Spot:
-        return min(self._spots, key=lambda spot: math.dist(spot.centre, place))
-
-    def _owner(self, quad: Quad) -> Spot | None:
-        middle = quad.mean(0)
-        spot = self._nearest(middle)
-        return spot if math.dist(spot.centre, middle) < REACH * max(self.card_length, length_of(quad)) else None
-
     def _learn_size(self, sightings: list[Sighting]) -> None:
-        if not sightings:
-            return
-        self._lengths.extend(length_of(s.card.corners) for s in sightings if s.card and s.card.face)
+        self._lengths.extend(length_of(its.card.corners) for its in sightings if its.card and its.card.face)
+        self._pile_reader.length_is_known = bool(self._lengths)
         if self._lengths and abs((length := statistics.median(self._lengths)) / self.card_length - 1) > 0.05:
-            self.card_length = length
+            self.card_length = self._pile_reader.card_length = length
             for spot in self._spots:
                 spot.card_length = length

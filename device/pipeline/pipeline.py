@@ -4,7 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from device.core.cards import Kind
-from device.core.events import Correction, Event, Hidden, InputLost, Press, Shown, Stray, TableEvent, Taken
+from device.core.events import (
+    Button,
+    Correction,
+    Event,
+    Hidden,
+    InputLost,
+    Press,
+    RoomFault,
+    Shown,
+    Stray,
+    TableEvent,
+    Taken,
+)
 from device.core.rulings import Ruling
 from device.core.setup import Setup
 from device.core.time import MS
@@ -15,6 +27,7 @@ from vision.reader import Reader
 from vision.sightings import Seen, Sighting
 from vision.watcher import Watcher
 
+FAULT_NS = 500 * MS  # A fault in the room is reported for this long at a time.
 BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.
 
 
@@ -55,7 +68,8 @@ class Pipeline:
     ) -> None:
         """Given the `past` lines of a game's log, it carries on from the last of them."""
         self.referee, self._reader, self._kinds, self._debouncer = Referee(setup), reader, kinds, Debouncer()
-        self._bare = set(setup.spots)
+        self._bare, self._fault_until_ns = set(setup.spots), -1
+        self.watcher = Watcher(reader, homes)
         self.seen_ns = self._presses_ns = self._ruled_ns = -1
         for line in past:
             if isinstance(line, Event):
@@ -80,12 +94,8 @@ class Pipeline:
             for press in presses:
                 self._hear(press)
         elif isinstance(item, Frame):
-            if item.at_ns - self.seen_ns > BLIND_NS:
-                self._hear(InputLost(self.seen_ns + 1, item.at_ns))
-            for sighting in self.watcher.see(item.at_ns, item.picture):
-                if self._matters(sighting):
-                    self._hear(self._event(sighting))
-            self.seen_ns = item.at_ns
+            if not (item.stale and self.watcher.can_skip(item.at_ns)):
+                self._see(item)
         elif isinstance(item, NoFrames):
             self._hear(InputLost(self.seen_ns + 1, item.until_ns))
             self.seen_ns = item.until_ns
@@ -94,9 +104,22 @@ class Pipeline:
         self._ruled_ns = max(self._ruled_ns, min(self.seen_ns, self._presses_ns))
         return self.referee.advance(self._ruled_ns)
 
+    def _see(self, frame: Frame) -> None:
+        if frame.at_ns - self.seen_ns > BLIND_NS:
+            self._hear(InputLost(self.seen_ns + 1, frame.at_ns))
+        for sighting in self.watcher.see(frame.at_ns, frame.picture, frame.stale):
+            if self._matters(sighting):
+                self._hear(self._event(sighting))
+        if (fault := self.watcher.fault) and frame.at_ns >= self._fault_until_ns:
+            self._fault_until_ns = frame.at_ns + FAULT_NS
+            self._hear(InputLost(self.seen_ns + 1, self._fault_until_ns, RoomFault(fault)))
+        self.seen_ns = frame.at_ns
+
     def _hear(self, event: Event) -> None:
         if isinstance(event, Press) and event.at_ns <= self._ruled_ns:  # Before the game began, or in a pause.
             return
+        if isinstance(event, Press) and event.button is Button.SLAP:
+            self.watcher.hurry(event.at_ns)
         if isinstance(event, TableEvent):
             (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
         self.referee.hear(event)
@@ -110,9 +133,24 @@ class Pipeline:
         if sighting.seen is Seen.HIDDEN:
             return Hidden(sighting.at_ns, sighting.spot)
         if sighting.card is None:
-            return Taken(sighting.at_ns, sighting.spot, sighting.since_ns)
+            seats = set(map(self.referee.setup.seat_at, sighting.towards))
+            return Taken(sighting.at_ns, sighting.spot, sighting.since_ns, seats.pop() if len(seats) == 1 else None)
         face = sighting.card.face
         kind = self._kinds.get(face or "")
         if sighting.seen is Seen.STRAY:
             return Stray(sighting.at_ns, sighting.since_ns, kind)
-        return Shown(sighting.at_ns, sighting.spot, sighting.since_ns, face, kind, sighting.moved)
+        # A face with no kind, such as the back, could stand for anything.
+        known = kind is None and sighting.card.might_be <= self._kinds.keys()
+        might_be = tuple(sorted({self._kinds[its] for its in sighting.card.might_be})) if known else ()
+        if len(might_be) == 1:
+            face, kind, might_be = sighting.card.likeliest, might_be[0], ()
+        return Shown(
+            sighting.at_ns,
+            sighting.spot,
+            sighting.since_ns,
+            face,
+            kind,
+            sighting.moved,
+            sighting.perhaps_since_ns,
+            might_be,
+        )

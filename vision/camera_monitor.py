@@ -1,0 +1,104 @@
+"""What is wrong with the room, when it is too much for the camera."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+import cv2
+import numpy as np
+
+from vision.lighting import detail
+from vision.spots import Spot
+from vision.thumbnails import Patch, Thumbnail
+from vision.views import View, Views
+
+EVERY_NS = 200_000_000
+LASTING_NS = 400_000_000  # A fault is named once it has lasted this long.
+BLACK = 27  # With nothing brighter than this, a card could come or go unnoticed.
+
+# Past these the watcher was measured to miss or invent cards. At half as much, they are blamed for an unread one.
+MOST_NOISE = 0.3  # Of the brightest level.
+MOST_SWAY = 0.25  # Card lengths from one frame to the next.
+MOST_BANDING = 0.45  # The change in a row's brightness from one frame to the next.
+MOST_SHADE = 0.75  # The share of the light that a shadow takes from a pile.
+MOST_BLUR = 0.7  # The share of their contrast that the piles have lost.
+
+
+class Fault(StrEnum):
+    DARK = "dark"
+    SHAKING = "shaking"
+    FLICKER = "flicker"
+    SHADOW = "shadow"
+    BLURRED = "blurred"
+    OUT_OF_VIEW = "out-of-view"
+
+
+class CameraMonitor:
+    def __init__(self, views: Views, spots: Sequence[Spot]) -> None:
+        self._views, self._spots = views, spots
+        self.fault: Fault | None = None
+        self.blind = False  # The latest frame is of no use at all.
+        self._checked: Thumbnail | None = None
+        self._sway = 0.0  # The most since the last check.
+        self._worst: Fault | None = None
+        self._fine_ns = 0
+
+    def see(self, view: View) -> None:
+        now, recent = view.thumbnail, self._views.recent
+        if len(recent) == 1 or now.picture is not recent[-2].picture:
+            self._sway = max(self._sway, self._views.stabiliser.speed / now.scale / self._spots[0].card_length)
+            if blinding := self._blinding(view):
+                self._worst, self._checked = blinding, None
+            self.blind = blinding is not None
+        if not self.blind and (self._checked is None or now.at_ns - self._checked.at_ns >= EVERY_NS):
+            struggling = any(spot.is_struggling for spot in self._spots)
+            if struggling or self._checked is None or now.picture is not self._checked.picture:
+                fault, severity = max(self._severities(now, struggling).items(), key=lambda its: its[1])
+                self._worst = fault if severity >= (0.5 if struggling else 1) else None
+            self._checked, self._sway = now, 0
+        if self._worst is None or len(recent) == 1:
+            self._fine_ns = now.at_ns
+        self.fault = self._worst if now.at_ns - self._fine_ns >= LASTING_NS else None
+
+    def _blinding(self, view: View) -> Fault | None:
+        if cv2.norm(view.thumbnail.picture, cv2.NORM_INF) < BLACK:
+            return Fault.DARK
+        if self._views.stabiliser.lost_ns is not None:
+            return Fault.SHAKING
+        homes = view.in_frame(np.array([spot.home for spot in self._spots]))
+        return None if ((homes >= 0) & (homes <= view.frame.shape[1::-1])).all() else Fault.OUT_OF_VIEW
+
+    def _severities(self, now: Thumbnail, struggling: bool) -> dict[Fault, float]:
+        """Each as a share of its limit."""
+        before = self._views.recent[-2] if len(self._views.recent) > 1 else now
+        piles = [spot for spot in self._spots if spot.top]
+        severities = {Fault.SHAKING: self._sway / MOST_SWAY, Fault.FLICKER: _banding(before, now) / MOST_BANDING}
+        if piles or struggling:  # A bare table may be dark in a bright room.
+            severities[Fault.DARK] = now.noise / cv2.norm(now.picture, cv2.NORM_INF) / MOST_NOISE
+        if struggling:
+            shades = [_shade(spot, now) for spot in self._spots if spot.is_struggling]
+            blurs = [_blur(spot.baseline.around, spot.baseline.thumbnail, now) for spot in piles if not spot.is_clear]
+            severities[Fault.SHADOW] = max(shades) / MOST_SHADE
+            severities[Fault.BLURRED] = min(blurs) / MOST_BLUR if len(blurs) == len(piles) > 1 else 0
+        return severities
+
+
+def _banding(before: Thumbnail, now: Thumbnail) -> float:
+    """The median along each row leaves out arms."""
+    ratios = (now.picture[::3, ::16, 1] + np.float32(4)) / (before.picture[::3, ::16, 1] + np.float32(4))
+    rows = np.sort(np.sort(ratios, axis=1)[:, ratios.shape[1] // 2])
+    return float(np.log(rows[-len(rows) // 10] / rows[len(rows) // 10])) / 2
+
+
+def _shade(spot: Spot, now: Thumbnail) -> float:
+    """Over a square too large for an arm to fill."""
+    then, place = spot.baseline.bare or spot.baseline.thumbnail, spot.baseline.square(2.2).place
+    ratios = (now.picture[place][..., 1] + 2.0) / (then.picture[place][..., 1] * now.cast_since(then)[1, 1] + 2.0)
+    return 1 - float(np.median(ratios))
+
+
+def _blur(patch: Patch, before: Thumbnail, now: Thumbnail) -> float:
+    was, left = (
+        np.percentile(detail(its.picture[patch.place]), 97) / (its.picture[patch.place].max() + 1.0)
+        for its in (before, now)
+    )
+    return 1 - float(left / max(was, 0.01))

@@ -1,0 +1,98 @@
+"""Small copies of frames, and the cheap question asked of them: how much of this place has changed?"""
+
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from models.geometry import Array, Picture, Quad, polygon_mask, shrink
+from vision.lighting import USUAL, Allowance, alike
+
+CARD_PIXELS = 22  # Frames are halved for as long as a card stays this long.
+LEAST_NOISE = 8.0  # Levels. Even a clean video's compression changes a picture by nearly this much.
+
+
+@dataclass(frozen=True)
+class Thumbnail:
+    at_ns: int
+    picture: Picture
+    scale: float
+    noise: float = LEAST_NOISE
+    blur: float = 0  # From a swaying camera, as a share of any edge's contrast.
+    _casts: dict[int, Array] = field(default_factory=dict)  # By the other thumbnail's time.
+
+    @staticmethod
+    def at(at_ns: int, frame: Picture, scale: float) -> "Thumbnail":
+        return Thumbnail(at_ns, shrunk(frame, scale), scale)
+
+    def cast_since(self, before: "Thumbnail") -> Array:
+        """The matrix that gives that thumbnail this one's exposure and white balance. It is kept: all spots ask."""
+        if before.at_ns not in self._casts:
+            ratios = (self.picture[4::12, 4::12] + np.float32(2)) / (before.picture[4::12, 4::12] + np.float32(2))
+            ratios = ratios.reshape(-1, 3)
+            ratios.partition(len(ratios) // 2, axis=0)
+            self._casts[before.at_ns] = np.diag(ratios[len(ratios) // 2])
+        return self._casts[before.at_ns]
+
+    def alike(self, before: "Thumbnail", then: Picture, now: Picture, allowance: Allowance = USUAL) -> Picture:
+        """Where a part of this thumbnail, `now`, shows the same as a part of that one, `then`."""
+        relit = cv2.transform(then, self.cast_since(before))
+        return alike(relit, now, allowance, max(self.noise, before.noise), max(self.blur, before.blur))
+
+
+def scale_for(card_length: float) -> float:
+    scale = 1.0
+    while card_length * scale / 2 >= CARD_PIXELS:
+        scale /= 2
+    return scale
+
+
+def shrunk(frame: Picture, scale: float) -> Picture:
+    return shrink(frame, (round(frame.shape[1] * scale), round(frame.shape[0] * scale)))
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A place on the table."""
+
+    place: tuple[slice, slice]
+    mask: Picture
+
+    @staticmethod
+    def under(quad: Quad, thumbnail: Thumbnail) -> "Patch":
+        xs, ys = (quad * thumbnail.scale).T.tolist()
+        height, width = thumbnail.picture.shape[:2]
+        rows, columns = _span(min(ys), max(ys), height), _span(min(xs), max(xs), width)
+        size = columns.stop - columns.start, rows.stop - rows.start
+        mask = polygon_mask(quad * thumbnail.scale - (columns.start, rows.start), size)
+        return Patch((rows, columns), mask.view(np.uint8))
+
+    @staticmethod
+    def square(x: float, y: float, side: float, thumbnail: Thumbnail) -> "Patch":
+        rows, columns = (
+            _span((middle - side / 2) * thumbnail.scale, (middle + side / 2) * thumbnail.scale, limit)
+            for middle, limit in zip((y, x), thumbnail.picture.shape, strict=False)
+        )
+        return Patch((rows, columns), np.ones((rows.stop - rows.start, columns.stop - columns.start), np.uint8))
+
+    def change(self, before: Thumbnail, after: Thumbnail, allowance: Allowance = USUAL) -> float:
+        """The share of it that differs, other than by the light on it."""
+        then, now = before.picture[self.place], after.picture[self.place]
+        if before.picture is after.picture or cv2.norm(then, now, cv2.NORM_INF) <= after.noise or not self.mask.any():
+            return 0
+        return 1 - cv2.mean(after.alike(before, then, now, allowance), self.mask)[0] / 255
+
+    def changes(self, before: Thumbnail, after: Thumbnail) -> Array:
+        """Where it differs, as x and y in the thumbnails."""
+        same = after.alike(before, before.picture[self.place], after.picture[self.place])
+        changed: Array = np.argwhere(self.mask > same)[:, ::-1]
+        return np.add(changed, (self.place[1].start, self.place[0].start))
+
+    def colours(self, thumbnail: Thumbnail) -> Array:
+        pixels: Array = thumbnail.picture[self.place][self.mask.view(bool)]
+        return pixels
+
+
+def _span(low: float, high: float, limit: int) -> slice:
+    start = min(max(int(low), 0), limit - 1)
+    return slice(start, min(max(int(high) + 1, start + 1), limit))
