@@ -1,1 +1,1 @@
-"""An evening at a real table: joining, teaching, refereeing and the referee's button."""
+"""The live side: one loop, its state, and the modes that it runs. docs/architecture.md is the guide."""

@@ -1,72 +1,128 @@
-"""From the page's corrections to the referee's, and back with the answer."""
+"""The page's corrections to a game. Each is checked, made and answered within one tick, so nothing comes between."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from device.app import requests
-from device.app.board import Board
-from device.app.evidence import Evidence
-from device.app.requests import Correct
+from device.app.box import Box
+from device.app.requests import Correct, DrawCount, PileCount
+from device.app.session import GameSession
 from device.core import events
-from device.core.events import Correction, Event
-from device.core.rulings import Refused, Ruling
-from device.core.setup import Setup
+from device.core.errors import Conflict
+from device.core.events import Correction
+from device.core.rulings import Refused
+from device.records.store import Source
+from device.speech.prompts import Prompt
 from device.speech.ruling_text import why_refused
 
 MOST_NEW_PICTURES = 60
-HALTS: dict[str, Callable[[int], Correction]] = {"pause": events.Pause, "resume": events.Resume, "end": events.End}
+
+Reply = dict[str, object]
 
 
-class Corrections:
-    def __init__(self, setup: Setup, evidence: Evidence, board: Board) -> None:
-        self._setup, self._evidence, self._board = setup, evidence, board
-        self._waiting: list[tuple[Correction, Correct]] = []
+def serve(box: Box, session: GameSession, request: Correct) -> None:
+    try:
+        if request.game not in (None, session.key):
+            raise Conflict("Nothing was changed: that was for another game, which is no longer on the table.")
+        if request.revision not in (None, session.revision):
+            raise Conflict("Nothing was changed: there has been another verdict or correction since. Look again.")
+        request.grant(**{"verdict": None} | _make(box, session, request), revision=session.revision)
+    except Conflict as refusal:
+        request.refuse(refusal)
 
-    def make(self, request: Correct, at_ns: int) -> Correction | None:
-        """None if the request has been answered, with nothing for the referee to do."""
-        seat, spot = getattr(request, "seat", 1), getattr(request, "spot", 1)
-        if seat not in self._setup.seats or spot not in self._setup.spots:
-            request.refuse("This game has no such seat or pile: look again.")
-            return None
-        if correction := self._translate(request, at_ns):
-            self._waiting.append((correction, request))
-        return correction
 
-    def _translate(self, request: Correct, at_ns: int) -> Correction | None:
-        match request:
-            case requests.Undo():
-                return events.Undo(at_ns, request.verdict)
-            case requests.Give():
-                return events.GiveTo(at_ns, request.seat, request.verdict)
-            case requests.CountDrawCards():
-                return events.SetDrawCards(at_ns, request.seat, request.cards)
-            case requests.CountPile():
-                return events.SetPile(at_ns, request.spot, request.cards)
-            case requests.NameCard():
-                return self._name(request, at_ns)
-        assert isinstance(request, requests.Halt)
-        return HALTS[request.type](at_ns)
+def pause(box: Box, session: GameSession, paused: bool) -> None:
+    session.pause(paused)
+    at_table = box.state.source is Source.PLAY
+    box.say(Prompt.PLAY_ON if not paused else Prompt.PAUSED if at_table else Prompt.JUST_PAUSED)
 
-    def _name(self, request: requests.NameCard, at_ns: int) -> Correction | None:
-        if (card := self._evidence.card(request.card)) is None:
-            request.refuse("That card has been forgotten: name it when it next comes up.")
-            return None
-        if self._board.source == "play":  # The demo has no deck of its own to add to.
-            pictures = self._board.new_pictures | {card.number: (request.kind, card)}
-            self._board.offer_pictures(dict(list(pictures.items())[-MOST_NEW_PICTURES:]))
-        if spot := next((spot for spot, top in self._evidence.tops.items() if top is card), None):
-            return events.NameCard(at_ns, spot, request.kind)
-        request.grant()
-        return None
 
-    def follow(self, lines: Sequence[Event | Ruling]) -> None:
-        for correction, request in [its for its in self._waiting if its[0] in lines]:
-            self._waiting.remove((correction, request))
-            after = lines[lines.index(correction) :]
-            if refusal := next((line for line in after if isinstance(line, Refused)), None):
-                request.refuse(f"Nothing was changed: {why_refused(refusal)}.")
-            else:
-                request.grant()
+def _make(box: Box, session: GameSession, request: Correct) -> Reply:
+    match request:
+        case requests.Undo():
+            number = request.verdict or session.to_undo
+            return _change_verdict(session, partial(events.Undo, verdict=number), number, "Took back")
+        case requests.Redo():
+            number = request.verdict or session.to_redo
+            return _change_verdict(session, partial(events.Redo, verdict=number), number, "Put back")
+        case requests.Give():
+            _check_places(session, [request.seat], [])
+            number = request.verdict or session.latest
+            return _change_verdict(session, partial(events.GiveTo, seat=request.seat, verdict=number), number, "Now")
+        case requests.CountDrawCards():
+            return _count(session, [request], [])
+        case requests.CountPile():
+            return _count(session, [], [request])
+        case requests.Counts():
+            return _count(session, request.draw_cards, request.piles)
+        case requests.NameCard():
+            return _name_card(box, session, request)
+    assert isinstance(request, requests.Halt)
+    return _halt(box, session, request)
 
-    def close(self) -> None:
-        for _, request in self._waiting:
-            request.refuse("The game stopped before that was ruled on: look again.")
+
+def _rule(session: GameSession, correction: Callable[[int], Correction]) -> None:
+    """It is checked first, so that a refusal meant for one phone is not also announced to the table."""
+    refused = session.referee.check(correction(session.now_ns))
+    if refused := refused or next((it for it in session.correct(correction) if isinstance(it, Refused)), None):
+        raise Conflict(f"Nothing was changed: {why_refused(refused)}.")
+
+
+def _check_places(session: GameSession, seats: Iterable[int], spots: Iterable[int]) -> None:
+    if not (set(seats) <= set(session.setup.seats) and set(spots) <= set(session.setup.spots)):
+        raise Conflict("Nothing was changed: this game has no such seat or pile.")
+
+
+def _change_verdict(
+    session: GameSession, correction: Callable[[int], Correction], number: int | None, done: str
+) -> Reply:
+    _rule(session, correction)
+    assert number is not None  # With none to mean, the referee has refused it.
+    verdict = session.verdict_json(number)
+    return {"text": f"{done}: {verdict['headline']}", "verdict": verdict}
+
+
+def _count(session: GameSession, draws: list[DrawCount], piles: list[PileCount]) -> Reply:
+    referee = session.referee
+    draw_cards, pile_cards = {its.seat: its.cards for its in draws}, {its.spot: its.cards for its in piles}
+    if not 0 < len(draw_cards) + len(pile_cards) == len(draws) + len(piles):
+        raise Conflict("Nothing was changed: give at least one count, and each only once.")
+    _check_places(session, draw_cards, pile_cards)
+    held = dict(enumerate(referee.draw_cards, 1))
+    seen = [(its.was, held.get(its.seat)) for its in draws] + [(its.was, referee.piles.get(its.spot)) for its in piles]
+    if any(was not in (None, now) for was, now in seen):
+        raise Conflict("Nothing was changed: play has changed those counts since you saw them. Count again.")
+    _rule(session, partial(events.SetCounts, draw_cards=draw_cards, piles=pile_cards))
+    return {"text": "The counts are corrected."}
+
+
+def _name_card(box: Box, session: GameSession, request: requests.NameCard) -> Reply:
+    if (card := session.evidence.card(request.card)) is None or request.kind not in session.game.kinds:
+        raise Conflict("Nothing was changed: that is no card of this game, or too old. Name it when it next comes up.")
+    spot = next((spot for spot, top in session.evidence.tops.items() if top is card), None)
+    learns = box.state.source is Source.PLAY  # The demo has no deck of its own to add to.
+    if spot:
+        _rule(session, partial(events.NameCard, spot=spot, kind=request.kind))
+    elif not learns:
+        raise Conflict("Nothing was changed: that card is no longer on top. To change a verdict, give it or undo it.")
+    if learns:
+        pictures = box.state.new_pictures | {card.number: (request.kind, card)}
+        box.state.new_pictures = dict(list(pictures.items())[-MOST_NEW_PICTURES:])
+    covered = "That card is no longer on top, so the game is unchanged. Its picture can join the deck afterwards."
+    return {"text": "The card is named." if spot else covered, "on_top": bool(spot)}
+
+
+def _halt(box: Box, session: GameSession, request: requests.Halt) -> Reply:
+    """A client that names no game is answered as in earlier releases, even if there was nothing to do."""
+    result, pausing = session.referee.result, request.type == "pause"
+    if result or (request.type != "end" and session.paused == pausing):
+        text = f"The game is {'over' if result else 'paused' if pausing else 'in play'} already."
+        if request.game:
+            raise Conflict(f"Nothing was changed: {text.lower()}")
+        return {"text": text}
+    if request.type != "end":
+        pause(box, session, pausing)
+        return {"text": "Paused." if pausing else "Play on."}
+    session.end()
+    result = session.referee.result
+    return {"text": session.text.tell(result) if result else "The game is ended."}

@@ -51,8 +51,8 @@ class Still:
 
 
 class Evidence:
-    def __init__(self, chores: Executor) -> None:
-        self._chores = chores
+    def __init__(self, worker: Executor) -> None:
+        self._worker = worker
         self.tops: dict[int, CardPicture] = {}  # By spot.
         self._cards: deque[CardPicture] = deque(maxlen=CARDS_KEPT)
         self._frame: tuple[int, Picture] | None = None
@@ -69,8 +69,8 @@ class Evidence:
         else:
             self._unpictured.append(at_ns)
 
-    def read(self, readings: Sequence[Card | None]) -> bool:
-        """Given the top cards in the last frame: whether any has changed."""
+    def read(self, readings: Sequence[Card | None]) -> None:
+        """Takes the top cards as they were read in the last frame."""
         assert self._frame
         tops, picture = {}, self._frame[1]
         for spot, reading in enumerate(readings, 1):
@@ -82,8 +82,7 @@ class Evidence:
                     next(_card_numbers), reading, outline, *card_with_margin(picture, reading.corners)
                 )
                 self._cards.append(tops[spot])
-        changed, self.tops = tops != self.tops, tops
-        return changed
+        self.tops = tops
 
     def frame(self, at_ns: int, picture: Picture) -> None:
         for slap_ns in (slap_ns for slap_ns in self._unpictured if slap_ns <= at_ns):
@@ -96,12 +95,12 @@ class Evidence:
         if not (self._compressed and self._compressed[0] is picture):
             if len({id(jpeg) for _, jpeg, _ in self._slaps if not jpeg.done()}) >= MOST_WAITING:
                 return
-            self._compressed = picture, self._chores.submit(small_jpeg, picture, STILL_WIDTH)
+            self._compressed = picture, self._worker.submit(small_jpeg, picture, STILL_WIDTH)
         self._slaps.append((slap_ns, self._compressed[1], self.tops))
 
     def still(self, verdict: Verdict, flipped_since: bool) -> Future[Still] | None:
         """A card can be read after the slap that it decides, so the outlines are the latest of that round."""
-        slap = next((its for its in self._slaps if its[0] == verdict.slaps[0].at_ns), None)
+        slap = next((its for its in self._slaps for first in verdict.slaps[:1] if its[0] == first.at_ns), None)
         if slap is None or self._frame is None:
             return None
         _, jpeg, then = slap
@@ -112,4 +111,4 @@ class Evidence:
         ]
         height, width = self._frame[1].shape[:2]
         notes = {"width": width, "height": height, "piles": piles}
-        return self._chores.submit(lambda: Still(jpeg.result(), notes))
+        return self._worker.submit(lambda: Still(jpeg.result(), notes))

@@ -1,4 +1,4 @@
-"""What is meant by the referee's button."""
+"""Turns presses of the referee's button into gestures."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,32 +8,36 @@ from device.core.events import Button, Press
 from device.core.time import MS, SECOND
 from device.settings.pins import REFEREE
 
-TWICE_WITHIN_NS = 350 * MS
-LONGEST_TAP_NS = SECOND  # Let go between this and a hold, it means nothing: someone thought better of it.
+NEXT_TAP_WITHIN_NS = 350 * MS
+LONGEST_TAP_NS = SECOND  # A press that is longer than this and shorter than a hold means nothing.
 HOLD_NS = 3 * SECOND
 
 
-class Alone(Enum):
+class Signal(Enum):
     TAP = auto()
-    TWICE = auto()
+    TWO_TAPS = auto()
+    THREE_TAPS = auto()
     HOLD = auto()
-    WITH_CALLOUT = auto()
+    WITH_CALLOUT = auto()  # Held while a player presses a callout button.
 
 
 @dataclass(frozen=True)
 class WithSlap:
+    """Held while this seat slaps."""
+
     seat: int
 
 
-Gesture = Alone | WithSlap
+Gesture = Signal | WithSlap
+TAPS = (Signal.TAP, Signal.TWO_TAPS, Signal.THREE_TAPS)
 
 
 class Gestures:
     def __init__(self) -> None:
         self._down_ns: int | None = None
-        self._spent = False  # This press has had its meaning.
-        self._called = False  # It counts on letting go, since a winner may press a callout and then slap, from habit.
-        self._tapped_ns: int | None = None
+        self._held_long = self._with_slap = False
+        self._with_callout = False  # It counts on release, since a winner may press a callout and then slap.
+        self._taps, self._tapped_ns = 0, 0
 
     @property
     def held(self) -> bool:
@@ -45,31 +49,30 @@ class Gestures:
         others = []
         for press in presses:
             if (press.seat, press.button) == REFEREE:
-                gestures += self._let_go(press.at_ns)
-                self._down_ns, self._spent, self._called = press.at_ns, False, False
+                gestures += self._release(press.at_ns)
+                self._down_ns = press.at_ns
+                self._held_long = self._with_slap = self._with_callout = False
             elif not self.held:
                 others.append(press)
             elif press.button is not Button.SLAP:
-                self._called = True
-            elif not self._spent:
+                self._with_callout = True
+            elif not self._with_slap:
                 gestures.append(WithSlap(press.seat))
-                self._spent, self._tapped_ns = True, None
+                self._with_slap = True
+        alone = not (self._held_long or self._with_slap or self._with_callout)
         if not down:
-            gestures += self._let_go(now_ns)
-        elif self._down_ns is not None and not (self._spent or self._called) and now_ns - self._down_ns >= HOLD_NS:
-            gestures.append(Alone.HOLD)
-            self._spent = True
-        if self._tapped_ns is not None and not self.held and now_ns - self._tapped_ns > TWICE_WITHIN_NS:
-            gestures.append(Alone.TAP)
-            self._tapped_ns = None
+            gestures += self._release(now_ns)
+        elif self._down_ns is not None and alone and now_ns - self._down_ns >= HOLD_NS:
+            gestures.append(Signal.HOLD)
+            self._held_long = True
+        if self._taps and not self.held and now_ns - self._tapped_ns > NEXT_TAP_WITHIN_NS:
+            gestures += TAPS[self._taps - 1 : self._taps]  # More than three is drumming, and means nothing.
+            self._taps = 0
         return gestures, others
 
-    def _let_go(self, at_ns: int) -> list[Gesture]:
+    def _release(self, at_ns: int) -> list[Gesture]:
         if self._down_ns is None:
             return []
-        if self._called and not self._spent:
-            self._down_ns = self._tapped_ns = None
-            return [Alone.WITH_CALLOUT]
-        tap, twice = not self._spent and at_ns - self._down_ns <= LONGEST_TAP_NS, self._tapped_ns is not None
-        self._down_ns, self._tapped_ns = None, at_ns if tap and not twice else None
-        return [Alone.TWICE] if tap and twice else []
+        tap = not (self._with_slap or self._with_callout) and at_ns - self._down_ns <= LONGEST_TAP_NS
+        self._down_ns, self._taps, self._tapped_ns = None, self._taps + 1 if tap else 0, at_ns
+        return [Signal.WITH_CALLOUT] if self._with_callout and not self._with_slap else []

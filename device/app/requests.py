@@ -1,23 +1,26 @@
-"""What the page can ask of the loop. Each is also the body of its route, and is answered through a future."""
+"""What the page can ask of the loop. Each request is also the body of its route, which docs/api.md describes."""
 
 from concurrent.futures import Future
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr
 
-from device.core.cards import KINDS
-from device.core.errors import InputError
+from device.core.errors import Conflict
 from device.core.events import Button
-from device.core.setup import MAX_CARDS, MAX_PLAYERS, MIN_PLAYERS
-from device.settings.config import Config
+from device.games.catalog import GAMES, game_named
+from device.games.setup import MAX_PLAYERS
+
+
+def _known_kind(kind: str) -> str:
+    if not any(kind in game.kinds for game in GAMES.values()):
+        raise ValueError("no game has a card of that kind")
+    return kind
+
 
 Seat = Annotated[int, Field(ge=1, le=MAX_PLAYERS)]
-Count = Annotated[int, Field(ge=0, le=MAX_CARDS)]
+Count = Annotated[int, Field(ge=0, le=9999)]
 Number = Annotated[int, Field(ge=1, le=10**9)]
-
-
-class NotNow(InputError):  # noqa: N818
-    """The request makes sense, but not with the table as it is."""
+GameName = Annotated[str, AfterValidator(lambda name: game_named(name).name)]
 
 
 class Body(BaseModel):
@@ -25,29 +28,35 @@ class Body(BaseModel):
 
 
 class Request(Body):
+    """A mode takes it, and then grants or refuses it. The sender hears once the state shows the result."""
+
     _answer: Future[dict[str, Any]] = PrivateAttr(default_factory=Future)
-    _taken: bool = False
+    _outcome: dict[str, Any] | Exception | None = None
 
     @property
     def answer(self) -> Future[dict[str, Any]]:
         return self._answer
 
-    def take(self) -> None:
-        """Whoever takes it must answer it."""
-        self._taken = True
+    def take(self) -> bool:
+        """False if the sender has given up, and has been told that nothing was changed."""
+        return self._answer.set_running_or_notify_cancel()
 
     def grant(self, **reply: object) -> None:
-        self._answer.set_result(reply)
+        self._outcome = reply
 
-    def refuse(self, why: str) -> None:
-        self._answer.set_exception(NotNow(why))
+    def refuse(self, why: str | Exception) -> None:
+        self._outcome = Conflict(why) if isinstance(why, str) else why
 
     def grant_if(self, possible: bool, why_not: str) -> None:
         return self.grant() if possible else self.refuse(why_not)
 
-    def refuse_unless_taken(self, why: str) -> None:
-        if not self._taken:
-            self.refuse(why)
+    def deliver(self) -> bool:
+        """Sends the outcome, if there is one yet."""
+        if isinstance(self._outcome, Exception):
+            self._answer.set_exception(self._outcome)
+        elif self._outcome is not None:
+            self._answer.set_result(self._outcome)
+        return self._outcome is not None
 
 
 class Answer(Request):
@@ -55,12 +64,12 @@ class Answer(Request):
     choice: str
 
 
-class Reconfigure(Request):
-    config: Config
-
-
 class SayName(Request):
     seat: Seat
+
+
+class Explain(Request):
+    pass
 
 
 class AskToPair(Request):
@@ -73,15 +82,15 @@ class Place(Body):
 
 
 class PlaceSpots(Request):
-    spots: list[Place] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    spots: list[Place] = Field(min_length=1, max_length=MAX_PLAYERS)
 
 
 class ForLobby(Request):
-    """One of these ends a game that is already over."""
+    """One of these also clears away a game that is over."""
 
 
 class Start(ForLobby):
-    pass
+    seats: list[Seat] | None = Field(default=None, max_length=MAX_PLAYERS)  # As the sender last saw them.
 
 
 class ChooseSeats(ForLobby):
@@ -101,11 +110,19 @@ class KeepPictures(ForLobby):
 
 
 class Correct(Request):
-    pass
+    """With a `game` or a `revision`, it is refused if that is no longer the one on the table."""
+
+    game: str | None = None
+    revision: int | None = None
 
 
 class Undo(Correct):
     type: Literal["undo"]
+    verdict: Number | None = None
+
+
+class Redo(Correct):
+    type: Literal["redo"]
     verdict: Number | None = None
 
 
@@ -115,33 +132,50 @@ class Give(Correct):
     verdict: Number | None = None
 
 
-class CountDrawCards(Correct):
-    type: Literal["draw-cards"]
+class DrawCount(Body):
     seat: Seat
     cards: Count
+    was: Count | None = None  # The count that the sender saw.
 
 
-class CountPile(Correct):
-    type: Literal["pile"]
+class PileCount(Body):
     spot: Seat
     cards: Count
+    was: Count | None = None
+
+
+class CountDrawCards(Correct, DrawCount):
+    type: Literal["draw-cards"]
+
+
+class CountPile(Correct, PileCount):
+    type: Literal["pile"]
+
+
+class Counts(Correct):
+    type: Literal["counts"]
+    draw_cards: list[DrawCount] = Field(default=[], max_length=MAX_PLAYERS)
+    piles: list[PileCount] = Field(default=[], max_length=MAX_PLAYERS)
 
 
 class NameCard(Correct):
     type: Literal["name-card"]
     card: Number
-    kind: str = Field(pattern=f"^({'|'.join(KINDS)})$")
+    kind: Annotated[str, AfterValidator(_known_kind)]
 
 
 class Halt(Correct):
     type: Literal["pause", "resume", "end"]
 
 
-AnyCorrection = Annotated[Undo | Give | CountDrawCards | CountPile | NameCard | Halt, Field(discriminator="type")]
+AnyCorrection = Annotated[
+    Undo | Redo | Give | CountDrawCards | CountPile | Counts | NameCard | Halt, Field(discriminator="type")
+]
 
 
 class NewDemoGame(Request):
     seat: Seat | None = None
+    game: GameName | None = None
 
 
 class DemoPress(Request):

@@ -1,3 +1,4 @@
+import logging
 import random
 from typing import Annotated
 
@@ -52,34 +53,42 @@ def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log:
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
-    from device.app.board import Board
-    from device.app.opening import station_of
-    from device.app.records import open_records
+    from device.app.console import open_console
+    from device.app.loop import App
+    from device.app.modes.sound import follow_settings
+    from device.app.modes.troubles import report_troubles
+    from device.app.opening import box_with
+    from device.app.state import State
     from device.cli.commentary import announce
-    from device.cli.page import open_browser
+    from device.cli.page import invitation, open_browser
     from device.cli.scoreboard import scoreboard
-    from device.demo.show import Show
+    from device.demo.mode import DemoMode
     from device.demo.virtual import Virtual
+    from device.records.log_writer import open_writer
     from device.records.store import Source
     from device.settings import config
     from device.settings.home import log_file
+    from device.settings.saved_table import SavedTable
+    from device.settings.store import SettingsStore
     from device.web.pairings import Pairings
-    from device.web.server import invitation, listen, serving
+    from device.web.server import listen, serving
     from device.web.site import Site
 
-    owners, show = config.load(), (err if as_json else out).print
+    owners = config.load()
     settings = config.Config(seats=[config.Seat() for _ in range(players)], sound=owners.sound, web=owners.web)
     with ExitStack() as stack:
+        console = stack.enter_context(open_console((err if as_json else out).print))
         listener = stack.enter_context(listen(settings.web, port))
         path = log_file() if log else Path(stack.enter_context(TemporaryDirectory())) / log_file().name
-        records, virtual = stack.enter_context(open_records(path)), stack.enter_context(closing(Virtual()))
-        board, tell = Board(settings, Source.DEMO, virtual.wake), partial(announce, as_json=as_json)
-        site = Site(board, records, None, Pairings(), show)
+        writer, virtual = stack.enter_context(open_writer(path)), stack.enter_context(closing(Virtual()))
+        state = State(Source.DEMO, SettingsStore(settings), SavedTable())
+        box = stack.enter_context(box_with(state, virtual, virtual.panel, virtual))
+        box.listeners.append(lambda text, ruling: console.later(partial(announce, text, ruling, as_json)))
+        site = Site(state, box.mailbox, writer, Pairings())
         stack.enter_context(serving(site, listener))
-        station = stack.enter_context(station_of(board, virtual.panel, virtual, virtual, show, tell))
-        games = Show(station, virtual, records, seed)
-        show(invitation(site))
+        logging.getLogger(__name__).info(invitation(site.link))
         open_browser(site.link)
+        background = [report_troubles(box, writer), follow_settings(box)]
         if out.is_terminal and not as_json:
-            station.attendants.append(stack.enter_context(scoreboard(board)))
-        games.run(watched=lambda: site.watched)
+            background.append(scoreboard(box.mailbox, console))
+        App(box).run(DemoMode(box, virtual, writer, seed, lambda: site.watched).run(), background)

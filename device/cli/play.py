@@ -1,4 +1,5 @@
 import gc
+import logging
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,8 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import out
+
+log = logging.getLogger(__name__)
 
 
 def play(
@@ -19,15 +22,25 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Referee at the table, with a Pi's camera and buttons or a laptop's webcam and keys."""
-    from device.app.evening import Evening
-    from device.app.opening import open_station
-    from device.app.records import open_records
+    from device.app.console import open_console
+    from device.app.loop import App
+    from device.app.modes.main import MainMode
+    from device.app.modes.pairing import pair_phones
+    from device.app.modes.sound import follow_settings
+    from device.app.modes.troubles import report_troubles
+    from device.app.opening import open_box
+    from device.app.state import State
     from device.cli.commentary import announce
+    from device.cli.page import invitation
+    from device.records.log_writer import open_writer
     from device.records.recorder import check_folder
+    from device.records.store import Source
     from device.settings.config import usual_file
     from device.settings.home import data_folder, log_file
+    from device.settings.saved_table import SavedTable
+    from device.settings.store import SettingsStore
     from device.web.pairings import Pairings
-    from device.web.server import invitation, listen, serving
+    from device.web.server import listen, serving
     from device.web.site import Site
 
     config = options.configured("none" if buttons_only else camera, keys)
@@ -35,13 +48,16 @@ def play(
     if record:
         check_folder(record)
     with ExitStack() as stack:
-        records = stack.enter_context(open_records(log_file()))  # First, since it refuses a second `play`.
+        console = stack.enter_context(open_console(out.print))
+        writer = stack.enter_context(open_writer(log_file()))  # Before any device, since it refuses a second `play`.
         listener = stack.enter_context(listen(config.web, port))
-        station = stack.enter_context(open_station(config, out.print, partial(announce, as_json=False)))
-        evening = Evening(station, records, record)
-        site = Site(station.board, records, usual_file(), Pairings.load(data_folder() / "pairings.json"), out.print)
+        state = State(Source.PLAY, SettingsStore(config, usual_file()), SavedTable.usual())
+        box = stack.enter_context(open_box(state))
+        box.listeners.append(lambda text, ruling: console.later(partial(announce, text, ruling, as_json=False)))
+        main = MainMode(box, writer, record)
+        site = Site(state, box.mailbox, writer, Pairings.load(data_folder() / "pairings.json"))
         stack.enter_context(serving(site, listener))
-        out.print(invitation(site))
+        log.info(invitation(site.link))
         gc.freeze()  # Or a collection would walk through every library while a slap waits.
-        station.watchdog.ready()
-        evening.run()
+        box.watchdog.ready()
+        App(box).run(main.run(), [report_troubles(box, writer), follow_settings(box), pair_phones(box)])

@@ -1,7 +1,7 @@
 """The demo in a terminal: the camera's picture in coloured blocks, and what the referee makes of it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from functools import partial
+from threading import Event
 from typing import Any
 
 import cv2
@@ -13,8 +13,9 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from device.app.board import Board
-from device.app.moments import Moment
+from device.app.console import Console
+from device.app.mailbox import Mailbox
+from device.app.tick import Mode
 from device.cli.terminal import out
 from device.core.time import SECOND
 from models.geometry import Picture, shrink
@@ -24,19 +25,22 @@ WIDEST_PICTURE = 72
 REDRAW_NS = SECOND // 5
 
 
-@contextmanager
-def scoreboard(board: Board) -> Iterator[Callable[[Moment], None]]:
-    """Gives the attendant that redraws it."""
-    due_ns = 0
+def scoreboard(mailbox: Mailbox, console: Console) -> Mode[None]:
+    """A background mode. It draws on the console's thread, and skips a turn if the last drawing is not finished."""
+    due_ns, idle = 0, Event()
 
-    def redraw(moment: Moment) -> None:
-        nonlocal due_ns
-        if moment.shot and moment.heard_ns >= due_ns and (game := board.state["game"]):
-            due_ns = moment.heard_ns + REDRAW_NS
-            live.update(_drawn(game, moment.shot.picture), refresh=True)
+    def redraw(game: dict[str, Any], picture: Picture) -> None:
+        live.update(_drawn(game, picture), refresh=True)
+        idle.set()
 
     with Live(console=out, auto_refresh=False, transient=True) as live:
-        yield redraw
+        idle.set()
+        while True:
+            tick = yield
+            if tick.shot and tick.heard_ns >= due_ns and idle.is_set() and (game := mailbox.status["game"]):
+                due_ns = tick.heard_ns + REDRAW_NS
+                idle.clear()
+                console.later(partial(redraw, game, tick.shot.picture))
 
 
 def _drawn(game: dict[str, Any], picture: Picture) -> RenderableType:

@@ -32,14 +32,17 @@ def teach(
 
 
 def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -> None:
-    from device.app.lesson import teach_at_table
-    from device.app.opening import open_station
-    from device.decks.deck_store import names
+    from device.app.console import open_console
+    from device.app.loop import App
+    from device.app.modes.lesson import teach as lesson
+    from device.app.modes.troubles import report_troubles
+    from device.app.opening import open_box
+    from device.app.state import State
+    from device.records.store import Source
+    from device.settings.config import usual_file
     from device.settings.saved_table import SavedTable
+    from device.settings.store import SettingsStore
 
-    memory = SavedTable.usual()
-    with open_station(options.configured(camera, keys), out.print, lambda *_: None) as station:
-        teach_at_table(station, folder, replace)
-    if folder.name in names():
-        memory.deck = folder.name
-        memory.save()
+    state = State(Source.PLAY, SettingsStore(options.configured(camera, keys), usual_file()), SavedTable.usual())
+    with open_console(out.print), open_box(state) as box:
+        App(box).run(lesson(box, folder.name, replace, raises=True), [report_troubles(box, None)])

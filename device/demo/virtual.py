@@ -1,12 +1,13 @@
-"""A virtual table as a station's camera, buttons and clock."""
+"""A virtual table as the box's camera, buttons and clock."""
 
 from dataclasses import replace
 
-from device.app.moments import Clock
+from device.app.tick import Clock
 from device.core.time import SECOND
 from device.io.debounce import Edge
 from device.io.panel import Panel
-from device.sim.table import FPS, VirtualTable
+from device.sim.open_table import OpenTable
+from device.sim.table import FPS
 from vision.cameras import Shot
 
 
@@ -15,12 +16,12 @@ class Virtual(Clock):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table: VirtualTable | None = None
+        self.table: OpenTable | None = None
         self.panel = Panel(self._drain, self.close, lag_ns=0)
         self._origin_ns = self._due_ns = self.table_ns = 0
         self.frozen = False
 
-    def lay(self, table: VirtualTable) -> None:
+    def lay(self, table: OpenTable) -> None:
         self.close()
         self.table, self._origin_ns, self.table_ns = table, self.now_ns(), 0
 

@@ -1,6 +1,6 @@
 """One game, from edges and frames to rulings. A recording, the demo and a real table differ only in what feeds it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from device.core.cards import Kind
@@ -102,6 +102,13 @@ class Pipeline:
         else:
             self._hear(item)
         self._ruled_ns = max(self._ruled_ns, min(self.seen_ns, self._presses_ns))
+        return self.referee.advance(self._ruled_ns)
+
+    def correct(self, correction: Callable[[int], Correction]) -> list[Event | Ruling]:
+        """Rules on it at once, by stamping it with the first instant that has not been ruled on."""
+        self._ruled_ns += 1
+        self.seen_ns, self._presses_ns = max(self.seen_ns, self._ruled_ns), max(self._presses_ns, self._ruled_ns)
+        self._hear(correction(self._ruled_ns))
         return self.referee.advance(self._ruled_ns)
 
     def _see(self, frame: Frame) -> None:

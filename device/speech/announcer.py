@@ -1,6 +1,6 @@
 """Lights and speaks rulings, and decides which line gives way to which."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from device.core import rulings
@@ -17,7 +17,7 @@ NUDGE_ROOM, NEWS_ROOM = 2, 6
 
 
 class Lamps(Protocol):
-    def show(self, steady: Iterable[int] = (), blinking: Iterable[int] = ()) -> None: ...
+    def show(self, steady: Collection[int] = (), blinking: Collection[int] = ()) -> None: ...
 
 
 class Announcer:

@@ -14,6 +14,8 @@ class Prompt(StrEnum):
     STUCK = "has a button stuck down."
     CHATTERING = "has a faulty button. I will ignore it."
     THE_REFEREE = "The referee"
+    NO_BUTTONS = "I have no buttons. The page says why."
+    BUTTONS_UNPLUGGED = "Some buttons are unplugged. Plug them back in."
     CAMERA_GONE = "I have no camera."
     CAMERA_BACK = "The camera is back."
     CAMERA_FALTERS = "The camera is missing frames. Check its cable."
@@ -47,7 +49,6 @@ class Prompt(StrEnum):
     JUST_PAUSED = "Paused."  # For the demo, which has no referee's button.
     END_GAME = "Slap to end the game, or tap to play on."
     PLAY_ON = "Play on."
-    BUMPED = "The camera moved. Wait a moment, or tap the referee's button to go on without it."
     NEW_LIGHT = "The light has changed. Wait a moment."
     MOVE_PILE = "Slide your pile a little, so that I can find it."
     AS_IT_WAS = "The table is as I left it."

@@ -11,29 +11,28 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from device.app.requests import NotNow
 from device.core.errors import Conflict
 from device.decks.printable import PICTURES
 from device.records.errors import LaterRelease, NotFound, StorageError
 from device.web import records, settings, table
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure
-from device.web.pairing import Door
+from device.web.pairing import PairingRoutes
 from device.web.site import Site
 from device.web.streams import Streams
 from vision.errors import InputError, first_complaint
 
 
 def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
-    door = Door(site)
+    pairing = PairingRoutes(site)
     api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
-        Route("/pair", door.by_link),
+        Route("/pair", pairing.by_link),
         Mount("/pair", StaticFiles(directory=STATIC / "pair")),
         Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/cards", StaticFiles(directory=PICTURES)),
-        Mount("/api/v1", routes=[*api, *settings.routes(site), *door.routes]),
+        Mount("/api/v1", routes=[*api, *settings.routes(site), *pairing.routes]),
     ]
     explained = dict.fromkeys((HTTPException, ValidationError, InputError, OSError), _explain)
     return Starlette(routes=routes, middleware=[Middleware(Guard, site, hosts)], exception_handlers=explained)
@@ -53,4 +52,4 @@ async def _explain(_: Call, error: Exception) -> Response:
             return failure(409, str(error))
         case OSError():
             return failure(507, f"That could not be saved ({error.strerror}): check free space and permissions.")
-    return failure(404 if isinstance(error, NotFound) else 409 if isinstance(error, NotNow) else 400, str(error))
+    return failure(404 if isinstance(error, NotFound) else 400, str(error))

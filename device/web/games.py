@@ -7,8 +7,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from device.app.board import LiveGame
 from device.app.evidence import Still
+from device.app.session import GameSession
 from device.core.events import Event
 from device.core.rulings import Outcome, Ruling, Verdict
 from device.core.time import SECOND
@@ -25,7 +25,7 @@ class _Found:
     game: LoggedGame
     lines: list[Event | Ruling]
     history: VerdictHistory
-    live: LiveGame | None
+    live: GameSession | None
 
 
 class Games:
@@ -38,15 +38,18 @@ class Games:
         ]
 
     def _find(self, request: Request) -> _Found:
-        name, board, live = request.path_params["game"], self._site.board, self._site.board.live
-        if live and (name == "live" or (name == str(live.id) and board.state["game"])):
-            history = VerdictHistory().follow(lines := live.lines[:])  # A copy, since the game goes on meanwhile.
+        name, state = request.path_params["game"], self._site.state
+        live = state.session or state.last_session
+        if live and not live.record.dropped and (name == "live" or (name == str(live.record.number) and state.session)):
+            history = VerdictHistory().follow(lines := live.record.lines[:])  # A copy, since the game goes on.
             return _Found(live.record.header.after(history), lines, history, live)
         if not (name.isascii() and name.isdecimal()):
             raise NotFound("There is no such game: choose one from the records.")
         with open_log(self._site.log.path) as log:
             game, lines = log.game(int(name[:20])), log.lines(int(name[:20]))
-        return _Found(game, lines, VerdictHistory().follow(lines), live if live and live.id == game.id else None)
+        return _Found(
+            game, lines, VerdictHistory().follow(lines), live if live and live.record.number == game.id else None
+        )
 
     def game(self, request: Request) -> Response:
         found = self._find(request)
@@ -78,7 +81,7 @@ class Games:
         if (still := self._still(found, number)) and isinstance(verdict.now, Verdict):
             won = verdict.now.spots if verdict.now.outcome in (Outcome.WIN, Outcome.TIE) else ()
             # A card's number means something only while its game is on the table.
-            nameable = found.live and number in found.live.stills and self._site.board.state["game"]
+            nameable = found.live and number in found.live.stills and self._site.state.session is found.live
             piles = [
                 pile | {"marked": pile["spot"] in won, "card": pile["card"] if nameable else None}
                 for pile in still.notes["piles"]

@@ -21,6 +21,8 @@ MOST_BYTES, BODY_S = 16_384, 5
 PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
 MOST_CALLERS = 1000
 OPEN = re.compile(r"/pair(/[\w.-]+)?|/api/v1/pairing(/[\w-]+)?")
+# A view-only browser may not even read these: they hold the link that gives full rights, or copies of the box's files.
+NOT_FOR_VIEWERS = re.compile(r"/api/v1/(pairings|backup|box)\b.*")
 HEADERS = {
     "content-security-policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "cross-origin-resource-policy": "same-origin",
@@ -98,6 +100,10 @@ class Guard:
             raise HTTPException(
                 401, "This browser is not paired: open the link that Slapref printed, or pair by buttons."
             )
+        if pairing:
+            pairing.note_visit(call.client and call.client.host)
+        if pairing in self._site.pairings.viewers and (not reading or NOT_FOR_VIEWERS.fullmatch(path)):
+            raise HTTPException(403, "This browser can only watch: use one that was paired with the main link.")
         # A form on another site cannot send JSON.
         kind = call.headers.get("content-type", "").partition(";")[0].strip().lower()
         if not reading and call.method != "DELETE" and kind != "application/json":

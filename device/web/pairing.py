@@ -1,82 +1,140 @@
-"""Routes for letting a browser in, by the link or by buttons, and for shutting one out again."""
+"""Routes for letting a browser in, by a link or by buttons, and for naming one or shutting it out again."""
 
 import io
+import logging
 import secrets
+from typing import Annotated
 
 import segno
+from pydantic import StringConstraints
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from device.app.pairing import Attempt, Status
-from device.app.requests import AskToPair
-from device.web.site import Site
+from device.app.modes.pairing import SECONDS, Attempt, Status, label_of
+from device.app.requests import AskToPair, Body
+from device.settings.pins import SEAT_COLOURS
+from device.web.pairings import Pairing
+from device.web.site import Site, new_code
 
 COOKIE_S = 400 * 86_400  # The longest that browsers allow.
 
+log = logging.getLogger(__name__)
 
-class Door:
+
+class _Rename(Body):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^\P{Cc}*$")]
+
+
+class PairingRoutes:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._attempts: dict[str, Attempt] = {}  # By ticket: the latest only.
         self.routes = [
+            Route("/me", self.me),
             Route("/pairing", self.ask, methods=["POST"]),
             Route("/pairing/{ticket}", self.progress),
             Route("/pairings", self.listing),
             Route("/pairings/link.svg", self.qr_code),
+            Route("/pairings/{number:int}", self.rename, methods=["PATCH"]),
             Route("/pairings/{number:int}", self.revoke, methods=["DELETE"]),
         ]
 
-    def _let_in(self, call: Call, response: Response) -> Response:
-        if call.scope["pairing"] is None:
-            token = self._site.pairings.add(call.headers.get("user-agent", ""))
+    async def _let_in(self, call: Call, response: Response, view_only: bool = False) -> Response:
+        """A browser never loses rights by opening a link, but a view-only one can gain them."""
+        pairings, pairing = self._site.pairings, call.scope["pairing"]
+        if pairing in pairings.viewers and not view_only:
+            pairings.revoke(pairing)
+            pairing = None
+        if pairing is None:
+            token = pairings.add(call.headers.get("user-agent", ""), view_only)
+            await self._save()
             # Lax, so that a bookmark or a link from a message works. The guard refuses all else from other sites.
             response.set_cookie(self._site.cookie, token, COOKIE_S, httponly=True, samesite="lax")
         response.headers["cache-control"] = "no-store"
         return response
 
+    async def _save(self) -> bool:
+        saved = await run_in_threadpool(self._site.pairings.save)
+        self._site.changed("pairings")
+        return saved
+
     async def by_link(self, call: Call) -> Response:
-        """With a wrong code, the page says how else to pair."""
-        code, onwards = call.query_params.get("code", ""), RedirectResponse("/", 303)
-        right = secrets.compare_digest(code.encode(errors="replace"), self._site.code.encode())
-        return self._let_in(call, onwards) if right else onwards
+        code = call.query_params.get("code", "").encode(errors="replace")
+        for right, view_only in ((self._site.code, False), (self._site.view_code, True)):
+            if secrets.compare_digest(code, right.encode()):
+                return await self._let_in(call, RedirectResponse("/", 303), view_only)
+        return RedirectResponse("/?link=expired" if code and not call.scope["pairing"] else "/", 303)
+
+    async def me(self, call: Call) -> Response:
+        return JSONResponse(self._describe(call.scope["pairing"], call))
 
     async def ask(self, call: Call) -> Response:
-        reply, ticket = (
-            await self._site.ask(AskToPair.model_validate_json(await call.body())),
-            secrets.token_urlsafe(16),
-        )
-        self._attempts = {ticket: reply.pop("attempt")}
-        return JSONResponse({"ticket": ticket, **reply})
+        """A browser that asks again, as after a reload, carries on with its attempt."""
+        request, cookie = AskToPair.model_validate_json(await call.body()), f"{self._site.cookie}-ticket"
+        attempt = self._attempts.get(ticket := call.cookies.get(cookie, ""))
+        if attempt is None or attempt.status is Status.FAILED:
+            attempt, ticket = (await self._site.ask(request))["attempt"], new_code()
+            self._attempts = {ticket: attempt}
+        response = JSONResponse({"ticket": ticket, **_progress(attempt)})
+        response.set_cookie(cookie, ticket, SECONDS, httponly=True, samesite="strict")
+        return response
 
     async def progress(self, call: Call) -> Response:
-        attempt = self._attempts.get(call.path_params["ticket"])
-        status, pressed = (attempt.status, attempt.pressed) if attempt else (Status.FAILED, 0)
-        response = JSONResponse({"status": status, "pressed": pressed})
-        if status is Status.PAIRED:
-            self._attempts = {}
-            return self._let_in(call, response)
+        attempt = self._attempts.get(call.path_params["ticket"]) or Attempt([], 0, status=Status.FAILED)
+        response = JSONResponse(progress := _progress(attempt))
+        if progress["status"] is Status.PAIRED:
+            attempt.collected, self._attempts = True, {}
+            return await self._let_in(call, response)
         return response
 
     async def listing(self, call: Call) -> Response:
-        pairings = [
-            its.model_dump(exclude={"digest"}) | {"this": its is call.scope["pairing"]}
-            for its in self._site.pairings.pairings
-        ]
-        return JSONResponse({"pairings": pairings, "link": self._site.link})
+        pairings = [self._describe(pairing, call) for pairing in self._site.pairings.everyone]
+        return JSONResponse({"pairings": pairings, "link": self._site.link, "view_link": self._site.view_link})
 
-    async def qr_code(self, _: Call) -> Response:
-        segno.make(self._site.link).save(svg := io.BytesIO(), kind="svg", scale=8, light="white")
+    def _describe(self, pairing: Pairing, call: Call) -> dict[str, object]:
+        return pairing.model_dump(exclude={"digest"}) | {
+            "this": pairing is call.scope["pairing"],
+            "view_only": pairing in self._site.pairings.viewers,
+            "online": self._site.online[pairing.id] > 0,
+        }
+
+    async def qr_code(self, call: Call) -> Response:
+        link = self._site.view_link if "view" in call.query_params else self._site.link
+        segno.make(link).save(svg := io.BytesIO(), kind="svg", scale=8, light="white")
         return Response(svg.getvalue(), media_type="image/svg+xml")
+
+    def _find(self, call: Call) -> Pairing:
+        if (pairing := self._site.pairings.get(call.path_params["number"])) is None:
+            raise HTTPException(404, "There is no such pairing: look again.")
+        return pairing
+
+    async def rename(self, call: Call) -> Response:
+        pairing, name = self._find(call), _Rename.model_validate_json(await call.body()).name
+        old, pairing.name = pairing.name, name
+        if not await self._save():
+            pairing.name = old
+            raise HTTPException(507, f"Nothing was changed, since {self._site.pairings.problem}")
+        return JSONResponse(self._describe(pairing, call))
 
     async def revoke(self, call: Call) -> Response:
         site = self._site
-        if not site.pairings.revoke(call.path_params["number"]):
-            raise HTTPException(404, "There is no such pairing: look again.")
-        site.code = secrets.token_urlsafe(16)  # That browser may have the old link in its history.
-        site.stir()
-        site.show(f"A browser has been unpaired. The link is now {site.link}")
-        if problem := site.pairings.problem:
-            raise HTTPException(507, f"It is shut out only until Slapref restarts, since {problem}")
+        site.pairings.revoke(self._find(call))
+        site.code, site.view_code = new_code(), new_code()  # That browser may have an old link in its history.
+        site.wake_streams()
+        log.info(f"A browser has been unpaired. The link is now {site.link}")
+        if not await self._save():
+            raise HTTPException(507, f"It is shut out only until Slapref restarts, since {site.pairings.problem}")
         return JSONResponse({})
+
+
+def _progress(attempt: Attempt) -> dict[str, object]:
+    """A stranger may be asking, so they are told the seats' colours and not the family's names."""
+    colours = [SEAT_COLOURS[seat - 1] for seat, _ in attempt.lines]
+    presses = [
+        {"seat": seat, "name": colour, "colour": colour.lower(), "button": button, "label": label_of(button)}
+        for (seat, button), colour in zip(attempt.lines, colours, strict=True)
+    ]
+    return {"status": attempt.status, "pressed": attempt.pressed, "seconds": attempt.seconds, "presses": presses}

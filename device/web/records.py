@@ -10,8 +10,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from device.app.board import Phase
-from device.app.requests import Body, NotNow
+from device.app.requests import Body
+from device.app.state import Phase
+from device.core.errors import Conflict
 from device.records import records
 from device.records.export import export
 from device.records.people import People
@@ -45,12 +46,11 @@ def routes(site: Site) -> list[Route]:
             return JSONResponse(records.games(log, page.before, page.limit, page.player))
 
     def delete(request: Request) -> Response:
-        game, playing = min(request.path_params["game"], LARGEST), site.board.state["game"]
-        if playing and playing["id"] == game:
-            raise NotNow("That game is still on the table: delete it when the next has begun, or in half a minute.")
+        game, playing = min(request.path_params["game"], LARGEST), site.state.session
+        if playing and playing.record.number == game:
+            raise Conflict("That game is still on the table: delete it when the next has begun, or in half a minute.")
         site.log.delete(game)
-        if site.board.live and site.board.live.id == game:
-            site.board.live = None
+        site.changed("records")
         return JSONResponse({})
 
     def players(_: Request) -> Response:
@@ -73,6 +73,7 @@ def routes(site: Site) -> list[Route]:
             People(site.log, site.settings).change(old, {"name": name}, number)
 
         await run_in_threadpool(change)
+        site.changed("records")
         return JSONResponse({})
 
     def download(request: Request) -> Response:
@@ -82,7 +83,7 @@ def routes(site: Site) -> list[Route]:
             with open_log(site.log.path) as log:
                 began = time.monotonic()
                 for piece in export(log, wanted.what, wanted.form):
-                    time.sleep((time.monotonic() - began) * REST * (site.board.phase is Phase.PLAYING))
+                    time.sleep((time.monotonic() - began) * REST * (site.state.phase is Phase.PLAYING))
                     yield piece
                     began = time.monotonic()
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import io
 import ipaddress
 import os
 import socket
@@ -10,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Thread
 
-import segno
 import uvicorn
 
 from device.core.errors import InputError
@@ -47,21 +45,14 @@ def _reached_at(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
 
-def invitation(site: Site) -> str:
-    segno.make(site.link, error="l").terminal(code := io.StringIO(), compact=True, border=2)
-    local = f"//{LOOPBACK}:" in site.address
-    hint = 'Only this machine can open it. For phones, set listen = "0.0.0.0" under [web] in config.toml.\n' * local
-    return f"{code.getvalue()}The page is at {site.link}\n{hint}".rstrip()
-
-
 @contextmanager
 def serving(site: Site, listener: socket.socket) -> Iterator[None]:
     # Cookies ignore ports, so without this a demo would unpair a browser from the real table.
-    site.address, site.cookie = _reached_at(listener), f"slapref-{site.board.source}-{listener.getsockname()[1]}"
+    site.address, site.cookie = _reached_at(listener), f"slapref-{site.state.source}-{listener.getsockname()[1]}"
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        make_app(site, site.board.config.web.hosts),
+        make_app(site, site.state.config.web.hosts),
         http="h11",
         ws="none",
         lifespan="off",
@@ -81,17 +72,17 @@ def serving(site: Site, listener: socket.socket) -> Iterator[None]:
 
     def hang_up() -> None:
         site.closing = server.should_exit = True
-        site.stir()
+        site.wake_streams()
         for connection in list(server.server_state.connections):  # A stalled one would never finish.
             connection.transport.abort()
 
-    def stir() -> None:
+    def wake() -> None:
         with suppress(RuntimeError):  # The game goes on, even if the server has died.
-            loop.call_soon_threadsafe(site.stir)
+            loop.call_soon_threadsafe(site.wake_streams)
 
     thread = Thread(target=run, name="page", daemon=True)
     thread.start()
-    site.board.wake_server = stir
+    site.mailbox.wake_server = wake
     try:
         yield
     finally:

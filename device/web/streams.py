@@ -5,7 +5,8 @@ import io
 import json
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
 from typing import Any
 
 import soundfile
@@ -31,7 +32,7 @@ def _event(name: str, data: object) -> bytes:
 
 class Streams:
     def __init__(self, site: Site) -> None:
-        self._site, self._board = site, site.board
+        self._site, self._mailbox = site, site.mailbox
         self._open: Counter[str] = Counter()
         self._state: tuple[dict[str, Any], bytes] = {}, b""
         self._view, self._view_ns, self._view_s = b"", -1, 0.0
@@ -43,26 +44,30 @@ class Streams:
             Route("/speech/{number:int}.wav", self.speech),
         ]
 
-    def _stream(self, pieces: AsyncIterator[bytes], kind: str) -> Response:
+    def _stream(self, call: Call, pieces: AsyncIterator[bytes], kind: str) -> Response:
         if self._open[kind] >= MOST_STREAMS:
             raise HTTPException(429, f"{MOST_STREAMS} browsers are watching already: close one.")
-        return _Counted(pieces, kind, self._open)
+        return _Stream(pieces, kind, partial(self._count, kind, call.scope["pairing"].id))
+
+    def _count(self, kind: str, pairing: int, change: int) -> None:
+        self._open[kind] += change
+        self._site.online[pairing] += change
 
     async def events(self, call: Call) -> Response:
-        return self._stream(self._events(call), "text/event-stream")
+        return self._stream(call, self._events(call), "text/event-stream")
 
     async def _events(self, call: Call) -> AsyncIterator[bytes]:
         """Nothing is queued for a browser that stalls: when it wakes, it gets the state as it is then."""
-        board, sent, sent_s = self._board, None, 0.0
-        heard = board.said[-1].number if board.said else 0
+        mailbox, sent, sent_s = self._mailbox, None, 0.0
+        heard = mailbox.said[-1].number if mailbox.said else 0
         yield b"retry: 1000\n\n"
         while self._site.admits(call):
-            state, pieces = board.state, []
+            state, pieces = mailbox.status, []
             if state is not sent:
                 if self._state[0] is not state:
                     self._state = state, _event("state", state)
                 sent, pieces = state, [self._state[1]]
-            for said in (said for said in board.said if said.number > heard):
+            for said in (said for said in mailbox.said if said.number > heard):
                 audio, heard = f"/api/v1/speech/{said.number}.wav", said.number
                 pieces.append(_event("said", {"text": said.text, "audio": audio, "cut": said.cut}))
             if pieces or time.monotonic() - sent_s >= PING_S:
@@ -73,7 +78,7 @@ class Streams:
 
     async def _latest(self, fresh_for_s: float) -> bytes | None:
         async with self._compressing:
-            if (shot := self._board.shot) is None:
+            if (shot := self._site.state.shot) is None:
                 return None
             if shot.at_ns != self._view_ns and time.monotonic() - self._view_s >= fresh_for_s:
                 self._view_ns, self._view_s = shot.at_ns, time.monotonic()
@@ -87,7 +92,7 @@ class Streams:
 
     async def film(self, call: Call) -> Response:
         kind = "multipart/x-mixed-replace; boundary=frame"
-        return self._stream(self._film(call, kind), kind)
+        return self._stream(call, self._film(call, kind), kind)
 
     async def _film(self, call: Call, kind: str) -> AsyncIterator[bytes]:
         sent = None
@@ -101,21 +106,23 @@ class Streams:
             await asyncio.sleep(max(0.01 if jpeg else gap_s, self._view_s + gap_s - time.monotonic()))
 
     async def speech(self, call: Call) -> Response:
-        said = next((said for said in self._board.said if said.number == call.path_params["number"]), None)
+        said = next((said for said in self._mailbox.said if said.number == call.path_params["number"]), None)
         if said is None:
             raise HTTPException(404, "That line is no longer kept: ask for a later one.")
         soundfile.write(wav := io.BytesIO(), said.sound, RATE, format="WAV")
         return Response(wav.getvalue(), media_type="audio/wav")
 
 
-class _Counted(StreamingResponse):
-    def __init__(self, pieces: AsyncIterator[bytes], kind: str, counts: Counter[str]) -> None:
+class _Stream(StreamingResponse):
+    """`count` is given 1 when it opens, and -1 when it closes."""
+
+    def __init__(self, pieces: AsyncIterator[bytes], kind: str, count: Callable[[int], None]) -> None:
         super().__init__(pieces, media_type=kind)
-        self._kind, self._counts = kind, counts
+        self._count = count
 
     async def __call__(self, *connection: Any) -> None:
-        self._counts[self._kind] += 1
+        self._count(1)
         try:
             await super().__call__(*connection)
         finally:
-            self._counts[self._kind] -= 1
+            self._count(-1)

@@ -1,5 +1,7 @@
 """Routes for the table as it is now. What changes it goes to the loop as a request."""
 
+from pydantic import TypeAdapter
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
@@ -8,14 +10,22 @@ from starlette.routing import Route
 from device.app import requests
 from device.app.evidence import small_jpeg
 from device.decks import deck_store
+from device.records.store import Source
+from device.web.catalogue import list_games
 from device.web.site import Site
 
 CARD_WIDTH = 400
+CORRECTION: TypeAdapter[requests.Correct] = TypeAdapter(requests.AnyCorrection)
 
 
 def routes(site: Site) -> list[Route]:
     async def state(_: Call) -> Response:
-        return JSONResponse(site.board.state)
+        return JSONResponse(site.mailbox.status)
+
+    async def correct(call: Call) -> Response:
+        """Play goes on when the disk fails, so a correction can be in force without being saved."""
+        reply = await site.ask(CORRECTION.validate_json(await call.body()))
+        return JSONResponse(reply | {"saved": not site.log.problem and await run_in_threadpool(site.log.flush)})
 
     async def teach(call: Call) -> Response:
         request = requests.Teach.model_validate_json(await call.body())
@@ -23,22 +33,24 @@ def routes(site: Site) -> list[Route]:
         return JSONResponse(await site.ask(request))
 
     async def new_picture(call: Call) -> Response:
-        if (named := site.board.new_pictures.get(call.path_params["card"])) is None:
+        if (named := site.state.new_pictures.get(call.path_params["card"])) is None:
             raise HTTPException(404, "That picture is no longer kept: look again.")
         return Response(small_jpeg(named[1].picture, CARD_WIDTH), media_type="image/jpeg")
 
-    posts = {
+    posts: dict[str, type[requests.Request]] = {
         "/answer": requests.Answer,
+        "/explain": requests.Explain,
         "/start": requests.Start,
-        "/corrections": requests.AnyCorrection,
         "/new-pictures": requests.KeepPictures,
         "/say-name": requests.SayName,
         "/button-test": requests.TryButtons,
     }
-    if site.board.source == "demo":
+    if site.state.source is Source.DEMO:
         posts |= {"/demo/game": requests.NewDemoGame, "/demo/press": requests.DemoPress}
     return [
         Route("/state", state),
+        Route("/rules", list_games),
+        Route("/corrections", correct, methods=["POST"]),
         Route("/teach", teach, methods=["POST"]),
         Route("/new-pictures/{card:int}.jpg", new_picture),
         Route("/seats", site.relay(requests.ChooseSeats), methods=["PUT"]),

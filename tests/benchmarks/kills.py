@@ -16,7 +16,7 @@ from random import Random
 import pytest
 import typer
 
-from device.app import evening
+from device.app import decks
 from device.cli.play import play
 from device.core.rulings import Ruling
 from device.decks import deck_store
@@ -152,7 +152,7 @@ def main(kills: int = 240, seed: int = 0):
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     voice._load_clips()  # These three are loaded once, and not by every child.
     deck_store.load_for_play, reader = cache(deck_store.load_for_play), Reader(deck.pictures)
-    evening.Reader = lambda _: reader
+    decks.Reader = lambda *_: reader
     whole = None
     while tally.total() < kills:
         way = WAYS[tally.total() % len(WAYS)]

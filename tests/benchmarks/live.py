@@ -28,7 +28,6 @@ from device.records.json_lines import json_line
 from device.records.recording import Recording
 from device.web import server
 from tests.live import play_live
-from vision.mount import Mount
 from vision.reader import Reader
 from vision.watcher import Watcher
 
@@ -102,13 +101,13 @@ def main(
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         if teach:
             subprocess.run([SLAPREF, "teach", deck, "--from", teach], check=True, capture_output=True)
-        known, see = deck_store.load(deck), (Watcher.see, Mount.see)
+        known, see = deck_store.load(deck), Watcher.see
         for folder in recordings:
             recording = Recording(folder, known.cards)
             rules = HouseRules() if default_rules else recording.setup.rules
-            Watcher.see, Mount.see = (slow_down(method, slower) for method in see) if slower > 1 else see
+            Watcher.see = slow_down(see, slower) if slower > 1 else see
             evidence = play_live(recording, deck, rules)
-            Watcher.see, Mount.see = see
+            Watcher.see = see
             delays += delays_ms(evidence)
             if not default_rules:
                 game = Pipeline(recording.setup, recording.homes, Reader(known.pictures), known.kinds)

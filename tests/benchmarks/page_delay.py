@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import typer
 
-from device.app.scribe import Scribe
+from device.app.session import GameSession
 from device.core.rulings import Verdict
 from tests.device.app.family import remember_three
 from tests.device.web.browser.chromium import CHROMIUM, MISSING, TV, open_chromium
@@ -38,16 +38,16 @@ new MutationObserver(() => {
 def main(verdicts: int = typer.Option(30, min=1, max=30)):
     if CHROMIUM is None:
         raise SystemExit(f"This {MISSING}")
-    ruled_ms, take = [], Scribe.take
+    ruled_ms, take = [], GameSession._take
 
-    def stamped(scribe, lines):
+    def stamped(session, lines):
         """Before the verdict is logged or spoken. The wall clock is the one that Chromium can read too."""
         ruled_ms.extend(time.time() * 1000 for line in lines if isinstance(line, Verdict))
-        return take(scribe, lines)
+        return take(session, lines)
 
     with tempfile.TemporaryDirectory() as home, pytest.MonkeyPatch.context() as patch, open_chromium() as browser:
         patch.setenv("SLAPREF_HOME", home)
-        patch.setattr(Scribe, "take", stamped)
+        patch.setattr(GameSession, "_take", stamped)
         remember_three()
         table, page = Table(patch).start(), browser.new_page(**TV)
         page.add_init_script(STOPWATCH)

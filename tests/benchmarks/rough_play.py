@@ -15,7 +15,6 @@ from random import Random
 import cv2
 import typer
 
-from device.app.lookout import SHAKE_NS
 from device.core.events import Pause, Resume
 from device.core.rulings import Ending, Ruling, Verdict, Waiting
 from device.core.time import SECOND
@@ -105,7 +104,7 @@ def as_frames(setup, seed, rates=RATES):
                     inputs.insert(0, Resume(now_ns))
                     played.pauses_ns.append((paused_ns, now_ns))
                 inputs, paused_ns = [*inputs, Frame(now_ns, picture)], None
-            elif paused_ns is None and now_ns - game.seen_ns > SHAKE_NS:
+            elif paused_ns is None and now_ns - game.seen_ns > SECOND // 2:
                 inputs, paused_ns = [Pause(now_ns), NoFrames(now_ns), *inputs], now_ns
             for lines in game.feed(inputs):
                 played.follow(lines)

@@ -12,7 +12,8 @@ import numpy as np
 from gpiozero.pins.mock import MockFactory
 
 from device.app import opening
-from device.app.moments import ShutDown
+from device.app.console import Console
+from device.app.loop import ShutDown
 from device.cli import terminal
 from device.core.events import Button
 from device.core.time import MS, SECOND
@@ -48,7 +49,8 @@ class Family:
         self.picture, self.speaker = None, _Silence()
         self.said, self.camera_problem, self.view = [], None, np.eye(2, 3)
         monkeypatch.setattr(opening, "Clock", lambda: self)
-        monkeypatch.setattr("device.io.camera.Feed", lambda *_, **__: _Feed(self, self._shots))
+        monkeypatch.setattr("device.io.camera.Feed", lambda *_, **__: _Feed(self))
+        monkeypatch.setattr(Console, "later", lambda console, job: job() if job else console._jobs.put(None))
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
         monkeypatch.setattr(opening, "Speaker", lambda *_: self.speaker)
         monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))
@@ -75,7 +77,7 @@ class Family:
 
     def nap(self, _):
         if next(self._steps, "done") == "done":
-            raise ShutDown(by_button=False)
+            raise ShutDown
         self._now_ns += FRAME_NS
         self._edges.sort(key=lambda edge: edge.at_ns)
         while self._edges and self._edges[0].at_ns <= self._now_ns:
@@ -173,12 +175,12 @@ class Family:
 
 
 class _Feed:
-    faltering = misexposed = False
+    faltering = misexposed = opening = wants_card = False
 
-    def __init__(self, family, shots):
-        self._family, self._shots = family, shots
+    def __init__(self, family):
+        self._family, self._shots = family, family._shots
         family.feed = self
-        shots.clear()
+        self._shots.clear()
 
     @property
     def problem(self):

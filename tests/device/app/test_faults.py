@@ -12,7 +12,7 @@ from device.records.log_writer import open_writer
 from device.settings import stored
 from device.settings.pins import REFEREE
 from device.speech.prompts import Prompt
-from tests.device.app.test_match import green_wins, start
+from tests.device.app.test_game import green_wins, start
 
 
 def one_round(family):
@@ -154,8 +154,7 @@ def test_a_full_disk_is_announced_and_the_game_is_saved_when_there_is_room(regul
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def fill():
-        disk.setattr(store.Log, "put", full)
-        disk.setattr(store.Log, "append", full)
+        disk.setattr(store.Log, "save", full)
         disk.setattr(stored, "write_whole", no_room)
 
     def steps():

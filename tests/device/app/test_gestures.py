@@ -1,6 +1,6 @@
 import pytest
 
-from device.app.gestures import Alone, Gestures, WithSlap
+from device.app.gestures import Gestures, Signal, WithSlap
 from device.core.events import Button, Press
 from device.core.time import MS
 from device.settings.pins import REFEREE
@@ -21,16 +21,18 @@ def read(held, slaps=(), step_ms=10):
 @pytest.mark.parametrize(
     ("held", "meant"),
     [
-        ([(10, 100)], [Alone.TAP]),
-        ([(10, 100), (250, 330)], [Alone.TWICE]),
-        ([(10, 100), (1200, 1300)], [Alone.TAP, Alone.TAP]),
+        ([(10, 100)], [Signal.TAP]),
+        ([(10, 100), (250, 330)], [Signal.TWO_TAPS]),
+        ([(10, 100), (250, 330), (400, 480)], [Signal.THREE_TAPS]),
+        ([(10, 100), (1200, 1300)], [Signal.TAP, Signal.TAP]),
         ([(10, 2000)], []),
-        ([(10, 5000)], [Alone.HOLD]),
+        ([(10, 5000)], [Signal.HOLD]),
     ],
 )
 def test_the_button_alone(held, meant, step_ms):
     assert read(held, step_ms=step_ms) == (meant, [])
 
 
-def test_a_slap_while_it_is_held_is_no_claim_and_the_hold_then_shuts_nothing_down():
+def test_a_slap_while_it_is_held_is_no_claim_however_long_it_has_been_held():
+    assert read([(100, 5000)], slaps=[4000]) == ([Signal.HOLD, WithSlap(2)], [])
     assert read([(100, 5000)], slaps=[50, 400, 600, 5500]) == ([WithSlap(2)], [50, 5500])

@@ -1,9 +1,9 @@
 from device.core.cards import USUAL_KINDS
 from device.decks import deck_store
-from device.settings.saved_table import SavedTable
+from device.settings import config
 from device.speech.clips import in_words
 from device.speech.prompts import Prompt
-from tests.device.app.test_match import start
+from tests.device.app.test_game import start
 
 
 def show(family, card, asked_as=None):
@@ -50,7 +50,7 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
         yield from family.hears("Take piles 1 (blue-2) and 2 (gator-2)")
 
     assert family.run(steps()).status == 0
-    assert SavedTable.usual().deck == "table"
+    assert config.load().deck == "table"
     assert len(deck_store.load("table").pictures) == 16
 
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.app.gestures import Alone, Gestures, WithSlap
+from device.app.gestures import Gestures, Signal, WithSlap
 from device.core.events import Button, Press
 from device.core.time import MS
 from device.io import keys
@@ -66,7 +66,7 @@ def test_a_callout_counts_while_someone_holds_shift():
 @pytest.mark.parametrize(("delay_ms", "every_ms"), [(225, 30), (500, 84), (660, 40), (1000, 33)])
 def test_a_held_key_is_one_press(delay_ms, every_ms):
     assert typed(*held("q", delay_ms, every_ms)) == [Press(0, 1, Button.SLAP)]
-    assert typed(*held(" ", delay_ms, every_ms)) == [Alone.TAP]
+    assert typed(*held(" ", delay_ms, every_ms)) == [Signal.TAP]
 
 
 @pytest.mark.parametrize(("gap_ms", "counted_ms"), [(150, 150), (500, 600), (1500, 1500)])
@@ -84,7 +84,7 @@ def test_a_key_that_returns_while_its_button_is_down_is_a_second_press():
 
 @pytest.mark.parametrize("gap_ms", [105, 180, 250, 350])
 def test_space_twice_is_a_double_tap(gap_ms):
-    assert typed((0, " "), (gap_ms, " ")) == [Alone.TWICE]
+    assert typed((0, " "), (gap_ms, " ")) == [Signal.TWO_TAPS]
 
 
 @pytest.mark.parametrize(("seat", "key"), list(enumerate("quzmf5", 1)))

@@ -4,6 +4,7 @@ import socket
 import pytest
 from starlette.routing import Mount
 
+from device.records.store import Source
 from device.web import app, guard, server
 from device.web.guard import OPEN, Rates
 from tests.device.app.family import remember_three
@@ -25,8 +26,8 @@ def routes(new_table, monkeypatch):
     found = set()
 
     def make_app(site, hosts):
-        for source in ("demo", "play"):
-            site.board.source = source
+        for source in (Source.DEMO, Source.PLAY):
+            site.state.source = source
             found.update(every_route((made := app.make_app(site, hosts)).routes))
         return made
 

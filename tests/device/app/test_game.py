@@ -1,12 +1,8 @@
-import cv2
-import numpy as np
 import pytest
 
 from device.records import recorder
-from device.settings.pins import REFEREE
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
-from tests.device.app.family import SIZE
 
 
 def start(family):
@@ -51,6 +47,60 @@ def test_two_taps_undo_and_a_held_button_gives_the_verdict_to_whoever_slaps(regu
     assert not any(Prompt.PAUSED in line for line in regulars.said)
 
 
+@pytest.mark.xfail(reason="Go Bananas! has no redo yet")
+def test_a_verdict_that_is_undone_can_be_put_back_or_given_and_no_earlier_one_is_touched(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from regulars.flip("red-1", "red-2", "red-4")
+        regulars.claim(2, "splat")
+        yield from regulars.hears("Yellow slips")
+        yield from green_wins(regulars, [21, 15, 16])
+        yield from regulars.tap(times=2)
+        yield from regulars.hears("[16, 15, 16]")
+        yield from regulars.tap(times=3)
+        yield from regulars.hears("[21, 15, 16]")
+        yield from regulars.tap(times=2)
+        yield from regulars.hears("[16, 15, 16]")
+        yield from regulars.hold(1, with_slap=3)
+        yield from regulars.hears("[16, 15, 21]")
+
+    assert regulars.run(steps()).status == 0
+
+
+def test_a_winner_who_is_slow_to_slap_gets_the_verdict_and_nothing_shuts_down(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from green_wins(regulars, [19, 17, 17])
+        regulars.push(3, after_ms=4500)
+        yield from regulars.hold(5)
+        yield from regulars.hears("[17, 17, 19]")
+        yield from regulars.hold(4)
+        regulars.said.append("still on")
+
+    regulars.run(steps())
+    assert "still on" in regulars.said
+
+
+def test_a_pause_outlasts_the_camera_going_and_coming_back(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from regulars.flip("red-1", "red-2", "red-4")
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.PAUSED)
+        regulars.camera_problem = "The cable is out."
+        yield from regulars.wait(3)
+        regulars.camera_problem = None
+        yield from regulars.hears(Prompt.CAMERA_BACK)
+        regulars.claim(2, "splat")
+        yield from regulars.wait(4)
+        assert Prompt.PLAY_ON not in regulars.said
+        yield from regulars.tap()
+        yield from regulars.wait(2)
+        yield from green_wins(regulars, [20, 16, 16])
+
+    assert regulars.run(steps()).status == 0
+
+
 def test_a_held_button_with_a_callout_ends_the_game_unless_a_slap_follows(regulars):
     def steps():
         yield from start(regulars)
@@ -68,11 +118,10 @@ def test_a_held_button_with_a_callout_ends_the_game_unless_a_slap_follows(regula
     assert regulars.run(steps()).status == 0
 
 
-def test_a_game_that_is_shut_down_carries_on_after_a_restart(regulars, slapref):
+def test_a_game_that_is_stopped_carries_on_after_a_restart(regulars, slapref):
     def before():
         yield from start(regulars)
         yield from regulars.flip("red-1", "red-2", "red-4")
-        yield from regulars.hold(3.5)
 
     def after():
         yield from regulars.hears(Prompt.RESUME)
@@ -104,61 +153,12 @@ def test_a_finished_game_is_followed_by_a_rematch_on_one_press(regulars, slapref
     assert [game["winners"] for game in slapref("history", "--json").lines] == [[], [1]]
 
 
-@pytest.mark.parametrize(("turn", "shift"), [(0, (5, 0)), (2, (-14, 9)), (0, (55, -30))])
-def test_a_bumped_camera_pauses_the_game_and_is_no_flip(regulars, turn, shift):
-    def steps():
-        yield from start(regulars)
-        yield from regulars.flip("red-1", "red-2", "red-4")
-        for shake in range(16):
-            regulars.view = cv2.getRotationMatrix2D((0, 0), turn, 1)
-            regulars.view[:, 2] += np.add(shift, 3 * (shake % 2))
-            yield
-        yield from regulars.hears(Prompt.BUMPED)
-        yield from regulars.hears(Prompt.PLAY_ON)
-        yield from regulars.wait(1.5)
-        yield from green_wins(regulars, [20, 16, 16])
-
-    assert regulars.run(steps()).status == 0
-
-
-def test_a_verdict_can_be_undone_while_the_camera_is_still_shaking(regulars):
-    def steps():
-        yield from start(regulars)
-        yield from green_wins(regulars, [19, 17, 17])
-        for shake in range(50):
-            regulars.view[:, 2] = 6 + 4 * (shake % 2)
-            if shake in (20, 24):
-                regulars.push(*REFEREE)
-            yield
-        assert Prompt.BUMPED in regulars.said
-        assert any("taken back" in line for line in regulars.said)
-        assert Prompt.PLAY_ON not in regulars.said
-
-    assert regulars.run(steps()).status == 0
-
-
 def test_a_table_that_never_begins_is_reminded_to_flip(regulars):
     def steps():
         yield from start(regulars)
         regulars.forget()
         yield from regulars.wait(22)
         assert regulars.said.count(Prompt.FLIP) == 1
-
-    assert regulars.run(steps()).status == 0
-
-
-def test_after_a_wild_bump_the_players_show_where_their_piles_are(regulars):
-    def steps():
-        yield from start(regulars)
-        yield from regulars.flip("red-1", "red-2", "red-4")
-        regulars.view = cv2.getRotationMatrix2D(np.divide(SIZE, 2), 180, 1)
-        for place, (name, card) in enumerate([("Green", "red-1"), ("Yellow", "red-2"), ("Purple", "red-4")], 1):
-            yield from regulars.hears(f"{name}. {Prompt.MOVE_PILE}")
-            yield from regulars.wait(0.2)
-            regulars.lay(place, card, aside=12)
-        yield from regulars.hears(Prompt.PLAY_ON)
-        yield from regulars.wait(1.5)
-        yield from green_wins(regulars, [20, 16, 16])
 
     assert regulars.run(steps()).status == 0
 

@@ -1,12 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 
-from device.app.overview import Reminders
+from device.app.reminders import Reminders
 from device.core.events import Button, Hidden, NameCard, Press, Resume, Shown, Taken
 from device.core.rulings import Notice, RoundBegan, Told, Undone, Wait, Waiting
-from device.core.setup import Player, Setup
+from device.games.setup import Player, Setup
 
 SETUP = Setup((Player("Ada"), Player("Ben")), (1, 1, 2, 2))
-PILES = [{"spot": spot, "cards": 2, "take": spot == 1} for spot in SETUP.spots]
+PILES = {1: 0, 2: 2, 3: 2, 4: 2}  # The first is won, and still lies there.
 SLAP, ROUND = Press(0, 1, Button.SLAP), RoundBegan(0, 2)
 
 
@@ -33,7 +35,7 @@ def showing(*lines, piles=PILES):
     reminders = Reminders(SETUP)
     for line in lines:
         reminders.follow(line)
-    return reminders.latest(piles)
+    return reminders.latest(SimpleNamespace(piles=piles, tops=dict.fromkeys(piles)))
 
 
 @pytest.mark.parametrize(("before", "reminder", "meanwhile", "cure"), CASES)
@@ -49,4 +51,4 @@ def test_every_wait_has_a_case():
 def test_an_earlier_reminder_comes_back_when_a_later_one_is_over():
     covered, pickup = Waiting(0, Wait.HIDDEN, (2,)), Waiting(0, Wait.PICKUP, (1,))
     assert showing(Hidden(0, 3), covered, pickup) is pickup
-    assert showing(Hidden(0, 3), covered, pickup, piles=PILES[1:]) is covered
+    assert showing(Hidden(0, 3), covered, pickup, piles=PILES | {1: 2}) is covered

@@ -1,3 +1,7 @@
+import logging
+import threading
+
+from device.app.console import open_console
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 
@@ -26,8 +30,8 @@ def test_from_first_start_to_a_verdict_with_no_typing(family, slapref):
         yield from family.flip("red-2", "gator-1", "blue-2")
         family.claim(3, "bananas", after_ms=26)
         family.claim(4, "bananas")
-        yield from family.hears("ahead by 26 milliseconds")
         yield from family.hears("Orange wins. Go Bananas! Take piles 1 (red-2) and 3 (blue-2). [17, 17, 19]")
+        yield from family.hears("26 ms behind")
         assert 4 in family.lit
 
     assert family.run(steps()).status == 0
@@ -52,6 +56,44 @@ def test_two_players_lay_two_cards_each_and_not_too_close(family):
 
     family.run(steps())
     assert [(x > 0.5, y > 0.5) for x, y in SavedTable.usual().homes] == [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+def test_a_stray_slap_costs_the_regulars_neither_their_seats_nor_their_spots(regulars):
+    def steps():
+        for seat in (4, 1, 2, 3):
+            yield from regulars.press(seat)
+        yield from regulars.hold(1, with_slap=4)
+        assert regulars.lit == [1, 2, 3]
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.FLIP)
+
+    def alone():
+        yield from regulars.press(4)
+        yield from regulars.wait(31)
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.FLIP)
+
+    assert regulars.run(steps()).status == regulars.run(alone()).status == 0
+
+
+def test_a_new_person_in_an_old_seat_is_offered_practice(regulars, home):
+    (home / "config.toml").write_text('[[seats]]\nname = "Zoe"\n[[seats]]\n[[seats]]\n')
+
+    def steps():
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.PRACTISE)
+
+    assert regulars.run(steps()).status == 0
+
+
+def test_a_terminal_that_is_not_being_read_holds_nothing_up():
+    read, shown = threading.Event(), []
+    with open_console(lambda line: (read.wait(), shown.append(line))):
+        for line in "abc":
+            logging.getLogger("device.app").info(line)
+        assert shown == []
+        read.set()
+    assert shown == ["a", "b", "c"]
 
 
 def test_one_player_cannot_start(family):
@@ -100,14 +142,18 @@ def test_buttons_only_says_who_was_first_and_logs_it(family, slapref):
         family.push(5)
         yield from family.hears("White slapped first")
         assert family.lit == [5]
-        yield from family.hears("31 milliseconds")
+        yield from family.hears("31 ms behind")
         yield from family.tap()
         yield from family.hears(Prompt.REMATCH)
 
     family.run(steps(), "play", "--buttons-only")
-    assert "(buttons only)" in slapref("history").out
+    assert slapref("history", "--json").lines[0]["winners"] == [2]
     *rulings, replayed = slapref("replay", 1, "--json").lines
-    assert [(line["type"], line.get("behind_ms")) for line in rulings] == [("first", None), ("runner-up", 31)]
+    assert [(line["type"], line.get("behind_ms")) for line in rulings] == [
+        ("first", None),
+        ("runner-up", 31),
+        ("result", None),
+    ]
     assert replayed["match"]
 
 

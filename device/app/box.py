@@ -1,0 +1,124 @@
+"""The box on the table, as a mode uses it: its devices, its state, and ways to speak to the players."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from device.app.mailbox import Mailbox
+from device.app.state import Phase, State
+from device.app.status import status
+from device.app.tick import Clock
+from device.core.rulings import Ruling
+from device.games.game import Game
+from device.games.setup import Setup
+from device.io.button_health import ButtonHealth
+from device.io.debounce import Debouncer
+from device.io.lamps import Lamps
+from device.io.panel import Panel
+from device.io.speaker import Speaker
+from device.io.watchdog import Watchdog
+from device.settings.config import Config
+from device.speech.ruling_text import RulingText
+from device.speech.voice import Part, Voice
+from vision.cameras import Shot
+
+DISK_S = 0.25  # The longest that one turn of the loop waits for the disk.
+
+log = logging.getLogger(__name__)
+
+
+class Frames(Protocol):
+    """A source of frames, such as `vision.cameras.feed.Feed`."""
+
+    @property
+    def problem(self) -> str | None: ...
+    @property
+    def faltering(self) -> bool: ...
+    @property
+    def misexposed(self) -> bool: ...
+    @property
+    def backlog(self) -> int: ...
+    def take(self) -> Shot | None: ...
+    def refresh(self) -> None: ...
+
+
+@dataclass
+class Box:
+    state: State
+    mailbox: Mailbox
+    panel: Panel
+    feed: Frames | None  # None to play with buttons only.
+    speaker: Speaker
+    voice: Voice
+    lamps: Lamps
+    watchdog: Watchdog
+    clock: Clock
+    pictures: Executor  # One thread, for compressing and saving pictures.
+    disk: Executor  # One thread, for all other files.
+    listeners: list[Callable[[RulingText, Ruling], None]] = field(default_factory=list)  # Given every game's rulings.
+    stopping: bool = False  # Set by a signal.
+
+    def __post_init__(self) -> None:
+        self.debouncer, self.health = Debouncer(self.panel.held_at_start), ButtonHealth(self.panel.held_at_start)
+
+    @property
+    def config(self) -> Config:
+        return self.state.config
+
+    @property
+    def camera_problem(self) -> str | None:
+        """Only once the frames from before the problem have been used."""
+        return self.feed.problem if self.feed and not self.feed.backlog else None
+
+    def publish(self) -> None:
+        """The loop does this after every tick. A mode may do it sooner, ahead of slow work."""
+        self.mailbox.publish(status(self.state))
+
+    def speak(self, *parts: Part, cut: bool = True) -> str:
+        """Aloud and in the terminal."""
+        log.info(words := self.voice.say(*parts, cut=cut))
+        return words
+
+    def say(self, *parts: Part, cut: bool = True) -> None:
+        """Aloud, in the terminal, and as the page's prompt."""
+        self.state.show(self.speak(*parts, cut=cut))
+
+    def name_players(self) -> None:
+        """A game keeps the names that it began with."""
+        config, session = self.config, self.state.session
+        players = zip(session.seats, session.setup.players, strict=True) if session else ()
+        names = config.names | {seat: player.name for seat, player in players}
+        sounds: dict[int, str | Path] = {**config.said_as, **config.recordings}
+        self.voice.rename(names, {seat: its for seat, its in sounds.items() if config.names[seat] == names[seat]})
+
+    def tell(self, text: RulingText, ruling: Ruling) -> None:
+        for listener in self.listeners:
+            listener(text, ruling)
+
+    @contextmanager
+    def offering(self, phase: Phase | None = None, /, **choices: str) -> Iterator[None]:
+        """Meanwhile the page shows this phase, and a button with each of these labels."""
+        state = self.state
+        phase_before, choices_before = state.mode_phase, state.mode_prompt.choices
+        state.mode_phase = phase or phase_before
+        state.show(choices=choices)
+        try:
+            yield
+        finally:
+            state.mode_phase = phase_before
+            state.show("", choices_before)
+
+    def save_table(self, wait_s: float = DISK_S) -> bool:
+        """Whether `state.table` is on disk by the deadline. If it is late, the write still goes on."""
+        saving = self.disk.submit(self.state.table.save)
+        return bool(wait([saving], wait_s).done and saving.result())
+
+    def setup(self, game: Game, seats: Sequence[int], cards: int | None = None) -> Setup:
+        """The tie window is never narrower than these seats' buttons can resolve."""
+        rules = self.config.rules
+        window_ms = max(rules.tie_window_ms, self.panel.resolution_ms(seats))
+        return game.setup([self.config.player(seat) for seat in seats], cards, replace(rules, tie_window_ms=window_ms))

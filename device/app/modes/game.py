@@ -1,0 +1,269 @@
+"""Refereeing a game, from its first card until the table turns to something else."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from functools import partial
+
+from device.app import corrections
+from device.app.box import DISK_S, Box
+from device.app.cues import Cues
+from device.app.decks import DeckInPlay
+from device.app.gestures import Gesture, Signal, WithSlap
+from device.app.modes.spots import check_table, find_spots, place_spots
+from device.app.modes.steps import ask, look, until
+from device.app.requests import Correct, Explain, ForLobby
+from device.app.session import GameSession, Lines
+from device.app.state import Phase
+from device.app.tick import Mode, Tick
+from device.core import events
+from device.core.rulings import Answered, Asked, First, Reopened, Result, RoundBegan, Ruling, Verdict
+from device.core.time import SECOND
+from device.games.catalog import BUTTONS_ONLY
+from device.games.first_slap import RACE_NS
+from device.games.game import Game
+from device.games.go_bananas.timing import SECOND_THOUGHTS_NS
+from device.records.log_writer import LogWriter, OpenGame
+from device.records.recorder import Recorder
+from device.records.store import Source
+from device.speech.announcer import Announcer
+from device.speech.prompts import Prompt
+from vision.cameras import CameraLost
+
+FIRST_FLIP_NS = 8 * SECOND  # A slap after this, with no card seen yet, suggests that the spots are wrong.
+CHEERING_NS = 5 * SECOND  # A slap this soon after the end is not someone joining the next game.
+SAVE_SPOTS_EVERY = 5  # Rounds. After a power cut, the piles are looked for where they had crept to by then.
+
+
+class TeachInstead(Exception):  # noqa: N818
+    """The players have given up this game, to teach its cards."""
+
+
+def new_record(box: Box, writer: LogWriter, game: Game = BUTTONS_ONLY, deck: DeckInPlay | None = None) -> OpenGame:
+    setup = box.setup(game, box.state.table.seats, deck.cards if deck else None)
+    return writer.begin(setup, deck.name if deck else "", box.state.source)
+
+
+class GameMode:
+    def __init__(self, box: Box, writer: LogWriter, session: GameSession, recorder: Recorder | None = None) -> None:
+        self._box, self._writer, self._session, self._recorder = box, writer, session, recorder
+        self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats)
+        self._cues, self._at_real_table = Cues(), box.state.source is Source.PLAY
+        self._stands_in = box.state.session is not None  # For a game that is waiting for its camera.
+        session.listeners += [self._announce, self._cues.follow, self._remember]
+
+    def play(self) -> Mode[Tick | None]:
+        """Gives the tick that cleared away a finished game, for the lobby to act on."""
+        box, session = self._box, self._session
+        with self._on_the_table():
+            if session.record.lines:
+                session.hold()  # A slap whose callout was cut off by a restart must not be fined.
+            else:
+                box.say(Prompt.FLIP if session.deck else Prompt.BUTTONS_ONLY, cut=bool(session.deck))
+            while not session.abandoned:
+                try:
+                    if session.held:
+                        yield from self._carry_on()
+                    if self._is_finished_with(tick := (yield)):
+                        return tick
+                    self._referee(tick)
+                    if self._at_real_table and not session.referee.result:
+                        yield from self._see_to_troubles(tick)
+                except CameraLost:
+                    session.hold()
+                    if not (yield from wait_for_camera(box, self._writer)):
+                        break
+        return None
+
+    @property
+    def _choices(self) -> dict[str, str]:
+        """With no cards to run out of, a game goes on until it is finished."""
+        return {} if self._session.deck or self._session.referee.result else {"no": "Finish"}
+
+    @contextmanager
+    def _on_the_table(self) -> Iterator[None]:
+        box, state, session = self._box, self._box.state, self._session
+        with ExitStack() as stack:
+            stack.callback(setattr, state, "session", state.session)
+            stack.callback(box.lamps.show)
+            stack.callback(self._save_table)
+            stack.enter_context(closing(session))
+            stack.enter_context(box.offering(Phase.PLAYING, **self._choices))
+            if self._recorder:
+                stack.callback(setattr, state, "recorder", None)
+                state.recorder = stack.enter_context(closing(self._recorder))
+            state.session = state.last_session = session
+            box.name_players()
+            session.keeps_pictures = box.config.records.keep_pictures
+            yield
+
+    def _is_finished_with(self, tick: Tick) -> bool:
+        """A game that is over stays for a while, so that it can be corrected. The demo's stays until it is replaced."""
+        referee = self._session.referee
+        if referee.result is None or tick.holding or not self._at_real_table:
+            return False
+        over_ns = self._session.now_ns - referee.result.at_ns
+        asked = tick.tapped or isinstance(tick.request, ForLobby)
+        joining = tick.slapped and over_ns > CHEERING_NS and referee.question is None
+        return bool(asked or joining or over_ns > SECOND_THOUGHTS_NS)
+
+    def _referee(self, tick: Tick) -> None:
+        box, session = self._box, self._session
+        troubled = {seat for seat, _ in box.health.troubles}
+        tick.input_lost |= not troubled.isdisjoint(tick.slapped)  # Their callout may be the button that is faulty.
+        session.hear(tick)
+        if tick.shot:
+            session.see(tick.shot, tick.stale)
+        if self._recorder:
+            self._record(self._recorder, tick)
+        if request := tick.take(Correct):
+            corrections.serve(box, session, request)
+        elif explain := tick.take(Explain):
+            explain.grant_if(self._announcer.explain(), "There is no verdict to explain: ask after the next.")
+        elif session.paused and tick.presses and not tick.slapped:
+            self._announcer.explain()
+        elif session.deck and place_spots(box, session.game, tick):
+            session.release(box.state.table.homes)
+        if tick.choice in session.answers:
+            session.correct(partial(events.Answer, seats=(list(session.answers).index(tick.choice) + 1,)))
+        for gesture in [*tick.gestures, *[Signal.TAP] * (tick.choice == "no")]:
+            self._obey(gesture)
+        waiting = not (session.referee.paused or session.referee.result or box.voice.busy)
+        if box.config.sound.count and session.game.callouts and waiting and self._cues.count(session.now_ns):
+            box.voice.say(Prompt.COUNT)
+
+    def _obey(self, gesture: Gesture) -> None:
+        session = self._session
+        if gesture is Signal.TAP and not (session.deck or session.paused):
+            session.end()
+        elif gesture is Signal.TAP and not session.referee.result:
+            corrections.pause(self._box, session, not session.paused)
+        elif gesture is Signal.TWO_TAPS:
+            session.correct(partial(events.Undo, verdict=session.to_undo))
+        elif gesture is Signal.THREE_TAPS:
+            session.correct(partial(events.Redo, verdict=session.to_redo))
+        elif isinstance(gesture, WithSlap) and gesture.seat in session.seats:
+            session.correct(partial(events.GiveTo, seat=session.seats.index(gesture.seat) + 1, verdict=session.latest))
+
+    def _see_to_troubles(self, tick: Tick) -> Mode[None]:
+        """Everything that stops play for more than a tick."""
+        box, session, cues = self._box, self._session, self._cues
+        if Signal.WITH_CALLOUT in tick.gestures:
+            if (yield from self._ask(Prompt.END_GAME)):
+                session.end()
+        elif box.panel.missing.intersection(session.seats) and not session.paused:
+            yield from self._wait_for_buttons()
+        if session.paused or session.abandoned or not (session.deck and box.feed):
+            return
+        unseen = not session.referee.begun and session.now_ns > FIRST_FLIP_NS
+        if box.camera_problem:
+            raise CameraLost(box.camera_problem)
+        if box.feed.misexposed:
+            session.hold()
+            box.say(Prompt.NEW_LIGHT, cut=False)
+            yield from look(box, afresh=True)
+            self._play_on()
+        elif tick.slapped and (unseen or cues.piles_out_of_view):
+            cues.piles_out_of_view = False
+            if (yield from self._ask(Prompt.NO_PILES)):
+                yield from self._find_spots()
+        elif unseen and cues.remind_to_begin(session.now_ns):
+            box.say(Prompt.FLIP, cut=False)
+        elif cues.offer_teaching() and (yield from self._ask(Prompt.UNKNOWN_CARDS)):
+            session.abandoned = True  # Its counts mean nothing.
+            raise TeachInstead
+
+    def _ask(self, question: Prompt) -> Mode[bool]:
+        self._session.hold()
+        if not (yes := (yield from ask(self._box, question))):
+            self._play_on()
+        return yes
+
+    def _wait_for_buttons(self) -> Mode[None]:
+        box, session = self._box, self._session
+        session.hold()
+        box.say(Prompt.BUTTONS_UNPLUGGED, cut=False)
+        while box.panel.missing.intersection(session.seats) and session.held and not session.abandoned:
+            if request := (yield).take(Correct):
+                corrections.serve(box, session, request)
+        if session.held and not session.abandoned:
+            self._play_on()
+
+    def _carry_on(self) -> Mode[None]:
+        """After a time in which the table was not watched."""
+        if self._session.deck and not (yield from check_table(self._box, self._session)):
+            yield from self._find_spots()
+        else:
+            self._play_on()
+
+    def _find_spots(self) -> Mode[None]:
+        box, session = self._box, self._session
+        found = yield from find_spots(box, session.game, mid_game=session.referee.begun)
+        if found and not session.referee.begun:
+            session.abandoned = True  # The cards that were laid to show the spots are no flip.
+        else:
+            self._play_on(found)
+
+    def _play_on(self, new_spots: bool = False) -> None:
+        table = self._box.state.table
+        self._session.release(*(table.homes, table.card_length) if new_spots else (None, 0))
+        self._box.say(Prompt.PAUSED if self._session.paused else Prompt.PLAY_ON, cut=False)
+
+    def _announce(self, lines: Lines) -> None:
+        box, rulings = self._box, [line for line in lines if isinstance(line, Ruling)]
+        for ruling in rulings:
+            self._announcer.announce(ruling)
+            if isinstance(ruling, RoundBegan | Verdict | First | Result | Reopened):
+                box.state.show("")  # Play has moved on from whatever else was said.
+            if isinstance(ruling, Result | Reopened | Asked | Answered):
+                box.state.show(choices=self._choices)
+            box.tell(self._session.text, ruling)
+            if isinstance(ruling, Result | Reopened):
+                box.state.changed("records")
+        if rulings and isinstance(rulings[-1], Result) and self._at_real_table:
+            box.say(Prompt.REMATCH, cut=False)
+        if rulings:
+            box.publish()
+
+    def _remember(self, lines: Lines) -> None:
+        session = self._session
+        numbered = session.referee.begun and session.record.number != self._box.state.table.game
+        if numbered or any(isinstance(line, RoundBegan) and line.round % SAVE_SPOTS_EVERY == 0 for line in lines):
+            self._save_table(DISK_S if numbered else 0)
+
+    def _save_table(self, wait_s: float = DISK_S) -> None:
+        """What is needed to carry on after a restart: which game it was, and where its piles have crept to."""
+        session, table = self._session, self._box.state.table
+        if session.referee.begun and not self._stands_in:
+            table.game = None if session.abandoned else session.record.number
+            table.homes = list(session.homes) or table.homes
+            self._box.save_table(wait_s)
+
+    def _record(self, recorder: Recorder, tick: Tick) -> None:
+        """A recording has no pauses or corrections, so presses that were no claim are left out."""
+        seats, origin_ns = self._session.seats, self._session.origin_ns
+        if tick.shot and tick.shot.at_ns >= origin_ns:
+            recorder.frame(tick.shot.at_ns - origin_ns, tick.shot.picture)
+        for edge in () if self._session.paused or tick.holding else tick.edges:
+            if edge.seat in seats and edge.at_ns >= origin_ns:
+                recorder.edge(replace(edge, at_ns=edge.at_ns - origin_ns, seat=seats.index(edge.seat) + 1))
+
+
+def buttons_only(box: Box, writer: LogWriter, record: OpenGame | None = None) -> Mode[Tick | None]:
+    session = GameSession(writer, record or new_record(box, writer), box.state.table, None, box.clock, box.pictures)
+    return GameMode(box, writer, session).play()
+
+
+def wait_for_camera(box: Box, writer: LogWriter) -> Mode[bool]:
+    """Settles slaps with buttons only meanwhile. False if the players finish before the camera is back."""
+    slapped_ns, back = -RACE_NS, False
+
+    def camera_is_back(tick: Tick) -> bool:
+        nonlocal slapped_ns, back
+        slapped_ns = tick.heard_ns if tick.slapped else slapped_ns
+        over = box.state.phase is Phase.OVER
+        back = tick.shot is not None and tick.heard_ns - slapped_ns >= RACE_NS and not over
+        return back
+
+    yield from until(camera_is_back, buttons_only(box, writer))
+    return back

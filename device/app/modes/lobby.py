@@ -1,0 +1,153 @@
+"""Between games: who is playing, and whatever else the table turns to until it starts one."""
+
+from collections.abc import Callable
+from typing import Any
+
+from device.app.box import Box
+from device.app.gestures import Signal, WithSlap
+from device.app.modes.button_test import try_buttons
+from device.app.modes.lesson import keep_pictures, teach, teach_on_request
+from device.app.modes.practice import practise
+from device.app.modes.spots import place_spots
+from device.app.modes.steps import ask
+from device.app.requests import ChooseSeats, KeepPictures, Request, Start, Teach, TryButtons
+from device.app.tick import Mode, Tick
+from device.core.time import SECOND
+from device.games.setup import MIN_PLAYERS
+from device.records.log_writer import LogWriter
+from device.settings.pins import SEAT_COLOURS
+from device.speech.prompts import Prompt
+from device.speech.voice import Name
+
+LONE_SLAP_NS = 30 * SECOND  # If nobody else has joined by then, the slap was an accident.
+
+# The mode that each of these requests starts from the lobby. The mode answers the request.
+ACTIVITIES: dict[type[Request], Callable[[Box, Any], Mode[None]]] = {
+    Teach: teach_on_request,
+    KeepPictures: keep_pictures,
+    TryButtons: try_buttons,
+}
+
+
+class Lobby:
+    """Choosing players changes only `state.joined`. The last game's seats and spots stay until others are needed."""
+
+    def __init__(self, box: Box, writer: LogWriter) -> None:
+        self._box, self._state, self._writer = box, box.state, writer
+        self._slapped: list[int] = []  # Since the last game, or the page's last choice.
+        self._slapped_ns = 0
+        self._practised: set[str] = set()
+
+    def run(self, tick: Tick | None) -> Mode[None]:
+        """Until a game is started. `tick` is the one that cleared away the last game, whose end invited a rematch."""
+        box, state = self._box, self._state
+        self._slapped, state.joined = [], None
+        self._light()
+        if tick:
+            state.show(Prompt.REMATCH)
+        else:
+            box.say(Prompt.REMATCH if state.seats else Prompt.JOIN, cut=False)
+            tick = yield
+        while not self._starts(tick):
+            yield from self._serve(tick)
+            self._offer({"practise": "Practise first"} if self._newcomers() else {})
+            tick = yield
+        new = self._newcomers() or not set(self._slapped) <= set(state.table.seats)
+        self._practised.update(self._newcomers())
+        self._offer({})
+        state.notice = None
+        box.lamps.show()
+        if self._seat_players():
+            box.save_table()
+        # The page has been offering it already, so only a start by the button is met with the question.
+        if new and tick.tapped and (yield from ask(box, Prompt.PRACTISE)):
+            yield from practise(box)
+
+    def _offer(self, choices: dict[str, str]) -> None:
+        if choices != self._state.mode_prompt.choices:
+            self._state.show(choices=choices)
+
+    def _starts(self, tick: Tick) -> bool:
+        self._join(tick)
+        start, state = tick.take(Start), self._state
+        if not (start or tick.tapped):
+            return False
+        if len(self._slapped) == 1 and self._slapped[0] in state.table.seats:
+            state.joined = None  # One of the last players slapped, and they all want a rematch.
+        if start and start.seats is not None and sorted(start.seats) != state.seats:
+            why_not, spoken = "The players have been changed since: look again.", None
+        elif len(state.seats) < MIN_PLAYERS:
+            why_not, spoken = "It takes two: choose who plays, or slap to join.", Prompt.TWO_NEEDED
+        elif self._box.panel.missing.intersection(state.seats):
+            why_not, spoken = "A player's buttons are unplugged: plug them in.", Prompt.BUTTONS_UNPLUGGED
+        else:
+            why_not, spoken = "", None
+        if start:
+            start.grant_if(not why_not, why_not)
+        elif spoken:
+            self._box.say(spoken)
+        return not why_not
+
+    def _join(self, tick: Tick) -> None:
+        """A slap joins. With the referee's button held, it leaves."""
+        box, state = self._box, self._state
+        for seat in tick.slapped:
+            if seat not in self._slapped:
+                chosen_on_page = [] if self._slapped else state.joined or []
+                self._slapped, self._slapped_ns = sorted({*self._slapped, *chosen_on_page, seat}), tick.heard_ns
+                self._choose(self._slapped)
+                box.say(Name(seat), *[Prompt.START] * (len(self._slapped) >= MIN_PLAYERS))
+        for seat in (gesture.seat for gesture in tick.gestures if isinstance(gesture, WithSlap)):
+            self._slapped = [other for other in state.seats if other != seat]
+            self._choose(self._slapped)
+            self._invite()
+        if len(self._slapped) == 1 and state.table.seats and tick.heard_ns - self._slapped_ns > LONE_SLAP_NS:
+            self._slapped = []
+            self._choose(None)
+
+    def _choose(self, seats: list[int] | None) -> None:
+        self._state.joined = seats
+        self._state.show(Prompt.START if len(self._state.seats) >= MIN_PLAYERS else Prompt.JOIN)
+        self._light()
+
+    def _light(self) -> None:
+        self._box.lamps.show(steady=self._state.joined or [], blinking=self._state.seats)
+
+    def _invite(self) -> None:
+        self._box.say(Prompt.START if len(self._state.seats) >= MIN_PLAYERS else Prompt.JOIN, cut=False)
+        self._light()
+
+    def _serve(self, tick: Tick) -> Mode[None]:
+        box = self._box
+        if choice := tick.take(ChooseSeats):
+            if not set(choice.seats) <= set(box.config.seat_numbers):
+                return choice.refuse(f"This box has {len(box.config.seats)} seats: choose among those.")
+            self._slapped = []
+            self._choose(sorted(set(choice.seats)))
+            choice.grant()
+        elif type(tick.request) in ACTIVITIES and (request := tick.take(Request)):
+            yield from ACTIVITIES[type(request)](box, request)
+            self._invite()
+        elif tick.choice == "practise":
+            self._practised.update(self._newcomers())
+            yield from practise(box)
+            self._invite()
+        elif Signal.TWO_TAPS in tick.gestures:
+            yield from teach(box)
+            self._invite()
+        else:
+            place_spots(box, self._state.game, tick, self._seat_players)
+        return None
+
+    def _seat_players(self) -> bool:
+        """Whether they are other than the last game's, whose spots are then forgotten."""
+        state, seats = self._state, self._state.seats
+        if changed := seats != state.table.seats:
+            state.table.seat(seats)
+        self._slapped, state.joined = [], None
+        return changed
+
+    def _newcomers(self) -> list[str]:
+        """The named players who are in no logged game, and have not been offered practice."""
+        names = {self._box.config.names[seat] for seat in self._state.seats} - {*SEAT_COLOURS, *self._practised}
+        return self._writer.newcomers(names) if len(self._state.seats) >= MIN_PLAYERS else []

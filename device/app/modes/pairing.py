@@ -1,0 +1,103 @@
+"""In the background: letting a phone in by buttons. Whoever can press them in the right order is at the table."""
+
+import secrets
+from collections import deque
+from dataclasses import dataclass
+from enum import StrEnum
+
+from device.app.box import Box
+from device.app.requests import AskToPair
+from device.app.state import Phase
+from device.app.tick import Mode, Tick
+from device.core.events import Button, Callout
+from device.core.time import SECOND
+from device.games.catalog import DEFAULT_GAME
+from device.settings.pins import SEAT_COLOURS, Line
+from device.speech.prompts import Prompt
+
+PRESSES = 5  # With only two seats that is one of 3,750 orders, and a single wrong press ends the attempt.
+SECONDS = 90
+COLLECT_WITHIN_NS = 5 * SECOND  # The phone asks for news twice a second.
+MOST_TRIES, TRIES_WITHIN_NS = 5, 600 * SECOND  # Or a stranger could keep the speaker talking.
+BETWEEN_GAMES = (Phase.LOBBY, Phase.OVER)
+
+
+class Status(StrEnum):
+    WAITING = "waiting"
+    FAILED = "failed"
+    PAIRED = "paired"
+
+
+@dataclass
+class Attempt:
+    lines: list[Line]
+    seconds: int = SECONDS  # Left.
+    pressed: int = 0
+    status: Status = Status.WAITING
+    collected: bool = False  # Set by the server, once the phone has its cookie.
+
+
+def label_of(button: Button) -> str:
+    """As it is printed on the panel."""
+    return DEFAULT_GAME.callouts[Callout(button)].label
+
+
+def pair_phones(box: Box) -> Mode[None]:
+    asked_ns: deque[int] = deque(maxlen=MOST_TRIES)
+    while True:
+        tick = yield
+        if (request := tick.take(AskToPair)) is None:
+            continue
+        if box.state.phase not in BETWEEN_GAMES:
+            request.refuse("The table is in use: ask again between games.")
+        elif len(asked_ns) == MOST_TRIES and tick.heard_ns - asked_ns[0] < TRIES_WITHIN_NS:
+            request.refuse("There have been too many tries: ask again in ten minutes.")
+        else:
+            asked_ns.append(tick.heard_ns)
+            request.grant(attempt=(attempt := Attempt(_choose_presses(box))))
+            box.speak(Prompt.PAIRING)
+            paired = (yield from _hear_presses(box, attempt)) and (yield from _hand_over(box, attempt))
+            attempt.status = Status.PAIRED if paired else Status.FAILED
+            box.speak(Prompt.PAIRED if paired else Prompt.NOT_PAIRED)
+
+
+def _choose_presses(box: Box) -> list[Line]:
+    """Only callouts, since a slap is what people press without thinking. And only at seats known to be built."""
+    choices = [(seat, Button(callout)) for seat in box.state.table.seats or (1, 2) for callout in Callout]
+    lines: list[Line] = []
+    for _ in range(PRESSES):
+        lines.append(secrets.choice([line for line in choices if line not in lines[-1:]]))
+    return lines
+
+
+def _hear_presses(box: Box, attempt: Attempt) -> Mode[bool]:
+    """The presses are used up here, so that none of them also joins a game or answers a question."""
+    until_ns, asked = box.clock.now_ns() + SECONDS * SECOND, None
+    while attempt.pressed < PRESSES:
+        if asked != attempt.pressed:
+            asked, (seat, button) = attempt.pressed, attempt.lines[attempt.pressed]
+            box.speak(SEAT_COLOURS[seat - 1], label_of(button), cut=asked > 0)
+        tick = _refuse_others((yield))
+        presses, gestures, tick.presses, tick.gestures = tick.presses, tick.gestures, [], []
+        attempt.seconds = (until_ns - tick.heard_ns) // SECOND
+        if gestures or attempt.seconds < 0 or box.state.phase not in BETWEEN_GAMES:
+            return False
+        for press in presses[: PRESSES - attempt.pressed]:
+            if (press.seat, press.button) != attempt.lines[attempt.pressed]:
+                return False
+            attempt.pressed += 1
+    return True
+
+
+def _hand_over(box: Box, attempt: Attempt) -> Mode[bool]:
+    """A phone whose page was closed meanwhile has not been paired, and the table must not be told that it has."""
+    attempt.status, until_ns = Status.PAIRED, box.clock.now_ns() + COLLECT_WITHIN_NS
+    while not attempt.collected and _refuse_others((yield)).heard_ns < until_ns:
+        pass
+    return attempt.collected
+
+
+def _refuse_others(tick: Tick) -> Tick:
+    if request := tick.take(AskToPair):
+        request.refuse("Another phone is pairing: ask again in a minute.")
+    return tick

@@ -1,0 +1,50 @@
+"""Practice for new players: one race for each callout. Nothing is counted or logged."""
+
+from device.app.box import Box
+from device.app.state import Phase
+from device.app.tick import Mode
+from device.core.events import Button, Press
+from device.core.rulings import Ruling
+from device.games.catalog import BUTTONS_ONLY
+from device.games.first_slap import RACE_NS
+from device.pipeline.buttons_only import ButtonsPipeline
+from device.pipeline.pipeline import EdgesReported
+from device.speech.announcer import Announcer
+from device.speech.prompts import Prompt
+from device.speech.ruling_text import RulingText
+from device.speech.voice import Name
+
+
+def practise(box: Box) -> Mode[None]:
+    callouts = box.state.game.callouts
+    with box.offering(Phase.PRACTICE, no="Stop practising"):
+        box.say(Prompt.PRACTICE)
+        for callout in callouts or [None]:
+            box.say(Prompt.COUNT, *[callouts[callout].label] if callout else [], cut=False)
+            if (presses := (yield from _race(box))) is None:
+                break
+            for seat in box.state.seats:
+                pressed = {press.button for press in presses if press.seat == seat}
+                calls, needed = pressed - {Button.SLAP}, callout and box.config.player(seat).needs_callout
+                if callout and needed and Button.SLAP in pressed and calls != {Button(callout)}:
+                    box.say(Name(seat), Prompt.WRONG_CALLOUT if calls else Prompt.NO_CALLOUT, cut=False)
+    box.lamps.show()
+
+
+def _race(box: Box) -> Mode[list[Press] | None]:
+    """Its presses, or None if the practice was stopped."""
+    seats, presses, over_ns = box.state.seats, list[Press](), None
+    setup, origin_ns = box.setup(BUTTONS_ONLY, seats), box.clock.now_ns()
+    race, announcer = ButtonsPipeline(setup), Announcer(box.voice, box.lamps, setup, seats)
+    while (tick := (yield)).answer != "no":
+        presses += (new := [press for press in tick.presses if press.seat in seats])
+        for press in new:
+            race.take(Press(press.at_ns - origin_ns, seats.index(press.seat) + 1, press.button))
+        for line in race.take(EdgesReported(tick.heard_ns - origin_ns)):
+            if isinstance(line, Ruling):
+                announcer.announce(line)
+                box.tell(RulingText(setup), line)
+                over_ns = over_ns or tick.heard_ns + RACE_NS
+        if over_ns and tick.heard_ns > over_ns:
+            return presses
+    return None

@@ -1,0 +1,17 @@
+"""In the background: keeping the voice's names and volume as the settings have them."""
+
+from device.app.box import Box
+from device.app.requests import SayName
+from device.app.tick import Mode
+from device.speech.voice import Name
+
+
+def follow_settings(box: Box) -> Mode[None]:
+    while True:
+        config, session = box.config, box.state.session
+        box.speaker.volume = config.sound.volume
+        box.name_players()
+        while box.config is config and box.state.session is session:
+            if request := (yield).take(SayName):
+                request.grant_if(request.seat in config.names, "This box has no such seat: look again.")
+                box.voice.say(*[Name(request.seat)] * (request.seat in config.names))

@@ -1,0 +1,148 @@
+"""Learning where each pile lies, with no mat and no typing, and checking the table before play."""
+
+import math
+import statistics
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from device.app.box import Box
+from device.app.modes.steps import ask, look, until, watch
+from device.app.requests import PlaceSpots
+from device.app.session import GameSession
+from device.app.state import Phase
+from device.app.tick import Mode, Tick
+from device.core.events import Kind
+from device.core.time import SECOND
+from device.games.game import Game, Referee
+from device.games.setup import MIN_PLAYERS
+from device.speech.prompts import Prompt
+from device.speech.voice import COMMA, Name
+from models.geometry import Picture, Quad, length_of
+from vision.laying import Stillness, cards_laid
+from vision.reader import Reader
+from vision.watcher import Watcher
+
+PATIENCE_NS, CHECK_NS = 15 * SECOND, 2 * SECOND
+LEAST_APART = 1.15  # Card lengths. Any closer, and untidy piles run into each other.
+SMALLEST_CARD = 80  # Pixels.
+
+
+class WithoutCamera(Exception):  # noqa: N818
+    """The players would rather play with buttons only than show where their piles are."""
+
+
+def place_spots(box: Box, game: Game, tick: Tick, before: Callable[[], object] = lambda: None) -> bool:
+    """Whether the page has just placed the piles. If so, `before` is called first."""
+    if (request := tick.take(PlaceSpots)) is None:
+        return False
+    state, shot = box.state, box.state.shot
+    if shot is None or len(state.seats) < MIN_PLAYERS:
+        request.refuse("Spots need the camera and at least two players: see to those first.")
+        return False
+    wanted, (height, width) = len(game.layout(len(state.seats))), shot.picture.shape[:2]
+    gaps = (math.hypot((a.x - b.x) * width, (a.y - b.y) * height) for a, b in combinations(request.spots, 2))
+    if len(request.spots) != wanted or any(gap < SMALLEST_CARD for gap in gaps):
+        request.refuse(f"These players need {wanted} spots, each at least a card's length from the others.")
+        return False
+    before()
+    state.table.card_length *= state.table.frame_size == (width, height)
+    state.table.homes, state.table.frame_size = [(spot.x, spot.y) for spot in request.spots], (width, height)
+    request.grant(saved=box.save_table())
+    return True
+
+
+def find_spots(box: Box, game: Game, mid_game: bool) -> Mode[bool]:
+    """Each player in turn lays a card, or shifts the pile that they have. False if it is cancelled."""
+    cancelled = False
+
+    def stops(tick: Tick) -> bool:
+        nonlocal cancelled
+        if tick.answer == "no":
+            raise WithoutCamera
+        cancelled = tick.choice == "cancel"
+        return cancelled or place_spots(box, game, tick)
+
+    with box.offering(Phase.SPOTS, no="Use buttons only", cancel="Cancel"):
+        yield from until(stops, _ask_for_each_pile(box, game, mid_game))
+    box.lamps.show()
+    return not cancelled
+
+
+def _ask_for_each_pile(box: Box, game: Game, mid_game: bool) -> Mode[None]:
+    table, cards = box.state.table, list[Quad]()
+    before, owners = (yield from look(box)).picture, game.layout(len(table.seats))
+    for spot, owner in enumerate(owners):
+        seat = table.seats[max(owner, 1) - 1]  # A pile that is nobody's is shown by the first player.
+        prompt = Prompt.MOVE_PILE if mid_game else Prompt.LAY_SECOND if owner in owners[:spot] else Prompt.LAY_CARD
+        box.lamps.show(blinking=[seat])
+        box.say(Name(seat), prompt, cut=bool(cards))
+        before, card = yield from _wait_for_card(box, before, cards)
+        cards.append(card)
+    height, width = before.shape[:2]
+    table.homes = [(float(x) / width, float(y) / height) for x, y in (card.mean(0) for card in cards)]
+    table.card_length, table.frame_size = statistics.median(map(length_of, cards)), (width, height)
+    box.save_table()
+    box.say(Prompt.GOT_IT, *[Prompt.CARDS_SMALL] * (table.card_length < SMALLEST_CARD))
+
+
+def _wait_for_card(box: Box, before: Picture, others: Sequence[Quad]) -> Mode[tuple[Picture, Quad]]:
+    stillness, searched, remind_ns = Stillness(), False, float(box.clock.now_ns() + PATIENCE_NS)
+    while True:
+        tick = yield from watch(box)
+        if tick.heard_ns > remind_ns:
+            box.say(Prompt.NO_CARD_SEEN)
+            remind_ns = math.inf
+        if (shot := tick.shot) and not tick.stale:
+            still = stillness.see(shot.at_ns, shot.picture)
+            if still and not searched:
+                new = [card for card in cards_laid(shot.picture, before) if not _near(card, others, 0.5)]
+                if len(new) == 1 and not _near(new[0], others, LEAST_APART):
+                    return shot.picture, new[0]
+                if new:
+                    box.say(Prompt.TOO_CLOSE if len(new) == 1 else Prompt.ONE_AT_A_TIME)
+            searched = still
+
+
+def _near(card: Quad, others: Sequence[Quad], lengths: float) -> bool:
+    return any(math.dist(card.mean(0), other.mean(0)) < lengths * length_of(card) for other in others)
+
+
+def wait_until_clear(box: Box, reader: Reader) -> Mode[bool]:
+    """Cards left on the spots would be taken for the first flip. False if it is cancelled."""
+    table, stillness, asked, looked = box.state.table, Stillness(), False, False
+    with box.offering(no="The table is clear", cancel="Cancel"):
+        while (tick := (yield from watch(box))).answer not in ("no", "cancel"):
+            if (shot := tick.shot) and not tick.stale:
+                still = stillness.see(shot.at_ns, shot.picture)
+                if (still or not asked) and not looked:
+                    if Watcher(reader, table.homes, table.card_length).is_clear(shot.picture):
+                        return True
+                    if not asked:
+                        box.say(Prompt.CLEAR, cut=False)
+                    asked = True
+                looked = still
+    return tick.answer == "no"
+
+
+def check_table(box: Box, session: GameSession) -> Mode[bool]:
+    """Before a game is carried on. False if the players would rather show where their piles now are."""
+    assert session.deck
+    watcher, kinds = Watcher(session.deck.reader, session.homes, box.state.table.card_length), session.deck.kinds
+    until_ns = (shot := (yield from look(box))).at_ns + CHECK_NS
+    while True:
+        watcher.see(shot.at_ns, shot.picture)
+        found = {spot: kinds.get(top.face or "") for spot, top in enumerate(watcher.tops, 1) if top}
+        if not (changed := [spot for spot in session.setup.spots if _has_changed(spot, found, session.referee)]):
+            box.say(Prompt.AS_IT_WAS)
+            return True
+        if (shot := (yield from look(box))).at_ns > until_ns:
+            break
+    owners = dict.fromkeys(session.seats[max(session.setup.seat_at(spot), 1) - 1] for spot in changed)
+    *names, _ = (part for seat in owners for part in (Name(seat), COMMA))
+    return (yield from ask(box, Prompt.AS_THEY_LIE, Prompt.PILE_CHANGED, *names))
+
+
+def _has_changed(spot: int, found: dict[int, Kind | None], referee: Referee) -> bool:
+    if spot not in found:  # One that was won is meant to have gone.
+        return spot in referee.tops and referee.piles[spot] > 0
+    return spot not in referee.tops or referee.tops[spot] not in (None, found[spot])

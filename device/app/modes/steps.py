@@ -1,0 +1,83 @@
+"""Small modes that the others are built from, with `yield from`."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from contextlib import closing
+from typing import TypeVar
+
+from device.app.box import DISK_S, Box
+from device.app.tick import Mode, Tick
+from device.core.errors import InputError
+from device.core.time import SECOND
+from device.speech.prompts import ANSWERS, Prompt
+from device.speech.voice import Part
+from vision.cameras import CameraLost, Shot
+
+T = TypeVar("T")
+
+LONGEST_JOB_NS = 60 * SECOND
+
+
+def next_answer() -> Mode[str]:
+    """See `Tick.answer`."""
+    while not (answer := (yield).answer):
+        pass
+    return answer
+
+
+def ask(box: Box, question: Prompt, *before: Part) -> Mode[bool]:
+    """A slap is yes and a tap is no. A callout button asks to hear it again."""
+    yes, no = ANSWERS[question]
+    with box.offering(yes=yes, no=no):
+        box.say(*before, question, cut=False)
+        while (answer := (yield from next_answer())) not in ("yes", "no"):
+            box.say(*before, question)
+    return answer == "yes"
+
+
+def watch(box: Box) -> Mode[Tick]:
+    """The next tick, for a mode that cannot go on without the camera. Raises CameraLost."""
+    if box.feed is None or box.camera_problem:
+        raise CameraLost(box.camera_problem or "No camera is in use.")
+    return (yield)
+
+
+def look(box: Box, afresh: bool = False) -> Mode[Shot]:
+    """The next frame that is up to date. `afresh`, the camera is first set for the light, if that has changed."""
+    if afresh and box.feed and box.feed.misexposed:
+        box.feed.refresh()
+    while True:
+        tick = yield from watch(box)
+        if tick.shot and not tick.stale:
+            return tick.shot
+        _keep_request(box, tick)
+
+
+def in_background(box: Box, job: Callable[[], T]) -> Mode[T]:
+    """Runs something that uses the disk on the disk's thread, and gives its result. Requests wait meanwhile."""
+    future, until_ns = box.disk.submit(job), box.clock.now_ns() + LONGEST_JOB_NS
+    while not wait([future], DISK_S).done:
+        _keep_request(box, tick := (yield))
+        if tick.heard_ns > until_ns:
+            future.cancel()
+            raise InputError("The disk is not answering: check the SD card.")
+    return future.result()
+
+
+def until(stop: Callable[[Tick], object], mode: Mode[T]) -> Mode[T | None]:
+    """Runs a mode, unless a tick that `stop` accepts cuts it short. The result is then None."""
+    with closing(mode):
+        try:
+            next(mode)
+            while not stop(tick := (yield)):
+                mode.send(tick)
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+    return None
+
+
+def _keep_request(box: Box, tick: Tick) -> None:
+    if tick.request and not tick.request.answer.cancelled():
+        box.mailbox.put_back(tick.request)
+        tick.request = None

@@ -1,0 +1,83 @@
+"""In the background: telling the table what has gone wrong with the box, once, and when it is mended."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from device.app.box import Box
+from device.app.tick import Mode
+from device.core.time import MS, SECOND
+from device.io.button_health import Trouble
+from device.records.log_writer import LogWriter
+from device.records.store import Source
+from device.settings.pins import REFEREE
+from device.speech.prompts import Prompt
+from device.speech.voice import Name, Part
+
+EVERY_NS = 100 * MS
+AGAIN_NS = 30 * SECOND  # A problem that comes and goes is not told again any sooner.
+BUTTON_TROUBLES = {
+    Trouble.STUCK: (Prompt.STUCK, "is stuck down: free it."),
+    Trouble.CHATTERING: (Prompt.CHATTERING, "is chattering, and is ignored until it stops: check its wires."),
+}
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Problem:
+    text: str
+    spoken: tuple[Part, ...] = ()
+    mended: tuple[Part, ...] = ()
+
+
+def report_troubles(box: Box, writer: LogWriter | None) -> Mode[None]:
+    known, told_ns, due_ns = dict[object, _Problem](), dict[object, int](), 0
+    while True:
+        now_ns = (yield).heard_ns
+        if now_ns < due_ns and ("camera" in known) == bool(box.camera_problem):
+            continue
+        due_ns, found = now_ns + EVERY_NS, dict(_find(box, writer))
+        for part, problem in found.items():
+            recent = part in told_ns and now_ns - told_ns[part] < AGAIN_NS
+            if part not in known and (problem.mended or not recent):
+                told_ns[part] = now_ns
+                log.warning(problem.text)
+                _speak(box, problem.spoken)
+        for part in known.keys() - found.keys():
+            _speak(box, known[part].mended)
+        for note in writer.take_notes() if writer else ():
+            log.warning(note)
+            box.voice.say(Prompt.LOG_TROUBLE, cut=False)
+        known, box.state.problems = found, [problem.text for problem in found.values()]
+        box.watchdog.status(" ".join(box.state.problems) or "All is well.")
+
+
+def _speak(box: Box, parts: tuple[Part, ...]) -> None:
+    if parts:
+        box.speak(*parts, cut=False)
+
+
+def _find(box: Box, writer: LogWriter | None) -> Iterator[tuple[object, _Problem]]:
+    state = box.state
+    if problem := box.camera_problem:
+        yield "camera", _Problem(problem, (Prompt.CAMERA_GONE,), (Prompt.CAMERA_BACK,))
+    elif box.feed and box.feed.faltering:
+        text = "The camera is dropping frames, so verdicts may be unsure: check its cable, and add light."
+        yield "frames", _Problem(text, (Prompt.CAMERA_FALTERS,))
+    if problem := box.panel.problem:
+        yield "buttons", _Problem(problem, (Prompt.NO_BUTTONS,))
+    if state.source is Source.PLAY and (problem := box.speaker.problem):  # The page can speak for a demo.
+        yield "speaker", _Problem(problem, mended=(Prompt.SPEAKER_BACK,))
+    if problem := (writer and writer.problem) or state.table.problem:
+        yield "disk", _Problem(problem, (Prompt.CANNOT_SAVE,))
+    if state.recorder and (problem := state.recorder.problem):
+        yield "recorder", _Problem(problem)
+    if state.notice:
+        yield state.notice, _Problem(state.notice)
+    for line, trouble in box.health.troubles.items():
+        (seat, button), (prompt, what) = line, BUTTON_TROUBLES[trouble]
+        if line == REFEREE:
+            yield line, _Problem(f"The referee's button {what}", (Prompt.THE_REFEREE, prompt))
+        else:
+            yield line, _Problem(f"{box.config.names[seat]}'s {button} button {what}", (Name(seat), prompt))

@@ -1,0 +1,243 @@
+"""One game on the table, with or without a camera: its referee, its clock, its place in the log and its pictures."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from typing import Any
+
+from device.app.decks import DeckInPlay
+from device.app.evidence import Evidence, Still
+from device.app.reminders import Reminders
+from device.app.tick import Clock, Tick
+from device.core import events
+from device.core.events import Button, Correction, Event, InputLost, Kind, Press
+from device.core.rulings import Amended, First, Recounted, RoundBegan, Ruling, Turn, Undone, Verdict
+from device.core.time import SECOND
+from device.games.catalog import GAMES
+from device.games.resuming import carry_over
+from device.pipeline.buttons_only import ButtonsPipeline
+from device.pipeline.pipeline import EdgesReported, Frame, Homes, Input, NoFrames, Pipeline
+from device.records.history import VerdictRecord
+from device.records.log_writer import LogWriter, OpenGame
+from device.records.store import Source
+from device.records.verdict_json import verdict_json
+from device.settings.saved_table import SavedTable
+from device.speech.ruling_text import RulingText
+from vision.cameras import Shot
+
+STILLS_KEPT = 40
+NO_FRAMES_NS = SECOND  # Longer than any backlog of frames, so by then the camera has really stopped.
+
+Lines = Sequence[Event | Ruling]
+
+
+class GameSession:
+    """A game numbers its players from 1, and `seats[n - 1]` is where player n sits at the box."""
+
+    def __init__(
+        self,
+        log: LogWriter,
+        record: OpenGame,
+        table: SavedTable,
+        deck: DeckInPlay | None,
+        clock: Clock,
+        pictures: Executor,
+    ) -> None:
+        """It carries on from the lines that `record` already has. Without a `deck` there is no camera."""
+        self._log, self._clock, self._pictures = log, clock, pictures
+        self.record, self.seats, self.deck = record, table.seats, deck
+        self.setup = setup = record.header.setup
+        self.game, self.text = GAMES[setup.game], RulingText(setup, record.header.source == Source.PLAY)
+        self.key = secrets.token_hex(6)  # Names it in requests, even before it has a number.
+        if carried := carry_over(setup, record.lines, record.header.rules_version):
+            log.append(record, [carried])
+        self.pipeline = deck and Pipeline(setup, table.homes, deck.reader, deck.kinds, table.card_length, record.lines)
+        self._input = self.pipeline or ButtonsPipeline(setup, record.lines)
+        self.referee = self._input.referee
+        self.origin_ns = clock.now_ns() - (self._input.seen_ns + 1)  # The game's clock stops while the box is off.
+
+        self.listeners: list[Callable[[Lines], None]] = []  # Given all new lines, once the log has them.
+        self.evidence, self.stills = Evidence(pictures), dict[int, Future[Still]]()
+        self.keeps_pictures = True
+        self.paused = False  # By the players. The referee is also paused while the game is `held`.
+        self.held = False  # By the box, which is not watching.
+        self.abandoned = False
+        self.round = self.revision = 0
+        self.latest: int | None = None  # The verdict last given or changed,
+        self.fresh = False  # and whether that was in this round.
+        self.turn: Turn | None = None
+        self._undone: list[int] = []
+        self._unlogged: list[Event | Ruling] = []
+        self._reminders = Reminders(setup)
+        self._json: dict[int, dict[str, Any]] = {}
+        self._seconds_left = setup.rules.time_limit_s if "time_limit_s" in self.game.house_rules else None
+        for line in record.lines:
+            self._follow(line)
+
+    # What it shows.
+
+    @property
+    def now_ns(self) -> int:
+        return self._clock.now_ns() - self.origin_ns
+
+    @property
+    def homes(self) -> Homes:
+        return self.pipeline.watcher.homes if self.pipeline else []
+
+    @property
+    def kinds(self) -> list[Kind]:
+        known = set(self.deck.kinds.values() if self.deck else ())
+        return [kind for kind in self.game.kinds if kind in known]
+
+    @property
+    def verdicts(self) -> dict[int, VerdictRecord]:
+        return self.record.history.verdicts
+
+    @property
+    def to_undo(self) -> int | None:
+        return next((number for number, its in reversed(self.verdicts.items()) if not its.undone), None)
+
+    @property
+    def to_redo(self) -> int | None:
+        return next((number for number in reversed(self._undone) if self.verdicts[number].undone), None)
+
+    @property
+    def seconds_left(self) -> int | None:
+        referee = self.referee
+        if referee.limit_ns is not None and not (referee.paused or referee.result):
+            self._seconds_left = max(0, -((self.now_ns - referee.limit_ns) // SECOND))
+        return self._seconds_left
+
+    @property
+    def reminder(self) -> str | None:
+        """The referee's question, or else what it is waiting for."""
+        ruling = self.referee.question or self._reminders.latest(self.referee)
+        return self.text.tell(ruling) if ruling else None
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The page's choices for the referee's question: which player it is."""
+        if self.referee.question is None:
+            return {}
+        return {f"seat-{seat}": self.setup.player(seat).name for seat in self.setup.seats}
+
+    def verdict_json(self, number: int) -> dict[str, Any]:
+        if number not in self._json:
+            self._json[number] = verdict_json(self.setup, self.verdicts[number])
+        return self._json[number]
+
+    # What it is told.
+
+    def hear(self, tick: Tick) -> None:
+        for press in tick.presses:
+            if press.seat in self.seats and (at_ns := press.at_ns - self.origin_ns) >= 0:
+                self._feed(Press(at_ns, self.seats.index(press.seat) + 1, press.button))
+                if press.button is Button.SLAP and self.pipeline:
+                    self.evidence.slap(at_ns)
+        if tick.input_lost:  # A slap that is still waiting for its callout is then void, and not a slip.
+            at_ns = max(self.now_ns, self._input.seen_ns + 1)
+            self._feed(InputLost(at_ns, at_ns + 1))
+        self._feed(EdgesReported(tick.heard_ns - self.origin_ns))
+
+    def see(self, shot: Shot, stale: bool) -> None:
+        if self.pipeline and (at_ns := shot.at_ns - self.origin_ns) > self.pipeline.seen_ns:
+            self.evidence.frame(at_ns, shot.picture)
+            self._feed(Frame(at_ns, shot.picture, stale))
+            self.evidence.read(self.pipeline.watcher.tops)
+
+    def correct(self, correction: Callable[[int], Correction]) -> list[Ruling]:
+        """Rules on it at once, given the way to make it from its stamp. Gives what the referee said."""
+        if self.now_ns - self._input.seen_ns > NO_FRAMES_NS:
+            self._catch_up()
+        lines = self._input.correct(correction)
+        self._take(lines)
+        return [line for line in lines if isinstance(line, Ruling)]
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+        self._stop_or_go()
+
+    def end(self) -> None:
+        """Counts the cards. Before the first there is nothing to count, and the game is forgotten."""
+        self.abandoned = not self.referee.begun
+        if not self.abandoned:
+            self.correct(events.End)
+            self.paused = self.held = False
+            self._stop_or_go()
+
+    def hold(self) -> None:
+        """Stops play, since no more ticks are coming for now. What was already pressed is ruled on first."""
+        if not self.held:
+            self._catch_up()
+            self.held = True
+            self._stop_or_go()
+
+    def release(self, homes: Homes | None = None, card_length: float = 0) -> None:
+        """Watches afresh, at these spots if they are new. A pause that the players asked for goes on."""
+        if self.pipeline:
+            self.pipeline.rewatch(homes or self.homes, card_length or self.pipeline.watcher.card_length)
+        if self.held:
+            self._catch_up()
+            self.held = False
+            self._stop_or_go()
+
+    def close(self) -> None:
+        if not self.referee.begun:
+            return self._log.discard(self.record)
+        if self.referee.result is None:
+            self.hold()
+        return self._log.sync()
+
+    def _stop_or_go(self) -> None:
+        if (stop := self.paused or self.held) != self.referee.paused:
+            self.correct(events.Pause if stop else events.Resume)
+
+    def _catch_up(self) -> None:
+        until_ns = max(self.now_ns, self._input.seen_ns + 1)
+        self._feed(NoFrames(until_ns))
+        self._feed(EdgesReported(until_ns))
+
+    def _feed(self, item: Input) -> None:
+        if lines := self._input.take(item):
+            self._take(lines)
+
+    def _take(self, lines: Lines) -> None:
+        """The log comes first, so that nothing is announced which a restart would forget."""
+        self._unlogged += lines
+        if self.referee.begun or any(isinstance(line, Verdict) for line in lines):
+            self._log.append(self.record, self._unlogged)
+            self._unlogged = []
+        for line in lines:
+            self._follow(line)
+            if isinstance(line, Verdict):
+                self._keep_picture(line)
+        for listener in self.listeners:
+            listener(lines)
+        if any(isinstance(line, Ruling) and not isinstance(line, RoundBegan | Turn) for line in lines):
+            self._log.sync()
+
+    def _follow(self, line: Event | Ruling) -> None:
+        self._reminders.follow(line)
+        if isinstance(line, Ruling):
+            self._json = {}
+        self.revision += isinstance(line, Verdict | First | Amended | Undone | Recounted)
+        match line:
+            case Verdict() | First():
+                self.latest, self.fresh = line.number, True
+            case Amended():
+                self.latest, self.fresh = line.verdict.number, True
+            case Undone():
+                self.latest, self.fresh = line.verdict, True
+                self._undone.append(line.verdict)
+            case RoundBegan():
+                self.round, self.fresh = line.round, False
+            case Turn():
+                self.turn = line
+
+    def _keep_picture(self, verdict: Verdict) -> None:
+        if (still := self.evidence.still(verdict, flipped_since=verdict.round != self.round)) is None:
+            return
+        self.stills = dict([*self.stills.items(), (verdict.number, still)][-STILLS_KEPT:])
+        if (game := self.record.number) and self.keeps_pictures:
+            save = self._log.pictures.save
+            self._pictures.submit(lambda: save(game, verdict.number, still.result().jpeg, still.result().notes))

@@ -1,0 +1,122 @@
+"""What is true at the table now. Only the loop changes it. The server may read it, and `status` makes its JSON."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from itertools import count
+
+from device.app.evidence import CardPicture
+from device.app.session import GameSession
+from device.core.events import Kind
+from device.games.catalog import DEFAULT_GAME
+from device.games.game import Game
+from device.io.button_health import Trouble
+from device.records.recorder import Recorder
+from device.records.store import Source
+from device.settings.config import Config
+from device.settings.home import OWN_DECK
+from device.settings.saved_table import SavedTable
+from device.settings.store import SettingsStore
+from vision.cameras import Shot
+
+_serial_numbers = count(1)
+
+
+class Phase(StrEnum):
+    STARTING = "starting"
+    LOBBY = "lobby"
+    PRACTICE = "practice"
+    SPOTS = "spots"
+    TEACHING = "teaching"
+    BUTTON_TEST = "button-test"
+    PLAYING = "playing"
+    OVER = "over"
+
+
+@dataclass(frozen=True)
+class ShownPrompt:
+    """Each has an `id` of its own, so that a late tap on the page cannot answer the next question."""
+
+    text: str = ""
+    choices: dict[str, str] = field(default_factory=dict)  # Labels, by choice.
+    id: int = field(default_factory=lambda: next(_serial_numbers))
+
+
+@dataclass(frozen=True)
+class Teaching:
+    deck: str
+    asking: Kind | None
+    learnt: list[Kind]
+
+
+@dataclass(frozen=True)
+class TestedButton:
+    seat: int
+    button: str
+    down: bool
+    presses: int
+    trouble: Trouble | None
+
+
+@dataclass
+class State:
+    source: Source
+    settings: SettingsStore
+    table: SavedTable  # The last game's players and spots.
+    mode_phase: Phase = Phase.STARTING
+    mode_prompt: ShownPrompt = field(default_factory=ShownPrompt)
+    problems: list[str] = field(default_factory=list)
+    notice: str | None = None  # Why the last game or lesson could not go on. It is a problem until the next begins.
+    shot: Shot | None = None  # The latest frame, while the camera works.
+    joined: list[int] | None = None  # The seats chosen for the next game, if they are not the last game's.
+    session: GameSession | None = None  # The game on the table.
+    last_session: GameSession | None = None  # That one, or else the one before: its pictures are still shown.
+    recorder: Recorder | None = None
+    teaching: Teaching | None = None
+    buttons: list[TestedButton] | None = None
+    new_pictures: dict[int, tuple[Kind, CardPicture]] = field(default_factory=dict)  # Cards named on the page.
+    visitor: int | None = None  # In the demo, the seat that the page plays.
+    revisions: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("records", "decks", "pairings"), 0))
+
+    @property
+    def config(self) -> Config:
+        return self.settings.config
+
+    @property
+    def game(self) -> Game:
+        """The one chosen to be played next."""
+        return DEFAULT_GAME
+
+    @property
+    def deck(self) -> str:
+        return self.config.deck or self.table.deck or OWN_DECK
+
+    @property
+    def seats(self) -> list[int]:
+        """Who would play if a game began now."""
+        return sorted(self.table.seats if self.joined is None else self.joined)
+
+    @property
+    def phase(self) -> Phase:
+        session = self.session
+        over = self.mode_phase is Phase.PLAYING and session and session.referee.result
+        return Phase.OVER if over else self.mode_phase
+
+    @property
+    def prompt(self) -> ShownPrompt:
+        """The referee's own question or reminder is shown over whatever was last said in its game."""
+        prompt, session = self.mode_prompt, self.session
+        if session is None or session.referee.paused:
+            return prompt
+        return replace(prompt, text=session.reminder or prompt.text, choices=session.answers or prompt.choices)
+
+    def show(self, text: str | None = None, choices: dict[str, str] | None = None) -> None:
+        """Changes the prompt's text, its choices or both."""
+        old = self.mode_prompt
+        if choices is not None or text != old.text:
+            self.mode_prompt = ShownPrompt(
+                old.text if text is None else text, old.choices if choices is None else choices
+            )
+
+    def changed(self, topic: str) -> None:
+        """Tells every open screen to fetch this part of `revisions` again. Any thread may call it."""
+        self.revisions[topic] = next(_serial_numbers)

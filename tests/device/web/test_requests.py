@@ -1,0 +1,126 @@
+"""Every request is answered by its own outcome, and happens whole or not at all."""
+
+import errno
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from device.app.box import Box
+from device.settings import stored
+from device.settings.saved_table import SavedTable
+from device.speech.prompts import Prompt
+from tests.device.app.family import PLACES, SIZE
+from tests.device.web.test_table import choose, correct, counts, game
+
+
+@pytest.mark.xfail(reason="Go Bananas! has no redo yet")
+def test_of_two_phones_that_undo_one_verdict_one_is_told_yes_and_it_can_be_redone(table, api):
+    table.begin()
+    table.green_wins()
+    with ThreadPoolExecutor() as both:
+        answers = list(both.map(lambda phone: correct(phone, "undo", verdict=1), (api, table.client())))
+    done, refused = sorted(answers, key=lambda answer: answer.status_code)
+    assert (done.status_code, refused.status_code, counts(api)) == (200, 409, [17, 17, 17])
+    assert (done.json()["text"], done.json()["saved"]) == ("Took back: Green wins!", True)
+    assert (game(api)["undo"], game(api)["redo"]) == (None, {"verdict": 1, "text": "Green wins!"})
+    assert [correct(api, "redo", verdict=1).status_code for _ in range(2)] == [200, 409]
+    assert counts(api) == [19, 17, 17]
+
+
+def test_counts_are_all_or_nothing_and_stale_ones_are_refused(table, api):
+    def count(*cards, was=(None,) * 3):
+        each = [{"seat": seat, "cards": cards[seat - 1], "was": was[seat - 1]} for seat in (1, 2, 3)]
+        return correct(api, "counts", draw_cards=each).status_code
+
+    table.begin()
+    table.do(table.flip("red-1", "red-2", "red-4"))
+    assert (count(7, 60, 9), count(55, 55, 55), counts(api)) == (409, 409, [17, 17, 17])
+    table.do(table.wait(1), table.flip("red-3", "red-1", "red-2"))
+    assert (count(18, 17, 16, was=(17, 17, 17)), counts(api)) == (409, [16, 16, 16])
+    assert (count(17, 16, 15, was=(16, 16, 16)), counts(api)) == (200, [17, 16, 15])
+
+
+def test_a_game_ended_before_its_first_card_leaves_no_record_and_its_end_cannot_hit_the_next(table, api, slapref):
+    table.begin()
+    first = game(api)["key"]
+    assert correct(api, "end", game=first).is_success
+    assert (api.get("/state").json()["phase"], slapref("history", "--json").lines) == ("lobby", [])
+    table.now(table.forget)
+    table.begin()
+    table.green_wins()
+    assert (correct(api, "end", game=first).status_code, game(api)["result"]) == (409, None)
+    assert correct(api, "end", revision=0).status_code == 409
+    assert [correct(api, "end", game=game(api)["key"]).status_code for _ in range(2)] == [200, 409]
+
+
+def test_a_slip_stays_in_view_beside_the_win_that_follows(table, api):
+    table.begin()
+    table.do(table.flip("red-3", "blue-3", "gator-1"))
+    table.now(lambda: (table.claim(2, "splat"), table.claim(1, "bananas", after_ms=300)))
+    table.do(table.hears("Green wins"))
+    assert [its["outcome"] for its in (*game(api)["recent"], game(api)["verdict"])] == ["slip", "win"]
+
+
+def test_naming_a_card_that_has_been_covered_says_that_the_game_is_unchanged(table, api):
+    table.begin()
+    table.do(table.flip("red-3", "red-1", "gator-2"))
+    covered = game(api)["piles"][1]["top"]["card"]
+    table.do(table.wait(1), table.flip("red-1", "red-2", "red-4"))
+    reply = correct(api, "name-card", card=covered, kind="blue-3").json()
+    assert (reply["on_top"], "unchanged" in reply["text"], game(api)["piles"][1]["top"]["kind"]) == (
+        False,
+        True,
+        "red-2",
+    )
+
+
+def test_a_player_ticked_by_mistake_costs_no_spots_and_a_start_for_other_players_is_refused(table, api):
+    spots = api.get("/state").json()["spots"]
+    api.put("/seats", json={"seats": [1, 2, 3, 4]})
+    assert api.post("/start", json={"seats": [1, 2, 3]}).status_code == 409
+    api.put("/seats", json={"seats": [1, 2, 3]})
+    assert api.get("/state").json()["spots"] == spots != []
+    table.begin()
+
+
+def test_placing_the_piles_can_be_cancelled(table, api):
+    api.put("/seats", json={"seats": [1, 2]})
+    api.post("/start", json={})
+    table.do(table.hears(Prompt.LAY_CARD))
+    choose(table, api, "cancel")
+    assert api.get("/state").json()["phase"] == "lobby"
+
+
+def test_spots_are_called_saved_only_once_they_are_on_the_disk(table, api, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    spots = [{"x": x / SIZE[0], "y": y / SIZE[1]} for x, y in PLACES.values()]
+    monkeypatch.setattr(Box.save_table, "__defaults__", (30,))  # A busy machine may miss the usual deadline.
+    assert api.put("/spots", json={"spots": spots[2:]}).json() == {"saved": True}
+    assert SavedTable.usual().homes[0] == (spots[2]["x"], spots[2]["y"])
+    monkeypatch.setattr(stored, "write_whole", no_room)
+    assert api.put("/spots", json={"spots": spots[:3]}).json() == {"saved": False}
+
+
+def test_a_request_that_the_loop_was_too_late_for_is_never_carried_out(table, api, monkeypatch):
+    answers = []
+    monkeypatch.setattr("device.web.site.ANSWER_S", 0.05)
+    table.now(lambda: answers.append(api.put("/seats", json={"seats": [4, 5]})))  # The loop stands still meanwhile.
+    table.do(table.wait(0.2))
+    joined = [its["seat"] for its in api.get("/state").json()["seats"] if its["joined"]]
+    assert (answers[0].status_code, joined) == (503, [1, 2, 3])
+
+
+def test_a_game_with_buttons_only_has_a_tally_corrections_and_a_winner(new_table, slapref):
+    table = new_table.start(buttons_only=True)
+    api = table.client()
+    api.put("/seats", json={"seats": [1, 2]})
+    api.post("/start", json={})
+    for seat in (1, 1, 2):
+        table.do(table.press(seat), table.wait(2.2))
+    assert correct(api, "give", seat=2, verdict=1).is_success
+    assert correct(api, "undo", verdict=2).is_success
+    assert [(its["tally"], its["draw_cards"]) for its in game(api)["players"]] == [(0, None), (2, None)]
+    choose(table, api, "no")
+    assert game(api)["result"]["winners"] == slapref("history", "--json").lines[0]["winners"] == [2]
