@@ -6,6 +6,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
+from device.cli import MistypedError, options
 from device.core.errors import InputError
 from device.settings.home import data_folder, log_file
 
@@ -21,18 +22,32 @@ def export(
         typer.Option("--format", case_sensitive=False, help="The default is csv, or json for a FILE ending in .json."),
     ] = None,
     verdicts: Annotated[bool, typer.Option("--verdicts", help="A row for each verdict, not each game.")] = False,
+    standings: Annotated[bool, typer.Option("--standings", help="A row for each player's standing.")] = False,
+    since: options.Since = None,
+    until: options.Until = None,
+    season: options.Season = None,
+    game: Annotated[str | None, typer.Option(metavar="NAME", help="Count only this game in the standings.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Include games logged by demo and review.")] = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
     ] = None,
 ) -> None:
-    """Write out the games or their verdicts, as CSV or JSON."""
+    """Write out the games, their verdicts or the standings, as CSV or JSON."""
     from device.records.export import export as texts_of
+    from device.records.export import export_standings
+    from device.records.standings import Standings
     from device.records.store import open_log
 
+    if standings and (verdicts or everything):
+        raise MistypedError("--standings does not go with --verdicts or --all: leave one out.")
+    if not standings and (since or until or season or game):
+        raise MistypedError("--since, --until, --season and --game choose the standings: add --standings.")
     as_json = form is Format.JSON if form else output is not None and output.suffix.lower() == ".json"
     with open_log(log_file()) as log:
-        texts = texts_of(log, "verdicts" if verdicts else "games", "json" if as_json else "csv", not everything)
+        if standings:
+            texts = export_standings(Standings.chosen(log.db, since, until, season, game), "json" if as_json else "csv")
+        else:
+            texts = texts_of(log, "verdicts" if verdicts else "games", "json" if as_json else "csv", not everything)
         if output is None:
             _write(texts, sys.stdout.buffer)
         else:

@@ -24,15 +24,15 @@ def list_games(as_json: bool, limit: int | None) -> None:
     if not games:
         print("No games yet. `slapref play` adds one, as do `slapref demo --log` and `slapref review --log`.")
         return
-    _print_columns([HEADINGS, *map(_row, games)])
+    print_columns([HEADINGS, *map(_row, games)])
     if limit is None and logged > len(games):
         print(f"These are the latest of {logged:,} games. `--limit {logged}` shows them all.", flush=True)
 
 
 def _row(game: dict[str, Any]) -> tuple[str, ...]:
     names, (minutes, seconds) = game["players"], divmod(int(game["length_s"]), 60)
-    nobody = "(buttons only)" if game["rules"] == "first-slap" else "(unfinished)"
-    winners = " and ".join(names[seat - 1] for seat in game["winners"]) or nobody
+    winners = " and ".join(names[seat - 1] for seat in game["winners"]) or "(unfinished)"
+    winners += " (struck out)" * game["struck"]
     started, length = (
         f"{datetime.fromisoformat(game['started']).astimezone():%Y-%m-%d %H:%M}",
         f"{minutes}:{seconds:02}",
@@ -40,7 +40,7 @@ def _row(game: dict[str, Any]) -> tuple[str, ...]:
     return str(game["game"]), started, game["source"], length, str(game["verdicts"]), winners, ", ".join(names)
 
 
-def _print_columns(rows: Sequence[Sequence[str]]) -> None:
+def print_columns(rows: Sequence[Sequence[str]]) -> None:
     """A game to a line. A rich Table would cut names short to fit, and take seconds over a long log."""
     from rich.cells import cell_len, set_cell_size
 

@@ -7,6 +7,7 @@ from device.games.house_rules import HouseRules, check_range
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_CARDS = 500
+MAX_HEAD_START_MS = 2000
 MIDDLE = 0  # In place of a seat, for a spot that is nobody's.
 
 
@@ -22,7 +23,7 @@ class Player:
     needs_callout: bool = True
 
     def __post_init__(self) -> None:
-        check_range("head_start_ms", self.head_start_ms, 0, 2000)
+        check_range("head_start_ms", self.head_start_ms, 0, MAX_HEAD_START_MS)
         if not printable_name(self.name):
             raise ValueError("a player's name must not be blank")
 

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from device.core.errors import InputError
-from device.records.database import is_damage, open_as_stored, open_to_read
+from device.records.database import clear_remnants, is_damage, open_as_stored, open_to_read
 from device.records.schema import migrate
 from device.records.store import Log
 from device.settings.home import backups_of
@@ -67,12 +67,12 @@ def back_up(log: Path, stopped: Callable[[], bool] | None = None) -> Path:
     newest = folder / f"log-{max((_number(path) or 0 for path in earlier), default=0) + 1}.sqlite"
     copy(log, folder / DRAFT, SPARE_BYTES, stopped)
     put_in_place(folder / DRAFT, newest)
-    for path in list(filter(_is_ours, earlier))[KEPT - 1 :]:
+    for path in list(filter(is_ours, earlier))[KEPT - 1 :]:
         path.unlink()
     return newest
 
 
-def _is_ours(backup: Path) -> bool:
+def is_ours(backup: Path) -> bool:
     """Damaged or not. Another program's file, or a newer Slapref's, is never touched."""
     try:
         with suppress(sqlite3.DatabaseError):
@@ -102,16 +102,15 @@ def discard(draft: Path) -> None:
         path.unlink()
 
 
-def edit_all(log: Path, change: Callable[[Log], object]) -> None:
-    """What is deleted from the log must go from the backups too, or restoring one would bring it back."""
-    discard(backups_of(log) / DRAFT)
+def delete_game(log: Path, game: int) -> None:
+    """From every backup, or restoring one would bring it back."""
     for path in backups(log):
-        edit_copy(path, change)
+        edit_copy(path, lambda copy: copy.delete(game))
 
 
-def edit_copy(path: Path, change: Callable[[Log], object]) -> bool:
+def edit_copy(path: Path, change: Callable[[Log], object], rebuild: bool = False) -> bool:
     """Overwrites whatever the change deletes. False if the copy is damaged, or is not ours to touch."""
-    if not _is_ours(path):
+    if not is_ours(path):
         return False
     try:
         with closing(sqlite3.connect(path)) as db:
@@ -120,6 +119,9 @@ def edit_copy(path: Path, change: Callable[[Log], object]) -> bool:
             migrate(db)
             with (copy := Log(db)).transaction():
                 change(copy)
+            clear_remnants(db, rebuild)
+    except (LookupError, TypeError, ValueError):  # A game's JSON is damaged.
+        return False
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False

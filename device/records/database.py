@@ -142,6 +142,13 @@ def sync(db: sqlite3.Connection) -> None:
             db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
+def clear_remnants(db: sqlite3.Connection, rebuild: bool) -> None:
+    """What was deleted lingers in the -wal file, and until a rebuild, where a row was before it moved."""
+    if rebuild:
+        db.execute("VACUUM")
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
 def _code(error: BaseException) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only add detail.
 

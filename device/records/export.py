@@ -4,12 +4,14 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import islice
 from typing import Any, Literal
 
 from device.games.setup import MAX_PLAYERS
 from device.records.history import VerdictRecord
 from device.records.listing import game_texts, parsed
+from device.records.standings import Standings
 from device.records.store import Log
 from device.records.verdict_json import in_ms, verdict_facts
 
@@ -18,16 +20,19 @@ Record = dict[str, Any]
 AT_ONCE = 200
 SEATS = range(1, MAX_PLAYERS + 1)
 CARDS = [f"cards_{seat}" for seat in SEATS]
+PLACES = [f"place_{seat}" for seat in SEATS]
 COLUMNS = {
     "games": [
         *("game", "started", "source", "rules", "deck", "length_s", "verdicts", "winners", "winner_names"),
         *(f"player_{seat}" for seat in SEATS),
         *CARDS,
+        *("local_date", "local_time", "settled", "struck", *PLACES),
     ],
     "verdicts": [
         *("game", "started", "source", "number", "round", "time_ms", "outcome", "reason", "status", "seats", "names"),
-        *("callout", "spots", "reaction_ms", "gap_ms", *CARDS),
+        *("callout", "spots", "reaction_ms", "gap_ms", *CARDS, "local_date", "local_time"),
     ],
+    "standings": ["rank", "name", "games", "wins", "rating"],
 }
 BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel takes UTF-8 for the local code page.
 FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # East Asian spreadsheets obey the full-width ones too.
@@ -43,6 +48,10 @@ def export(
     pieces = _csv(COLUMNS[what], records) if form == "csv" else _json(records)
     while text := "".join(islice(pieces, AT_ONCE)):
         yield text
+
+
+def export_standings(standings: Standings, form: str) -> Iterator[str]:
+    return _csv(COLUMNS["standings"], standings.table()) if form == "csv" else _json(standings.table())
 
 
 def _games(log: Log, played_only: bool) -> Iterator[Record]:
@@ -72,7 +81,11 @@ def _json(records: Iterable[Record]) -> Iterator[str]:
 def _csv(columns: list[str], records: Iterable[Record]) -> Iterator[str]:
     yield f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
     for record in records:
-        cells = record | dict(zip(CARDS, record["draw_cards"] or (), strict=False))
+        cells = record | dict(zip(CARDS, record.get("draw_cards") or (), strict=False))
+        cells |= zip(PLACES, record.get("places", ()), strict=False)
+        if "started" in record:  # In forms that a spreadsheet in any country reads as a date and a time.
+            local = datetime.fromisoformat(record["started"]).astimezone()
+            cells |= {"local_date": f"{local:%Y-%m-%d}", "local_time": f"{local:%H:%M:%S}"}
         if names := record.get("players"):
             cells |= {f"player_{seat}": name for seat, name in enumerate(names, 1)}
             cells["winner_names"] = [names[seat - 1] for seat in record["winners"]]

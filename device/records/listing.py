@@ -18,7 +18,13 @@ json_object(
         )
     ),
     'winners', json(winners), 'draw_cards', json(draw_cards), 'verdicts', verdicts,
-    'length_s', round(length_ns / 1e9, 1)
+    'length_s', round(length_ns / 1e9, 1),
+    'places', (
+        SELECT json_group_array(place) FROM (
+            SELECT place FROM seats WHERE seats.game = games.id AND place IS NOT NULL ORDER BY seat
+        )
+    ),
+    'settled', json(iif(settled, 'true', 'false')), 'struck', json(iif(struck, 'true', 'false'))
 )
 """
 
@@ -31,7 +37,7 @@ def game_texts(
     played_only: bool = False,
 ) -> Iterator[str]:
     """The latest first."""
-    number, tables, wanted = "games.id", "games", ["source = 'play'"] * played_only
+    number, tables, wanted = "games.id", "games", ["source IN ('play', 'entered')"] * played_only
     if player is not None:
         number, tables = "totals.game", "totals CROSS JOIN games ON games.id = totals.game"
         wanted.append("player = :player")

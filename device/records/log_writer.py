@@ -194,17 +194,21 @@ class LogWriter:
         self.edit(change, backed_up=True)
         self._file.superseded.add(number)
         self.pictures.delete(number)
-        self.scrub(lambda backup: backup.delete(number), f"Game {number} is deleted")
+        self.edit_copies(lambda: backups.delete_game(self.path, number), f"Game {number} is still in the backups")
+        self.clear_remnants()  # Last, since a backup being made would have been in its way.
 
-    def scrub(self, change: Callable[[Log], object], done: str) -> None:
-        """After something has been deleted from the log, deletes it from the backups and the -wal file."""
+    def edit_copies(self, change: Callable[[], None], failure: str) -> None:
+        """Runs `change` while no backup is being made."""
         try:
             with self._backups.busy:
-                backups.edit_all(self.path, change)
-                self._wait_for(lambda: self._file.log().db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall())
+                backups.discard(backups_of(self.path) / backups.DRAFT)
+                change()
         except FAULTS as error:
-            cure = f"delete the files in {backups_of(self.path)}"
-            raise StorageError(f"{done}, but not from the backups ({cause(error)}): {cure}.") from None
+            cure = f"check free space and permissions, or delete the files in {backups_of(self.path)}"
+            raise StorageError(f"{failure} ({cause(error)}): {cure}.") from None
+
+    def clear_remnants(self, rebuild: bool = False) -> None:
+        self._wait_for(lambda: database.clear_remnants(self._working_log().db, rebuild))
 
     # Shared between threads.
 

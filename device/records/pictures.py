@@ -54,6 +54,12 @@ class Pictures:
         with self._saving:
             shutil.rmtree(self._folder / str(game), ignore_errors=True)
 
+    def delete_all(self) -> None:
+        """Raises OSError if any is left."""
+        with self._saving:
+            for game in self.games():
+                shutil.rmtree(self._folder / str(game))
+
     def games(self) -> list[int]:
         with suppress(OSError):
             return sorted(int(its.name) for its in self._folder.iterdir() if its.name.isdecimal())

@@ -5,11 +5,18 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
-from device.core.errors import Conflict
-from device.core.names import erased_name, is_erased, name_key
+from device.core.errors import Conflict, InputError
+from device.core.names import erased_name, is_erased, name_key, new_name
 from device.records.errors import NotFound, no_player
 
 TABLES = ("seats", "totals", "scores")  # Those that refer to a player.
+
+
+def checked_name(name: str) -> str:
+    try:
+        return new_name(name)
+    except ValueError as error:
+        raise InputError(f"That name cannot be used: {error}.") from None
 
 
 def find(db: sqlite3.Connection, name: str) -> int | None:
@@ -38,8 +45,11 @@ def regulars(db: sqlite3.Connection) -> dict[int, str]:
 
 
 def drop_unseated(db: sqlite3.Connection) -> None:
+    """Those with no game left, and whatever was merged into them."""
     db.execute("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
-    db.execute("DELETE FROM merges WHERE kept NOT IN (SELECT id FROM players)")
+    orphans = "DELETE FROM merges WHERE kept NOT IN (SELECT id FROM players UNION SELECT player FROM merges)"
+    while db.execute(orphans).rowcount:
+        pass
 
 
 def rename(db: sqlite3.Connection, player: int, name: str) -> None:
@@ -62,10 +72,10 @@ def check_merge(db: sqlite3.Connection, player: int, kept: int) -> None:
 def merge(db: sqlite3.Connection, player: int, kept: int, settings: dict[str, Any]) -> int:
     """Gives the merge's number, by which it can be undone. `settings` are kept for that."""
     check_merge(db, player, kept)
-    seats = [list(row) for row in db.execute("SELECT game, seat FROM seats WHERE player = ?", (player,))]
-    row = (kept, player, name_of(db, player), json.dumps(seats), json.dumps(settings, ensure_ascii=False))
+    games = [game for (game,) in db.execute("SELECT game FROM seats WHERE player = ?", (player,))]
+    row = (kept, player, name_of(db, player), json.dumps(games), json.dumps(settings, ensure_ascii=False))
     number = db.execute(
-        "INSERT INTO merges (kept, player, name, seats, settings) VALUES (?, ?, ?, ?, ?)", row
+        "INSERT INTO merges (kept, player, name, games, settings) VALUES (?, ?, ?, ?, ?)", row
     ).lastrowid
     for table in TABLES:
         db.execute(f"UPDATE {table} SET player = ? WHERE player = ?", (kept, player))
@@ -89,19 +99,19 @@ class Merge:
     kept: int
     kept_name: str
     player: int
-    seats: list[list[int]]  # The game and seat of each that was moved.
+    games: list[int]  # Those that were moved.
     settings: dict[str, Any]
 
 
 def merges(db: sqlite3.Connection) -> list[Merge]:
     """Those that can be undone now, the latest first. One waits while its kept player is merged into a third."""
     query = (
-        "SELECT merges.id, merges.name, kept, players.name, player, seats, settings"
+        "SELECT merges.id, merges.name, kept, players.name, player, games, settings"
         " FROM merges JOIN players ON players.id = kept ORDER BY merges.id DESC"
     )
     return [
-        Merge(number, name, kept, kept_name, player, json.loads(seats), json.loads(settings))
-        for number, name, kept, kept_name, player, seats, settings in db.execute(query)
+        Merge(number, name, kept, kept_name, player, json.loads(games), json.loads(settings))
+        for number, name, kept, kept_name, player, games, settings in db.execute(query)
     ]
 
 
@@ -116,7 +126,7 @@ def unmerge(db: sqlite3.Connection, done: Merge, name: str) -> None:
     if find(db, name):
         raise Conflict(f"There is already a player called {name}: give this one another name.")
     db.execute("INSERT INTO players (id, name) VALUES (?, ?)", (done.player, name))
-    moves = [(done.player, done.kept, game) for game, _ in done.seats]
+    moves = [(done.player, done.kept, game) for game in done.games]
     for table in TABLES:
         db.executemany(f"UPDATE {table} SET player = ? WHERE player = ? AND game = ?", moves)
     db.execute("DELETE FROM merges WHERE id = ?", (done.id,))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from device.core.names import is_erased
 from device.core.time import MS
 from device.records.errors import no_player
 from device.records.listing import game_texts, parsed
@@ -40,7 +41,8 @@ def games(log: Log, before: int | None = None, limit: int = 20, player: int | No
 
 def players(log: Log) -> dict[str, Any]:
     with log.transaction():
-        return {"players": [_with_times(log, dict(row)) for row in log.db.execute(PLAYERS.format("")).fetchall()]}
+        rows = log.db.execute(PLAYERS.format("")).fetchall()
+        return {"players": [_with_times(log, dict(row)) for row in rows if not is_erased(row["name"])]}
 
 
 def player(log: Log, id: int) -> dict[str, Any]:

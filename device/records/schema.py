@@ -72,7 +72,7 @@ CREATE TABLE merges (
     kept INTEGER NOT NULL REFERENCES players,
     player INTEGER NOT NULL,
     name TEXT NOT NULL,
-    seats TEXT NOT NULL,
+    games TEXT NOT NULL,
     settings TEXT NOT NULL
 );
 CREATE TABLE seasons (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, since TEXT NOT NULL, until TEXT)

@@ -6,16 +6,7 @@ from device.core.rulings import Verdict
 from device.core.time import MS
 from device.games.setup import Setup
 from device.records.history import VerdictRecord
-from device.speech.ruling_text import RulingText, listed
-
-HEADLINES = {
-    "win": "{} wins!",
-    "tie": "{} tie!",
-    "slip": "{} slips!",
-    "early": "Too early, {}!",
-    "void": "Not sure!",
-    "first": "{} first!",
-}
+from device.speech.ruling_text import RulingText
 
 
 def in_ms(span_ns: int | None) -> float | None:
@@ -42,7 +33,10 @@ def verdict_facts(record: VerdictRecord) -> dict[str, Any]:
 
 def verdict_json(setup: Setup, record: VerdictRecord) -> dict[str, Any]:
     """The facts, with words for the page."""
+    words = RulingText(setup)
     return verdict_facts(record) | {
-        "headline": HEADLINES[record.outcome].format(listed(setup.player(seat).name for seat in record.seats)),
-        "text": RulingText(setup).tell(record.now),
+        "headline": words.headline(record.outcome, record.seats),
+        "text": words.tell(record.now),
+        "detail": words.detail(record.now),
+        "take_label": words.take_label(record.now),
     }

@@ -85,6 +85,7 @@ class _Named(_Strict):
 
 
 class Person(_Personal, _Named):
+    away: bool = False  # Left out when it is said who plays next.
     recording: str | None = Field(default=None, pattern=r"^[0-9a-f]{16}\.ogg$")  # A file in `recorded_names_folder`.
 
 
@@ -134,6 +135,7 @@ class Sound(_Strict):
     device: str | None = Field(default=None, description="Part of the speaker's name. Unset, Slapref chooses.")
     volume: float = Field(default=1.0, ge=0, le=1, description="How loud, as a fraction of full volume.")
     count: bool = Field(default=False, description='Say "one, two, three" before each flip.')
+    full_lines: bool = Field(default=False, description="Tell every ruling in full.")
 
 
 class Web(_Strict):

@@ -1,5 +1,6 @@
 """Sound as numbers: making an engine's output fit to be joined, and keeping it."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -47,8 +48,13 @@ def tidy(wave: Wave, rate: int, quiet: float = QUIET) -> Clip:
 def save(clip: Clip, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
-    soundfile.write(unfinished, clip, RATE, format="OGG", subtype="VORBIS")
+    unfinished.write_bytes(as_ogg(clip))
     unfinished.replace(path)
+
+
+def as_ogg(clip: Clip) -> bytes:
+    soundfile.write(file := io.BytesIO(), clip, RATE, format="OGG", subtype="VORBIS")
+    return file.getvalue()
 
 
 def load(path: Path) -> Clip:

@@ -14,10 +14,11 @@ from starlette.staticfiles import StaticFiles
 from device.core.errors import Conflict
 from device.decks.printable import PICTURES
 from device.records.errors import LaterRelease, NotFound, StorageError
-from device.web import records, settings, table
+from device.web import records, results, settings, standings, table
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure
 from device.web.pairing import PairingRoutes
+from device.web.people import PeopleRoutes
 from device.web.site import Site
 from device.web.streams import Streams
 from vision.errors import InputError, first_complaint
@@ -26,6 +27,7 @@ from vision.errors import InputError, first_complaint
 def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
     pairing = PairingRoutes(site)
     api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
+    api = [*standings.routes(site), *results.routes(site), *PeopleRoutes(site).routes, *api]
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Route("/pair", pairing.by_link),

@@ -5,49 +5,16 @@ from math import inf
 from typing import Any
 
 from device.core.events import Button, Callout, Event, Press
-from device.core.rulings import Outcome, Reason, RoundBegan, Ruling, Slap, Verdict
+from device.core.rulings import RoundBegan, Ruling, Slap, Verdict
 from device.core.time import MS, SECOND
-from device.games.catalog import GAMES
 from device.games.setup import Setup
 from device.records.history import VerdictRecord
 from device.records.verdict_json import in_ms, verdict_json
+from device.speech.ruling_text import RulingText
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}
-UNTIL_TOLD = "so no card moves until the table says who won."
-REASONS = {
-    Reason.NO_CALLOUT: "A slap with no callout is a slip, and costs a card.",
-    Reason.CARDS_ARRIVING: "A wrong slap before all the cards are down costs no card, but sits the round out.",
-    Reason.UNREAD_CARD: f"A card that decides it could not be read, {UNTIL_TOLD}",
-    Reason.MISSING_CARD: f"A card may have been flipped unseen, {UNTIL_TOLD}",
-    Reason.INPUT_LOST: f"The camera or a button missed that moment, {UNTIL_TOLD}",
-    Reason.TABLE_DECIDED: "The table has the last word, and it gave this one away.",
-    Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
-    Reason.CHALLENGE: "A player who runs out of chances loses the pile, with no slap.",
-}
-
-
-def rule_of(setup: Setup, record: VerdictRecord) -> str:
-    verdict, window, game = record.now, setup.rules.tie_window_ms, GAMES[setup.game]
-    counting = ", counting head starts" * any(player.head_start_ms for player in setup.players)
-    if record.undone:
-        return "The table has the last word, and it took this one back."
-    if not isinstance(verdict, Verdict):
-        named = f"With no camera the first slap is named{counting}, and two within {window} ms tie."
-        return REASONS[Reason.TABLE_DECIDED] if record.overruled else named
-    if verdict.reason in REASONS:
-        return REASONS[verdict.reason]
-    if verdict.outcome is Outcome.TIE:
-        return f"Two right slaps share the win if they come within {window} ms{counting}."
-    won = verdict.outcome is Outcome.WIN
-    if button := verdict.callout and game.callouts.get(verdict.callout):
-        needs = f"{button.label.rstrip('!')} needs {button.claims[0].lower()}{button.claims[1:]}"
-        if won:
-            return f"{needs}, and the first slap with that callout wins{counting}."
-        return f"{needs}, and no such pair was showing, so the slap costs a card."
-    return (
-        f"The first right slap wins{counting}." if won else "A slap with nothing to claim is a slip, and costs a card."
-    )
+TAKEN_BACK = "The table has the last word, and it took this one back."
 
 
 def photo_finish(
@@ -65,7 +32,7 @@ def photo_finish(
     amended = record.now != record.announced
     return verdict_json(setup, record) | {
         "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
-        "rule": rule_of(setup, record),
+        "rule": TAKEN_BACK if record.undone else RulingText(setup).rule(record.now),
         "announced": verdict_json(setup, VerdictRecord.of(record.announced)) if amended else None,
         "tie_window_ms": setup.rules.tie_window_ms,
         "cards": record.now.cards if isinstance(record.now, Verdict) else (),

@@ -28,6 +28,29 @@ class _Found:
     live: GameSession | None
 
 
+def game_json(game: LoggedGame, history: VerdictHistory) -> dict[str, Any]:
+    setup = game.setup
+    dealt = setup.cards // len(setup.players) if game.deck else 0
+    counts = [Counts(0, (dealt,) * len(setup.players), False)] * bool(game.deck or history.counts) + history.counts
+    return {
+        "id": game.id or None,
+        "started": game.started.isoformat(),
+        "rules": game.name,
+        "source": game.source,
+        "deck": game.deck,
+        "length_s": round(game.length_ns / SECOND, 1),
+        "winners": game.winners,
+        "places": game.places,
+        "settled": game.settled,
+        "struck": game.struck,
+        "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
+        "counts": [
+            {"time_ms": in_ms(its.at_ns), "draw_cards": its.draw_cards, "corrected": its.corrected} for its in counts
+        ],
+        "verdicts": [verdict_json(setup, its) for its in history.verdicts.values()],
+    }
+
+
 class Games:
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -40,6 +63,8 @@ class Games:
     def _find(self, request: Request) -> _Found:
         name, state = request.path_params["game"], self._site.state
         live = state.session or state.last_session
+        if live and name == "live" and live.record.number and not state.session and not self._site.log.fault:
+            name = str(live.record.number)  # It is over, and its record may have been changed since.
         if live and not live.record.dropped and (name == "live" or (name == str(live.record.number) and state.session)):
             history = VerdictHistory().follow(lines := live.record.lines[:])  # A copy, since the game goes on.
             return _Found(live.record.header.after(history), lines, history, live)
@@ -53,25 +78,7 @@ class Games:
 
     def game(self, request: Request) -> Response:
         found = self._find(request)
-        game, setup = found.game, found.game.setup
-        dealt = [Counts(0, (setup.cards // len(setup.players),) * len(setup.players), False)] if game.deck else []
-        return JSONResponse(
-            {
-                "id": game.id or None,
-                "started": game.started.isoformat(),
-                "rules": game.name,
-                "source": game.source,
-                "deck": game.deck,
-                "length_s": round(game.length_ns / SECOND, 1),
-                "winners": game.winners,
-                "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
-                "counts": [
-                    {"time_ms": in_ms(its.at_ns), "draw_cards": its.draw_cards, "corrected": its.corrected}
-                    for its in dealt + found.history.counts
-                ],
-                "verdicts": [verdict_json(setup, its) for its in found.history.verdicts.values()],
-            }
-        )
+        return JSONResponse(game_json(found.game, found.history))
 
     def finish(self, request: Request) -> Response:
         found, number = self._find(request), request.path_params["number"]
@@ -79,7 +86,7 @@ class Games:
             raise NotFound("That game has no such verdict: choose one from its list.")
         picture: dict[str, Any] | None = None
         if (still := self._still(found, number)) and isinstance(verdict.now, Verdict):
-            won = verdict.now.spots if verdict.now.outcome in (Outcome.WIN, Outcome.TIE) else ()
+            won = verdict.now.spots if verdict.now.outcome in (Outcome.WIN, Outcome.TIE) and not verdict.undone else ()
             # A card's number means something only while its game is on the table.
             nameable = found.live and number in found.live.stills and self._site.state.session is found.live
             piles = [

@@ -18,6 +18,7 @@ from device.web.site import Site
 
 STATIC = Path(__file__).with_name("static")
 MOST_BYTES, BODY_S = 16_384, 5
+LARGER_BODIES = {"/api/v1/people/recording": 1_024 * 1_024}
 PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
 MOST_CALLERS = 1000
 OPEN = re.compile(r"/pair(/[\w.-]+)?|/api/v1/pairing(/[\w-]+)?")
@@ -111,12 +112,12 @@ class Guard:
 
     @staticmethod
     async def _body(call: Call) -> bytes:
-        body = b""
+        body, most = b"", LARGER_BODIES.get(call.scope["path"], MOST_BYTES)
         try:
             async with asyncio.timeout(BODY_S):
                 async for piece in call.stream():
-                    if len(body := body + piece) > MOST_BYTES:
-                        raise HTTPException(413, f"The body is over {MOST_BYTES // 1024} kB: send less.")
+                    if len(body := body + piece) > most:
+                        raise HTTPException(413, f"The body is over {most // 1024} kB: send less.")
         except TimeoutError:
             raise HTTPException(408, "The body did not arrive: send it again.") from None
         return body

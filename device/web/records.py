@@ -1,23 +1,22 @@
-"""Routes for the family's records. They read the log by themselves, and write to it through its writer."""
+"""Routes for the lists of games and players, and the export."""
 
 import time
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from device.app.requests import Body
 from device.app.state import Phase
-from device.core.errors import Conflict
 from device.records import records
 from device.records.export import export
 from device.records.people import People
 from device.records.players import name_of
 from device.records.store import open_log
+from device.web.changes import changing
 from device.web.site import Site
 
 REST = 4  # During a game an export rests this many times as long as it works, to leave the interpreter to the loop.
@@ -45,14 +44,6 @@ def routes(site: Site) -> list[Route]:
         with open_log(site.log.path) as log:
             return JSONResponse(records.games(log, page.before, page.limit, page.player))
 
-    def delete(request: Request) -> Response:
-        game, playing = min(request.path_params["game"], LARGEST), site.state.session
-        if playing and playing.record.number == game:
-            raise Conflict("That game is still on the table: delete it when the next has begun, or in half a minute.")
-        site.log.delete(game)
-        site.changed("records")
-        return JSONResponse({})
-
     def players(_: Request) -> Response:
         with open_log(site.log.path) as log:
             return JSONResponse(records.players(log))
@@ -61,20 +52,11 @@ def routes(site: Site) -> list[Route]:
         with open_log(site.log.path) as log:
             return JSONResponse(records.player(log, min(request.path_params["player"], LARGEST)))
 
-    async def rename(request: Request) -> Response:
-        name, number = (
-            _Rename.model_validate_json(await request.body()).name,
-            min(request.path_params["player"], LARGEST),
-        )
-
-        def change() -> None:
-            with open_log(site.log.path) as log:
-                old = name_of(log.db, number)
-            People(site.log, site.settings).change(old, {"name": name}, number)
-
-        await run_in_threadpool(change)
-        site.changed("records")
-        return JSONResponse({})
+    def rename(request: Request, body: _Rename) -> dict[str, Any]:
+        with open_log(site.log.path) as log:
+            old = name_of(log.db, number := request.path_params["player"])
+        People(site.log, site.settings).change(old, {"name": body.name}, number)
+        return {}
 
     def download(request: Request) -> Response:
         wanted = _Export.model_validate(request.path_params)
@@ -94,9 +76,8 @@ def routes(site: Site) -> list[Route]:
 
     return [
         Route("/games", games),
-        Route("/games/{game:int}", delete, methods=["DELETE"]),
         Route("/players", players),
         Route("/players/{player:int}", player),
-        Route("/players/{player:int}", rename, methods=["PATCH"]),
+        changing(site, "PATCH", "/players/{player:int}", _Rename, rename),
         Route("/export/{what}.{form}", download),
     ]

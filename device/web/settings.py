@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -14,11 +14,15 @@ from device.app.requests import Body
 from device.core.errors import InputError
 from device.decks import deck_store
 from device.games.house_rules import HouseRules
+from device.games.setup import MAX_PLAYERS
+from device.records.people import People
 from device.settings.home import OWN_DECK
+from device.settings.roster import PERSONAL
+from device.web.people import sayable
 from device.web.site import Site
 
 # The keys that the API has at its top level, and the table that holds each in the configuration.
-TABLE_OF = {"count": "sound", "keep_pictures": "records"}
+TABLE_OF = {"count": "sound", "full_lines": "sound", "keep_pictures": "records"}
 
 
 class _Seat(Body):
@@ -26,6 +30,7 @@ class _Seat(Body):
     said_as: str | None = None
     head_start_ms: int = 0
     needs_callout: bool = True
+    sayable: bool = Field(default=True, exclude=True)  # Ignored, so that a seat can be sent back as it was given.
 
 
 class _Changes(Body):
@@ -36,6 +41,7 @@ class _Changes(Body):
     rules: dict[str, int | bool | None] | None = None
     deck: str | None = None
     count: bool | None = None
+    full_lines: bool | None = None
     keep_pictures: bool | None = None
 
 
@@ -49,7 +55,8 @@ def routes(site: Site) -> list[Route]:
             {
                 "revision": revision,
                 "seats": [
-                    config.person(seat).model_dump(include=set(_Seat.model_fields)) for seat in config.seat_numbers
+                    its.model_dump(include={"name", *PERSONAL}) | {"sayable": sayable(its)}
+                    for its in map(config.person, config.seat_numbers)
                 ],
                 "rules": asdict(config.rules),
                 **{key: getattr(getattr(config, table), key) for key, table in TABLE_OF.items()},
@@ -63,6 +70,9 @@ def routes(site: Site) -> list[Route]:
         wanted: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
         for key in TABLE_OF.keys() & wanted.keys():
             wanted.setdefault(TABLE_OF[key], {})[key] = wanted.pop(key)
+        for seat in wanted.get("seats", ())[:MAX_PLAYERS]:
+            if seat.get("name"):
+                seat["name"] = People(site.log, site.settings).spelt(seat["name"])
         if changes.rules:  # The configuration would take true for 1.
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config
@@ -73,6 +83,8 @@ def routes(site: Site) -> list[Route]:
         elif changes.deck:
             wanted["deck"] = deck_store.load_for_play(changes.deck).name
         site.settings.change(wanted, changes.revision)
+        if changes.seats:  # The list of people says where each sits.
+            site.changed("records")
 
     async def put(request: Request) -> Response:
         await run_in_threadpool(change, _Changes.model_validate_json(await request.body()))

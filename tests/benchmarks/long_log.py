@@ -20,6 +20,8 @@ from device.games.go_bananas import Referee
 from device.records import backups, records
 from device.records.export import export
 from device.records.log_writer import open_writer
+from device.records.seasons import Dates
+from device.records.standings import Standings
 from device.records.store import Source, open_log
 from device.sim.players import play, usual_setup
 from device.sim.shortcut import events_of
@@ -135,11 +137,14 @@ def main(count):
             measure(f"start, {size:,} games", lambda its=path: opened.enter_context(open_writer(its)), 7, opened.close)
         measure("slapref history", lambda: command(long, "history"))
         measure("slapref history --json", lambda: command(long, "history", "--json"))
+        measure("slapref standings", lambda: command(long, "standings"))
         for title, ask in {
             "games": records.games,
             "games, a player's oldest 100": lambda log: records.games(log, before=200, limit=100, player=1),
             "players": records.players,
             "player": lambda log: records.player(log, 1),
+            "standings": lambda log: Standings(log.db, Dates()).table(),
+            "standings, with charts": lambda log: Standings(log.db, Dates(), charted=True).progress(),
             "one game's lines": lambda log: log.lines(count // 2),
         }.items():
             measure(title, lambda its=ask: query(long, its))

@@ -10,6 +10,7 @@ def follow_settings(box: Box) -> Mode[None]:
     while True:
         config, session = box.config, box.state.session
         box.speaker.volume = config.sound.volume
+        box.voice.full_lines = config.sound.full_lines
         box.name_players()
         while box.config is config and box.state.session is session:
             if request := (yield).take(SayName):

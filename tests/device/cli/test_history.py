@@ -21,7 +21,10 @@ def test_json_gives_each_game_the_latest_first(slapref):
     logged(setup, [])
     latest, first = slapref("history", "--json").lines
     assert datetime.fromisoformat(first.pop("started")).tzinfo
+    assert sorted(first.pop("places")) == [1, 2, 3]
     assert first == {
+        "settled": False,
+        "struck": False,
         "game": 1,
         "source": "demo",
         "rules": "go-bananas",

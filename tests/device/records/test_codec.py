@@ -1,6 +1,10 @@
+import re
+from dataclasses import fields
+from pathlib import Path
 from typing import get_args
 
 import pytest
+from pydantic import TypeAdapter
 
 from device.core import events, rulings
 from device.core.setup import HouseRules, Player, Setup
@@ -21,3 +25,12 @@ def test_a_line_comes_back_as_it_went_in_and_as_format_1_stored_it(line, name, r
 def test_a_setup_keeps_its_house_rules():
     setup = Setup((Player("Zoë", 400, False), Player("Ben")), (1, 1, 2, 2), 40, HouseRules(0, 500, 60, True, True))
     assert codec.decode_setup(codec.encode_setup(setup)) == setup
+
+
+@pytest.mark.parametrize("name", codec.TYPES)
+def test_the_manual_defines_every_field_and_value(name):
+    page = (Path(__file__).parents[3] / "docs" / "formats.md").read_text("utf-8")
+    (row,) = re.findall(rf"(?m)^\| `{name}` \|(.*?)\|", page.partition("\n### Lines\n")[2])
+    assert {field.name for field in fields(codec.TYPES[name])} - {"at_ns", *re.findall(r"`(\w+)`", row)} == set()
+    for choices in TypeAdapter(codec.TYPES[name]).json_schema().get("$defs", {}).values():
+        assert [value for value in choices.get("enum", []) if f"`{value}`" not in page] == []

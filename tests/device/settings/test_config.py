@@ -81,7 +81,7 @@ def test_a_camera_source(loaded, written, meant):
         ("[rules]\ncool_off = true\nCOOL_OFF = false", "cool_off is given twice"),
         ("[rules]\ntie_window_ms = 201", "tie_window_ms is 201, but must be from 0 to 200"),
         ("format = 2", "format: this Slapref reads format 1"),
-        ("buttons = 'usb'", "buttons: .*'keys'"),
+        ("buttons = 'mind'", "buttons: .*'keys'"),
         ("[sound]\nvolume = 80", "sound.volume: .* 1"),
         ("[sound]\nvolume = nan", "sound.volume"),
         *((f"[camera]\nsource = {it}", "camera.source: it must be") for it in ("-1", "true", "''", "1.5", "[]")),

@@ -5,19 +5,13 @@ import cv2
 import numpy as np
 import pytest
 
-from device.core.rulings import Reason
 from device.settings import config
-from device.web.finish import REASONS
 
 
 def finish_game(table, api):
     api.post("/corrections", json={"type": "end"})
     table.do(table.take())
     api.put("/seats", json={"seats": [1, 2, 3]})  # Back to the lobby.
-
-
-def test_every_reason_has_its_rule_in_plain_words():
-    assert set(REASONS) == set(Reason) - {Reason.MATCH, Reason.NO_MATCH}  # These two depend on the game.
 
 
 def test_a_photo_finish_has_the_frame_the_pair_and_every_seats_times(table, api):

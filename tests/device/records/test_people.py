@@ -1,0 +1,164 @@
+import os
+from collections import Counter
+
+import pytest
+
+from device.core.errors import Conflict, InputError
+from device.core.rulings import RunnerUp
+from device.core.time import MS
+from device.records import backups, head_starts, players, records, results
+from device.records.errors import StorageError
+from device.records.log_writer import open_writer
+from device.records.people import People
+from device.records.rota import rota
+from device.records.seasons import Dates
+from device.records.standings import Standings
+from device.records.store import open_log
+from device.settings import config
+from device.settings.home import config_file, log_file, set_aside_of
+from device.settings.store import SettingsStore
+from tests.device.records.games import game_of, result, slap, verdict
+from tests.device.records.test_log_writer import full_disk, posix
+
+WIN = verdict(1, slap(1, 1000, 400))
+SECOND = RunnerUp(MS, 1, slap(2, 1030, 430), 30 * MS)
+
+
+@pytest.fixture
+def settings():
+    return SettingsStore(config.Config(), config_file())
+
+
+@pytest.fixture
+def writer():
+    game_of(("Maia", "Ben"), WIN, SECOND, result(1))
+    game_of(("Maya", "Ben", "Cy"), WIN, result(2))
+    with open_writer(log_file()) as its:
+        yield its
+
+
+@pytest.fixture
+def people(writer, settings):
+    return People(writer, settings)
+
+
+def seat(settings, *names):
+    return settings.change({"seats": [{"name": name} for name in (*names, *[None] * 5)[:5]]})
+
+
+def figures():
+    with open_log(log_file()) as log:
+        return {its["name"]: (its["games"], its["wins"], its["slaps_won"]) for its in records.players(log)["players"]}
+
+
+def test_a_rename_changes_the_log_the_roster_and_the_seat(people, settings):
+    seat(settings, "maia")
+    people.change("Maia", {"name": " =Zoë ", "head_start_ms": 200})
+    assert (config.load().player(1).name, config.load().player(1).head_start_ms) == ("=Zoë", 200)
+    assert (figures()["=Zoë"], sorted(people.everyone())) == ((1, 1, 1), ["=zoë", "ben", "cy", "maya"])
+    people.change("Ben", {"name": "BEN"})
+    assert "BEN" in figures()
+
+
+@pytest.mark.parametrize("name", ["ben", "MAYA", "Dee", "White", " ", "a\nb", "\u3164"])
+def test_a_refused_rename_changes_nothing(people, settings, name):
+    before = figures(), seat(settings, "Maia", "Dee")
+    with pytest.raises(InputError):
+        people.change("Maia", {"name": name})
+    assert (figures(), config.load()) == before
+
+
+@posix
+def test_a_rename_that_either_file_will_not_take_changes_neither(people, settings, monkeypatch):
+    before = figures(), seat(settings, "Maia")
+    with full_disk(), pytest.raises(OSError, match="too large"):
+        people.change("Maia", {"name": "Zoë"})
+    monkeypatch.setattr(players, "rename", lambda *_: os.fsync(9999))
+    with pytest.raises(StorageError):
+        people.change("Maia", {"name": "Zoë"})
+    assert (figures(), config.load()) == before == (before[0], settings.config)
+
+
+def test_a_merge_can_be_undone_and_later_games_stay_with_the_one_kept(people, settings, writer):
+    people.change("Maia", {"head_start_ms": 300})
+    before = figures()
+    seat(settings, "Maia")
+    with pytest.raises(Conflict, match="both played in game 1"):
+        people.merge("Maia", "Ben")
+    merge = people.merge("maia", "maya")
+    assert (figures()["Maya"], "maia" in people.everyone(), config.load().names[1]) == ((2, 1, 2), False, "Maya")
+    writer.add(results.settled(results.entered(results.game_called("go-bananas"), ["Maya", "Dee"], None), [1], None))
+    assert people.unmerge(merge) == "Maia"
+    assert figures() == before | {"Maya": (2, 1, 1), "Dee": (1, 0, 0)}
+    assert people.named("Maia").head_start_ms == 300
+    with pytest.raises(InputError, match="undone already"):
+        people.unmerge(merge)
+
+
+def test_a_merged_name_that_is_taken_again_comes_back_under_another(people):
+    merge = people.merge("Maia", "Maya")
+    people.add("MAIA", {})
+    with pytest.raises(Conflict, match="another name"):
+        people.unmerge(merge)
+    assert (people.unmerge(merge, "Maia B"), figures()["Maia B"]) == ("Maia B", (1, 1, 1))
+
+
+def test_erasing_leaves_no_byte_of_any_name_they_had_and_keeps_the_others_results(people, settings, writer, home):
+    def ratings():
+        with open_log(log_file()) as log:
+            return {its["name"]: its["rating"] for its in Standings(log.db, Dates()).table()}
+
+    def traces():
+        files = (path for path in home.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
+        return {
+            path.name for path in files for name in (b"Maia", b"Maya", b"Rumpel", b"OggS") if name in path.read_bytes()
+        }
+
+    backups.back_up(log_file())
+    for number in ("1", "2"):
+        (set_aside_of(log_file()) / number).mkdir(parents=True)
+        backups.copy(log_file(), set_aside_of(log_file()) / number / "log.sqlite")
+    (damaged := set_aside_of(log_file()) / "2" / "log.sqlite").write_bytes(bytes(100) + damaged.read_bytes()[100:])
+    people.set_recording("Maia", b"OggS")
+    people.merge("Maia", "Maya")
+    people.change("Maya", {"name": "Rumpelstiltskin", "said_as": "Rumpel"})
+    seat(settings, "Rumpelstiltskin", "Ben")
+    (home / "names").mkdir()
+    (home / "names" / "0.piper.ogg").write_bytes(b"OggS")
+    before, others = ratings(), {name: figures()[name] for name in ("Ben", "Cy")}
+    assert {"config.toml", "log-1.sqlite", "log.sqlite"} <= traces()
+
+    people.erase("rumpelstiltskin")
+    assert traces() == set()
+    assert (figures(), ratings()) == (others, {name: before[name] for name in others})
+    assert (config.load().names[1], config.load().names[2], damaged.exists()) == ("Green", "Ben", False)
+    with open_log(set_aside_of(log_file()) / "1" / "log.sqlite") as kept:
+        assert [its.name for its in kept.game(2).setup.players][1:] == ["Ben", "Cy"]
+
+
+def test_sitting_out_goes_round_everyone_who_is_here(settings):
+    names = ["Ada", "Ben", "Cy", "Dee", "Eve", "Finn"]
+    with settings.changing(
+        lambda fields: fields.update(people=[{"name": its, "away": its == "Finn"} for its in names])
+    ):
+        pass
+    waited = Counter()
+    for _ in range(10):
+        with open_log(log_file()) as log:
+            before, turns = settings.config.names, rota(log, settings.config, [1, 2, 3, 4])
+        assert sum(before[number] != name for number, name in turns.next.items()) == (1 if waited else 4)
+        game_of([seat(settings, *turns.next.values()).names[number] for number in turns.next], result(1))
+        waited.update(turns.waiting)
+    assert waited == dict.fromkeys(names[:5], 2)
+
+
+def test_head_starts_come_from_slaps_that_lost_as_well_as_those_that_won():
+    races = [
+        (verdict(n, slap(1, 1000, 400 + n)), RunnerUp(MS, n, slap(2, 1300, 700 + n), 300 * MS)) for n in range(1, 11)
+    ]
+    game_of(("Ada", "Ben", "Cy"), *(line for race in races for line in race))
+    with open_log(log_file()) as log:
+        reactions = [head_starts.reactions_ms(log, name, "go-bananas") for name in ("ada", "Ben", "Cy", "Nobody")]
+    assert head_starts.suggest(reactions) == [0, 300, None, None]
+    assert head_starts.suggest(reactions[1:]) == [None] * 3
+    assert head_starts.suggest([[400] * 10, [9000] * 10]) == [0, 2000]

@@ -1,0 +1,109 @@
+import csv
+import io
+import json
+import random
+import time
+from datetime import UTC, datetime
+
+import pytest
+from openskill.models import PlackettLuce
+
+from device.core.rulings import Ending, Notice, Result, Told
+from device.records import seasons, standings
+from device.records.ratings import Skill, rate
+from device.records.seasons import Dates
+from device.records.standings import Standings
+from device.records.store import Source, open_log
+from device.settings.home import log_file
+from tests.device.records.games import game_of, result, writable
+
+THREE = ("Ada", "Ben", "Cy")
+
+
+@pytest.fixture
+def _in_auckland(monkeypatch):
+    if not hasattr(time, "tzset"):
+        pytest.skip("the time zone cannot be set here")
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "NZST-12")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def counted(slapref, *options):
+    return {its["name"]: (its["games"], its["wins"]) for its in slapref("standings", "--json", *options).lines}
+
+
+def test_ratings_are_openskills_with_ties_and_any_number_of_players():
+    chance, model = random.Random(1), PlackettLuce()
+    ours, theirs = [Skill() for _ in range(8)], [model.rating() for _ in range(8)]
+    for _ in range(300):
+        who = chance.sample(range(8), chance.randint(2, 6))
+        places = sorted(chance.randint(1, len(who)) for _ in who)
+        rate([ours[its] for its in who], places)
+        for its, (rated,) in zip(who, model.rate([[theirs[its]] for its in who], ranks=places), strict=True):
+            theirs[its] = rated
+    assert [its.rating for its in ours] == pytest.approx([its.ordinal() for its in theirs], abs=1e-9)
+
+
+def test_the_finishing_order_is_winners_then_cards_then_who_lasted_longest(slapref):
+    out = [Told(1, 5, Notice.OUT), Told(2, 1, Notice.OUT), Told(3, 5, Notice.BACK_IN), Told(4, 2, Notice.OUT)]
+    game_of((*THREE, "Dee", "Eve", "Finn"), *out, Result(5, (4,), (0, 0, 3, 9, 3, 0), Ending.TIME_UP))
+    assert slapref("history", "--json").lines[0]["places"] == [6, 5, 2, 1, 2, 4]
+
+
+def test_only_finished_games_at_a_table_count_and_names_match_in_any_case(slapref):
+    assert "No finished games yet" in slapref("standings").out
+    game_of(THREE, result(1)), game_of(("ADA", "ben"), result(1, 2))
+    game_of(THREE), game_of(THREE, result(3), source=Source.DEMO), game_of(THREE, result(3), struck=True)
+    assert list(counted(slapref).items()) == [("Ada", (2, 2)), ("Ben", (2, 1)), ("Cy", (1, 0))]
+    assert slapref("standings").out.splitlines()[1].split()[:4] == ["1", "Ada", "2", "2"]
+    assert (counted(slapref, "--game", "Go Bananas"), counted(slapref, "--game", "first-slap")) == (
+        counted(slapref),
+        {},
+    )
+
+
+@pytest.mark.usefixtures("_in_auckland")
+def test_dates_are_local_and_include_both_ends(slapref):
+    for winner, started in enumerate([(4, 30, 11, 59, 59), (4, 30, 12, 0, 0), (5, 1, 12, 0, 0)], 1):
+        game_of(THREE, result(winner), started=datetime(2026, *started, tzinfo=UTC))
+    with writable() as log, log.transaction():
+        seasons.add_season(log.db, "May Day", Dates.parse("2026-05-01", "2026/5/1"))
+    assert counted(slapref, "--since", "2026-05-01") == {"Ada": (2, 0), "Ben": (2, 1), "Cy": (2, 1)}
+    assert counted(slapref, "--season", "may day") == {"Ada": (1, 0), "Ben": (1, 1), "Cy": (1, 0)}
+    rows = csv.DictReader(io.StringIO(slapref("export").out.lstrip("\ufeff")))
+    assert [(row["local_date"], row["local_time"], row["place_2"]) for row in rows][1:] == [
+        ("2026-05-01", "00:00:00", "1"),
+        ("2026-04-30", "23:59:59", "2"),
+    ]
+    exported = json.loads(slapref("export", "--standings", "--until", "2026-04-30", "--format", "json").out)
+    assert exported == slapref("standings", "--until", "2026-04-30", "--json").lines
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["--since", "01/05/2026"], "year first"),
+        (["--since", "0001-01-01"], "from 1971"),
+        (["--since", "2026-02-30"], "not a date"),
+        (["--since", "2026-05-02", "--until", "2026-05-01"], "earlier date first"),
+        (["--season", "Spring"], "no season called"),
+        (["--season", "Spring", "--since", "2026-05-01"], "either a season or dates"),
+        (["--game", "whist"], "choose from go-bananas"),
+    ],
+)
+def test_a_choice_that_makes_no_sense_is_refused(slapref, options, says):
+    assert says in slapref("standings", *options).complaint
+
+
+def test_a_long_chart_is_thinned_and_ends_at_the_rating(monkeypatch):
+    monkeypatch.setattr(standings, "MOST_POINTS", 3)
+    for _ in range(7):
+        game_of(THREE, result(2))
+    with open_log(log_file()) as log:
+        found = Standings(log.db, Dates(), charted=True)
+        (line,) = found.progress(only=2)
+    assert [point["game"] for point in line["points"]] == [1, 4, 7]
+    assert line["points"][-1]["rating"] == found.table()[0]["rating"]
