@@ -1,6 +1,6 @@
 """The lamp in each seat's slap button."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 
 from gpiozero import Factory, OutputDevice
@@ -23,10 +23,11 @@ class Lamps:
                 self._lamps[seat] = opened.enter_context(OutputDevice(pin, pin_factory=factory))
             self._opened = opened.pop_all()
 
-    def show(self, steady: Collection[int] = (), blinking: Collection[int] = ()) -> None:
+    def show(self, steady: Iterable[int] = (), blinking: Iterable[int] = ()) -> None:
         """Every other lamp goes out. A blink begins lit, and a seat named in both is steady."""
-        self._blinking, self._since_ns = set(blinking) - set(steady), None
-        self._light({*steady, *blinking})
+        lit = set(steady)
+        self._blinking, self._since_ns = set(blinking) - lit, None
+        self._light(lit | self._blinking)
 
     def tick(self, now_ns: int) -> None:
         if self._since_ns is None:

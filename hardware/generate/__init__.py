@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
-from hardware.generate import circuit, lens, panel, pin_map, schematic, stand, wiring
+from hardware.generate import boom, circuit, handset, lens, mat, panel, pin_map, schematic, stand, wiring
 
 FOLDER = Path(__file__).parents[1]
-PAGES = ("README.md", "circuits.md", "pins.md")
+PAGES = ("README.md", "sturdy.md", "circuits.md", "pins.md")
 TABLES = {
     "pins": pin_map.table,
+    "direct": pin_map.direct_table,
     "cable": wiring.cable_table,
     "inputs": circuit.inputs_table,
     "lamps": circuit.lamps_table,
@@ -16,6 +17,8 @@ TABLES = {
     "heights": lens.table,
 }
 PICTURES = {
+    "boom": boom.from_the_side,
+    "direct": pin_map.direct_header,
     "header": pin_map.header,
     "wiring": wiring.diagram,
     "circuits": schematic.circuits,
@@ -23,6 +26,7 @@ PICTURES = {
     "stand": stand.from_the_side,
     "table": stand.from_above,
 }
+PRINTS = {"panel-faces": panel.faces, "handset-cards": handset.cards, "mat": mat.sheets, "seat-panel": panel.template}
 
 
 def filled(page: str) -> str:
@@ -40,4 +44,4 @@ def files() -> dict[str, bytes]:
     """What each file should hold, by its path from FOLDER."""
     pages = {name: filled((FOLDER / name).read_text(encoding="utf-8")).encode() for name in PAGES}
     pictures = {f"pictures/{name}.svg": draw().svg().encode() for name, draw in PICTURES.items()}
-    return pages | pictures | {"seat-panel.pdf": panel.template()}
+    return pages | pictures | {f"{name}.pdf": make() for name, make in PRINTS.items()}

@@ -1,20 +1,19 @@
 """A seat's panel: its full-size template, and how it goes together. Lengths are millimetres."""
 
-from dataclasses import dataclass
-from io import BytesIO
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from reportlab.graphics import renderPDF
-from reportlab.lib.units import mm
-from reportlab.pdfgen.canvas import Canvas
-
+from device.core.events import Callout
 from device.settings.pins import SEAT_COLOURS
-from hardware.generate.sheet import BLUE, FAINT, INK, PALE, WHITE, WOOD, Sheet, seat_name, tint
+from hardware.generate.printing import ACTUAL_SIZE, LONG, SHORT, Page, pdf
+from hardware.generate.sheet import BLUE, FAINT, INK, PALE, WHITE, WOOD, Point, Sheet, seat_name, tint
 
-PAGE = (279, 210)  # Letter's length and A4's width, so that it fits on either without being shrunk.
+SEATS = range(1, len(SEAT_COLOURS) + 1)
 WIDTH, DEPTH, PLY, WALL, INSIDE, FLOOR = 240, 130, 9, 18, 70, 6
 SCREW = 3.5
 SCREWS = [(x, y) for x in (WALL / 2, WIDTH - WALL / 2) for y in (12, DEPTH - 12)]
 RULER = 200
+SNAP_IN, PAIR_HEIGHT = 30, 23
 
 
 @dataclass(frozen=True)
@@ -27,60 +26,56 @@ class Hole:
 
 
 HOLES = (
-    Hole("BANANAS", 40, 70, 28, 38),
-    Hole("GATOR", 80, 56, 28, 38),
-    Hole("SPLAT", 120, 70, 28, 38),
-    Hole("SLAP", 187, 66, 25, 62),
+    Hole("BANANAS", 40, 78, 28, 38),
+    Hole("GATOR", 83, 78, 28, 38),
+    Hole("SPLAT", 126, 78, 28, 38),
+    Hole("SLAP", 187, 70, 25, 62),
 )
 
 
 def template() -> bytes:
-    """A page for each seat, which can stay on as the panel's face."""
-    pdf = BytesIO()
-    canvas = Canvas(pdf, pagesize=(PAGE[0] * mm, PAGE[1] * mm), invariant=True)
-    canvas.setTitle("Slapref seat panel, full size")
-    canvas.setViewerPreference("PrintScaling", "None")
-    for seat in range(1, len(SEAT_COLOURS) + 1):
-        canvas.scale(mm, mm)
-        renderPDF.draw(_page(seat).drawing, canvas, 0, 0)
-        canvas.showPage()
-    canvas.save()
-    return pdf.getvalue()
-
-
-def _page(seat: int) -> Sheet:
-    sheet, left, top = Sheet(*PAGE, pen=0.25, size=3.4), (PAGE[0] - WIDTH) / 2, 32
-    sheet.text(left, 16, "Slapref seat panel, full size", scale=1.5, bold=True)
-    sheet.text(left + WIDTH, 16, 'Print at 100% or "actual size", on A4 or Letter.', "end", bold=True)
-    sheet.text(left + WIDTH / 2, top - 4, "This edge faces the cards", "middle", colour=FAINT)
-    sheet.box(left, top, WIDTH, 24, tint(seat))
-    sheet.box(left, top, WIDTH, DEPTH, None)
-    sheet.text(left + WIDTH / 2, top + 12, seat_name(seat), "middle", 3, bold=True)
-    for hole in HOLES:
-        x, y = left + hole.x, top + hole.y
-        sheet.disc(x, y, hole.rim, None, FAINT, dashed=True)
-        _mark(sheet, x, y, hole.diameter)
-        sheet.text(x, y + 7.5, f"{hole.diameter:g} mm", "middle")
-        sheet.text(x, y + hole.rim / 2 + 6, hole.label, "middle", 1.8, bold=True)
-    for x, y in SCREWS:
-        _mark(sheet, left + x, top + y, SCREW)
+    """For plywood. A page for each seat, which can stay on as the panel's face."""
     notes = (
         f"Cut {WIDTH} by {DEPTH} mm from {PLY} mm plywood. Drill the solid circles: the small ones are {SCREW} mm. "
         "Dashed circles are the buttons' rims.\nButtons vary: measure yours, and try each hole in an offcut first."
     )
-    sheet.text(left, top + DEPTH + 6, notes)
-    y = top + DEPTH + 24
-    sheet.line((left, y), (left + RULER, y), weight=1.5)
-    for along in range(0, RULER + 1, 10):
-        sheet.line((left + along, y), (left + along, y - (2 if along % 50 else 4)))
-    sheet.text(
-        left,
-        y + 5,
-        f"Scale check: this line must measure {RULER} mm (7 7/8 in), "
-        f"and the panel {DEPTH} mm (5 1/8 in) from top to bottom.",
-        bold=True,
+    return pdf("Slapref seat panel, full size", (_page(seat, HOLES, SCREWS, notes) for seat in SEATS))
+
+
+def faces() -> bytes:
+    """For the lid of a cardboard box, and snap-in buttons."""
+    holes = [replace(hole, diameter=SNAP_IN, rim=SNAP_IN + 4) for hole in HOLES]
+    notes = (
+        "Glue this to the lid of a stiff box at least 50 mm deep. Cut the solid circles with a craft knife, a little "
+        "small,\nand push a 30 mm button into each."
     )
-    return sheet
+    return pdf("Slapref panel faces, full size", (_page(seat, holes, [], notes) for seat in SEATS))
+
+
+def _page(seat: int, holes: Sequence[Hole], screws: Sequence[Point], notes: str) -> Page:
+    page, left, top = Page(Sheet(LONG, SHORT, pen=0.25, size=3.4)), (LONG - WIDTH) / 2, 32
+    sheet = page.sheet
+    sheet.text(left, 16, "Slapref seat panel, full size", scale=1.5, bold=True)
+    sheet.text(left + WIDTH, 16, ACTUAL_SIZE, "end", bold=True)
+    sheet.text(left + WIDTH / 2, top - 4, "This edge faces the cards", "middle", colour=FAINT)
+    sheet.box(left, top, WIDTH, 24, tint(seat))
+    sheet.box(left, top, WIDTH, DEPTH, None)
+    sheet.text(left + WIDTH / 2, top + 12, seat_name(seat), "middle", 3, bold=True)
+    for hole in holes:
+        x, y = left + hole.x, top + hole.y
+        sheet.disc(x, y, hole.rim, None, FAINT, dashed=True)
+        _mark(sheet, x, y, hole.diameter)
+        sheet.text(x, y + 7.5, f"{hole.diameter:g} mm", "middle")
+        if hole.label == "SLAP":
+            sheet.text(x, y + hole.rim / 2 + 9, hole.label, "middle", 3.2, bold=True)
+        else:  # The cards are beyond the button, where the hand does not hide them.
+            page.pair(Callout(hole.label.lower()), x, top + 33, PAIR_HEIGHT)
+            sheet.text(x, y + hole.rim / 2 + 6, hole.label, "middle", 1.8, bold=True)
+    for x, y in screws:
+        _mark(sheet, left + x, top + y, SCREW)
+    sheet.text(left, top + DEPTH + 6, notes)
+    page.ruler(left, top + DEPTH + 24, RULER)
+    return page
 
 
 def _mark(sheet: Sheet, x: float, y: float, diameter: float) -> None:

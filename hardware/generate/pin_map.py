@@ -10,6 +10,8 @@ from hardware.generate.sheet import FAINT, INK, PALE, RED, WHITE, Sheet, seat_na
 PI_4 = 0xC03114  # A Pi 5's header is the same.
 NAMES: dict[int, str] = {place: pin.name for place, pin in PiBoardInfo.from_revision(PI_4).headers["J8"].pins.items()}
 POWER = {1: "3.3 V", 2: "5 V", 6: "ground", 39: "ground"}
+# With no interface board: each seat's ground pin. Seat 2 is left out, since GPIO 14 may be driven high at boot.
+DIRECT_GROUNDS = {1: 9, 3: 25, 4: 20, 5: 39, REFEREE[0]: 30}
 
 
 def place_of(pin: int) -> int:
@@ -34,13 +36,41 @@ def table() -> list[list[str]]:
     ]
 
 
+def direct_table() -> list[list[str]]:
+    pins = Config().button_pins
+
+    def row(seat: int) -> list[str]:
+        places = (str(place_of(pins[seat, button])) if (seat, button) in pins else "" for button in Button)
+        return [_owner(seat), *places, str(DIRECT_GROUNDS[seat])]
+
+    return [["Header pin for", *(button.title() for button in Button), "Ground"], *map(row, DIRECT_GROUNDS)]
+
+
+def _owner(seat: int) -> str:
+    return seat_name(seat) if seat else "The referee's button"
+
+
+def direct_header() -> Sheet:
+    uses = {place: (f"{_owner(seat)}: ground", tint(seat) if seat else PALE) for seat, place in DIRECT_GROUNDS.items()}
+    for (seat, button), pin in Config().button_pins.items():
+        if seat in DIRECT_GROUNDS:
+            uses[place_of(pin)] = (f"{seat_name(seat)}: {button}", tint(seat)) if seat else (_owner(seat), PALE)
+    return _header(uses, {})
+
+
 def header() -> Sheet:
-    config, sheet = Config(), Sheet(820, 720)
+    config = Config()
     uses = {
         place_of(pin): (f"{seat_name(s)}: {button}", tint(s)) for (s, button), pin in config.button_pins.items() if s
     }
     uses |= {place_of(pin): (f"{seat_name(seat)}: lamp", tint(seat)) for seat, pin in config.lamp_pins.items()}
     uses |= {place_of(config.referee_pin): ("The referee's button", PALE)}
+    return _header(uses, POWER)
+
+
+def _header(uses: dict[int, tuple[str, str]], power: dict[int, str]) -> Sheet:
+    """`uses` has the words and the colour for each place."""
+    sheet = Sheet(820, 720)
     sheet.text(410, 26, "The Pi's header, from above", "middle", 1.3, bold=True)
     sheet.text(
         410,
@@ -56,18 +86,18 @@ def header() -> Sheet:
         else:
             sheet.disc(410 + 16 * way, y, 23, WHITE, None)
         sheet.text(410 + 16 * way, y, str(place), "middle", 0.85, bold=True)
-        used = place in uses or place in POWER
+        used = place in uses or place in power
         sheet.text(410 + 76 * way, y, name.replace("GPIO", "GPIO "), "middle", colour=INK if used else FAINT)
         if place in uses:
             sheet.line((410 + 112 * way, y), (410 + 140 * way, y))
             sheet.box(410 + 140 * way, y - 12, 220 * way, 24, uses[place][1])
             sheet.text(410 + 250 * way, y, uses[place][0], "middle")
-        elif place in POWER:
+        elif place in power:
             sheet.line((410 + 112 * way, y), (410 + 140 * way, y))
             sheet.text(
                 410 + 148 * way,
                 y,
-                f"Interface board: {POWER[place]}",
+                f"Interface board: {power[place]}",
                 "end" if way < 0 else "start",
                 bold=True,
                 colour=INK if name == "GND" else RED,

@@ -53,6 +53,8 @@ def from_the_side() -> Sheet:
     block(-18, lens_height, 36, 20, INK)
     sheet.text(*at(ARM + POST_X + 20, arm_height + POST / 2), f"Arm, {ARM} mm, with the camera under it")
     note(POST_X - 90, arm_height - 70, "The Pi and the\ninterface board,\nin their box")
+    block(POST_X - 60, 490, 60, 110, WHITE)
+    note(POST_X - 60, 520, "The supply, in an\nextension lead")
     note(POST_X, 1030, f"Post, {POST} by {POST}\nby {POST_HEIGHT} mm")
     note(POST_X + POST + GAP / 2, TABLE_HEIGHT - 15, f"A {GAP} mm gap:\nnothing touches\nthe table")
     note(POST_X - 90, 240, "Plywood gussets")

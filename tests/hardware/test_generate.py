@@ -12,7 +12,21 @@ from device.core.events import Button
 from device.settings.config import Config
 from device.settings.pins import PULLED_UP_PINS, SEAT_COLOURS, SEAT_PINS
 from hardware import generate
-from hardware.generate import FOLDER, PAGES, PICTURES, TABLES, circuit, lens, panel, pin_map, stand, wiring
+from hardware.generate import (
+    FOLDER,
+    PAGES,
+    PICTURES,
+    PRINTS,
+    TABLES,
+    boom,
+    circuit,
+    lens,
+    mat,
+    panel,
+    pin_map,
+    stand,
+    wiring,
+)
 
 STALE = "out of date: run `python -m hardware.generate`"
 
@@ -38,7 +52,7 @@ def drawn(svg):
 
 def outlines(sheet):
     """Each line's left, bottom, width and height, in millimetres and without the thickness of the pen."""
-    boxes = [it.get_bounds() for it in sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])]
+    boxes = [it.get_bounds() for it in sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH], max_depth=1)]
     return [(left / mm, low / mm, (right - left) / mm, (top - low) / mm) for left, low, right, top in boxes]
 
 
@@ -52,14 +66,47 @@ def test_the_pictures_are_up_to_date(fresh, name):
     assert drawn((FOLDER / name).read_bytes()) == drawn(fresh[name]), STALE
 
 
-def test_the_template_is_up_to_date(fresh):
+@pytest.mark.parametrize("name", PRINTS)
+def test_the_prints_are_up_to_date(fresh, name):
     def content(pdf):
         with pypdfium2.PdfDocument(pdf) as sheets:
             return [(sheet.get_textpage().get_text_bounded(), outlines(sheet)) for sheet in sheets]
 
-    committed = content(FOLDER / "seat-panel.pdf")
-    assert committed == content(fresh["seat-panel.pdf"]), STALE
-    assert all(colour in words for colour, (words, _) in zip(SEAT_COLOURS, committed, strict=True))
+    assert content(FOLDER / f"{name}.pdf") == content(fresh[f"{name}.pdf"]), STALE
+
+
+@pytest.mark.parametrize("name", ["seat-panel", "panel-faces", "handset-cards"])
+def test_every_seat_has_a_print_with_three_pairs_of_cards(name):
+    with pypdfium2.PdfDocument(FOLDER / f"{name}.pdf") as sheets:
+        words = "".join(sheet.get_textpage().get_text_bounded() for sheet in sheets)
+        cards = [it for sheet in sheets for it in sheet.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_FORM], max_depth=1)]
+    assert all(f"Seat {seat}, {colour}" in words for seat, colour in enumerate(SEAT_COLOURS, 1))
+    assert len(cards) == 6 * len(SEAT_COLOURS)
+
+
+@pytest.mark.parametrize("piles", mat.MATS)
+def test_the_mats_places_are_on_it_and_far_enough_apart(piles):
+    assert all(math.hypot(*place) + mat.PLACE / 2 < mat.TILE for place in mat.places(piles))
+    assert min(math.dist(*pair) for pair in combinations(mat.places(piles), 2)) > mat.PLACE
+
+
+def test_buttons_plugged_straight_in_use_grounds_and_not_the_serial_ports_output():
+    assert {pin_map.NAMES[place] for place in pin_map.DIRECT_GROUNDS.values()} == {"GND"}
+    assert 14 not in [pin for (seat, _), pin in Config().button_pins.items() if seat in pin_map.DIRECT_GROUNDS]
+
+
+def test_the_afternoon_builds_leads_reach():
+    assert -boom.PI_X + 80 < boom.CAMERA_CABLE
+    assert boom.PI_X - boom.POLE_X + boom.BOOM_HEIGHT - boom.SOCKET_HEIGHT + 200 < boom.SUPPLY_LEAD
+
+
+def test_the_afternoon_build_adds_up_to_under_200_dollars_either_way():
+    tables = re.findall(r"(?m)(?:^\| .+ \| \d+\.\d\d \|\n)+", page("README.md"))
+    common, *choices = (sum(map(float, re.findall(r"(\d+\.\d\d) \|", table))) for table in tables)
+    assert len(choices) == 2
+    for buttons in choices:
+        assert common + buttons < 200
+        assert f"about ${math.ceil(common + buttons)} in all" in page("README.md")
 
 
 def test_a_moved_pin_shows_in_the_map_and_both_diagrams(fresh, monkeypatch):
@@ -128,5 +175,6 @@ def test_the_parts_list_adds_up_and_has_enough_for_the_circuits():
     resistors += [circuit.BASE, circuit.BASE_PULL_DOWN, circuit.LAMP] * lamps
     needed = {f"{circuit.ohms(value)} resistor": resistors.count(value) for value in resistors}
     needed |= {f"{circuit.FILTER * 1e9:g} nF capacitor": len(buttons), "BC337-25 transistor (Q1)": lamps}
-    needed |= {"Two-way screw terminal": len(wiring.CABLE) // 2 * lamps + 1}
+    needed |= {"Eight-way pluggable screw terminal": lamps}
+    assert len(wiring.CABLE) == 8
     assert needed.items() <= {part.partition(",")[0]: int(number) for part, number, *_ in rows}.items()
