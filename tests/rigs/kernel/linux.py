@@ -1,4 +1,4 @@
-"""A small Linux with simulated GPIO lines, which none of Debian's ready-made kernels has."""
+"""A small Linux with simulated GPIO lines, which none of Debian's kernels has, and simulated USB and sound."""
 
 import hashlib
 import shutil

@@ -1,6 +1,7 @@
 """Inside the guest: opening the panel on each board, and each way in which that fails."""
 
 import os
+import subprocess
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -9,14 +10,14 @@ from pathlib import Path
 
 from gpiozero import LED
 
+from device.io import mixer
 from device.io.gpio import open_header
 from device.io.panel import open_panel
 from device.settings.config import Config
 from device.settings.pins import REFEREE
-from tests.rigs.gpio.board import PI_4, PI_5, board, forked, switch
-from vision.errors import InputError
+from tests.rigs.kernel.board import CHIP_15, PI_4, PI_5, board, forked, switch
 
-CONFIG = Config()
+CONFIG = Config(buttons="gpio")
 NOBODY = 65534
 
 
@@ -27,6 +28,7 @@ def openings() -> Iterator[tuple[str, bool]]:
         ("Pi 4", PI_4, ["pinctrl-bcm2711", "raspberrypi-exp-gpio"], 0),
         ("Pi 5, header on gpiochip0", PI_5, ["pinctrl-rp1", *others], 0),
         ("Pi 5, header on gpiochip4", PI_5, [*others, "pinctrl-rp1"], 4),
+        ("Pi 5, header on gpiochip15", PI_5, CHIP_15, 15),
     ):
         with board(revision, labels, chip) as header:
             yield f"{name}: every button and lamp, opened twice", forked(partial(_works_twice, header))()
@@ -52,11 +54,10 @@ def _works(header: Path) -> bool:
                 during = range(before_ns, time.monotonic_ns())
                 heard += [((edge.seat, edge.button), edge.closed, edge.at_ns in during) for edge in panel.drain()]
         levels = []
-        for pin in CONFIG.lamp_pins.values():
-            with LED(pin, pin_factory=panel.factory) as lamp:
-                for lit in (True, False):
-                    lamp.value = lit
-                    levels.append(int((header / f"sim_gpio{pin}/value").read_text()))
+        for seat, pin in CONFIG.lamp_pins.items():
+            for lit in ([seat], []):
+                panel.lamps.show(lit)
+                levels.append(int((header / f"sim_gpio{pin}/value").read_text()))
     pressed = [(line, closed, True) for line in CONFIG.button_pins for closed in (True, False)]
     return heard == pressed and levels == [1, 0] * len(CONFIG.lamp_pins) and not panel.held_at_start
 
@@ -67,11 +68,8 @@ def _as_nobody(folder: str) -> None:
 
 
 def _complaint() -> str:
-    try:
-        open_panel(CONFIG, lambda: None).close()
-    except InputError as error:
-        return str(error)
-    return ""
+    with closing(open_panel(CONFIG, lambda: None)) as panel:
+        return panel.problem or ""
 
 
 def _refuses(cause: str, prepare: Callable[[], None]) -> bool:
@@ -86,3 +84,13 @@ def _busy_pin_is_named() -> bool:
     pin = CONFIG.button_pins[REFEREE]
     with open_header([pin]) as factory, LED(pin, pin_factory=factory):
         return f"GPIO {pin} is in use" in _complaint()
+
+
+def mixer_is_turned_up() -> bool:
+    def master(*setting: str) -> str:
+        command = ["amixer", "--card", "0", "--", "sset" if setting else "sget", "Master", *setting]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    faint = master("-20dB")
+    mixer.turn_up("Dummy: PCM (hw:0,0)")
+    return "[0.00dB]" not in faint and "[0.00dB]" in master()

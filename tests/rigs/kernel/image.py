@@ -12,9 +12,10 @@ from pathlib import Path
 from py_compile import PycInvalidationMode
 
 PROJECT = Path(__file__).resolve().parents[3]
-OURS = ("device/*.py", "device/io/*.py", "device/core/*.py", "vision/__init__.py", "vision/errors.py")
-RIG = ("tests/__init__.py", "tests/rigs/__init__.py", "tests/rigs/gpio/*.py")
-LIBRARIES = ("gpiozero", "colorzero", "lgpio", "platformdirs", "pydantic")
+OURS = ("device/*.py", *(f"device/{it}/**/*.py" for it in ("core", "games", "io", "settings")), "vision/*.py")
+RIG = ("tests/__init__.py", "tests/rigs/__init__.py", "tests/rigs/kernel/*.py")
+PROGRAMS = ("busybox", "amixer")
+LIBRARIES = ("gpiozero", "colorzero", "lgpio", "platformdirs", "pydantic", "regex")
 PYDANTIC_NEEDS = ("pydantic_core", "annotated_types", "typing_extensions", "typing_inspection")
 UNUSED = (
     "test",
@@ -40,8 +41,8 @@ mount -t tmpfs none /run
 touch /tmp/cpuinfo
 mount --bind /tmp/cpuinfo /proc/cpuinfo
 cd /tmp
-PYTHONHOME=/python PYTHONPATH=/project:/libraries LD_LIBRARY_PATH=/lib \\
-    /python/python -S -m tests.rigs.gpio.guest {arguments}
+SLAPREF_HOME=/tmp/home PATH=/bin PYTHONHOME=/python PYTHONPATH=/project:/libraries LD_LIBRARY_PATH=/lib \\
+    /python/python -S -m tests.rigs.kernel.guest {arguments}
 reboot -f
 """
 
@@ -60,18 +61,20 @@ def build(cache: Path, work: Path, arguments: str) -> Path:
 
 def _system(cache: Path, root: Path) -> bytes:
     libraries = [distribution(name) for name in LIBRARIES + PYDANTIC_NEEDS]
-    recipe = [sys.version, *UNUSED, *(f"{library.name} {library.version}" for library in libraries)]
+    recipe = [sys.version, *PROGRAMS, *UNUSED, *(f"{library.name} {library.version}" for library in libraries)]
     cached = cache / f"system-{hashlib.sha256(str(recipe).encode()).hexdigest()[:12]}.cpio"
     if not cached.exists():
         standard, python = Path(sysconfig.get_path("stdlib")), Path(sys.executable).resolve()
         shutil.copytree(standard, root / "python/lib" / standard.name, ignore=shutil.ignore_patterns(*UNUSED))
         _copy(python, root / "python/python")
-        _copy(Path(shutil.which("busybox") or "busybox"), root / "bin/busybox")
+        for program in PROGRAMS:
+            _copy(Path(shutil.which(program) or program), root / "bin" / program)
+        shutil.copytree("/usr/share/alsa", root / "usr/share/alsa", ignore=shutil.ignore_patterns("ucm*", "topology"))
         for library in libraries:
             for file in library.files or []:
                 if not {"..", "__pycache__"} & set(file.parts):
                     _copy(Path(file.locate()), root / "libraries" / file)
-        programs = [python, root / "bin/busybox", *root.rglob("*.so")]
+        programs = [python, *root.glob("bin/*"), *root.rglob("*.so")]
         needs = subprocess.run(["ldd", *programs], capture_output=True, text=True).stdout
         for path in map(Path, set(re.findall(r"(/\S+) \(0x", needs))):
             _copy(path, root / ("lib64" if path.name.startswith("ld-linux") else "lib") / path.name)

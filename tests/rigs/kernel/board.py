@@ -13,6 +13,7 @@ T = TypeVar("T")
 SIMULATOR = Path("/sys/kernel/config/gpio-sim/pi")
 CPUINFO = Path("/tmp/cpuinfo")  # Mounted over the real one.
 PI_4, PI_5 = "c03114", "d04170"
+CHIP_15 = [*(f"gpio-brcmstb-{number}" for number in range(15)), "pinctrl-rp1"]  # As current kernels number a Pi 5's.
 
 
 @contextmanager

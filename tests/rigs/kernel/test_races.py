@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.rigs.gpio.races import GAP_NS, plan, score
+from tests.rigs.kernel.races import GAP_NS, USB_GAP_NS, USB_RACE_NS, plan, polled, score, score_usb
 
 RACES, MOVES = plan(40, range(1, 6), Random(1))
 EXACT = [stamp for race in RACES for stamp in race]
@@ -33,3 +33,18 @@ def test_each_kind_of_error_fails(presses, measure):
     result = score(RACES, presses)
     assert getattr(result, measure) > 0
     assert not result.passed
+
+
+def test_a_polled_device_reports_only_what_it_finds_at_each_poll():
+    moves = [(1, 1, True), (2, 1, False), (3, 2, True), (11, 1, True), (12, 3, True), (31, 2, False), (32, 2, True)]
+    assert list(polled(moves, {1: 0, 2: 4}, poll_ns=10, phase_ns=5)) == [(5, 16), (15, 17)]
+
+
+def test_usb_scoring_fails_a_wrong_winner_and_a_favoured_seat():
+    races, _ = plan(48, range(1, 5), Random(1), USB_GAP_NS, USB_RACE_NS)
+    exact = [stamp for race in races for stamp in race]
+    assert score_usb(races, exact, 10).passed
+    assert not score_usb(races, [(at_ns + 2_000_000 * (seat == 3), seat) for at_ns, seat in exact], 10).passed
+    winner, loser = max(races, key=lambda race: race[1][0] - race[0][0])
+    late = [(loser[0] + 11_000_000, stamp[1]) if stamp == winner else stamp for stamp in exact]
+    assert score_usb(races, late, 10).wrong == 1

@@ -21,10 +21,10 @@ from device.io.debounce import Debouncer, Edge
 from device.io.gpio import open_header
 from device.io.panel import open_panel
 from device.settings.config import Config
-from tests.rigs.gpio.board import forked, switch
-from tests.rigs.gpio.races import Move, Race, Stamp, plan, score
+from tests.rigs.kernel.board import forked, switch
+from tests.rigs.kernel.races import Move, Race, Stamp, plan, score
 
-CONFIG = Config()
+CONFIG = Config(buttons="gpio")
 SLAP_PINS = {seat: CONFIG.button_pins[seat, Button.SLAP] for seat in CONFIG.seat_numbers}
 PRIORITY = 40  # Above all ordinary work, and below the kernel's interrupt threads, at 50.
 FRAME_S = 1 / 30
@@ -50,14 +50,20 @@ class Heat:
         start_ns = time.monotonic_ns() + SECOND
         end_ns = start_ns + self._moves[-1][0] + SECOND // 2
         pressed = forked(partial(_press, self._header, self._moves, start_ns))
-        spinners = [forked(partial(_spin, end_ns)) for _ in range(2) if self._load is Load.LOADED]
-        for work in {Load.LOADED: [_spin, _spin], Load.STALLED: [_stall]}.get(self._load, []):
-            threading.Thread(target=work, args=[end_ns]).start()
-        yield end_ns
+        with loaded(self._load, end_ns):
+            yield end_ns
         really = dict(zip((move[:2] for move in self._moves), pressed(), strict=True))
         self.races = [((really[winner], winner[1]), (really[loser], loser[1])) for winner, loser in self._planned]
-        for spinner in spinners:
-            spinner()
+
+
+@contextmanager
+def loaded(load: Load, until_ns: int) -> Iterator[None]:
+    spinners = [forked(partial(_spin, until_ns)) for _ in range(2) if load is Load.LOADED]
+    for work in {Load.LOADED: [_spin, _spin], Load.STALLED: [_stall]}.get(load, []):
+        threading.Thread(target=work, args=[until_ns]).start()
+    yield
+    for spinner in spinners:
+        spinner()
 
 
 def _spin(until_ns: int) -> None:
