@@ -38,7 +38,7 @@ def _page(piles: int, quarter: str) -> Page:
         sheet.box(*margin, WHITE, None)  # Over whatever belongs to the other quarters.
     sheet.text(LEFT, 18, f"Slapref mat for {MATS[piles]} players: {quarter} quarter", scale=1.5, bold=True)
     sheet.text(LEFT, 27, f"{ACTUAL_SIZE} Use plain paper: gloss glares.", bold=True)
-    words = "Cut out the four quarters, and lay them so that the small circle is whole.\nTape them together on the back."
+    words = "Cut out the four quarters, and lay them to make the small circle.\nTape them together on the back."
     sheet.text(LEFT, TOP + TILE + 9, words)
     page.ruler(LEFT, TOP + TILE + 28, 150)
     return page
