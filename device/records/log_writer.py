@@ -326,12 +326,8 @@ class LogWriter:
         return None
 
     def _recover(self) -> None:
-        if not self._backups.busy.acquire(timeout=ANSWER_S):  # Its holder may be waiting for this thread.
-            raise StorageError(f"The log {self.path} is damaged, and will be replaced when its backups are free.")
-        try:
+        with self._backups.busy:
             self._notes.append(self._file.recover())
-        finally:
-            self._backups.busy.release()
         with self._changed:
             self._unsaved, self._chores = dict.fromkeys(self._held()), True
             self._file.superseded |= {game.header.id for game in self._unsaved}

@@ -31,7 +31,8 @@ class People:
         """By `name_key`: those on the roster, and those who only have games in the log."""
         config = self._settings.config
         with open_log(self._log.path) as log:
-            logged = [Person.model_construct(name=name) for name in players.regulars(log.db).values()]
+            names = (*players.struck_out(log.db), *players.regulars(log.db).values())
+        logged = [Person.model_construct(name=name) for name in names]
         seated = {name_key(its.name): its for its in map(config.person, config.seat_numbers)}
         known = {name_key(its.name): its for its in (*logged, *config.roster)}
         return {key: seated.get(key, its) for key, its in known.items()}
@@ -123,8 +124,9 @@ class People:
 
     def erase(self, name: str) -> None:
         """From the settings, the log, its backups and the sounds of names. The others' results stay as they are."""
-        person = self.named(name)
         with open_log(self._log.path) as log:
+            unlisted = name_key(name) not in self.everyone() and players.find(log.db, name)  # In a review, perhaps.
+            person = Person.model_construct(name=name) if unlisted else self.named(name)
             traces = Traces.of(log.db, person.name)
             merged = log.db.execute("SELECT kept, json_extract(settings, '$.recording') FROM merges").fetchall()
         # The copies go first. If one cannot be changed, the person is still listed, and erasing can be tried again.

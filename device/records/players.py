@@ -44,6 +44,12 @@ def regulars(db: sqlite3.Connection) -> dict[int, str]:
     return {player: name for player, name in db.execute(query) if not is_erased(name)}
 
 
+def struck_out(db: sqlite3.Connection) -> list[str]:
+    """The names in games that are struck out, less those who were erased."""
+    seated = "SELECT player FROM games CROSS JOIN seats ON seats.game = games.id WHERE struck"
+    return [name for (name,) in db.execute(f"SELECT name FROM players WHERE id IN ({seated})") if not is_erased(name)]
+
+
 def drop_unseated(db: sqlite3.Connection) -> None:
     """Those with no game left, and whatever was merged into them."""
     db.execute("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
@@ -53,8 +59,11 @@ def drop_unseated(db: sqlite3.Connection) -> None:
 
 
 def rename(db: sqlite3.Connection, player: int, name: str) -> None:
-    if find(db, name) not in (None, player):
-        raise Conflict(f"There is already a player called {name}: choose another name, or merge the two.")
+    """Someone who has that name only in demos and reviews is taken to be the same person."""
+    if (other := find(db, name)) not in (None, player) and other:
+        if other in regulars(db):
+            raise Conflict(f"There is already a player called {name}: choose another name, or merge the two.")
+        db.execute("DELETE FROM merges WHERE id = ?", (merge(db, other, player, {}),))
     db.execute("UPDATE players SET name = ? WHERE id = ?", (name, player))
 
 

@@ -16,8 +16,7 @@ from device.games.setup import Setup
 from device.records import codec, players, scores
 from device.records.codec import Line
 from device.records.database import DamageError, connect, decoding, transaction
-from device.records.errors import LaterRelease, later_release, no_game
-from device.records.errors import NotFound as NotFound
+from device.records.errors import LaterRelease, NotFound, later_release, no_game
 from device.records.history import VerdictHistory, VerdictRecord, verdict_number
 from device.records.places import finishing_places
 

@@ -111,7 +111,7 @@ class PeopleRoutes:
 
     def erase(self, request: Request, _: NoBody) -> dict[str, Any]:
         self._between_games()
-        self._people.erase(self._person(request).name)
+        self._people.erase(request.query_params.get("name", ""))
         return {}
 
     def recording(self, request: Request) -> Response:

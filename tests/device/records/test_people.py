@@ -13,11 +13,11 @@ from device.records.people import People
 from device.records.rota import rota
 from device.records.seasons import Dates
 from device.records.standings import Standings
-from device.records.store import open_log
+from device.records.store import Source, open_log
 from device.settings import config
 from device.settings.home import config_file, log_file, set_aside_of
 from device.settings.store import SettingsStore
-from tests.device.records.games import game_of, result, slap, verdict
+from tests.device.records.games import game_of, result, slap, tamper, verdict
 from tests.device.records.test_log_writer import full_disk, posix
 
 WIN = verdict(1, slap(1, 1000, 400))
@@ -134,6 +134,32 @@ def test_erasing_leaves_no_byte_of_any_name_they_had_and_keeps_the_others_result
     assert (config.load().names[1], config.load().names[2], damaged.exists()) == ("Green", "Ben", False)
     with open_log(set_aside_of(log_file()) / "1" / "log.sqlite") as kept:
         assert [its.name for its in kept.game(2).setup.players][1:] == ["Ben", "Cy"]
+
+
+def test_names_in_games_that_do_not_count_can_be_taken_and_erased(home):
+    game_of(("Adda", "Ben"), result(1)), game_of(("Ada", "Rumpel"), source=Source.REVIEW)
+    game_of(("Cy", "Ben"), result(1), struck=True)
+    with open_writer(log_file()) as writer:
+        people = People(writer, SettingsStore(config.Config()))
+        people.change("Adda", {"name": "Ada"})
+        people.erase("Rumpel")
+        assert sorted(people.everyone()) == ["ada", "ben", "cy"]
+        assert [its.name for its in writer.read(2).setup.players] == ["Ada", "Former player 4"]
+
+
+def test_an_old_logs_namesakes_become_one_player_unless_they_sat_together():
+    game_of(("Maya", "Sam", "Sam2"), result(1)), game_of(("Maya2", "Sam"), result(1))
+    tamper(
+        "UPDATE players SET name = lower(rtrim(name, '2')) WHERE name LIKE '%2'; DROP TABLE merges; DROP TABLE seasons;"
+        "ALTER TABLE games DROP settled; ALTER TABLE games DROP struck; ALTER TABLE seats DROP place;"
+        "PRAGMA user_version = 1"
+    )
+    assert figures() == {"Maya": (2, 2, 0), "Sam": (2, 0, 0), "sam": (1, 0, 0)}
+    with open_writer(log_file()) as writer:
+        people = People(writer, SettingsStore(config.Config()))
+        people.unmerge(1, "Maya B")
+        people.change("sam", {"name": "Sam B"}, player=3)
+    assert figures() == {"Maya": (1, 1, 0), "Maya B": (1, 1, 0), "Sam": (2, 0, 0), "Sam B": (1, 0, 0)}
 
 
 def test_sitting_out_goes_round_everyone_who_is_here(settings):
