@@ -26,6 +26,7 @@ class Mailbox:
         # These two are replaced and never changed, so that the server can read them at any time.
         self.status: dict[str, Any] = {}
         self.said: tuple[Said, ...] = ()
+        self.listeners: list[Callable[[Said], None]] = []
         self.waiting: deque[Request] = deque()
         self._handed_out: list[Request] = []
 
@@ -54,4 +55,6 @@ class Mailbox:
     def overhear(self, text: str, sound: Clip, cut: bool) -> None:
         number = self.said[-1].number + 1 if self.said else 1
         self.said = (*self.said, Said(number, text, sound, cut))[-LINES_KEPT:]
+        for listener in self.listeners:
+            listener(self.said[-1])
         self.wake_server()

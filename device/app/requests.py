@@ -7,8 +7,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr
 
 from device.core.errors import Conflict
 from device.core.events import Button
-from device.games.catalog import GAMES, game_named
+from device.games.catalog import GAMES
 from device.games.setup import MAX_PLAYERS
+from device.settings.config import GameName
 
 
 def _known_kind(kind: str) -> str:
@@ -20,7 +21,6 @@ def _known_kind(kind: str) -> str:
 Seat = Annotated[int, Field(ge=1, le=MAX_PLAYERS)]
 Count = Annotated[int, Field(ge=0, le=9999)]
 Number = Annotated[int, Field(ge=1, le=10**9)]
-GameName = Annotated[str, AfterValidator(lambda name: game_named(name).name)]
 
 
 class Body(BaseModel):

@@ -7,7 +7,7 @@ from itertools import count
 from device.app.evidence import CardPicture
 from device.app.session import GameSession
 from device.core.events import Kind
-from device.games.catalog import DEFAULT_GAME
+from device.games.catalog import GAMES
 from device.games.game import Game
 from device.io.button_health import Trouble
 from device.records.recorder import Recorder
@@ -84,7 +84,7 @@ class State:
     @property
     def game(self) -> Game:
         """The one chosen to be played next."""
-        return DEFAULT_GAME
+        return GAMES[self.config.game]
 
     @property
     def deck(self) -> str:

@@ -7,6 +7,7 @@ import sys
 
 from device.core.errors import InputError
 
+NO_MEMORY = -4  # cv2.Error.StsNoMem
 PLAIN_HISTORY = re.compile(r"history(\0--json)?(?:\0--limit[\0=](?P<limit>[1-9][0-9]{0,8}))?(\0--json)?")
 
 
@@ -31,6 +32,13 @@ def main() -> None:
     except OSError as error:
         what = f"{error.filename} cannot be used" if error.filename else "A file cannot be read or written"
         _fail(f"{what} ({error.strerror or error}): check the path, its permissions and free space.")
+    except Exception as error:
+        # OpenCV has an error of its own for this, which is known by its code since importing OpenCV is slow.
+        if isinstance(error, MemoryError) or (
+            type(error).__module__ == "cv2" and getattr(error, "code", 0) == NO_MEMORY
+        ):
+            _fail("Slapref has run out of memory: close other programs, or use smaller pictures.")
+        raise
 
 
 def _quick_history(as_json: bool, limit: int | None) -> int:

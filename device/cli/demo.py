@@ -1,55 +1,88 @@
 import logging
 import random
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from device.cli import options
-from device.cli.terminal import err, out
-from device.core.setup import MAX_PLAYERS, MIN_PLAYERS
+from device.cli.terminal import err, out, print_json
+from device.games.catalog import DEFAULT_GAME, GAMES
+from device.games.setup import MAX_PLAYERS, MIN_PLAYERS
+from device.settings import config
 from device.settings.home import OWN_DECK
+
+Said = Callable[[str, float], None]  # Given a spoken line, and its length in seconds.
 
 
 def demo(
     players: Annotated[int, typer.Option(min=MIN_PLAYERS, max=MAX_PLAYERS)] = 4,
     seed: Annotated[int | None, typer.Option(help="The same seed plays the same game.")] = None,
+    game: options.Game = None,
     port: options.Port = None,
     headless: Annotated[bool, typer.Option("--headless", help="Run flat out, with no page or sound.")] = False,
+    said: Annotated[bool, typer.Option("--said", help="Also print what is spoken, and how long it takes.")] = False,
     as_json: options.Json = False,
     log: options.Logged = False,
 ) -> None:
     """Watch or join simulated players on a rendered table, refereed by the real models and button code."""
     seed = random.randrange(1_000_000) if seed is None else seed
-    (err if as_json else out).print(f"To see this game again: slapref demo --players {players} --seed {seed}")
+    settings = config.Config(seats=[config.Seat() for _ in range(players)], game=game or DEFAULT_GAME.name)
+    if not GAMES[settings.game].kinds:
+        raise typer.BadParameter("the demo needs a game with cards", param_hint="--game")
+    again = f"slapref demo {f'--game {game} ' if game else ''}--players {players} --seed {seed}"
+    (err if as_json else out).print(f"To see this game again: {again}")
+    tell_said = partial(_print_said, as_json) if said else None
     if headless:
-        _flat_out(players, seed, as_json, log)
+        _flat_out(settings, seed, tell_said, as_json, log)
     else:
-        _in_real_time(players, seed, port, as_json, log)
+        _in_real_time(settings, seed, port, tell_said, as_json, log)
 
 
-def _flat_out(players: int, seed: int, as_json: bool, log: bool) -> None:
+def _print_said(as_json: bool, text: str, seconds: float) -> None:
+    if as_json:
+        print_json({"type": "said", "text": text, "seconds": round(seconds, 2)})
+    else:
+        out.print(f'{"":9}"{text}" ({seconds:.1f} s)', style="dim")
+
+
+def _flat_out(settings: config.Config, seed: int, said: Said | None, as_json: bool, log: bool) -> None:
     from device.cli.commentary import follow
+    from device.core.rulings import Ruling
     from device.decks import deck_store
-    from device.pipeline.pipeline import Pipeline
-    from device.records.json_lines import json_line
+    from device.pipeline.pipeline import Input, Pipeline
     from device.records.store import Source
-    from device.sim.players import play, usual_setup
-    from device.sim.table import VirtualTable
+    from device.sim.open_table import OpenTable
+    from device.speech.transcript import Transcript
     from vision.reader import Reader
 
-    deck, script = deck_store.load(OWN_DECK), play(usual_setup(players), seed)
-    table = VirtualTable(script, deck, seed)
-    game = Pipeline(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
-    rulings = follow(game, table.inputs(), deck.name, Source.DEMO if log else None, as_json)
-    if difference := script.disagreement(line for ruling in rulings if (line := json_line(ruling))):
-        err.print("The referee parted from the players' own record. They had {}, and it said {}.".format(*difference))
+    game, deck, unheard = GAMES[settings.game], deck_store.load(OWN_DECK), list[object]()
+    setup = game.setup([settings.player(seat) for seat in settings.seat_numbers], deck.cards)
+    table, transcript = OpenTable(setup, deck, seed), Transcript(setup) if said else None
+
+    def inputs() -> Iterator[Input]:
+        for item in table.inputs():
+            yield item
+            for ruling in (line for line in unheard if isinstance(line, Ruling)):
+                table.hear(ruling)
+                if transcript and said:
+                    for spoken in transcript.hear(ruling):
+                        said(spoken.text, spoken.seconds)
+            unheard.clear()
+
+    pipeline = Pipeline(setup, table.homes, Reader(deck.pictures, deck.kinds), deck.kinds)
+    follow(pipeline, inputs(), deck.name, Source.DEMO if log else None, as_json, unheard.extend)
+    if differences := table.family.differences:
+        err.print(f"The referee parted from the players' own record: {differences[0]}.")
     elif not as_json:
         out.print("Every verdict agrees with the players' own record.")
 
 
-def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log: bool) -> None:
+def _in_real_time(
+    settings: config.Config, seed: int, port: int | None, said: Said | None, as_json: bool, log: bool
+) -> None:
     from contextlib import ExitStack, closing
-    from functools import partial
     from pathlib import Path
     from tempfile import TemporaryDirectory
 
@@ -64,9 +97,9 @@ def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log:
     from device.cli.scoreboard import scoreboard
     from device.demo.mode import DemoMode
     from device.demo.virtual import Virtual
+    from device.io.speaker import RATE
     from device.records.log_writer import open_writer
     from device.records.store import Source
-    from device.settings import config
     from device.settings.home import log_file
     from device.settings.saved_table import SavedTable
     from device.settings.store import SettingsStore
@@ -75,7 +108,7 @@ def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log:
     from device.web.site import Site
 
     owners = config.load()
-    settings = config.Config(seats=[config.Seat() for _ in range(players)], sound=owners.sound, web=owners.web)
+    settings.sound, settings.web = owners.sound, owners.web
     with ExitStack() as stack:
         console = stack.enter_context(open_console((err if as_json else out).print))
         listener = stack.enter_context(listen(settings.web, port))
@@ -84,6 +117,8 @@ def _in_real_time(players: int, seed: int, port: int | None, as_json: bool, log:
         state = State(Source.DEMO, SettingsStore(settings), SavedTable())
         box = stack.enter_context(box_with(state, virtual, virtual.panel, virtual))
         box.listeners.append(lambda text, ruling: console.later(partial(announce, text, ruling, as_json)))
+        if said:
+            box.mailbox.listeners.append(lambda line: console.later(partial(said, line.text, len(line.sound) / RATE)))
         site = Site(state, box.mailbox, writer, Pairings())
         stack.enter_context(serving(site, listener))
         logging.getLogger(__name__).info(invitation(site.link))

@@ -4,10 +4,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from device.games.catalog import GAMES, game_named
+
 if TYPE_CHECKING:
     from device.settings.config import Config
 
+
+def _game(name: str) -> str:
+    try:
+        return game_named(name).name
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 Deck = Annotated[str, typer.Option("--deck", metavar="NAME", help="The deck, as named when it was taught.")]
+Game = Annotated[
+    str | None, typer.Option("--game", metavar="NAME", parser=_game, help=f"What is played: {', '.join(GAMES)}.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines and nothing else.")]
 Logged = Annotated[bool, typer.Option("--log", help="Keep this game in the log, marked as not played at a table.")]
 Camera = Annotated[

@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 def play(
     deck: Annotated[str | None, typer.Option(metavar="NAME", help="The deck, if not the one last taught.")] = None,
+    game: options.Game = None,
     camera: options.Camera = None,
     keys: options.Keys = False,
     buttons_only: Annotated[bool, typer.Option("--buttons-only", help="Only say who slapped first.")] = False,
@@ -44,7 +45,7 @@ def play(
     from device.web.site import Site
 
     config = options.configured("none" if buttons_only else camera, keys)
-    config.deck = deck or config.deck
+    config.deck, config.game = deck or config.deck, game or config.game
     if record:
         check_folder(record)
     with ExitStack() as stack:

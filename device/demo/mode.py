@@ -14,6 +14,7 @@ from device.core.rulings import Ruling
 from device.core.time import SECOND
 from device.decks import deck_store
 from device.demo.virtual import Virtual
+from device.games.catalog import DEFAULT_GAME, GAMES
 from device.records.log_writer import LogWriter
 from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
@@ -39,9 +40,10 @@ class DemoMode:
 
     def _play(self) -> Mode[None]:
         box, state = self._box, self._box.state
-        deck = self._decks.load(state.game, OWN_DECK)
+        game = state.game if state.game.kinds else DEFAULT_GAME
+        deck = self._decks.load(game, OWN_DECK)
         state.table = SavedTable(seats=list(box.config.seat_numbers))
-        record = new_record(box, self._writer, state.game, deck)
+        record = new_record(box, self._writer, game, deck)
         table = OpenTable(record.header.setup, deck_store.load(deck.name), self._seed, state.visitor)
         state.table.homes, state.table.frame_size = table.homes, table.frame(0).shape[1::-1]
         self._virtual.lay(table)
@@ -81,6 +83,10 @@ class DemoMode:
             if request.seat not in (None, *state.config.seat_numbers):
                 request.refuse(f"This table has {len(state.config.seats)} seats: choose one of those.")
                 return False
+            if request.game and not GAMES[request.game].kinds:
+                request.refuse("The demo needs a game with cards: choose another.")
+                return False
             state.visitor = request.seat
+            state.settings.change({"game": request.game or state.game.name})  # The demo's are only in memory.
         request.grant()
         return True

@@ -4,10 +4,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
 from device.core.events import Button
 from device.core.names import MAX_LETTERS, name_key, printable_name
+from device.games.catalog import DEFAULT_GAME, GAMES, game_named
 from device.games.house_rules import HouseRules
 from device.games.setup import MAX_PLAYERS, MIN_PLAYERS, Player
 from device.settings.home import config_file, recorded_names_folder
@@ -48,6 +57,7 @@ def _name_or_none(name: str | None) -> str | None:
     return name if name_key(name) else None
 
 
+GameName = Annotated[str, AfterValidator(lambda name: game_named(name).name)]
 Pin = Annotated[int, BeforeValidator(_pin)]
 
 
@@ -152,6 +162,7 @@ class Records(_Strict):
 
 class Config(_Strict):
     format: int = Field(default=FORMAT, description="The version of this file's layout.")
+    game: GameName = Field(default=DEFAULT_GAME.name, description=f"What is played: {', '.join(GAMES)}.")
     deck: str | None = Field(
         default=None, min_length=1, description="Unset, it is the deck last used at the table, or else Slapref's own."
     )

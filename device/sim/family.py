@@ -1,15 +1,16 @@
-"""Players who listen to the referee and do as it says. Unlike a script, their game is made up as it goes."""
+"""Players who listen to the referee and do as it says. Their game is made up as it goes, so corrections work."""
 
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from device.core import rulings
 from device.core.events import Button
 from device.core.rulings import Outcome, Ruling, Verdict
-from device.core.setup import Setup
 from device.core.time import MS, SECOND
+from device.games.setup import Setup
 from device.sim.agenda import Agenda, Plan
 from device.sim.pack import Errands, Pack
 from device.sim.players import CALLS
@@ -33,11 +34,14 @@ class Family:
         self._pace_ms = {seat: rng.uniform(*self.PACE_MS) + setup.player(seat).head_start_ms for seat in setup.seats}
         self._chores: deque[Ruling] = deque()
         self._flips: list[Reach] = []  # Of this round.
-        self._counts: tuple[int, tuple[int, ...]] | None = None  # The last announced, and when.
+        self._counts: Verdict | rulings.Undone | rulings.Recounted | None = None  # The last to be announced.
+        self._corrected = False
         self._busy_ns = 0  # Nobody touches the cards before this.
         self._claiming: list[int] = []  # Those whom the family slaps for in this round.
         self._sitting_out: set[int] = set()
         self._closed = self.over = False
+        self._claims: dict[tuple[int, int], bool] = {}  # Whether each of this round's was right, by time and seat.
+        self.differences: list[str] = []  # Where the referee has parted from what they know happened.
         self.agenda.start(self._play(), SECOND)
 
     def ms(self, low: float, high: float) -> int:
@@ -49,15 +53,36 @@ class Family:
     def hear(self, ruling: Ruling) -> None:
         told = ruling.verdict if isinstance(ruling, rulings.Amended) else ruling
         if isinstance(told, Verdict | rulings.Undone | rulings.Recounted):
-            self._counts = ruling.at_ns, told.draw_cards
+            self._counts, self._corrected = (
+                replace(told, at_ns=ruling.at_ns),
+                self._corrected or not isinstance(ruling, Verdict),
+            )
             self._chores.append(told)
             self.hold_on(ruling.at_ns + self.ms(500, 900))
         if isinstance(ruling, Verdict):
             self._closed |= ruling.outcome not in (Outcome.SLIP, Outcome.EARLY)
+            self._check(ruling)
+        elif isinstance(ruling, rulings.Asked):
+            self._answer(ruling)
         elif isinstance(ruling, rulings.Told) and ruling.notice is rulings.Notice.COOLING_OFF:
             self._sitting_out.add(ruling.seat)
         elif isinstance(ruling, rulings.Result | rulings.Reopened):
             self.over = isinstance(ruling, rulings.Result)
+
+    def _check(self, verdict: Verdict) -> None:
+        slap, won = verdict.slaps[0], verdict.outcome in (Outcome.WIN, Outcome.TIE)
+        right = [at_ns - self.setup.player(seat).head_start_ms * MS for (at_ns, seat), it in self._claims.items() if it]
+        if won and right and slap.counts_ns == min(right):
+            return
+        if verdict.outcome is not Outcome.SLIP or self._claims.get((slap.at_ns, slap.seat), True):
+            self.differences.append(f"verdict {verdict.number} ({verdict.outcome}) was not what they saw")
+
+    def _answer(self, asked: rulings.Asked) -> None:
+        """They answer for the visitor too, who has no real cards to count."""
+        counts = {seat: len(hand) for seat, hand in self.pack.hands.items()}
+        least = max(counts.values()) if asked.question is rulings.Question.MOST_CARDS else 1
+        for seat in (seat for seat, count in counts.items() if count >= least):
+            self._do(Push(seat, Button.SLAP, max(asked.at_ns, self.agenda.now_ns) + self.ms(2000, 2600), 80 * MS))
 
     def _play(self) -> Plan:
         while True:
@@ -72,11 +97,11 @@ class Family:
 
     def _round(self) -> Plan:
         now_ns, seats = self.agenda.now_ns + APPROACH_NS, self.pack.holding
-        self._closed, self._flips = False, []
+        self._closed, self._flips, self._claims = False, [], {}
         self._claiming, self._sitting_out = [it for it in seats if it not in {self._visitor, *self._sitting_out}], set()
         self._flip_all(now_ns)
         down_ns = max((flip.clear_ns for flip in self._flips), default=now_ns)
-        self._look(calls_on(self._in_play()), down_ns)
+        self._look(calls_on(self._in_play()), max((flip.touch_ns for flip in self._flips), default=now_ns))
         self.hold_on(down_ns + LISTEN_NS)
         for at_ns in range(down_ns, now_ns + self.ms(*self.LOOK_MS), LISTEN_NS):
             if not self._closed:
@@ -89,7 +114,7 @@ class Family:
                 self._flip(seat, spot, now_ns + lag_ns + self.ms(0, 50))
 
     def _flip(self, seat: int, spot: int, touch_ns: int) -> None:
-        self._lay(Reach(Errand.FLIP, seat, spot, touch_ns, touch_ns + self.ms(90, 150), self.pack.flip(seat, spot)))
+        self._lay(Reach(Errand.FLIP, seat, spot, touch_ns, touch_ns + self.ms(300, 600), self.pack.flip(seat, spot)))
 
     def _lay(self, flip: Reach) -> None:
         self._flips.append(flip)
@@ -119,6 +144,8 @@ class Family:
 
     def _claim(self, seat: int, at_ns: int, call: str | None) -> None:
         self._do(Push(seat, Button.SLAP, at_ns, self.ms(40, 160)))
+        calls = calls_on(self._in_play()).values()
+        self._claims[at_ns, seat] = call in calls if self.setup.player(seat).needs_callout else bool(calls)
         if call and self.setup.player(seat).needs_callout:
             call_ns = at_ns + min(self.ms(-180, 350), self.setup.rules.callout_window_ms * MS)
             self._do(Push(seat, Button(call), call_ns, self.ms(60, 180)))
@@ -160,9 +187,11 @@ class Family:
             self.hold_on(self.agenda.now_ns + self.ms(700, 1100))
 
     def _recount(self) -> None:
-        """They take the referee's word for how many cards they hold, so that a corrected count comes true."""
-        if self._counts:
-            (at_ns, counts), self._counts = self._counts, None
-            for seat, cards in zip(self.setup.seats, counts, strict=True):
-                since = sum(flip.seat == seat and flip.clear_ns > at_ns for flip in self._flips)
-                self.pack.make_up(seat, cards - since)
+        """After a correction they take the referee's word for how many cards they hold, so that it comes true."""
+        told, corrected, self._counts, self._corrected = self._counts, self._corrected, None, False
+        for seat, cards in enumerate(told.draw_cards, 1) if told else ():
+            cards -= sum(flip.seat == seat and flip.touch_ns > told.at_ns for flip in self._flips if told)
+            if cards != (held := len(self.pack.hands[seat])):
+                self.differences.append(f"{self.setup.player(seat).name} held {held} cards, and it counted {cards}")
+            if corrected:
+                self.pack.make_up(seat, cards)

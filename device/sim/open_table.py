@@ -1,31 +1,34 @@
 """A virtual table whose players follow the referee, so that a visitor can take a seat."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import count
 from random import Random
 
 from device.core.events import Button
 from device.core.rulings import Ruling
-from device.core.setup import Setup
-from device.core.time import MS
+from device.core.time import MS, SECOND
 from device.decks.deck_store import KnownDeck
+from device.games.setup import Setup
 from device.io.debounce import Edge
+from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.sim.family import VERDICT_NS, Family
+from device.sim.room import any_room
 from device.sim.script import Deed, Push, Script
-from device.sim.table import VirtualTable
+from device.sim.table import FPS, VirtualTable
 from models.geometry import Picture
 
+AFTER_THE_END_NS, GIVE_UP_NS = 3 * SECOND, 45 * SECOND
 TAP_NS = 60 * MS
 HEEDED_EVERY_NS = 2 * VERDICT_NS  # Or a visitor who mashes would stop the others from ever flipping.
-Players = Callable[[Setup, Random, Callable[[Deed], None], int | None], Family]
 
 
 class OpenTable(VirtualTable):
-    def __init__(
-        self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None, players: Players = Family
-    ) -> None:
-        super().__init__(Script(setup), deck, seed)
-        self.family, self._visitor = players(setup, Random(seed), self._do, visitor), visitor
-        self._heeded_ns = -HEEDED_EVERY_NS
+    def __init__(self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None = None) -> None:
+        """The seed chooses the deal, the players' habits and the room."""
+        super().__init__(Script(setup), deck, seed, any_room(Random(f"room {seed}")))
+        self.family, self._visitor = Family(setup, Random(seed), self._do, visitor), visitor
+        self._heeded_ns, self._active_ns = -HEEDED_EVERY_NS, 0
 
     def frame(self, now_ns: int) -> Picture:
         self.family.agenda.run(now_ns)
@@ -34,6 +37,20 @@ class OpenTable(VirtualTable):
     def edges_until(self, now_ns: int) -> list[Edge]:
         self.family.agenda.run(now_ns)
         return super().edges_until(now_ns)
+
+    def inputs(self) -> Iterator[Input]:
+        """Until a little after the result, or until nobody has done anything for a long time."""
+        with closing(self):
+            for now_ns in count(0, SECOND // FPS):
+                if now_ns > self._active_ns + (AFTER_THE_END_NS if self.family.over else GIVE_UP_NS):
+                    return
+                yield from self.edges_until(now_ns)
+                yield EdgesReported(now_ns)
+                yield Frame(now_ns, self.frame(now_ns))
+
+    def _do(self, deed: Deed) -> None:
+        self._active_ns = self.family.agenda.now_ns
+        super()._do(deed)
 
     def hear(self, ruling: Ruling) -> None:
         self.family.hear(ruling)

@@ -16,7 +16,8 @@ NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100
 KINDS = tuple(kind for game in GAMES.values() for kind in game.kinds)
 CALLOUTS = tuple(text for game in GAMES.values() for it in game.callouts.values() for text in (it.label, it.not_there))
 FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLOUTS, *Phrase, *KINDS, *NUMBERS)))
-TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt)))
+TITLES = tuple(game.wording.title for game in GAMES.values())
+TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt, *TITLES)))
 
 
 def in_words(text: str) -> str:

@@ -39,6 +39,7 @@ class _Changes(Body):
     revision: str | None = None
     seats: list[_Seat] | None = None
     rules: dict[str, int | bool | None] | None = None
+    game: str | None = None
     deck: str | None = None
     count: bool | None = None
     full_lines: bool | None = None
@@ -60,7 +61,8 @@ def routes(site: Site) -> list[Route]:
                 ],
                 "rules": asdict(config.rules),
                 **{key: getattr(getattr(config, table), key) for key, table in TABLE_OF.items()},
-                "deck": config.deck or OWN_DECK,
+                "game": config.game,
+                "deck": config.deck or site.state.deck,
                 "decks": decks(),
             }
         )
@@ -76,7 +78,7 @@ def routes(site: Site) -> list[Route]:
         if changes.rules:  # The configuration would take true for 1.
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config
-        if changes.deck in (None, seen.deck or OWN_DECK):
+        if changes.deck in (None, seen.deck or site.state.deck):
             wanted.pop("deck", None)
         elif changes.deck not in decks():
             raise InputError(f"There is no such deck: choose from {', '.join(decks())}.")

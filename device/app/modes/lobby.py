@@ -1,6 +1,8 @@
 """Between games: who is playing, and whatever else the table turns to until it starts one."""
 
+import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from device.app.box import Box
@@ -9,10 +11,12 @@ from device.app.modes.button_test import try_buttons
 from device.app.modes.lesson import keep_pictures, teach, teach_on_request
 from device.app.modes.practice import practise
 from device.app.modes.spots import place_spots
-from device.app.modes.steps import ask
+from device.app.modes.steps import ask, in_background
 from device.app.requests import ChooseSeats, KeepPictures, Request, Start, Teach, TryButtons
 from device.app.tick import Mode, Tick
+from device.core.errors import InputError
 from device.core.time import SECOND
+from device.games.catalog import GAMES
 from device.games.setup import MIN_PLAYERS
 from device.records.log_writer import LogWriter
 from device.settings.pins import SEAT_COLOURS
@@ -27,6 +31,8 @@ ACTIVITIES: dict[type[Request], Callable[[Box, Any], Mode[None]]] = {
     KeepPictures: keep_pictures,
     TryButtons: try_buttons,
 }
+
+log = logging.getLogger(__name__)
 
 
 class Lobby:
@@ -132,12 +138,24 @@ class Lobby:
             self._practised.update(self._newcomers())
             yield from practise(box)
             self._invite()
+        elif Signal.THREE_TAPS in tick.gestures:
+            yield from self._next_game()
         elif Signal.TWO_TAPS in tick.gestures:
             yield from teach(box)
             self._invite()
         else:
             place_spots(box, self._state.game, tick, self._seat_players)
         return None
+
+    def _next_game(self) -> Mode[None]:
+        box, names = self._box, list(GAMES)
+        name = names[(names.index(box.config.game) + 1) % len(names)]
+        try:
+            yield from in_background(box, partial(box.state.settings.change, {"game": name}))
+        except (InputError, OSError) as error:
+            log.warning(error)
+            box.say(Prompt.CANNOT_SAVE)
+        box.speak(box.state.game.wording.title, cut=False)
 
     def _seat_players(self) -> bool:
         """Whether they are other than the last game's, whose spots are then forgotten."""
