@@ -7,6 +7,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
+import numpy as np
 import pytest
 
 from tests.device.records.games import AWKWARD_NAMES, logged, played
@@ -109,3 +111,9 @@ def test_on_one_screen_the_bar_is_wiped_before_a_line_is_printed(blank_recording
     shown = shown_on(screen)
     assert process.wait() == 0
     assert "\x1b[2KThe game was not finished" in shown
+
+
+@pytest.mark.parametrize("too_much", [lambda: bytes(2**60), lambda: cv2.resize(np.zeros((2, 2), "u1"), (2**30, 2**30))])
+def test_running_out_of_memory_is_called_that(slapref, monkeypatch, too_much):
+    monkeypatch.setattr("device.cli.commands.run", lambda _: too_much())
+    assert "out of memory" in slapref("config").complaint
