@@ -75,7 +75,7 @@ class Box:
         return self.feed.problem if self.feed and not self.feed.backlog else None
 
     def publish(self) -> None:
-        """The loop does this after every tick. A mode may do it sooner, ahead of slow work."""
+        """The loop does this too. A mode may do it sooner, ahead of slow work."""
         self.mailbox.publish(status(self.state))
 
     def speak(self, *parts: Part, cut: bool = True) -> str:

@@ -57,6 +57,10 @@ def _make(box: Box, session: GameSession, request: Correct) -> Reply:
             return _count(session, request.draw_cards, request.piles)
         case requests.NameCard():
             return _name_card(box, session, request)
+        case requests.Settle():
+            _check_places(session, request.seats, [])
+            _rule(session, partial(events.Answer, seats=tuple(sorted(set(request.seats)))))
+            return {"text": "The question is answered."}
     assert isinstance(request, requests.Halt)
     return _halt(box, session, request)
 

@@ -14,6 +14,7 @@ from device.speech.prompts import Prompt
 
 BUSY_NS = 250 * MS  # For this long after an edge, a press or a tie window may be about to come due.
 BUSY_NAP_S, IDLE_NAP_S = 0.002, 0.025
+PUBLISH_NS = 20 * MS  # Ticks can come ten times as often, and most change nothing. Rulings are published at once.
 GOODBYE_NS = 2 * SECOND
 POWER_OFF = 90  # The service switches the Pi off when `play` exits with this status.
 
@@ -48,17 +49,22 @@ class App:
             running.callback(box.publish)
             for mode in modes:
                 next(running.enter_context(closing(mode)))
+            box.publish()
+            due_ns = 0
             while True:
-                box.publish()
                 tick = self._next_tick()
+                eventful = bool(tick.request or tick.choice or tick.presses or tick.gestures)
                 for mode in modes:
                     mode.send(tick)
                 if request := tick.take(Request):
                     request.refuse(self._why_not(request))
+                if eventful or tick.heard_ns >= due_ns:
+                    box.publish()
+                    due_ns = tick.heard_ns + PUBLISH_NS
 
     def _next_tick(self) -> Tick:
         box, feed, clock = self._box, self._box.feed, self._box.clock
-        if not ((feed and feed.backlog) or box.mailbox.waiting):
+        if not ((feed and feed.backlog) or box.mailbox.has_news):
             clock.nap(BUSY_NAP_S if clock.now_ns() < self._busy_until_ns else IDLE_NAP_S)
         shot, now_ns = feed.take() if feed else None, clock.now_ns()
         for edge in (edges := box.health.see(box.panel.drain(), now_ns)):

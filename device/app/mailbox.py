@@ -27,23 +27,30 @@ class Mailbox:
         self.status: dict[str, Any] = {}
         self.said: tuple[Said, ...] = ()
         self.listeners: list[Callable[[Said], None]] = []
-        self.waiting: deque[Request] = deque()
+        self._waiting: deque[Request] = deque()
         self._handed_out: list[Request] = []
+        self._put_back: Request | None = None
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the next request is one that no mode has seen yet."""
+        return bool(self._waiting) and self._waiting[0] is not self._put_back
 
     def send(self, request: Request) -> None:
-        self.waiting.append(request)
+        self._waiting.append(request)
         self.wake_loop()
 
     def next_request(self) -> Request | None:
-        if not self.waiting:
+        if not self._waiting:
             return None
-        self._handed_out.append(request := self.waiting.popleft())
+        self._handed_out.append(request := self._waiting.popleft())
         return request
 
     def put_back(self, request: Request) -> None:
         """It will be the next one handed out."""
         self._handed_out = [other for other in self._handed_out if other is not request]
-        self.waiting.appendleft(request)
+        self._put_back = request
+        self._waiting.appendleft(request)
 
     def publish(self, status: dict[str, Any]) -> None:
         """Answers go out after the status, so whoever is told of a change can already see it."""

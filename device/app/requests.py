@@ -164,12 +164,17 @@ class NameCard(Correct):
     kind: Annotated[str, AfterValidator(_known_kind)]
 
 
+class Settle(Correct):
+    type: Literal["answer"]
+    seats: list[Seat] = Field(min_length=1, max_length=MAX_PLAYERS)
+
+
 class Halt(Correct):
     type: Literal["pause", "resume", "end"]
 
 
 AnyCorrection = Annotated[
-    Undo | Redo | Give | CountDrawCards | CountPile | Counts | NameCard | Halt, Field(discriminator="type")
+    Undo | Redo | Give | CountDrawCards | CountPile | Counts | NameCard | Settle | Halt, Field(discriminator="type")
 ]
 
 

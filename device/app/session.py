@@ -11,10 +11,11 @@ from device.app.reminders import Reminders
 from device.app.tick import Clock, Tick
 from device.core import events
 from device.core.events import Button, Correction, Event, InputLost, Kind, Press
-from device.core.rulings import Amended, First, Recounted, RoundBegan, Ruling, Turn, Undone, Verdict
+from device.core.rulings import Amended, First, Question, Recounted, RoundBegan, Ruling, Turn, Undone, Verdict
 from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.games.resuming import carry_over
+from device.games.setup import Setup
 from device.pipeline.buttons_only import ButtonsPipeline
 from device.pipeline.pipeline import EdgesReported, Frame, Homes, Input, NoFrames, Pipeline
 from device.records.history import VerdictRecord
@@ -46,8 +47,8 @@ class GameSession:
         """It carries on from the lines that `record` already has. Without a `deck` there is no camera."""
         self._log, self._clock, self._pictures = log, clock, pictures
         self.record, self.seats, self.deck = record, table.seats, deck
-        self.setup = setup = record.header.setup
-        self.game, self.text = GAMES[setup.game], RulingText(setup, record.header.source == Source.PLAY)
+        setup = record.header.setup
+        self.game = GAMES[setup.game]
         self.key = secrets.token_hex(6)  # Names it in requests, even before it has a number.
         if carried := carry_over(setup, record.lines, record.header.rules_version):
             log.append(record, [carried])
@@ -69,12 +70,20 @@ class GameSession:
         self._undone: list[int] = []
         self._unlogged: list[Event | Ruling] = []
         self._reminders = Reminders(setup)
-        self._json: dict[int, dict[str, Any]] = {}
         self._seconds_left = setup.rules.time_limit_s if "time_limit_s" in self.game.house_rules else None
         for line in record.lines:
             self._follow(line)
 
     # What it shows.
+
+    @property
+    def setup(self) -> Setup:
+        """The log's, since a player may be renamed during the game."""
+        return self.record.header.setup
+
+    @property
+    def text(self) -> RulingText:
+        return RulingText(self.setup, referee_button=self.record.header.source == Source.PLAY)
 
     @property
     def now_ns(self) -> int:
@@ -117,14 +126,13 @@ class GameSession:
     @property
     def answers(self) -> dict[str, str]:
         """The page's choices for the referee's question: which player it is."""
-        if self.referee.question is None:
+        if (asked := self.referee.question) is None:
             return {}
-        return {f"seat-{seat}": self.setup.player(seat).name for seat in self.setup.seats}
+        only = "Only " * (asked.question is Question.HAS_CARDS)
+        return {f"seat-{seat}": only + self.setup.player(seat).name for seat in self.setup.seats}
 
     def verdict_json(self, number: int) -> dict[str, Any]:
-        if number not in self._json:
-            self._json[number] = verdict_json(self.setup, self.verdicts[number])
-        return self._json[number]
+        return verdict_json(self.setup, self.verdicts[number])
 
     # What it is told.
 
@@ -218,8 +226,6 @@ class GameSession:
 
     def _follow(self, line: Event | Ruling) -> None:
         self._reminders.follow(line)
-        if isinstance(line, Ruling):
-            self._json = {}
         self.revision += isinstance(line, Verdict | First | Amended | Undone | Recounted)
         match line:
             case Verdict() | First():

@@ -50,7 +50,8 @@ class GameMode:
         self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats)
         self._cues, self._at_real_table = Cues(), box.state.source is Source.PLAY
         self._stands_in = box.state.session is not None  # For a game that is waiting for its camera.
-        session.listeners += [self._announce, self._cues.follow, self._remember]
+        self._held_alone = False  # Let go after the end, this clears the game away, so that another hold switches off.
+        session.listeners += [self._remember, self._announce, self._cues.follow]
 
     def play(self) -> Mode[Tick | None]:
         """Gives the tick that cleared away a finished game, for the lobby to act on."""
@@ -85,6 +86,7 @@ class GameMode:
         box, state, session = self._box, self._box.state, self._session
         with ExitStack() as stack:
             stack.callback(setattr, state, "session", state.session)
+            stack.callback(state.changed, "records")
             stack.callback(box.lamps.show)
             stack.callback(self._save_table)
             stack.enter_context(closing(session))
@@ -94,16 +96,17 @@ class GameMode:
                 state.recorder = stack.enter_context(closing(self._recorder))
             state.session = state.last_session = session
             box.name_players()
-            session.keeps_pictures = box.config.records.keep_pictures
             yield
 
     def _is_finished_with(self, tick: Tick) -> bool:
         """A game that is over stays for a while, so that it can be corrected. The demo's stays until it is replaced."""
         referee = self._session.referee
+        self._held_alone = Signal.HOLD in tick.gestures or (self._held_alone and not tick.gestures)
         if referee.result is None or tick.holding or not self._at_real_table:
+            self._held_alone &= tick.holding
             return False
         over_ns = self._session.now_ns - referee.result.at_ns
-        asked = tick.tapped or isinstance(tick.request, ForLobby)
+        asked = tick.tapped or self._held_alone or isinstance(tick.request, ForLobby)
         joining = tick.slapped and over_ns > CHEERING_NS and referee.question is None
         return bool(asked or joining or over_ns > SECOND_THOUGHTS_NS)
 
@@ -111,6 +114,7 @@ class GameMode:
         box, session = self._box, self._session
         troubled = {seat for seat, _ in box.health.troubles}
         tick.input_lost |= not troubled.isdisjoint(tick.slapped)  # Their callout may be the button that is faulty.
+        session.keeps_pictures = box.config.records.keep_pictures
         session.hear(tick)
         if tick.shot:
             session.see(tick.shot, tick.stale)

@@ -37,7 +37,8 @@ class MainMode:
         if len(set(table.seats)) < MIN_PLAYERS or not set(table.seats) <= set(box.config.seat_numbers):
             table.seat([])
         try:
-            self._decks.load(box.state.game, box.state.deck)
+            if box.state.game.kinds:
+                self._decks.load(box.state.game, box.state.deck)
         except InputError as error:
             if box.config.deck:
                 raise

@@ -3,16 +3,21 @@
 from device.app.box import Box
 from device.app.requests import SayName
 from device.app.tick import Mode
+from device.games.setup import Setup
 from device.speech.voice import Name
+
+
+def _playing(box: Box) -> Setup | None:
+    return box.state.session.setup if box.state.session else None
 
 
 def follow_settings(box: Box) -> Mode[None]:
     while True:
-        config, session = box.config, box.state.session
+        config, playing = box.config, _playing(box)
         box.speaker.volume = config.sound.volume
         box.voice.full_lines = config.sound.full_lines
         box.name_players()
-        while box.config is config and box.state.session is session:
+        while box.config is config and _playing(box) is playing:
             if request := (yield).take(SayName):
                 request.grant_if(request.seat in config.names, "This box has no such seat: look again.")
                 box.voice.say(*[Name(request.seat)] * (request.seat in config.names))
