@@ -24,6 +24,12 @@ def test_a_visitor_takes_a_seat_and_is_refereed_and_nothing_is_kept(demo, home):
     demo.post("/demo/press", json={"button": "slap"})
     assert Table.until(verdicts)[0]["outcome"] in ("slip", "early", "void")  # It had no callout.
     assert demo.post("/corrections", json={"type": "pause"}).is_success
+    assert demo.post("/demo/press", json={"button": "slap"}).status_code == 409  # It would be fined on resuming.
+    assert "button" not in demo.get("/state").json()["prompt"]["text"]
+    assert demo.post("/corrections", json={"type": "end"}).is_success
+    assert (state := demo.get("/state").json())["phase"] == "over"
+    assert demo.post("/demo/game", json={"seat": None}).is_success
+    assert demo.get("/state").json()["game"]["key"] != state["game"]["key"]
     assert "real table" in demo.post("/teach", json={"deck": "ours"}).json()["error"]
     assert demo.put("/settings", json={"count": True}).is_success
     assert (demo.get("/games").json()["games"], home.exists()) == ([], False)
