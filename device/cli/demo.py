@@ -2,7 +2,7 @@ import logging
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,8 +10,10 @@ from device.cli import options
 from device.cli.terminal import err, out, print_json
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.setup import MAX_PLAYERS, MIN_PLAYERS
-from device.settings import config
 from device.settings.home import OWN_DECK
+
+if TYPE_CHECKING:
+    from device.settings.config import Config
 
 Said = Callable[[str, float], None]  # Given a spoken line, and its length in seconds.
 
@@ -27,8 +29,10 @@ def demo(
     log: options.Logged = False,
 ) -> None:
     """Watch or join simulated players on a rendered table, refereed by the real models and button code."""
+    from device.settings.config import Config, Seat
+
     seed = random.randrange(1_000_000) if seed is None else seed
-    settings = config.Config(seats=[config.Seat() for _ in range(players)], game=game or DEFAULT_GAME.name)
+    settings = Config(seats=[Seat() for _ in range(players)], game=game or DEFAULT_GAME.name)
     if not GAMES[settings.game].kinds:
         raise typer.BadParameter("the demo needs a game with cards", param_hint="--game")
     again = f"slapref demo {f'--game {game} ' if game else ''}--players {players} --seed {seed}"
@@ -47,7 +51,7 @@ def _print_said(as_json: bool, text: str, seconds: float) -> None:
         out.print(f'{"":9}"{text}" ({seconds:.1f} s)', style="dim")
 
 
-def _flat_out(settings: config.Config, seed: int, said: Said | None, as_json: bool, log: bool) -> None:
+def _flat_out(settings: "Config", seed: int, said: Said | None, as_json: bool, log: bool) -> None:
     from device.cli.commentary import follow
     from device.core.rulings import Ruling
     from device.decks import deck_store
@@ -79,9 +83,7 @@ def _flat_out(settings: config.Config, seed: int, said: Said | None, as_json: bo
         out.print("Every verdict agrees with the players' own record.")
 
 
-def _in_real_time(
-    settings: config.Config, seed: int, port: int | None, said: Said | None, as_json: bool, log: bool
-) -> None:
+def _in_real_time(settings: "Config", seed: int, port: int | None, said: Said | None, as_json: bool, log: bool) -> None:
     from contextlib import ExitStack, closing
     from pathlib import Path
     from tempfile import TemporaryDirectory
@@ -100,6 +102,7 @@ def _in_real_time(
     from device.io.speaker import RATE
     from device.records.log_writer import open_writer
     from device.records.store import Source
+    from device.settings import config
     from device.settings.home import log_file
     from device.settings.saved_table import SavedTable
     from device.settings.store import SettingsStore

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from device.app.box import Box
@@ -19,10 +18,13 @@ from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.games.setup import MIN_PLAYERS
 from device.records.log_writer import LogWriter
+from device.records.rota import rota
+from device.records.store import open_log
 from device.settings.pins import SEAT_COLOURS
 from device.speech.prompts import Prompt
-from device.speech.voice import Name
+from device.speech.voice import COMMA, Name
 
+NAMES_READY_NS = SECOND  # For the voice to load the names of people who have just sat down.
 LONE_SLAP_NS = 30 * SECOND  # If nobody else has joined by then, the slap was an accident.
 
 # The mode that each of these requests starts from the lobby. The mode answers the request.
@@ -138,8 +140,12 @@ class Lobby:
             self._practised.update(self._newcomers())
             yield from practise(box)
             self._invite()
+        elif Signal.WITH_CALLOUT in tick.gestures:
+            yield from self._change_settings(self._seat_those_waiting)
+            yield from self._name_the_players()
         elif Signal.THREE_TAPS in tick.gestures:
-            yield from self._next_game()
+            yield from self._change_settings(self._choose_next_game)
+            box.speak(self._state.game.wording.title, cut=False)
         elif Signal.TWO_TAPS in tick.gestures:
             yield from teach(box)
             self._invite()
@@ -147,15 +153,31 @@ class Lobby:
             place_spots(box, self._state.game, tick, self._seat_players)
         return None
 
-    def _next_game(self) -> Mode[None]:
-        box, names = self._box, list(GAMES)
-        name = names[(names.index(box.config.game) + 1) % len(names)]
+    def _change_settings(self, change: Callable[[], None]) -> Mode[None]:
         try:
-            yield from in_background(box, partial(box.state.settings.change, {"game": name}))
+            yield from in_background(self._box, change)
         except (InputError, OSError) as error:
             log.warning(error)
-            box.say(Prompt.CANNOT_SAVE)
-        box.speak(box.state.game.wording.title, cut=False)
+            self._box.say(Prompt.CANNOT_SAVE)
+
+    def _choose_next_game(self) -> None:
+        names = list(GAMES)
+        self._state.settings.change({"game": names[(names.index(self._state.game.name) + 1) % len(names)]})
+
+    def _seat_those_waiting(self) -> None:
+        """With more people on the roster than seats, whoever has waited longest plays next."""
+        config = self._state.config
+        with open_log(self._writer.path) as records:
+            turns = rota(records, config, self._state.seats)
+        if turns.waiting:
+            seats = [{"name": turns.next[seat]} if seat in turns.next else {} for seat in config.seat_numbers]
+            self._state.settings.change({"seats": seats})
+
+    def _name_the_players(self) -> Mode[None]:
+        ready_ns = self._box.clock.now_ns() + NAMES_READY_NS
+        while (yield).heard_ns < ready_ns:
+            pass
+        self._box.say(*(part for seat in self._state.seats for part in (Name(seat), COMMA)), Prompt.START, cut=False)
 
     def _seat_players(self) -> bool:
         """Whether they are other than the last game's, whose spots are then forgotten."""

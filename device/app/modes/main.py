@@ -76,7 +76,9 @@ class MainMode:
             record = table.game and (yield from in_background(box, partial(self._writer.resume, table.game)))
         except InputError:  # It has been deleted, or the log has been set aside.
             return None
-        if not record or record.dropped or (game := record.summary).settled or game.source != Source.PLAY:
+        if not record or record.dropped or (game := record.summary).settled or game.struck:
+            return None
+        if game.source != Source.PLAY:
             return None
         endings = [line for line in record.lines if isinstance(line, Result | Reopened)]
         if (endings and isinstance(endings[-1], Result)) or len(game.setup.players) != len(table.seats):

@@ -2,6 +2,8 @@ import logging
 import threading
 
 from device.app.console import open_console
+from device.games.catalog import GAMES
+from device.settings import config
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 
@@ -84,6 +86,30 @@ def test_a_new_person_in_an_old_seat_is_offered_practice(regulars, home):
         yield from regulars.hears(Prompt.PRACTISE)
 
     assert regulars.run(steps()).status == 0
+
+
+def test_the_buttons_alone_seat_whoever_is_waiting_and_choose_the_game(regulars, home):
+    seats = "".join(f'[[seats]]\nname = "{name}"\n' for name in ("Ada", "Ben", "Cleo"))
+    (home / "config.toml").write_text(f'{seats}[[people]]\nname = "Dev"\n')
+
+    def steps():
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.PRACTISE)
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.FLIP)
+        yield from regulars.flip("red-1", "red-2", "red-4")
+        for words in (Prompt.END_GAME, "Dev"):
+            regulars.push(1, "gator", after_ms=200)
+            yield from regulars.hold(1)
+            yield from regulars.hears(words)
+            if words is Prompt.END_GAME:
+                yield from regulars.press(1)
+                yield from regulars.hold(3.5)  # It only clears the finished game away.
+        yield from regulars.tap(times=3)
+        yield from regulars.hears(list(GAMES.values())[1].wording.title)
+
+    assert regulars.run(steps()).status == 0
+    assert (config.load().game, "Dev" in config.load().names.values()) == (list(GAMES)[1], True)
 
 
 def test_a_terminal_that_is_not_being_read_holds_nothing_up():
