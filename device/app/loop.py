@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing, suppress
 
 from device.app.box import Box
 from device.app.gestures import Gestures, Signal
-from device.app.requests import Answer, Correct, Explain, Request
+from device.app.requests import Answer, Correct, Explain, Publish, Request
 from device.app.tick import Mode, Tick
 from device.core.time import MS, SECOND
 from device.records.store import Source
@@ -29,7 +29,7 @@ class ShutDown(Exception):  # noqa: N818
 class App:
     def __init__(self, box: Box) -> None:
         self._box, self._gestures = box, Gestures()
-        self._busy_until_ns = 0
+        self._busy_until_ns = self._publish_ns = 0
 
     def run(self, main: Mode[object], background: Sequence[Mode[None]] = ()) -> None:
         """Until `main` returns, or the box is shut down. The `background` modes see each tick before it does."""
@@ -50,17 +50,15 @@ class App:
             for mode in modes:
                 next(running.enter_context(closing(mode)))
             box.publish()
-            due_ns = 0
             while True:
                 tick = self._next_tick()
-                eventful = bool(tick.request or tick.choice or tick.presses or tick.gestures)
                 for mode in modes:
                     mode.send(tick)
                 if request := tick.take(Request):
                     request.refuse(self._why_not(request))
-                if eventful or tick.heard_ns >= due_ns:
+                if tick.heard_ns >= self._publish_ns:
                     box.publish()
-                    due_ns = tick.heard_ns + PUBLISH_NS
+                    self._publish_ns = tick.heard_ns + PUBLISH_NS
 
     def _next_tick(self) -> Tick:
         box, feed, clock = self._box, self._box.feed, self._box.clock
@@ -85,6 +83,10 @@ class App:
         tick = Tick(heard_ns, shot, bool(feed and feed.backlog), edges, presses, gestures, self._gestures.held)
         tick.input_lost = bool(box.health.take_doubts() + box.panel.take_losses())
         tick.request = box.mailbox.next_request()
+        if tick.request or presses or gestures:
+            self._publish_ns = 0
+        if publish := tick.take(Publish):
+            publish.grant()
         if answer := tick.take(Answer):
             prompt = box.state.prompt
             current = answer.prompt == prompt.id and answer.choice in prompt.choices

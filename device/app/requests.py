@@ -59,6 +59,10 @@ class Request(Body):
         return self._outcome is not None
 
 
+class Publish(Request):
+    """It changes nothing, and so its answer only shows that the status is up to date."""
+
+
 class Answer(Request):
     prompt: int
     choice: str

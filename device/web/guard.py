@@ -61,6 +61,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
+                if scope["method"] not in ("GET", "HEAD") and message["status"] == 200:
+                    await self._site.published()
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
                 headers.setdefault("cache-control", "no-store" if scope["path"].startswith("/api/") else "no-cache")

@@ -15,7 +15,7 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response
 
 from device.app.mailbox import Mailbox
-from device.app.requests import Request
+from device.app.requests import Publish, Request
 from device.app.state import State
 from device.records.log_writer import LogWriter
 from device.settings.store import SettingsStore
@@ -23,6 +23,7 @@ from device.web.pairings import Pairings
 
 ANSWER_S = 5  # For the loop to take a request.
 FINISH_S = 90  # For it to finish one that it has taken.
+PUBLISH_S = 0.5
 AWAY_S = 600  # A phone that has been put down closes its streams.
 
 
@@ -92,6 +93,11 @@ class Site:
             return await asyncio.wait_for(answer, FINISH_S)
         except TimeoutError:
             raise HTTPException(503, "The referee is still working on that: look at the table.") from None
+
+    async def published(self) -> None:
+        """Waits, but not for long, until the status shows every change made so far."""
+        self.mailbox.send(request := Publish())
+        await asyncio.wait([asyncio.wrap_future(request.answer)], timeout=PUBLISH_S)
 
     def relay(self, kind: Any) -> Callable[[Call], Any]:
         """A route that passes its body on to the loop."""
