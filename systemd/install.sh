@@ -28,7 +28,7 @@ check_system() {
 }
 
 install_packages() {
-    local package packages=(python3-venv python3-numpy libportaudio2 espeak-ng)
+    local package packages=(python3-venv python3-numpy libportaudio2 alsa-utils espeak-ng)
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     "${apt[@]}" update || fail "apt cannot fetch its lists: check the network and the date, then run this again."
     # From apt, because picamera2 must match the system's libcamera, and pip has no lgpio for Trixie's Python.
@@ -47,7 +47,7 @@ add_user() {
     local group
     getent passwd slapref >/dev/null ||
         useradd --system --user-group --home-dir "$data" --shell /usr/sbin/nologin slapref
-    for group in video gpio audio; do
+    for group in video gpio audio input; do
         if getent group "$group" >/dev/null; then usermod --append --groups "$group" slapref; fi
     done
     install -d -o slapref -g slapref -m 750 "$data"
@@ -84,9 +84,11 @@ switch() {
     [[ -d /run/systemd/system ]] || running=false # As when an image is being prepared.
     install -m 755 "$here/slapref" /usr/local/bin/slapref
     install -m 644 "$here/slapref.service" /etc/systemd/system/slapref.service
+    install -D -m 644 "$here/slapref.rules" /etc/udev/rules.d/70-slapref.rules
     sync --file-system "$new" # Its owner may pull the plug as soon as this ends.
     if $running; then
         systemctl daemon-reload
+        udevadm control --reload && udevadm trigger --subsystem-match=leds || true
         systemctl stop slapref.service
     fi
     ln -sfn "$new" "$programs/current"

@@ -1,5 +1,6 @@
 """The one loop: it gathers what has arrived into a tick, hands that to each mode, and publishes the state."""
 
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
@@ -16,7 +17,9 @@ BUSY_NS = 250 * MS  # For this long after an edge, a press or a tie window may b
 BUSY_NAP_S, IDLE_NAP_S = 0.002, 0.025
 PUBLISH_NS = 20 * MS  # Ticks can come ten times as often, and most change nothing. Rulings are published at once.
 GOODBYE_NS = 2 * SECOND
+LAST_ANSWER_S = 0.5  # For the page's server to send, even if there is no sound to wait for.
 POWER_OFF = 90  # The service switches the Pi off when `play` exits with this status.
+RESTART = 91  # With this one it starts `play` again, to take up a restored backup.
 
 
 class ShutDown(Exception):  # noqa: N818
@@ -40,6 +43,7 @@ class App:
             if stop.status:
                 with suppress(ShutDown):
                     self._run(self._say_goodbye())
+                time.sleep(LAST_ANSWER_S)
                 if self._box.watchdog.supervised:
                     raise SystemExit(stop.status) from None
 

@@ -1,6 +1,7 @@
 """What the page can ask of the loop. Each request is also the body of its route, which docs/api.md describes."""
 
 from concurrent.futures import Future
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PrivateAttr
@@ -10,6 +11,8 @@ from device.core.events import Button
 from device.games.catalog import GAMES
 from device.games.setup import MAX_PLAYERS
 from device.settings.config import GameName
+
+BUSY = "That cannot be done during a game or a lesson: finish or end it first."
 
 
 def _known_kind(kind: str) -> str:
@@ -111,6 +114,38 @@ class TryButtons(ForLobby):
 
 class KeepPictures(ForLobby):
     keep: bool
+
+
+class SwitchOff(Request):
+    pass
+
+
+class TrySound(Request):
+    pass
+
+
+class ForOwner(Request):
+    """Looking after the box, between games. At other times it is refused as BUSY."""
+
+
+class CheckBox(ForOwner):
+    pass
+
+
+class SetCamera(ForOwner):
+    pass
+
+
+class AssignButtons(ForOwner):
+    pass
+
+
+class ForgetButtons(ForOwner):
+    pass
+
+
+class Restore(ForOwner):
+    unpacked: Path  # A backup that has been checked. No route takes this from its body.
 
 
 class Correct(Request):

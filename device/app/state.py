@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
 
+from device.app.clips import Clips
 from device.app.evidence import CardPicture
 from device.app.session import GameSession
 from device.core.events import Kind
@@ -71,11 +72,13 @@ class State:
     session: GameSession | None = None  # The game on the table.
     last_session: GameSession | None = None  # That one, or else the one before: its pictures are still shown.
     recorder: Recorder | None = None
+    clips: Clips | None = None  # Of the last game.
+    start_problem: str | None = None  # Why the box is running without its own settings.
     teaching: Teaching | None = None
     buttons: list[TestedButton] | None = None
     new_pictures: dict[int, tuple[Kind, CardPicture]] = field(default_factory=dict)  # Cards named on the page.
     visitor: int | None = None  # In the demo, the seat that the page plays.
-    revisions: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("records", "decks", "pairings"), 0))
+    revisions: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("records", "decks", "pairings", "box"), 0))
 
     @property
     def config(self) -> Config:
@@ -100,6 +103,11 @@ class State:
         session = self.session
         over = self.mode_phase is Phase.PLAYING and session and session.referee.result
         return Phase.OVER if over else self.mode_phase
+
+    @property
+    def idle(self) -> bool:
+        """Between games."""
+        return self.phase in (Phase.LOBBY, Phase.OVER)
 
     @property
     def prompt(self) -> ShownPrompt:

@@ -3,12 +3,15 @@ import logging
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from device.cli import options
 from device.cli.terminal import out
+
+if TYPE_CHECKING:
+    from device.settings.config import Config
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +26,50 @@ def play(
     port: options.Port = None,
 ) -> None:
     """Referee at the table, with a Pi's camera and buttons or a laptop's webcam and keys."""
+    from device.records.box_backup import finish_restore, restore_is_waiting
+
+    while True:
+        if kept := finish_restore():
+            out.print(f"The backup has been restored. What it replaced is kept in {kept}.")
+        config, problem = _configuration(deck, "none" if buttons_only else camera, keys)
+        config.game = game or config.game
+        _play(config, problem, record, port)
+        if not restore_is_waiting():
+            break
+
+
+def _configuration(deck: str | None, camera: str | None, keys: bool) -> tuple["Config", str | None]:
+    """With the reason why it is not the owner's, if it is not.
+
+    At a terminal a mistake is an error. Under the service nobody would see that, so the box starts and says so.
+    """
+    from device.core.errors import InputError
+    from device.decks import deck_store
+    from device.io.watchdog import is_supervised
+    from device.settings.config import Config
+    from device.settings.home import OWN_DECK
+
+    config = Config(buttons="usb")  # The usual pins might not be this table's, and driving the wrong one could do harm.
+    try:
+        config = options.configured(camera, keys)
+        config.deck = deck or config.deck
+        if config.deck and is_supervised():
+            deck_store.load(config.deck)
+    except (InputError, OSError) as error:
+        if not is_supervised():
+            raise
+        meanwhile = "Slapref's own deck is" if config.deck else "the usual settings and only USB buttons are"
+        config.deck = config.deck and OWN_DECK
+        return config, f"{error} Until the box is next started, {meanwhile} in use."
+    return config, None
+
+
+def _play(config: "Config", problem: str | None, record: Path | None, port: int | None) -> None:
     from device.app.console import open_console
     from device.app.loop import App
+    from device.app.modes.clips import keep_clips
     from device.app.modes.main import MainMode
+    from device.app.modes.owner import serve_owner
     from device.app.modes.pairing import pair_phones
     from device.app.modes.sound import follow_settings
     from device.app.modes.troubles import report_troubles
@@ -44,15 +88,13 @@ def play(
     from device.web.server import listen, serving
     from device.web.site import Site
 
-    config = options.configured("none" if buttons_only else camera, keys)
-    config.deck, config.game = deck or config.deck, game or config.game
     if record:
         check_folder(record)
     with ExitStack() as stack:
         console = stack.enter_context(open_console(out.print))
         writer = stack.enter_context(open_writer(log_file()))  # Before any device, since it refuses a second `play`.
         listener = stack.enter_context(listen(config.web, port))
-        state = State(Source.PLAY, SettingsStore(config, usual_file()), SavedTable.usual())
+        state = State(Source.PLAY, SettingsStore(config, usual_file()), SavedTable.usual(), start_problem=problem)
         box = stack.enter_context(open_box(state))
         box.listeners.append(lambda text, ruling: console.later(partial(announce, text, ruling, as_json=False)))
         main = MainMode(box, writer, record)
@@ -61,4 +103,5 @@ def play(
         log.info(invitation(site.link))
         gc.freeze()  # Or a collection would walk through every library while a slap waits.
         box.watchdog.ready()
-        App(box).run(main.run(), [report_troubles(box, writer), follow_settings(box), pair_phones(box)])
+        background = [report_troubles(box, writer), follow_settings(box), pair_phones(box), keep_clips(box)]
+        App(box).run(serve_owner(box, main.run()), background)

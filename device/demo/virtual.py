@@ -12,7 +12,7 @@ from vision.cameras import Shot
 
 
 class Virtual(Clock):
-    problem, faltering, misexposed = None, False, False
+    problem, faltering, misexposed, wants_card = None, False, False, False
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,6 +50,9 @@ class Virtual(Clock):
 
     def refresh(self) -> None:
         """There is no exposure to set."""
+
+    def meter(self, card: object) -> None:
+        """Nor any focus."""
 
     def _drain(self) -> list[Edge]:
         edges = self.table.edges_until(self._tick()) if self.table else []

@@ -10,10 +10,12 @@ from device.settings.config import Sound
 from device.speech.prompts import Prompt
 from device.speech.voice import Voice
 
+SILENT = Finding("speaker", Health.SKIPPED, "The volume is set to 0.")
+
 
 def check_speaker(wanted: Sound) -> Iterator[Finding]:
     if not wanted.volume:
-        yield Finding("speaker", Health.SKIPPED, "The volume is set to 0.")
+        yield SILENT
         return
     with closing(Speaker(wanted.device, wanted.volume)) as speaker:
         try:
@@ -23,8 +25,13 @@ def check_speaker(wanted: Sound) -> Iterator[Finding]:
             return
         while speaker.busy:  # A speaker that stalls stops being busy, and has a problem.
             time.sleep(BUFFERED_S)
-        if speaker.problem:
-            yield Finding("speaker", Health.FAULT, speaker.problem)
-        else:
-            cure = "turn it up, or set device under [sound]"
-            yield Finding("speaker", Health.OK, f'Said "{said}" If you heard nothing, {cure}.')
+        yield heard(said, speaker.problem, wanted.volume)
+
+
+def heard(said: str, problem: str | None, volume: float) -> Finding:
+    if not volume:
+        return SILENT
+    cure = "turn it up, or set device under [sound]"
+    if problem:
+        return Finding("speaker", Health.FAULT, problem)
+    return Finding("speaker", Health.OK, f'Said "{said}" If you heard nothing, {cure}.')

@@ -29,6 +29,11 @@ class Lamps:
         self._blinking, self._since_ns = set(blinking) - lit, None
         self._light(lit | self._blinking)
 
+    @property
+    def shown(self) -> tuple[set[int], set[int]]:
+        """What `show` was last given."""
+        return self._lit - self._blinking, set(self._blinking)
+
     def tick(self, now_ns: int) -> None:
         if self._since_ns is None:
             self._since_ns = now_ns

@@ -7,10 +7,14 @@ from contextlib import suppress
 FEEDS_PER_TIMEOUT = 4
 
 
+def is_supervised() -> bool:
+    return os.environ.get("NOTIFY_SOCKET", "").startswith(("/", "@"))
+
+
 class Watchdog:
     def __init__(self) -> None:
         address = os.environ.get("NOTIFY_SOCKET", "")
-        self.supervised = address.startswith(("/", "@"))
+        self.supervised = is_supervised()
         self._address = "\0" + address[1:] if address.startswith("@") else address
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) if self.supervised else None
         if self._socket:

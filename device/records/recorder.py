@@ -61,7 +61,7 @@ class Recorder:
         self._seats, self._fps, self._last_ns = setup.seats, fps, -(2**62)
         self._queue: SimpleQueue[Frame | Edge | None] = SimpleQueue()
         self._places = threading.Semaphore(WAITING_FRAMES)  # Only frames need one, so no edge is ever dropped.
-        self._thread = threading.Thread(target=self._run, args=[_sheet(setup, homes, deck)], daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[recording_toml(setup, homes, deck)], daemon=True)
         try:
             self.folder = _claim(folder)
         except OSError as error:
@@ -183,7 +183,7 @@ def _why(error: Exception) -> str:
     return (isinstance(error, OSError) and error.strerror) or " ".join(str(error).split())
 
 
-def _sheet(setup: Setup, homes: Sequence[tuple[float, float]], deck: str) -> str:
+def recording_toml(setup: Setup, homes: Sequence[tuple[float, float]], deck: str) -> str:
     """Every rule that the game obeys is written out, so that a later change of defaults does not change this game."""
 
     def keys(**values: object) -> list[str]:

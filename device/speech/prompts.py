@@ -26,6 +26,23 @@ class Prompt(StrEnum):
     PAIRING = "A phone wants to join. If it is not yours, tap the referee's button. If it is, press what it shows."
     PAIRED = "The phone is paired."
     NOT_PAIRED = "No phone was paired."
+    PRESS_REFEREE = "Let's set up these buttons. Press the one that will be the referee's button."
+    PRESS_SLAP = "Press your slap button."
+    PRESS_BANANAS = "Now your bananas button."
+    PRESS_GATOR = "Now your gator button."
+    PRESS_SPLAT = "Now your splat button."
+    OR_THAT_IS_ALL = "Or tap the referee's button if that is everyone."
+    ONE_BUTTON = "One button at a time, please."
+    BUTTON_TAKEN = "That one is taken. Press another."
+    BUTTONS_READY = "The buttons are ready."
+    BUTTONS_UNCHANGED = "The buttons are as they were."
+    BAD_SETTINGS = "I can't use my settings. My page says how to mend them."
+    SHOW_A_CARD = (
+        "Lay one card face up under the camera, so that I can focus. Or tap the referee's button to skip this."
+    )
+    HOLD_STILL = "Hands off for a moment."
+    CAMERA_SET = "The camera is set."
+    TAKE_IT_BACK = "Take the card back."
     BUTTON_TEST = "Press each button. Tap the referee's button twice to finish."
 
     LAY_CARD = "Lay a card face up where your pile will be."

@@ -15,6 +15,7 @@ from device.core.errors import Conflict
 from device.decks.printable import PICTURES
 from device.records.errors import LaterRelease, NotFound, StorageError
 from device.web import records, results, settings, standings, table
+from device.web.box import BoxRoutes
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure
 from device.web.pairing import PairingRoutes
@@ -28,6 +29,7 @@ def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
     pairing = PairingRoutes(site)
     api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
     api = [*standings.routes(site), *results.routes(site), *PeopleRoutes(site).routes, *api]
+    api += BoxRoutes(site).routes
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Route("/pair", pairing.by_link),

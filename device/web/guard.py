@@ -21,6 +21,7 @@ MOST_BYTES, BODY_S = 16_384, 5
 LARGER_BODIES = {"/api/v1/people/recording": 1_024 * 1_024}
 PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
 MOST_CALLERS = 1000
+RESTORE = ("PUT", "/api/v1/backup")  # Its body is a zip file, too large to hold, and its route reads and limits it.
 OPEN = re.compile(r"/pair(/[\w.-]+)?|/api/v1/pairing(/[\w-]+)?")
 # A view-only browser may not even read these: they hold the link that gives full rights, or copies of the box's files.
 NOT_FOR_VIEWERS = re.compile(r"/api/v1/(pairings|backup|box)\b.*")
@@ -71,7 +72,8 @@ class Guard:
         call = Call(scope, receive)
         try:
             self._check(call)
-            bodies: list[Message] = [{"type": "http.request", "body": await self._body(call)}]
+            streamed = (call.method, scope["path"]) == RESTORE
+            bodies: list[Message] = [] if streamed else [{"type": "http.request", "body": await self._body(call)}]
         except HTTPException as refusal:
             response = failure(refusal.status_code, refusal.detail)
             if refusal.status_code == 401 and scope["path"] == "/":
@@ -109,7 +111,10 @@ class Guard:
             raise HTTPException(403, "This browser can only watch: use one that was paired with the main link.")
         # A form on another site cannot send JSON.
         kind = call.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if not reading and call.method != "DELETE" and kind != "application/json":
+        if (call.method, path) == RESTORE:
+            if kind != "application/zip":
+                raise HTTPException(415, "The body must be the backup: send Content-Type: application/zip.")
+        elif not reading and call.method != "DELETE" and kind != "application/json":
             raise HTTPException(415, "The body must be JSON: send Content-Type: application/json.")
 
     @staticmethod

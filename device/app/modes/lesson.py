@@ -6,6 +6,7 @@ from pathlib import Path
 
 from device.app.box import Box
 from device.app.evidence import card_with_margin
+from device.app.modes.metering import meter_if_wanted
 from device.app.modes.steps import ask, in_background, look, next_answer, watch
 from device.app.requests import KeepPictures, Teach
 from device.app.state import Phase, Teaching
@@ -92,7 +93,7 @@ def _give_lesson(box: Box, folder: Path, replace: bool) -> Mode[None]:
     """What is learnt is kept, however the lesson ends."""
     deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
     with box.offering(Phase.TEACHING):
-        yield from look(box, afresh=True)
+        yield from meter_if_wanted(box)
         lesson = _Lesson(box, deck)
         try:
             yield from lesson.give()

@@ -10,6 +10,7 @@ from device.app.decks import DeckCache
 from device.app.modes.game import GameMode, TeachInstead, buttons_only, new_record, wait_for_camera
 from device.app.modes.lesson import teach
 from device.app.modes.lobby import Lobby
+from device.app.modes.metering import meter_if_wanted
 from device.app.modes.spots import WithoutCamera, find_spots, wait_until_clear
 from device.app.modes.steps import ask, in_background, look
 from device.app.session import GameSession
@@ -104,7 +105,8 @@ class MainMode:
         name = record.header.deck if record else box.state.deck
         with box.offering(Phase.SPOTS):
             deck = yield from in_background(box, partial(self._decks.load, game, name, box.state.revisions["decks"]))
-            frame_size = (yield from look(box, afresh=True)).picture.shape[1::-1]
+            yield from meter_if_wanted(box)
+            frame_size = (yield from look(box)).picture.shape[1::-1]
             known = table.frame_size == frame_size and len(table.homes) == len(game.layout(len(table.seats)))
             if not (known or (yield from find_spots(box, game, mid_game=record is not None))):
                 return None

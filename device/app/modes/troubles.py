@@ -73,6 +73,8 @@ def _find(box: Box, writer: LogWriter | None) -> Iterator[tuple[object, _Problem
         yield "disk", _Problem(problem, (Prompt.CANNOT_SAVE,))
     if state.recorder and (problem := state.recorder.problem):
         yield "recorder", _Problem(problem)
+    if state.start_problem:
+        yield "settings", _Problem(state.start_problem, (Prompt.BAD_SETTINGS,))
     if state.notice:
         yield state.notice, _Problem(state.notice)
     for line, trouble in box.health.troubles.items():

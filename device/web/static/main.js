@@ -10,6 +10,7 @@ import { gameScreen } from "./records/game.js";
 import { gamesScreen } from "./records/games.js";
 import { photoFinishScreen } from "./records/photo-finish.js";
 import { playerScreen, playersScreen } from "./records/players.js";
+import { boxScreen } from "./setup/box.js";
 import { buttonTestScreen } from "./setup/button-test.js";
 import { deckScreen } from "./setup/deck.js";
 import { pairingsScreen } from "./setup/pairings.js";
@@ -36,6 +37,7 @@ const ROUTES = [
   { path: "#/setup/deck", section: SETUP, tab: "Deck", screen: deckScreen },
   { path: "#/setup/buttons", section: SETUP, tab: "Buttons", screen: buttonTestScreen },
   { path: "#/setup/phones", section: SETUP, tab: "Phones", screen: pairingsScreen },
+  { path: "#/setup/box", section: SETUP, tab: "Box", screen: boxScreen },
   { path: ".*", section: TABLE, screen: tableScreen },
 ];
 

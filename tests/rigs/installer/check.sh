@@ -16,6 +16,7 @@ contents() {
 
 echo "== A first installation, from a private home folder, with I2C switched on"
 groupadd --system gpio
+groupadd --system --force input
 useradd --create-home owner
 chmod 700 /home/owner
 cd /home/owner
@@ -24,7 +25,7 @@ cp -r /src/{device,vision,models,systemd,pyproject.toml,README.md,LICENSE} slapr
 echo dtparam=i2c_arm=on >/boot/firmware/config.txt
 slapref/systemd/install.sh 2>&1 | tee /tmp/said
 grep -q "Warning: I2C holds pins 2 and 3" /tmp/said
-[[ $(id -nG slapref | xargs -n 1 | sort | xargs) == "audio gpio slapref video" ]]
+[[ $(id -nG slapref | xargs -n 1 | sort | xargs) == "audio gpio input slapref video" ]]
 [[ $(systemctl is-enabled slapref.service) == enabled ]]
 systemd-analyze verify /etc/systemd/system/slapref.service 2>&1 | diff /dev/null -
 $python -I -c '

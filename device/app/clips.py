@@ -1,0 +1,101 @@
+"""The seconds round each of the latest verdicts, kept in memory in case one has to be reported as wrong."""
+
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from device.core.time import SECOND
+from device.io.debounce import Edge
+from device.pipeline.pipeline import Homes
+from models.geometry import Picture
+
+BEFORE_NS, AFTER_NS = 4 * SECOND, SECOND  # Before the first slap, and after the verdict.
+RECENT_NS = 10 * SECOND  # A verdict may come as long after its slap as the widest callout window.
+MOST_BYTES, MOST_CLIPS = 50_000_000, 20
+MOST_WAITING = 3  # Frames. More are dropped, so that a slow Pi spends its time on the game.
+QUALITY, NICENESS = 80, 15
+STEP, CHANGED = 8, 12  # A frame is the last one again if no sampled pixel is this many grey levels from it.
+
+Jpeg = tuple[int, bytes]  # With its time in the game.
+
+
+@dataclass
+class Clip:
+    since_ns: int
+    until_ns: int
+    homes: Homes
+    frames: list[Jpeg] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+
+
+def _give_way() -> None:
+    if sys.platform == "linux":  # Elsewhere a priority belongs to the whole process.
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), NICENESS)
+
+
+class Clips:
+    """Of one game, in its own times and seat numbers. The loop feeds it, and any thread may read `by_verdict`."""
+
+    def __init__(self, game_key: str) -> None:
+        self.game_key = game_key
+        self.by_verdict: dict[int, Clip] = {}  # Replaced, and never changed.
+        self._frames, self._edges = deque[Jpeg](), deque[Edge]()
+        self._sample: Picture | None = None
+        self._places = threading.Semaphore(MOST_WAITING)
+        self._thread = ThreadPoolExecutor(1, "clips", _give_way)  # All the rest runs on it, in order.
+
+    def see(self, at_ns: int, picture: Picture) -> None:
+        sample, last = np.ascontiguousarray(picture[::STEP, ::STEP, 1]), self._sample
+        if last is not None and last.shape == sample.shape and cv2.absdiff(last, sample).max() < CHANGED:
+            self._thread.submit(self._add_frame, at_ns, None)
+        elif self._places.acquire(blocking=False):
+            self._sample = sample
+            self._thread.submit(self._add_frame, at_ns, picture).add_done_callback(lambda _: self._places.release())
+
+    def hear(self, edges: Sequence[Edge]) -> None:
+        if edges:
+            self._thread.submit(self._add_edges, edges)
+
+    def keep(self, verdict: int, slap_ns: int, verdict_ns: int, homes: Homes) -> None:
+        self._thread.submit(self._begin, verdict, Clip(slap_ns - BEFORE_NS, verdict_ns + AFTER_NS, homes))
+
+    def close(self) -> None:
+        """The clips stay."""
+        self._thread.submit(self._frames.clear)
+        self._thread.shutdown(wait=False)
+
+    def _add_frame(self, at_ns: int, picture: Picture | None) -> None:
+        if picture is None:
+            frame = at_ns, self._frames[-1][1]
+        else:
+            frame = at_ns, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+        self._frames.append(frame)
+        while self._frames[0][0] < at_ns - RECENT_NS:
+            self._frames.popleft()
+        for clip in self.by_verdict.values():
+            if at_ns <= clip.until_ns:
+                clip.frames.append(frame)
+
+    def _add_edges(self, edges: Sequence[Edge]) -> None:
+        self._edges.extend(edges)
+        while self._edges[0].at_ns < edges[-1].at_ns - RECENT_NS:
+            self._edges.popleft()
+        for clip in self.by_verdict.values():
+            clip.edges += [edge for edge in edges if edge.at_ns <= clip.until_ns]
+
+    def _begin(self, verdict: int, clip: Clip) -> None:
+        clip.frames += [frame for frame in self._frames if frame[0] >= clip.since_ns]
+        clip.edges += [edge for edge in self._edges if edge.at_ns >= clip.since_ns]
+        kept = [*self.by_verdict.items(), (verdict, clip)][-MOST_CLIPS:]
+        while len(kept) > 1 and sum(map(len, {jpeg for _, its in kept for _, jpeg in its.frames})) > MOST_BYTES:
+            del kept[0]
+        self.by_verdict = dict(kept)

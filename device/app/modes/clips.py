@@ -1,0 +1,40 @@
+"""In the background: feeding each game's frames, edges and verdicts to its `Clips`."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from device.app.box import Box
+from device.app.clips import Clips
+from device.app.session import GameSession
+from device.app.tick import Mode, Tick
+
+
+def keep_clips(box: Box) -> Mode[None]:
+    state = box.state
+    while True:
+        tick = yield
+        if session := state.session:
+            state.clips = Clips(session.key)
+            with closing(state.clips) as clips:
+                known = len(session.verdicts)
+                while state.session is session:
+                    _feed(clips, session, tick)
+                    tick = yield
+                    known = _keep_new_verdicts(clips, session, known)
+
+
+def _feed(clips: Clips, session: GameSession, tick: Tick) -> None:
+    seats, origin_ns = session.seats, session.origin_ns
+    if tick.shot and session.deck:
+        clips.see(tick.shot.at_ns - origin_ns, tick.shot.picture)
+    edges = (edge for edge in tick.edges if edge.seat in seats)
+    clips.hear([replace(edge, at_ns=edge.at_ns - origin_ns, seat=seats.index(edge.seat) + 1) for edge in edges])
+
+
+def _keep_new_verdicts(clips: Clips, session: GameSession, known: int) -> int:
+    if len(session.verdicts) > known:
+        for number, record in list(session.verdicts.items())[known:]:
+            verdict = record.announced
+            slap_ns = min((slap.at_ns for slap in verdict.slaps), default=verdict.at_ns)
+            clips.keep(number, slap_ns, verdict.at_ns, list(session.homes))
+    return len(session.verdicts)

@@ -1,0 +1,92 @@
+"""Looking after the box itself. It comes before whatever else the table is being asked, except a game or a lesson."""
+
+from contextlib import closing, suppress
+
+from device.app.box import Box
+from device.app.loop import POWER_OFF, RESTART, ShutDown
+from device.app.modes.assign_buttons import assign_buttons
+from device.app.modes.checkup import check_box
+from device.app.modes.metering import meter_card
+from device.app.modes.steps import in_background
+from device.app.requests import (
+    BUSY,
+    AssignButtons,
+    CheckBox,
+    ForgetButtons,
+    ForOwner,
+    Restore,
+    SetCamera,
+    SwitchOff,
+    TrySound,
+)
+from device.app.tick import Mode, Tick
+from device.core.errors import InputError
+from device.records import box_backup
+from device.speech.prompts import Prompt
+from vision.cameras import CameraLost
+
+
+def serve_owner(box: Box, main: Mode[object]) -> Mode[None]:
+    """Runs `main`, which is given no ticks while the owner is being served."""
+    with closing(main), suppress(StopIteration):
+        next(main)
+        while True:
+            tick = yield
+            if job := _job(box, tick):
+                prompt, lit = box.state.mode_prompt, box.lamps.shown
+                box.state.show("", {})
+                yield from job
+                box.state.show(prompt.text, prompt.choices)
+                box.lamps.show(*lit)
+                if prompt.text in list(Prompt):
+                    box.speak(Prompt(prompt.text), cut=False)
+            else:
+                main.send(tick)
+
+
+def _job(box: Box, tick: Tick) -> Mode[None] | None:
+    usb = box.panel.usb
+    if switch_off := tick.take(SwitchOff):  # A game is held, and can be carried on.
+        switch_off.grant()
+        raise ShutDown(POWER_OFF)
+    if sound := tick.take(TrySound):
+        sound.grant()
+        box.voice.say(Prompt.COUNT)
+    if usb and usb.take_strangers() and box.state.idle:
+        return assign_buttons(box, usb)
+    if request := tick.take(ForOwner):
+        if box.state.idle:
+            return _serve(box, request)
+        request.refuse(BUSY)
+    return None
+
+
+def _serve(box: Box, request: ForOwner) -> Mode[None]:
+    usb = box.panel.usb
+    try:
+        match request:
+            case CheckBox():
+                yield from check_box(box, request)
+            case AssignButtons() if usb and usb.devices:
+                request.grant()
+                yield from assign_buttons(box, usb)
+            case AssignButtons():
+                request.refuse((usb and usb.problem) or "No USB buttons were found: plug them in, and try again.")
+            case ForgetButtons():
+                if usb:
+                    usb.assign({})
+                    yield from in_background(box, usb.saved.save)
+                    box.state.changed("box")
+                request.grant(saved=not (usb and usb.saved.problem))
+            case SetCamera() if box.feed and not box.camera_problem:
+                request.grant()
+                with suppress(CameraLost):
+                    yield from meter_card(box)
+            case SetCamera():
+                request.refuse("There is no camera: see to it first.")
+            case Restore():
+                yield from in_background(box, lambda: box_backup.accept(request.unpacked))
+                request.grant()
+                raise ShutDown(RESTART)
+    except (InputError, OSError) as error:
+        request.refuse(error)

@@ -1,0 +1,84 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from device.records import box_backup
+from device.settings.config import load
+from device.speech.prompts import Prompt
+
+ZIP = {"content-type": "application/zip"}
+BACKUP = Path(__file__).parents[2] / "fixtures/box-1/backup.zip"
+
+
+def test_the_doctor_uses_the_devices_that_are_open_and_gives_the_prompt_back(table, api):
+    table.speaker.problem, prompt = "Plug in a USB speaker.", api.get("/state").json()["prompt"]["text"]
+    table.now(table.lay, 1, "red-3")
+    found = {its["subject"]: its for its in api.post("/box/check", json={}).json()["findings"]}
+    assert {"storage", "models", "deck", "camera", "light", "focus", "buttons"} < found.keys()
+    assert found["speaker"] == {"subject": "speaker", "health": "fault", "text": "Plug in a USB speaker."}
+    assert (found["focus"]["health"], api.get("/state").json()["prompt"]["text"]) == ("ok", prompt)
+    table.camera_problem = "Push the ribbon home."
+    findings = api.post("/box/check", json={}).json()["findings"]
+    assert {"subject": "camera", "health": "fault", "text": "Push the ribbon home."} in findings
+
+
+def test_the_volume_is_saved_used_and_tried(table, api):
+    assert api.put("/box", json={"volume": 1.5}).status_code == 400
+    assert api.put("/box", json={"volume": 0.4}).json()["volume"] == load().sound.volume == 0.4
+    table.do(table.hears(Prompt.COUNT))
+    assert table.speaker.volume == 0.4
+
+
+def test_in_a_game_the_box_can_be_shut_down_and_nothing_else(table, api):
+    table.begin()
+    assert api.post("/box/check", json={}).status_code == 409
+    assert api.put("/backup", content=BACKUP.read_bytes(), headers=ZIP).status_code == 409
+    assert api.post("/box/shut-down", json={}).status_code == 200
+    table.until(table._ended.done)
+    assert Prompt.GOODBYE in table.said
+
+
+def test_a_report_is_a_recording_that_is_ruled_the_same_way(table, api, slapref, tmp_path):
+    api.put("/settings", json={"seats": [{"name": "Maya"}, {}, {}, {}, {}]})
+    api.post("/start", json={})
+    table.do(table.hears(Prompt.FLIP), table.wait(0.2))
+    table.green_wins()
+    table.do(table.wait(1.2))
+    (report,) = table.until(lambda: api.get("/box").json()["reports"])
+    assert api.get(table.url + report["file"].replace("/1.zip", "/2.zip")).status_code == 404
+    with zipfile.ZipFile(io.BytesIO(api.get(table.url + report["file"]).content)) as archive:
+        assert not any(b"Maya" in archive.read(name) for name in archive.namelist())
+        archive.extractall(tmp_path / "report")
+    table.stop()
+    assert json.loads((tmp_path / "report/report.json").read_text())["verdict"]["number"] == 1
+    (verdict,) = (line for line in slapref("review", tmp_path / "report", "--json").lines if "outcome" in line)
+    assert (verdict["outcome"], verdict["seats"]) == ("win", [1])
+
+
+def test_a_backup_from_the_first_release_is_restored_and_play_starts_again_with_it(table, api, home, monkeypatch):
+    before = api.get("/backup")
+    assert "slapref-backup-" in before.headers["content-disposition"]
+    assert api.put("/backup", content=before.content[:-30], headers=ZIP).status_code == 400
+    assert api.put("/backup", content=before.content).status_code == 415
+    with monkeypatch.context() as patch:
+        patch.setattr(box_backup, "MOST_BYTES", 100)
+        assert api.put("/backup", content=before.content, headers=ZIP).status_code == 413
+    assert not [*home.glob("transfer-*"), *home.glob("restoring"), *home.glob("set-aside")]
+    assert api.put("/backup", content=BACKUP.read_bytes(), headers=ZIP).json() == {"games": 4, "decks": 1}
+    link = table.until(lambda: [line for line in table.said if "/pair?" in line][1:])[0]
+    table.link = link[link.index("http://") :].split()[0]
+    table.url = table.link.partition("/pair")[0]
+    api = table.client()
+    assert api.get("/games").json()["games"][0]["game"] == 4
+    assert api.get("/box").json()["usb_buttons"][0]["seats"] == [0, 1]
+
+
+def test_under_the_service_a_bad_configuration_is_shown_and_said(new_table, home, monkeypatch, tmp_path):
+    home.mkdir(exist_ok=True)
+    (home / "config.toml").write_text("colour = 1")
+    monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "nobody"))
+    api = new_table.start().client()
+    assert "colour: unknown key" in api.get("/state").json()["problems"][0]
+    assert Prompt.BAD_SETTINGS in new_table.said
+    assert api.post("/box/check", json={}).json()["findings"][0]["subject"] == "configuration"
