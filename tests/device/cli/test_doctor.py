@@ -12,7 +12,7 @@ from device.core.time import MS
 from device.doctor import buttons, camera, permissions, reading, sound, storage
 from device.doctor.findings import Health
 from device.io.panel import open_panel
-from device.records.database import connect
+from device.records.database import open_to_write
 from device.settings.config import Config
 from device.sim.switches import StampedPin
 from vision.cameras import Shot
@@ -147,7 +147,7 @@ def test_a_data_folder_that_is_a_file(troubles, home):
 
 def test_a_damaged_log_is_reported_and_left_alone(troubles, home):
     log = home / "log.sqlite"
-    with connect(log, writing=True):
+    with open_to_write(log):
         pass
     assert troubles() == ""
     log.write_bytes(damaged := log.read_bytes()[:-4096] + b"\xff" * 4096)
