@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Sequence
 
-from device.core.events import Event, RoomFault, Shown
-from device.core.rulings import RoomTrouble, RoundBegan, Ruling, Verdict
+from device.core.events import Event, Shown
+from device.core.rulings import RoundBegan, Ruling, Verdict
 from device.core.time import MS, SECOND
 from device.games.go_bananas.timing import IDLE_NS
 
@@ -15,7 +15,6 @@ LAST_CARDS, MOST_UNKNOWN = 10, 4
 
 class Cues:
     def __init__(self) -> None:
-        self.piles_out_of_view = False
         self._quiet_ns: int | None = None  # Since when, if the next count is still to be said.
         self._wait_ns = AFTER_FLIP_NS
         self._unknown: deque[bool] = deque(maxlen=LAST_CARDS)
@@ -24,11 +23,8 @@ class Cues:
     def follow(self, lines: Sequence[Event | Ruling]) -> None:
         for line in lines:
             self._quiet_ns = line.at_ns
-            if isinstance(line, Shown):
-                self.piles_out_of_view = False
-                self._unknown += [line.kind is None and line.face is None] * line.moved
-            elif isinstance(line, RoomTrouble):
-                self.piles_out_of_view = line.fault is RoomFault.OUT_OF_VIEW
+            if isinstance(line, Shown) and line.moved:
+                self._unknown.append(line.kind is None and line.face is None)
             elif isinstance(line, RoundBegan | Verdict):
                 self._wait_ns = AFTER_VERDICT_NS if isinstance(line, Verdict) else AFTER_FLIP_NS
 

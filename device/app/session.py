@@ -11,7 +11,18 @@ from device.app.reminders import Reminders
 from device.app.tick import Clock, Tick
 from device.core import events
 from device.core.events import Button, Correction, Event, InputLost, Kind, Press
-from device.core.rulings import Amended, First, Question, Recounted, RoundBegan, Ruling, Turn, Undone, Verdict
+from device.core.rulings import (
+    Amended,
+    First,
+    Question,
+    Recounted,
+    RoomTrouble,
+    RoundBegan,
+    Ruling,
+    Turn,
+    Undone,
+    Verdict,
+)
 from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.games.resuming import carry_over
@@ -28,6 +39,7 @@ from vision.cameras import Shot
 
 STILLS_KEPT = 40
 NO_FRAMES_NS = SECOND  # Longer than any backlog of frames, so by then the camera has really stopped.
+ROOM_MENDED_NS = 2 * SECOND
 
 Lines = Sequence[Event | Ruling]
 
@@ -67,6 +79,8 @@ class GameSession:
         self.latest: int | None = None  # The verdict last given or changed,
         self.fresh = False  # and whether that was in this round.
         self.turn: Turn | None = None
+        self._room: RoomTrouble | None = None
+        self._room_until_ns = 0
         self._undone: list[int] = []
         self._unlogged: list[Event | Ruling] = []
         self._reminders = Reminders(setup)
@@ -116,6 +130,11 @@ class GameSession:
         if referee.limit_ns is not None and not (referee.paused or referee.result):
             self._seconds_left = max(0, -((self.now_ns - referee.limit_ns) // SECOND))
         return self._seconds_left
+
+    @property
+    def room_trouble(self) -> RoomTrouble | None:
+        """What the referee last said was wrong with the room, while it lasts."""
+        return self._room if self._input.seen_ns < self._room_until_ns + ROOM_MENDED_NS else None
 
     @property
     def reminder(self) -> str | None:
@@ -239,6 +258,10 @@ class GameSession:
                 self.round, self.fresh = line.round, False
             case Turn():
                 self.turn = line
+            case RoomTrouble():
+                self._room = line
+            case InputLost() if line.room:
+                self._room_until_ns = line.until_ns
 
     def _keep_picture(self, verdict: Verdict) -> None:
         if (still := self.evidence.still(verdict, flipped_since=verdict.round != self.round)) is None:

@@ -1,5 +1,6 @@
 """What is true at the table now. Only the loop changes it. The server may read it, and `status` makes its JSON."""
 
+import logging
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import count
@@ -11,7 +12,6 @@ from device.core.events import Kind
 from device.games.catalog import GAMES
 from device.games.game import Game
 from device.io.button_health import Trouble
-from device.records.recorder import Recorder
 from device.records.store import Source
 from device.settings.config import Config
 from device.settings.home import OWN_DECK
@@ -19,6 +19,7 @@ from device.settings.saved_table import SavedTable
 from device.settings.store import SettingsStore
 from vision.cameras import Shot
 
+log = logging.getLogger(__name__)
 _serial_numbers = count(1)
 
 
@@ -66,12 +67,11 @@ class State:
     mode_phase: Phase = Phase.STARTING
     mode_prompt: ShownPrompt = field(default_factory=ShownPrompt)
     problems: list[str] = field(default_factory=list)
-    notice: str | None = None  # Why the last game or lesson could not go on. It is a problem until the next begins.
+    notice: str | None = None  # A problem that is shown until the settings change or another game begins.
     shot: Shot | None = None  # The latest frame, while the camera works.
     joined: list[int] | None = None  # The seats chosen for the next game, if they are not the last game's.
     session: GameSession | None = None  # The game on the table.
     last_session: GameSession | None = None  # That one, or else the one before: its pictures are still shown.
-    recorder: Recorder | None = None
     clips: Clips | None = None  # Of the last game.
     start_problem: str | None = None  # Why the box is running without its own settings.
     teaching: Teaching | None = None
@@ -124,6 +124,10 @@ class State:
             self.mode_prompt = ShownPrompt(
                 old.text if text is None else text, old.choices if choices is None else choices
             )
+
+    def warn(self, notice: str) -> None:
+        log.warning(notice)
+        self.notice = notice
 
     def changed(self, topic: str) -> None:
         """Tells every open screen to fetch this part of `revisions` again. Any thread may call it."""

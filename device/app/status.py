@@ -61,7 +61,7 @@ def _spots(state: State) -> list[Json]:
 
 def _game(session: GameSession) -> Json:
     referee, setup, verdicts = session.referee, session.setup, session.verdicts
-    latest, turn, result = session.latest, session.turn, referee.result
+    latest, turn, result = session.latest, None if referee.result else session.turn, referee.result
 
     def target(number: int | None) -> Json | None:
         return None if number is None else {"verdict": number, "text": session.verdict_json(number)["headline"]}

@@ -90,7 +90,7 @@ def _in_real_time(settings: "Config", seed: int, port: int | None, said: Said | 
 
     from device.app.console import open_console
     from device.app.loop import App
-    from device.app.modes.sound import follow_settings
+    from device.app.modes.settings import follow_settings
     from device.app.modes.troubles import report_troubles
     from device.app.opening import box_with
     from device.app.state import State

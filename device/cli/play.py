@@ -71,7 +71,7 @@ def _play(config: "Config", problem: str | None, record: Path | None, port: int 
     from device.app.modes.main import MainMode
     from device.app.modes.owner import serve_owner
     from device.app.modes.pairing import pair_phones
-    from device.app.modes.sound import follow_settings
+    from device.app.modes.settings import follow_settings
     from device.app.modes.troubles import report_troubles
     from device.app.opening import open_box
     from device.app.state import State

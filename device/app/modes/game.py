@@ -17,6 +17,7 @@ from device.app.session import GameSession, Lines
 from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core import events
+from device.core.events import RoomFault
 from device.core.rulings import Answered, Asked, First, Reopened, Result, RoundBegan, Ruling, Verdict
 from device.core.time import SECOND
 from device.games.catalog import BUTTONS_ONLY
@@ -92,8 +93,8 @@ class GameMode:
             stack.enter_context(closing(session))
             stack.enter_context(box.offering(Phase.PLAYING, **self._choices))
             if self._recorder:
-                stack.callback(setattr, state, "recorder", None)
-                state.recorder = stack.enter_context(closing(self._recorder))
+                stack.callback(self._check_recorder, self._recorder)
+                stack.callback(self._recorder.close)
             state.session = state.last_session = session
             box.name_players()
             yield
@@ -159,7 +160,7 @@ class GameMode:
             yield from self._wait_for_buttons()
         if session.paused or session.abandoned or not (session.deck and box.feed):
             return
-        unseen = not session.referee.begun and session.now_ns > FIRST_FLIP_NS
+        unseen, room = not session.referee.begun and session.now_ns > FIRST_FLIP_NS, session.room_trouble
         if box.camera_problem:
             raise CameraLost(box.camera_problem)
         if box.feed.misexposed:
@@ -167,8 +168,7 @@ class GameMode:
             box.say(Prompt.NEW_LIGHT, cut=False)
             yield from look(box, afresh=True)
             self._play_on()
-        elif tick.slapped and (unseen or cues.piles_out_of_view):
-            cues.piles_out_of_view = False
+        elif tick.slapped and (unseen or (room and room.fault is RoomFault.OUT_OF_VIEW)):
             if (yield from self._ask(Prompt.NO_PILES)):
                 yield from self._find_spots()
         elif unseen and cues.remind_to_begin(session.now_ns):
@@ -243,9 +243,14 @@ class GameMode:
             table.homes = list(session.homes) or table.homes
             self._box.save_table(wait_s)
 
+    def _check_recorder(self, recorder: Recorder) -> None:
+        if problem := recorder.new_problem():
+            self._box.state.warn(problem)
+
     def _record(self, recorder: Recorder, tick: Tick) -> None:
         """A recording has no pauses or corrections, so presses that were no claim are left out."""
         seats, origin_ns = self._session.seats, self._session.origin_ns
+        self._check_recorder(recorder)
         if tick.shot and tick.shot.at_ns >= origin_ns:
             recorder.frame(tick.shot.at_ns - origin_ns, tick.shot.picture)
         for edge in () if self._session.paused or tick.holding else tick.edges:

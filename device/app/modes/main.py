@@ -67,7 +67,7 @@ class MainMode:
             except TeachInstead:
                 yield from teach(box)
             except InputError as error:
-                state.notice = str(error)
+                state.warn(str(error))
             gc.collect()  # A game's pictures are held in cycles, and the collector cannot tell how large they are.
 
     def _unfinished(self) -> Mode[OpenGame | None]:

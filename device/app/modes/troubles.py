@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from device.app.box import Box
+from device.app.state import State
 from device.app.tick import Mode
 from device.core.time import MS, SECOND
 from device.io.button_health import Trouble
@@ -49,8 +50,15 @@ def report_troubles(box: Box, writer: LogWriter | None) -> Mode[None]:
         for note in writer.take_notes() if writer else ():
             log.warning(note)
             box.voice.say(Prompt.LOG_TROUBLE, cut=False)
-        known, box.state.problems = found, [problem.text for problem in found.values()]
+        known, box.state.problems = found, [*(problem.text for problem in found.values()), *_told_elsewhere(box.state)]
         box.watchdog.status(" ".join(box.state.problems) or "All is well.")
+
+
+def _told_elsewhere(state: State) -> Iterator[str]:
+    if state.notice:
+        yield state.notice
+    if (session := state.session) and (trouble := session.room_trouble) and (text := session.text.tell(trouble)):
+        yield text
 
 
 def _speak(box: Box, parts: tuple[Part, ...]) -> None:
@@ -71,12 +79,8 @@ def _find(box: Box, writer: LogWriter | None) -> Iterator[tuple[object, _Problem
         yield "speaker", _Problem(problem, mended=(Prompt.SPEAKER_BACK,))
     if problem := (writer and writer.problem) or state.table.problem:
         yield "disk", _Problem(problem, (Prompt.CANNOT_SAVE,))
-    if state.recorder and (problem := state.recorder.problem):
-        yield "recorder", _Problem(problem)
     if state.start_problem:
         yield "settings", _Problem(state.start_problem, (Prompt.BAD_SETTINGS,))
-    if state.notice:
-        yield state.notice, _Problem(state.notice)
     for line, trouble in box.health.troubles.items():
         (seat, button), (prompt, what) = line, BUTTON_TROUBLES[trouble]
         if line == REFEREE:

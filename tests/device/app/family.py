@@ -14,6 +14,7 @@ from gpiozero.pins.mock import MockFactory
 from device.app import opening
 from device.app.console import Console
 from device.app.loop import ShutDown
+from device.app.mailbox import Mailbox
 from device.cli import terminal
 from device.core.events import Button
 from device.core.time import MS, SECOND
@@ -54,7 +55,8 @@ class Family:
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
         monkeypatch.setattr(opening, "Speaker", lambda *_: self.speaker)
         monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))
-        say = Voice.say
+        say, publish = Voice.say, Mailbox.publish
+        monkeypatch.setattr(Mailbox, "publish", lambda *its: (publish(*its), setattr(self, "status", its[1])))
         monkeypatch.setattr(Voice, "say", lambda *parts, **how: self._hear(say(*parts, **how)))
 
     def _hear(self, line):

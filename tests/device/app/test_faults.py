@@ -1,5 +1,7 @@
 import errno
+import socket
 import sqlite3
+import threading
 from datetime import UTC, datetime
 
 import pytest
@@ -7,7 +9,7 @@ import pytest
 from device.core.events import Button
 from device.core.time import MS
 from device.io.debounce import Edge
-from device.records import store
+from device.records import recorder, store
 from device.records.log_writer import open_writer
 from device.settings import stored
 from device.settings.pins import REFEREE
@@ -188,3 +190,48 @@ def test_a_second_play_is_refused_while_history_and_export_work(regulars, slapre
     with open_writer(home / "log.sqlite"):
         assert "already using" in regulars.run(iter([])).complaint
         assert (len(slapref("history", "--json").lines), slapref("export").out.count("\n")) == (1, 2)
+
+
+def test_a_damaged_log_is_announced_even_if_the_port_then_cannot_be_had(regulars, slapref, home):
+    (home / "log.sqlite").write_bytes(b"not a database" * 500)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "cannot be served" in slapref("play", "--port", taken.getsockname()[1]).complaint
+    assert any("set-aside" in line for line in regulars.said)
+
+
+def test_a_recording_that_stops_says_so_during_the_game(regulars, tmp_path, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(recorder._Film, "add", no_room)
+
+    def steps():
+        yield from one_round(regulars)
+        yield from regulars.hears("No space left", within=60)
+
+    assert regulars.run(steps(), "play", "--record", tmp_path / "kept").status == 0
+
+
+def test_a_stalled_disk_does_not_stop_the_game(regulars, monkeypatch):
+    over = threading.Event()
+    monkeypatch.setattr(stored, "write_whole", lambda *_: over.wait(60))
+
+    def steps():
+        yield from one_round(regulars)
+        yield from green_wins(regulars, [20, 16, 16])
+        over.set()
+
+    assert regulars.run(steps()).status == 0
+
+
+def test_a_room_too_dark_to_see_in_is_a_problem_on_the_page_until_it_is_light_again(regulars):
+    def steps():
+        yield from one_round(regulars)
+        regulars.picture = regulars.picture // 40
+        yield from regulars.wait(5)
+        assert "dark" in " ".join(regulars.status["problems"])
+        regulars.picture = None
+        yield from regulars.wait(5)
+        assert regulars.status["problems"] == []
+
+    assert regulars.run(steps()).status == 0

@@ -115,3 +115,8 @@ def test_a_pairing_outlasts_a_restart(table, api):
     again = table.start(port=port).client(paired=False)
     again.cookies = cookies
     assert again.get("/state").status_code == 200
+
+
+def test_stored_view_only_pairings_stay_view_only(request):
+    stored = Pairings.load(request.config.rootpath / "tests/fixtures/view-only-1/pairings.json")
+    assert ([stored.find("tablet")], [stored.find("television")]) == (stored.pairings, stored.viewers)

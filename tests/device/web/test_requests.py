@@ -6,9 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from device.app.box import Box
+from device.decks import deck_store
+from device.decks.teach import add_cards
 from device.settings import stored
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
+from models.geometry import outline
 from tests.device.app.family import PLACES, SIZE
 from tests.device.web.test_table import choose, correct, counts, game
 
@@ -124,3 +127,28 @@ def test_a_game_with_buttons_only_has_a_tally_corrections_and_a_winner(new_table
     assert [(its["tally"], its["draw_cards"]) for its in game(api)["players"]] == [(0, None), (2, None)]
     choose(table, api, "no")
     assert game(api)["result"]["winners"] == slapref("history", "--json").lines[0]["winners"] == [2]
+
+
+def test_a_deck_chosen_during_a_game_is_kept_over_a_restart_and_the_game_goes_on_with_its_own(table, api):
+    add_cards("slapref", [("red-1", picture := deck_store.load("slapref").pictures["red-1"][0], outline(picture))])
+    other = deck_store.names()[1]
+    table.begin()
+    table.green_wins()
+    assert api.put("/settings", json={"deck": other}).is_success
+    table.stop()
+    api = table.start().client()
+    choose(table, api, "yes")
+    table.until(lambda: game(api))
+    assert (api.get("/settings").json()["deck"], game(api)["deck"], counts(api)) == (other, "slapref", [19, 17, 17])
+
+
+def test_a_rename_shows_on_every_screen_in_the_game_on_the_table(table, api):
+    table.begin()
+    table.green_wins()
+    before, (green,) = (
+        api.get("/state").json(),
+        (its for its in api.get("/players").json()["players"] if its["slaps_won"]),
+    )
+    assert api.patch(f"/players/{green['id']}", json={"name": "Ada"}).is_success
+    after = api.get("/state").json()
+    assert (after["game"]["verdict"]["headline"], after["revisions"] != before["revisions"]) == ("Ada wins!", True)

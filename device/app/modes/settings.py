@@ -1,4 +1,4 @@
-"""In the background: keeping the voice's names and volume as the settings have them."""
+"""In the background: putting each change of the settings into effect."""
 
 from device.app.box import Box
 from device.app.requests import SayName
@@ -21,3 +21,5 @@ def follow_settings(box: Box) -> Mode[None]:
             if request := (yield).take(SayName):
                 request.grant_if(request.seat in config.names, "This box has no such seat: look again.")
                 box.voice.say(*[Name(request.seat)] * (request.seat in config.names))
+        if box.config is not config:
+            box.state.notice = None  # The change may have mended it.
