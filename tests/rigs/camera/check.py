@@ -3,6 +3,7 @@
 import os
 import queue
 import statistics
+import subprocess
 import sys
 import time
 from contextlib import closing
@@ -14,9 +15,10 @@ import cv2
 import libcamera
 import numpy as np
 
-from vision.cameras import CLOSING_S, CameraLost
+from vision.cameras import CLOSING_S, CameraLost, settings
 from vision.cameras.choose import open_camera
 from vision.cameras.feed import Feed
+from vision.cameras.metering import Unsaved
 
 BLUE_GREEN_RED = np.eye(3, dtype=np.uint8) * 200
 FRAMES = 150
@@ -61,7 +63,7 @@ def adapt_picamera2():
 def frames_arrive_through_a_feed():
     woken = queue.SimpleQueue()
     stamps, ages_ms = [], []
-    with closing(Feed(lambda: open_camera("auto", 1280, 30, 50), lambda: woken.put(None))) as feed:
+    with closing(Feed(lambda: open_camera("auto", 1280, 30, None, Unsaved()), lambda: woken.put(None))) as feed:
         while len(stamps) < FRAMES:
             woken.get(timeout=30)
             assert feed.problem is None, feed.problem
@@ -78,6 +80,32 @@ def frames_arrive_through_a_feed():
     print(f"Medians: {statistics.median(gaps_ms):.1f} ms apart, {statistics.median(ages_ms):.1f} ms old when taken")
 
 
+def a_frozen_process_is_not_blamed_on_the_cable():
+    woken, stamps = queue.SimpleQueue(), []
+    with closing(Feed(lambda: open_camera("pi", 1280, 30, None, Unsaved()), lambda: woken.put(None), True)) as feed:
+        while len(stamps) < 60:
+            woken.get(timeout=30)
+            assert (feed.problem, feed.faltering) == (None, False), feed.problem
+            if shot := feed.take():
+                stamps.append(shot.at_ns)
+                if len(stamps) == 10:
+                    subprocess.run(f"kill -STOP {os.getpid()}; sleep 4; kill -CONT {os.getpid()}", shell=True)
+    print(f"Frozen for {max(later - earlier for earlier, later in pairwise(stamps)) / 1e9:.1f} s, with no complaint")
+
+
+def a_focus_window_is_what_picamera2_takes():
+    """The virtual camera has no lens, so this stops short of it."""
+    from picamera2.controls import Controls
+
+    controls = {its.name: (its, None) for its in (libcamera.controls.AfWindows, libcamera.controls.AfTrigger)}
+    wanted = Controls(MagicMock(camera_ctrl_info=controls), {"AfWindows": [(1, 2, 3, 4)], "AfTrigger": 0})
+    assert wanted.get_libcamera_controls()[libcamera.controls.AfWindows] == [libcamera.Rectangle(1, 2, 3, 4)]
+    numbers = libcamera.controls.AfModeEnum.Auto, libcamera.controls.AfMeteringEnum.Windows
+    numbers += libcamera.controls.AfTriggerEnum.Start, libcamera.controls.AfStateEnum.Failed
+    assert tuple(map(int, numbers)) == (settings.AF_AUTO, settings.AF_WINDOWS, settings.AF_START, settings.AF_FAILED)
+    print("The focus controls have libcamera's names, numbers and types")
+
+
 def cancel_every_request(picamera):
     """What a loose cable leaves behind: a running camera with nothing queued, and no word of it from picamera2."""
     picamera.stop()
@@ -91,7 +119,7 @@ def end_the_event_thread(picamera):
 
 
 def a_stalled_camera_is_reported_closed_and_opened_again(stall):
-    camera = open_camera("pi", 1280, 30, 50)
+    camera = open_camera("pi", 1280, 30, None, Unsaved())
     stall(camera._camera)
     try:
         for _ in range(10):  # Some may have been ready already.
@@ -105,15 +133,15 @@ def a_stalled_camera_is_reported_closed_and_opened_again(stall):
     camera.close()
     assert not camera._camera.is_open, f"It was still open after {CLOSING_S} s."
     print(f"Closed in {time.monotonic() - began:.2f} s")
-    with closing(open_camera("pi", 1280, 30, 50)) as again:
+    with closing(open_camera("pi", 1280, 30, None, Unsaved())) as again:
         assert again.capture().at_ns < again.capture().at_ns
     print("Opened again, and capturing")
 
 
 def a_camera_in_use_is_refused():
-    with closing(open_camera("pi", 1280, 30, 50)) as first:
+    with closing(open_camera("pi", 1280, 30, None, Unsaved())) as first:
         try:
-            open_camera("pi", 1280, 30, 50)
+            open_camera("pi", 1280, 30, None, Unsaved())
         except CameraLost as lost:
             print(f"Opened twice: {lost}")
         else:
@@ -126,6 +154,8 @@ if __name__ == "__main__":
     adapt_picamera2()
     frames_arrive_through_a_feed()
     a_camera_in_use_is_refused()
+    a_focus_window_is_what_picamera2_takes()
+    a_frozen_process_is_not_blamed_on_the_cable()
     a_stalled_camera_is_reported_closed_and_opened_again(cancel_every_request)
     a_stalled_camera_is_reported_closed_and_opened_again(end_the_event_thread)
     print("The camera rig passed.")

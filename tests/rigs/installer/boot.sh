@@ -19,13 +19,11 @@ enter "$suite" "$suite-installer"
     rm linux-image-*.deb'
 [[ -e $work/kernel ]] || mv "$root/tmp/kernel" "$work/kernel"
 
-install -D -t "$root/opt/rig" "$checkout"/tests/rigs/installer/{booted.sh,mock_play.py}
+install -D -t "$root/opt/rig" "$checkout"/tests/rigs/installer/{booted.sh,owner.py}
 mkdir -p "$root/etc/systemd/system/slapref.service.d"
 cat >"$root/etc/systemd/system/slapref.service.d/rig.conf" <<'UNIT'
-# Mock pins, and more time for an emulated processor.
+# More time for an emulated processor.
 [Service]
-ExecStart=
-ExecStart=/opt/slapref/current/bin/python /opt/rig/mock_play.py play
 TimeoutSec=300
 WatchdogSec=45
 UNIT
@@ -47,6 +45,6 @@ timeout 900 qemu-system-x86_64 -accel tcg -cpu max -m 1024 -nodefaults -nic none
     -append "root=/dev/nvme0n1 rootwait rw console=ttyS0 quiet panic=-1 init=/lib/systemd/systemd \
         systemd.wants=rig.service systemd.mask=serial-getty@ttyS0.service" \
     </dev/null | tee "$work/console"
-grep -q "Holding the referee's button" "$work/console" || fail "The checks did not finish."
+grep -q "Shutting down from the page" "$work/console" || fail "The checks did not finish."
 grep -q "reboot: Power down" "$work/console" || fail "The machine did not switch itself off."
 echo "The service passed on $suite."

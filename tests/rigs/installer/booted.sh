@@ -15,9 +15,12 @@ await_ready() {
     (($(show NRestarts) == $1))
 }
 
-echo "== It starts at boot, with no camera or speaker"
+echo "== It starts at boot, with no buttons, camera or speaker, and says so"
 await_ready 0
 [[ $(stat -c %U "/proc/$(show MainPID)") == slapref ]]
+until [[ $(show StatusText) == *"USB buttons"* ]]; do sleep 1; done
+# The lamps of Buzz! handsets are there, and the rest of /sys is closed.
+[[ $(findmnt --task "$(show MainPID)" -no OPTIONS /sys/devices) == rw* ]]
 
 echo "== A command that needs the hardware stops it cleanly, and starts it again even if the command fails"
 if slapref teach --no-such-option; then false; fi
@@ -30,7 +33,9 @@ await_ready 1
 [[ $(journalctl -o cat -u slapref) == *"Watchdog timeout"*"device/app/"* ]]
 journalctl --no-pager -o cat -u slapref | grep -v '^  '
 
-echo "== Holding the referee's button"
-systemctl kill --signal USR1 slapref
+echo "== From the page: the doctor, and a backup that is restored"
+python3 /opt/rig/owner.py check restore
+await_ready 2
+python3 /opt/rig/owner.py shut-down
 sleep 120
 false
