@@ -88,7 +88,8 @@ switch() {
     sync --file-system "$new" # Its owner may pull the plug as soon as this ends.
     if $running; then
         systemctl daemon-reload
-        udevadm control --reload && udevadm trigger --subsystem-match=leds || true
+        { udevadm control --reload && udevadm trigger --subsystem-match=leds; } ||
+            warn "udev did not take the new rule: restart the Pi if Buzz! handsets do not light."
         systemctl stop slapref.service
     fi
     ln -sfn "$new" "$programs/current"
