@@ -1,7 +1,7 @@
 """Whose arm took a pile. Where each player's arm enters the picture is learnt from their flips."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import cv2
@@ -23,9 +23,11 @@ _WAYS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1) + 1e-9
 class Arms:
     def __init__(self) -> None:
         self._entries: defaultdict[int, list[float]] = defaultdict(list)  # By spot.
+        self._tries: Counter[int] = Counter()
 
     def learn(self, spot: int, centre: Array, length: float, recent: Sequence[Thumbnail], covered_ns: int) -> None:
-        if len(self._entries[spot]) < LESSONS:
+        if len(self._entries[spot]) < LESSONS and self._tries[spot] < 2 * LESSONS:
+            self._tries[spot] += 1
             self._entries[spot] += _entries(centre, length, recent, covered_ns)[:1]
 
     def towards(self, centre: Array, length: float, recent: Sequence[Thumbnail], covered_ns: int) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from models.geometry import Array, Quad
@@ -13,6 +14,7 @@ DISTURBED = 0.03
 STILL = 0.04
 BARE = 0.06
 MOSTLY_SHOWING = 0.25
+NO_SHADOW = 0.45  # The edge of a hard shadow crosses less of a card than this.
 
 
 class Baseline:
@@ -23,27 +25,43 @@ class Baseline:
         self.thumbnail, self.bare, self._length = thumbnail, bare, length
         self._x, self._y = centre.tolist()
         self.core, self.around = self.square(0.75), self.square(1.6)
-        self._face = self.core if top is None else Patch.under(top, thumbnail)
+        self.face = self.core if top is None else Patch.under(top, thumbnail)
+        self._compared = thumbnail.picture, 0.0
 
     def square(self, lengths: float) -> Patch:
         return Patch.square(self._x, self._y, lengths * self._length, self.thumbnail)
 
     def top_is_as_it_was(self, now: Thumbnail) -> bool:
-        return self._face.change(self.thumbnail, now) < DISTURBED
+        return self._top_change(now) < DISTURBED
 
     def top_is_covered(self, now: Thumbnail) -> bool:
         """By something more than a shadow, however sharp, or a blur."""
-        return not self.top_is_as_it_was(now) and self._face.change(self.thumbnail, now, LENIENT) >= DISTURBED
+        change = self._top_change(now)
+        return change > NO_SHADOW or (
+            change >= DISTURBED and self.face.change(self.thumbnail, now, LENIENT) >= DISTURBED
+        )
+
+    def _top_change(self, now: Thumbnail) -> float:
+        """Several callers ask of each picture."""
+        if self._compared[0] is not now.picture:
+            self._compared = now.picture, self.face.change(self.thumbnail, now)
+        return self._compared[1]
 
     def all_is_as_it_was(self, now: Thumbnail) -> bool:
         return self.top_is_as_it_was(now) and self.around.change(self.thumbnail, now) < DISTURBED / 3
 
     def is_bare(self, now: Thumbnail) -> bool:
-        patches = {id(patch): patch for patch in (self.core, self._face)}.values()
+        patches = {id(patch): patch for patch in (self.core, self.face)}.values()
         return self.bare is not None and all(patch.change(self.bare, now) < BARE for patch in patches)
 
     def all_is_bare(self, now: Thumbnail) -> bool:
-        return self.bare is not None and self.around.change(self.bare, now) < DISTURBED / 3
+        if self.bare is None:
+            return False
+        # The quick test first: a card is far brighter or darker somewhere than the table was.
+        then, here = self.bare.picture[self.core.place], now.picture[self.core.place]
+        return (
+            cv2.norm(then, here, cv2.NORM_INF) < 0.4 * here.max() and self.around.change(self.bare, now) < DISTURBED / 3
+        )
 
     def blends_in(self, now: Thumbnail) -> bool:
         """Whether the spot has the colour and the grain of the table round it. For when it has not been seen bare."""
@@ -66,7 +84,7 @@ class Baseline:
         """When this view first showed. The last thumbnail of the visit is the baseline's own."""
         since_ns = self.thumbnail.at_ns
         for earlier in reversed(visit[:-1]):
-            if self._face.change(earlier, self.thumbnail) > MOSTLY_SHOWING:
+            if self.face.change(earlier, self.thumbnail) > MOSTLY_SHOWING:
                 break
             since_ns = earlier.at_ns
         return since_ns

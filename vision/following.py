@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -10,14 +11,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from models.geometry import Array, Picture, Quad, box, corner_gap, length_of, mapping, moved
 from vision.lighting import IN_A_HAND, detail
-from vision.thumbnails import Thumbnail
+from vision.thumbnails import Patch, Thumbnail
 
 SIZE = (18, 26)  # The face is compared at this size, which leaves out the card's rim.
 MARGIN = 5  # How far it is searched for, in those pixels.
 READABLE, GLIMPSED = 0.62, 0.45  # Shares of the art that show.
-UNMOVED = 0.9
+UNMOVED, CLOSE = 0.88, 0.72
 AT_THE_PILE = 0.5  # Card lengths from where it came to rest.
-STRIDE_NS = 100_000_000
+AS_IT_LIES = 0.12  # With less of it differing than this, the card need not be searched for.
+STRIDE_NS = 140_000_000
 LONGEST_GAP_NS = 70_000_000  # With frames further apart, the card may have come well before the one that shows it.
 
 _CARD = box(SIZE[0] / 2, SIZE[1] / 2, SIZE[0] + 1.5, SIZE[1] + 1.5)
@@ -44,7 +46,9 @@ class Follower:
         here = self._pose(thumbnail, near)
         if here.showing >= UNMOVED:
             return here
-        found = self._pose(thumbnail, self._align(thumbnail, self._search(thumbnail, near)))
+        found = self._pose(
+            thumbnail, self._align(thumbnail, near if here.showing >= CLOSE else self._search(thumbnail, near))
+        )
         return found if found.showing > here.showing else here
 
     def is_only_the_old_pile(self, pose: Pose, thumbnail: Thumbnail, before: Thumbnail) -> bool:
@@ -96,16 +100,23 @@ class Dating:
     perhaps_since_ns: int | None = None  # Part of the card showed from this earlier time, or frames are missing.
 
 
-def first_readable(corners: Quad, visit: Sequence[Thumbnail], before: Thumbnail, last_seen_ns: int) -> Dating:
+def first_readable(
+    corners: Quad, patch: Patch, visit: Sequence[Thumbnail], before: Thumbnail, last_seen_ns: int
+) -> Dating:
     """When the card that lies at `corners` in the last of these thumbnails could first be read.
 
-    `before` shows the pile without it, as it still was at `last_seen_ns`.
+    `patch` is its place. `before` shows the pile without it, as it still was at `last_seen_ns`.
     """
-    follower, first, last = Follower(corners, visit[-1]), len(visit) - 1, corners
+    first, last = len(visit) - 1, corners
+    while first > 0 and patch.change(visit[first - 1], visit[-1]) < AS_IT_LIES:
+        first -= 1
+    follower = cache(lambda: Follower(last, visit[-1]))
 
-    def showing(index: int) -> Pose:
-        pose = follower.find(visit[index], corners)
-        if pose.showing >= GLIMPSED and follower.is_only_the_old_pile(pose, visit[index], before):
+    @cache
+    def showing(index: int, after: int) -> Pose:
+        """Looked for where it was in the thumbnail `after`."""
+        pose = follower().find(visit[index], corners)
+        if pose.showing >= GLIMPSED and follower().is_only_the_old_pile(pose, visit[index], before):
             return Pose(corners, 0)
         on_its_way = distance(pose.corners, last) > AT_THE_PILE * length_of(last)
         return Pose(pose.corners, min(pose.showing, GLIMPSED)) if on_its_way else pose
@@ -114,11 +125,11 @@ def first_readable(corners: Quad, visit: Sequence[Thumbnail], before: Thumbnail,
     index = first
     while index > 0:
         from_ns = visit[index].at_ns - STRIDE_NS
-        index = next(n for n in range(index) if n == index - 1 or visit[n].at_ns >= from_ns - 1_000_000)
-        if (pose := showing(index)).showing >= READABLE:
+        index = next(n for n in range(index) if n == index - 1 or visit[n].at_ns >= from_ns)
+        if (pose := showing(index, first)).showing >= READABLE:
             first, corners = index, pose.corners
     glimpsed = first
-    while glimpsed > 0 and (pose := showing(glimpsed - 1)).showing >= GLIMPSED:
+    while glimpsed > 0 and (pose := showing(glimpsed - 1, glimpsed)).showing >= GLIMPSED:
         glimpsed, corners = glimpsed - 1, pose.corners
         if pose.showing >= READABLE:
             first = glimpsed

@@ -143,7 +143,8 @@ class Spot:
         if look is None or core.change(look.first, now) > DISTURBED:
             self._look = look = Look(now)
         if not look.attempts:
-            return self.state is State.NEW or waited_ns >= PROMPT_RETRY_NS or hurried or before is now
+            at_rest = before.picture is now.picture
+            return self.state is State.NEW or at_rest or hurried or waited_ns >= PROMPT_RETRY_NS
         return waited_ns >= look.retry_ns
 
     def recognise(self, recent: Sequence[Thumbnail]) -> Sighting | None:
@@ -207,7 +208,7 @@ class Spot:
 
     def _conclude_hold(self, hold: Hold, card: Card | None, now: Thumbnail) -> Sighting | None:
         assert self.top
-        if not (card and card.face and card.agrees_with(self.top)) and card and card.face:
+        if card and card.face and not card.agrees_with(self.top):
             self.clear_ns = hold.first.at_ns
             return self.cover(now)
         hold.slid = False
@@ -218,7 +219,7 @@ class Spot:
     def _is_slow(self, card: Card, recent: Sequence[Thumbnail]) -> bool:
         """Whether it has come to its pile, and is not in the air or being dragged past."""
         now, before = recent[-1], recent[-2 if len(recent) > 1 else -1]
-        if Patch.under(card.corners, now).change(before, now) <= STILL:
+        if before.picture is now.picture or Patch.under(card.corners, now).change(before, now) <= STILL:
             return True
         pose = Follower(card.corners, now).find(before, card.corners)
         furthest = FASTEST_SLIDE * self.card_length * (now.at_ns - before.at_ns) / (1_000 * MS)
@@ -246,7 +247,7 @@ class Spot:
             self.home = self.home + CREEP * (card.corners.mean(0) - self.home)
         self._rebase(card, now)
         if card and moved and covered:
-            self._dating = first_readable(card.corners, visit, before, self.clear_ns)
+            self._dating = first_readable(card.corners, self.baseline.face, visit, before, self.clear_ns)
         elif self.state is not State.CLEAR:  # Otherwise an unread card has been read at last, and keeps its date.
             self._dating = Dating(self.baseline.showing_since(visit))
         self._hold = Hold(now, card.corners, now.at_ns, now.at_ns) if card and card.face and moved else None

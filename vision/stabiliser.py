@@ -15,6 +15,7 @@ LANDMARKS, FEWEST = 48, 4
 LANDMARK_SIDE = 7
 FAINTEST = 1.5  # Levels of contrast. Less is only noise on a plain table.
 HOLDING = 0.75  # The correlation at which a landmark is still there.
+UNCHANGED = 0.15  # Of a landmark's contrast.
 NO_SHIFT = 0.12  # Pixels. The spots overlook less than this.
 AGREED_WITHIN = 0.6  # Pixels.
 SMALL_SHIFT = 4  # Pixels. If all the landmarks are on one pile, anything further is that pile being moved.
@@ -23,6 +24,8 @@ LEAP_EVERY_NS = 300_000_000  # It is slow, and hands over a plain table can ask 
 GIVE_UP_NS = 1_000_000_000
 
 _OFFSETS = np.stack(np.meshgrid(*[np.arange(LANDMARK_SIDE) - LANDMARK_SIDE // 2] * 2), -1).reshape(-1, 2)
+_LESS_THE_MEAN = (np.eye(len(_OFFSETS)) - 1 / len(_OFFSETS)).astype(np.float32)
+_NO_MOTION = np.eye(2, 3)
 
 
 class Landmarks:
@@ -35,11 +38,23 @@ class Landmarks:
         found = cv2.goodFeaturesToTrack(self._even, LANDMARKS, 0.003, picture.shape[1] / 24, mask=inside, blockSize=5)
         places = np.zeros((0, 2), np.float32) if found is None else found[:, 0]
         columns, rows = (places[:, None].astype(int) + _OFFSETS).transpose(2, 0, 1)
-        self.places = places[picture[rows, columns, 1].std(1) > FAINTEST]
+        distinct = picture[rows, columns, 1].std(1) > FAINTEST
+        self.places = places[distinct]
+        self._indices = np.ravel_multi_index((rows, columns, 1), picture.shape)[distinct]
+        self._raw = self._levels_at_rest(picture)
+        self._contrast = np.abs(self._raw).sum(1)
         self._pixels = (self.places[:, None] + _OFFSETS).astype(np.float32)
         steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], np.float32)
         self._levels, right, left, below, above = (self._sample(picture, self._pixels + step) for step in steps)
         self._slopes = np.stack([right - left, below - above], -1) / 2
+
+    def unmoved(self, picture: Picture) -> int:
+        """How many look just as they did. This is the quick test that most pictures pass."""
+        return np.count_nonzero(np.abs(self._levels_at_rest(picture) - self._raw).sum(1) < UNCHANGED * self._contrast)
+
+    def _levels_at_rest(self, picture: Picture) -> Array:
+        levels: Array = picture.take(self._indices) @ _LESS_THE_MEAN
+        return levels
 
     def holding(self, picture: Picture, motion: Array) -> tuple[Array, Array]:
         """Which of them lie where this motion puts them, and the small shift that would fit those better."""
@@ -83,11 +98,11 @@ class Stabiliser:
     """Works on thumbnails. The table's own coordinates are those of the first."""
 
     def __init__(self) -> None:
-        self.to_picture = np.eye(2, 3)  # From the table to the latest picture.
+        self.to_picture = _NO_MOTION  # From the table to the latest picture.
         self.speed = 0.0  # Pixels moved since the picture before.
         self.lost_ns: int | None = None  # Since when the table has not been found, if it has not.
         self._landmarks: Landmarks | None = None
-        self._motion = np.eye(2, 3)  # From the landmarks' picture to the latest.
+        self._motion = _NO_MOTION  # From the landmarks' picture to the latest.
         self._usual = 0.0  # How many of them have lately held.
         self._proven = False  # They have held in a second picture, so they are more than noise.
         self._leapt_ns = -LEAP_EVERY_NS
@@ -99,21 +114,24 @@ class Stabiliser:
         self.speed = _furthest(self.to_picture, before, picture)
         if marks is None or (self.lost_ns is not None and at_ns - self.lost_ns > GIVE_UP_NS):
             self._renew(at_ns, picture)
-        elif self.lost_ns is None and not self.speed and at_ns - marks.at_ns > RENEW_NS * (1 + holding // 8):
+        elif self.lost_ns is None and not self.speed and at_ns - marks.at_ns > RENEW_NS * (1 + holding // 4):
             self._renew(at_ns, picture)  # The fewer that hold, the sooner: cards come and go.
-        if _furthest(self.to_picture, np.eye(2, 3), picture) < NO_SHIFT:
+        if _furthest(self.to_picture, _NO_MOTION, picture) < NO_SHIFT:
             return picture
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(picture, self.to_picture, picture.shape[1::-1], None, flags, cv2.BORDER_REPLICATE)
 
     def _renew(self, at_ns: int, picture: Picture) -> None:
-        self._landmarks, self._motion = Landmarks(at_ns, picture, self.to_picture), np.eye(2, 3)
+        self._landmarks, self._motion = Landmarks(at_ns, picture, self.to_picture), _NO_MOTION
         self._usual, self._proven, self.lost_ns = len(self._landmarks.places), False, None
 
     def _follow(self, at_ns: int, marks: Landmarks, picture: Picture) -> int:
         """How many landmarks hold."""
         if len(marks.places) < FEWEST:
             return 0
+        if self._motion is _NO_MOTION and (unmoved := marks.unmoved(picture)) >= max(FEWEST, self._usual / 2):
+            self._proven, self.lost_ns = True, None
+            return unmoved
         motion, holds = self._refined(marks, picture, self._motion)
         if holds.sum() < max(FEWEST, self._usual / 2):
             motion, holds = self._searched(marks, picture, self._motion, motion, holds)
@@ -125,10 +143,12 @@ class Stabiliser:
             if self._proven and self._usual >= LANDMARKS / 2 and self.lost_ns is None:
                 self.lost_ns = at_ns
             return 0
-        if _furthest(motion, np.eye(2, 3), picture) < NO_SHIFT:
-            motion = np.eye(2, 3)  # A sway ends where it began, and rounding errors must not add up.
-        if _furthest(motion, self._motion, picture) >= NO_SHIFT or np.array_equal(motion, np.eye(2, 3)):
+        if _furthest(motion, _NO_MOTION, picture) < NO_SHIFT:
+            motion = _NO_MOTION  # A sway ends where it began, and rounding errors must not add up.
+        if _furthest(motion, self._motion, picture) >= NO_SHIFT or motion is _NO_MOTION:
             self._motion, self.to_picture = motion, motion @ np.vstack([marks.to_picture, (0, 0, 1)])
+            if motion is _NO_MOTION:
+                self.to_picture = marks.to_picture
         self._usual = max(holds.sum(), 0.9 * self._usual * self._proven)
         self._proven, self.lost_ns = True, None
         return int(holds.sum())

@@ -48,7 +48,11 @@ def scale_for(card_length: float) -> float:
 
 
 def shrunk(frame: Picture, scale: float) -> Picture:
-    return shrink(frame, (round(frame.shape[1] * scale), round(frame.shape[0] * scale)))
+    """The last two halvings are one step, which reads half of the rows. It costs half as much, and aliases a little."""
+    width, height = round(frame.shape[1] * scale), round(frame.shape[0] * scale)
+    if scale < 0.25:
+        frame = shrink(frame, (4 * width, 4 * height))
+    return cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR)
 
 
 @dataclass(frozen=True)
@@ -69,16 +73,17 @@ class Patch:
 
     @staticmethod
     def square(x: float, y: float, side: float, thumbnail: Thumbnail) -> "Patch":
-        rows, columns = (
-            _span((middle - side / 2) * thumbnail.scale, (middle + side / 2) * thumbnail.scale, limit)
-            for middle, limit in zip((y, x), thumbnail.picture.shape, strict=False)
-        )
+        x, y, half = x * thumbnail.scale, y * thumbnail.scale, side * thumbnail.scale / 2
+        height, width = thumbnail.picture.shape[:2]
+        rows, columns = _span(y - half, y + half, height), _span(x - half, x + half, width)
         return Patch((rows, columns), np.ones((rows.stop - rows.start, columns.stop - columns.start), np.uint8))
 
     def change(self, before: Thumbnail, after: Thumbnail, allowance: Allowance = USUAL) -> float:
         """The share of it that differs, other than by the light on it."""
+        if before.picture is after.picture:
+            return 0
         then, now = before.picture[self.place], after.picture[self.place]
-        if before.picture is after.picture or cv2.norm(then, now, cv2.NORM_INF) <= after.noise or not self.mask.any():
+        if cv2.norm(then, now, cv2.NORM_INF, self.mask) <= 1.5 * after.noise:
             return 0
         return 1 - cv2.mean(after.alike(before, then, now, allowance), self.mask)[0] / 255
 

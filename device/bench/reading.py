@@ -38,6 +38,9 @@ def five_piles(reader: Reader, pictures: Mapping[str, Picture], rounds: int) -> 
                 unnamed -= {sighting.spot for sighting in sightings if sighting.seen is Seen.CARD}
                 spent += took
         seconds.append(spent)
+        for wait_ns in (SECOND // 2, SECOND - 1):  # The table rests between rounds, as in a game.
+            at_ns = (2 * number + 2) * SECOND + wait_ns * 9 // 10
+            watcher.see(at_ns, stage.frame(at_ns))
     return seconds[1:]  # The first round also finds out how big a card is.
 
 
