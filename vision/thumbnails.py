@@ -48,11 +48,11 @@ def scale_for(card_length: float) -> float:
 
 
 def shrunk(frame: Picture, scale: float) -> Picture:
-    """The last two halvings are one step, which reads half of the rows. It costs half as much, and aliases a little."""
-    width, height = round(frame.shape[1] * scale), round(frame.shape[0] * scale)
-    if scale < 0.25:
-        frame = shrink(frame, (4 * width, 4 * height))
-    return cv2.resize(frame, (width, height), interpolation=cv2.INTER_LINEAR)
+    """Every other row is left out, which saves a third of the time. With fewer, wood grain would shimmer in a sway."""
+    height, width = frame.shape[:2]
+    if scale <= 0.25:
+        frame = cv2.resize(frame[::2], (width // 2, height // 4), interpolation=cv2.INTER_LINEAR)
+    return shrink(frame, (round(width * scale), round(height * scale)))
 
 
 @dataclass(frozen=True)

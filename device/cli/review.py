@@ -31,7 +31,7 @@ def review(
     known = deck_store.load_for_play(deck or its_deck or OWN_DECK)
     recording = Recording(folder, known.cards)
     video = AnnotatedVideo(annotate, recording) if annotate else None
-    game = Pipeline(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
+    game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)
     with progress() as bar:
         task = bar.add_task("Reviewing", total=recording.video.length or None)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from device.core.cards import Kind
 from device.core.events import (
     Button,
     Correction,
     Event,
     Hidden,
     InputLost,
+    Kind,
     Press,
     RoomFault,
     Shown,
@@ -18,9 +18,10 @@ from device.core.events import (
     Taken,
 )
 from device.core.rulings import Ruling
-from device.core.setup import Setup
 from device.core.time import MS
-from device.games.go_bananas import Referee
+from device.games.catalog import referee_for
+from device.games.setup import Setup
+from device.io.button_health import ButtonHealth
 from device.io.debounce import Debouncer, Edge
 from models.geometry import Picture
 from vision.reader import Reader
@@ -67,10 +68,9 @@ class Pipeline:
         past: Sequence[Event | Ruling] = (),
     ) -> None:
         """Given the `past` lines of a game's log, it carries on from the last of them."""
-        self.referee, self._reader, self._kinds, self._debouncer = Referee(setup), reader, kinds, Debouncer()
+        self.referee, self._reader, self._kinds = referee_for(setup), reader, kinds
+        self._health, self._debouncer = ButtonHealth(), Debouncer()
         self._bare, self._fault_until_ns = set(setup.spots), -1
-        self.watcher = Watcher(reader, homes)
-        self.seen_ns = self._presses_ns = self._ruled_ns = -1
         for line in past:
             if isinstance(line, Event):
                 self._hear(line)
@@ -88,11 +88,13 @@ class Pipeline:
     def take(self, item: Input) -> list[Event | Ruling]:
         """The log's next lines. Each source keeps its own order, but either may run ahead."""
         if isinstance(item, Edge):
-            self._debouncer.add(item)
+            self._feel(item)
+        elif isinstance(item, Press):
+            self._press(item)
         elif isinstance(item, EdgesReported):
             presses, self._presses_ns = self._debouncer.advance(item.until_ns)
             for press in presses:
-                self._hear(press)
+                self._press(press)
         elif isinstance(item, Frame):
             if not (item.stale and self.watcher.can_skip(item.at_ns)):
                 self._see(item)
@@ -122,11 +124,20 @@ class Pipeline:
             self._hear(InputLost(self.seen_ns + 1, self._fault_until_ns, RoomFault(fault)))
         self.seen_ns = frame.at_ns
 
+    def _feel(self, edge: Edge) -> None:
+        for passed in self._health.see([edge], edge.at_ns):
+            self._debouncer.add(passed)
+        if self._health.take_doubts():  # A chattering button may have faked a press.
+            at_ns = max(edge.at_ns, self._ruled_ns + 1)
+            self._hear(InputLost(at_ns, at_ns + 1))
+
+    def _press(self, press: Press) -> None:
+        if press.at_ns > self._ruled_ns:  # Otherwise it came before the game began, or in a pause.
+            self._hear(press)
+            if press.button is Button.SLAP:
+                self.watcher.hurry(press.at_ns)
+
     def _hear(self, event: Event) -> None:
-        if isinstance(event, Press) and event.at_ns <= self._ruled_ns:  # Before the game began, or in a pause.
-            return
-        if isinstance(event, Press) and event.button is Button.SLAP:
-            self.watcher.hurry(event.at_ns)
         if isinstance(event, TableEvent):
             (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
         self.referee.hear(event)
