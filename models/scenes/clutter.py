@@ -5,11 +5,13 @@ from random import Random
 import cv2
 import numpy as np
 
-from models.scenes.paint import BLACK, WHITE, Sprite, any_colour, blend, filled, rounded
-from models.scenes.stock import Stock
+from models.scenes.paint import BLACK, WHITE, Sprite, any_colour, blend, filled, inked, rounded
+from models.scenes.stock import Stock, lettering
 
 
 def anything(rng: Random, stock: Stock) -> Sprite:
+    if rng.random() < 1 / 7:
+        return word(rng, stock)
     return rng.choice([mug, phone, keys, cable, stock.picture, stock.picture])(rng)
 
 
@@ -49,3 +51,9 @@ def cable(rng: Random) -> Sprite:
         axes = rng.randint(3, 55), rng.randint(30, 58)
         cv2.ellipse(mask, (60, 80), axes, rng.uniform(0, 180), 0, rng.uniform(120, 360), (255,), 3, cv2.LINE_AA)
     return np.dstack([filled((120, 160), rng.choice([WHITE, BLACK, any_colour(rng)])), mask])
+
+
+def word(rng: Random, stock: Stock) -> Sprite:
+    """Lettering, as on a mat or a tablecloth."""
+    text = rng.choice(["PLAY", "HOME", "Bon", "1984", "DEAL", "ABC"])
+    return inked(np.rot90(lettering(text, rng.choice(stock.fonts))), rng.choice([WHITE, any_colour(rng)]))

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import cv2
@@ -11,13 +11,38 @@ import numpy as np
 
 from models.geometry import Picture, box
 from models.scenes import motifs
+from models.scenes.marks import Marks
 from models.scenes.motifs import Shading
-from models.scenes.paint import BLACK, WHITE, Colour, Sprite, blend, filled, hsv, inked, mix, polygon, rounded, stamp
+from models.scenes.paint import (
+    BLACK,
+    WHITE,
+    Colour,
+    Sprite,
+    any_colour,
+    blend,
+    filled,
+    hsv,
+    inked,
+    mix,
+    polygon,
+    rounded,
+    stamp,
+)
 from models.scenes.stock import Stock, lettering
 from models.scenes.tables import pattern
 
 LENGTH = 176
-STYLES = {"column": 3, "dice": 3, "pips": 4, "scatter": 3, "portrait": 2, "court": 3, "numeral": 1}
+STYLES = {
+    "column": 3,
+    "dice": 3,
+    "pips": 4,
+    "scatter": 3,
+    "portrait": 2,
+    "court": 3,
+    "numeral": 1,
+    "emblem": 1,
+    "jumbo": 1,
+}
 COUNTED_STYLES = ("column", "dice", "pips", "scatter")
 
 # Places on a three by five grid, as digits: column, then row.
@@ -33,12 +58,18 @@ class Traits:
     motif: int
     shading: Shading
     odd_one: bool  # One item is another motif.
+    mark: int | None = None  # Which of the deck's small marks it has.
 
 
 class Deck:
-    """With `by_count_or_colour`, the faces differ in nothing else, as monkeys do."""
+    """With `by_count_or_colour`, the faces differ in nothing else, as monkeys do.
 
-    def __init__(self, rng: Random, stock: Stock, faces: int, by_count_or_colour: bool = False) -> None:
+    With a `mark_size`, as a share of a card's length, they come in sets of near twins that differ only in one mark.
+    """
+
+    def __init__(
+        self, rng: Random, stock: Stock, faces: int, by_count_or_colour: bool = False, mark_size: float = 0
+    ) -> None:
         self._rng, self._seed = rng, rng.getrandbits(32)
         styles = COUNTED_STYLES if by_count_or_colour else list(STYLES)
         self.style = rng.choices(styles, [STYLES[style] for style in styles])[0]
@@ -53,19 +84,30 @@ class Deck:
         self._shapes = motifs.shapes(rng, 3)
         self._dyed = by_count_or_colour or rng.random() < 0.4
         self._hatching = rng.randint(2, 7), rng.randint(2, 7), rng.uniform(0.14, 0.45)
-        plain = {"column": 0.85, "pips": 0.85, "court": 0.9, "dice": 0.55}.get(self.style, 0.2)
+        plain = {"column": 0.85, "pips": 0.85, "court": 0.9, "dice": 0.55, "emblem": 0.9, "jumbo": 0.9}.get(
+            self.style, 0.2
+        )
         self._ground = "paper" if rng.random() < plain else rng.choice(["ink", "ink", "pale", "scene", "scene"])
         self._border = rng.randint(5, 13) if rng.random() < 0.75 else 0
         self._scenery = pattern(rng, self._size)
-        self._index = rng.random() < {"column": 0.15, "dice": 0.25, "scatter": 0.6}.get(self.style, 0.92)
+        self._index = rng.random() < {"column": 0.15, "dice": 0.25, "scatter": 0.6, "emblem": 0, "jumbo": 0}.get(
+            self.style, 0.92
+        )
         self._index_size = rng.uniform(14, 22) if self.style in ("pips", "court") else rng.uniform(20, 34)
         self._badge = rng.random() < 0.5 and self._ground != "paper"
         self._font = rng.choice(stock.fonts)
-        self._numerals = rng.sample("AKQJ2345679", 10) if self.style == "court" else [*map(str, range(1, 11))]
+        self._numerals = [*map(str, range(1, 11))] if self.style in COUNTED_STYLES else rng.sample("AKQJ2345789", 10)
         self._spread = rng.uniform(0.85, 1.1)
         self._squat = rng.uniform(0.4, 0.7) if rng.random() < 0.7 else 1.0
         self._collage = [stock.picture(rng) for _ in range(8)] if self.style == "court" else []
+        self._same_courts = rng.random() < 0.4  # A rank's picture is the same in every suit.
+        self._rim = any_colour(rng) if self._ground == "paper" and rng.random() < 0.15 else None
+        self._emblems = [motifs.silhouette(rng, stock) for _ in range(4)] if self.style in ("emblem", "jumbo") else []
         self.traits = self._choose_traits(faces, by_count_or_colour)
+        self.marks = Marks(rng, stock, self._size, mark_size, self._inks, self._paper) if mark_size else None
+        if self.marks:
+            marks = range(len(self.marks))
+            self.traits = [replace(traits, mark=mark) for traits in self.traits for mark in marks][:faces]
 
     def _choose_traits(self, faces: int, by_count_or_colour: bool) -> list[Traits]:
         rng = self._rng
@@ -107,13 +149,22 @@ class Deck:
                 stamp(face, self._motif(motif, ink, drawn_in, traits.shading), quad)
         elif self.style == "court":
             self._paint_court(face, traits)
+        elif self.style == "emblem":
+            self._paint_emblem(face, traits, drawn_in)
+        elif self.style == "jumbo":
+            self._paint_jumbo(face, traits, drawn_in)
         else:
             self._paint_centrepiece(face, traits, ink, drawn_in)
         if self._index:
             self._paint_index(face, traits, ink, drawn_in)
+        if self.marks and traits.mark is not None:
+            self.marks.paint(face, traits.mark)
         return face
 
     def _background(self, ink: Colour) -> Picture:
+        if self._rim:
+            inside = rounded(self._size, self._seed % 9, 3 + self._seed % 5).astype(np.float32) / 255
+            return mix(filled(self._size, self._rim), filled(self._size, self._paper), inside)
         if self._ground == "paper":
             return filled(self._size, self._paper)
         colour = ink if self._ground == "ink" else blend(ink, WHITE, 0.6) if self._ground == "pale" else WHITE
@@ -166,8 +217,26 @@ class Deck:
             return
         axes = (int(width * 0.34), int(LENGTH * 0.42))
         cv2.ellipse(face, (width // 2, LENGTH // 2), axes, self._seed % 70 - 35, 0, 360, drawn_in, -1, cv2.LINE_AA)
-        numeral = inked(lettering(str(traits.count), self._font), ink if self._ground == "ink" else self._paper)
+        numeral = inked(
+            lettering(self._numerals[traits.count - 1], self._font), ink if self._ground == "ink" else self._paper
+        )
         stamp(face, numeral, box(width / 2, LENGTH / 2, width * 0.4, LENGTH * 0.42))
+
+    def _paint_emblem(self, face: Picture, traits: Traits, ink: Colour) -> None:
+        """One figure in the middle, and a suit in two corners."""
+        width, side, pip = self._size[0], self._size[0] * 0.45 * self._spread, self._index_size * 0.7
+        stamp(face, inked(self._emblems[traits.count - 1], ink), box(width / 2, LENGTH / 2, side, side * 1.1))
+        for x, y, turn in ((12 + pip / 2, 13 + pip / 2, 0), (width - 12 - pip / 2, LENGTH - 13 - pip / 2, math.pi)):
+            stamp(face, inked(self._shapes[traits.motif], ink), box(x, y, pip * 0.9, pip, turn))
+
+    def _paint_jumbo(self, face: Picture, traits: Traits, ink: Colour) -> None:
+        """A large rank and suit at each end, round a device that every face shares."""
+        width, side = self._size[0], self._size[0] * 0.33 * self._spread
+        stamp(face, inked(self._emblems[0], BLACK), box(width / 2, LENGTH / 2, side * 0.8, side * 0.9))
+        rank = lettering(self._numerals[traits.count - 1], self._font)
+        for mask, across in ((rank, 0.24), (self._shapes[traits.motif], 0.74)):
+            for x, y, turn in ((across, 0.19, 0), (1 - across, 0.81, math.pi)):
+                stamp(face, inked(mask, ink), box(x * width, y * LENGTH, side, side * 1.2, turn))
 
     def _paint_court(self, face: Picture, traits: Traits) -> None:
         """Dense line art in a thin frame, the same both ways up. All faces share part of it."""
@@ -176,7 +245,8 @@ class Deck:
         panel = face[top : LENGTH - top, left : width - left]
         tall, wide = panel.shape[:2]
         inks = [*self._inks[:3], hsv(0.14, 0.8, 0.9), BLACK, self._paper]
-        for rng, strokes in ((Random(self._seed), 8), (Random(f"{self._seed}{traits}"), 22)):
+        own = traits.count if self._same_courts else replace(traits, mark=None)
+        for rng, strokes in ((Random(self._seed), 8), (Random(f"{self._seed}{own}"), 22)):
             for _ in range(strokes):
                 x, y = wide * rng.uniform(0.15, 0.85), tall * rng.uniform(0.25, 0.6)
                 quad = box(x, y, rng.uniform(5, 22), rng.uniform(15, 55), rng.uniform(0, math.pi))

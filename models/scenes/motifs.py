@@ -88,3 +88,10 @@ def pictures(rng: Random, stock: Stock, count: int) -> list[Sprite]:
         if all(np.abs(glance - other).mean() > 32 for _, other in chosen):
             chosen.append((sprite, glance))
     return [sprite for sprite, _ in chosen]
+
+
+def silhouette(rng: Random, stock: Stock) -> Picture:
+    """The mask of a picture or of a character."""
+    if rng.random() < 0.5:
+        return lettering(rng.choice("02345789AJKQ"), rng.choice(stock.fonts))
+    return stock.picture(rng)[..., 3].copy()

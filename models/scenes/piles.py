@@ -1,18 +1,20 @@
 """Overhead scenes of untidy piles, with the truth about every card in them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, area, box, moved, polygon_mask
+from models.geometry import Array, Picture, Quad, area, box, mapping, moved, outline, polygon_mask
 from models.scenes import hands
-from models.scenes.paint import Sprite, stamp
+from models.scenes.paint import Sprite, mix, polygon, stamp
 
 Shadow = tuple[float, float, float, float]
+Pose = Callable[[float, float, float, float], Quad]
+BEND_MARGIN = 8  # Pixels.
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Lying:
     quad: Quad
     under_cards: float = 0.0  # The share of it that other cards cover.
     hidden: float = 0.0  # The share hidden by anything, the picture's edge included.
+    under_fingers: float = 0.0  # The share that a hand hides.
 
     @property
     def on_top(self) -> bool:
@@ -28,7 +31,7 @@ class Lying:
 
     @property
     def covered(self) -> bool:
-        """Between this and `on_top` lie cards that people would argue about, and training is silent on."""
+        """Between this and `on_top` lie cards that people would argue about."""
         return self.under_cards > 0.1 or self.hidden > 0.22
 
 
@@ -41,6 +44,7 @@ class Scene:
         self._side = table.shape[0]
         self._view = _view(rng, self._side, card_length, slant)
         self._things = np.zeros(table.shape[:2], np.float32)
+        self._fingers = np.zeros_like(self._things)
         self._sun = rng.uniform(0, 2 * math.pi)
         self._relief = rng.choice([rng.uniform(0.03, 0.22), rng.uniform(0.2, 0.6)])
 
@@ -82,26 +86,65 @@ class Scene:
         quad = box(x, y, length * sprite.shape[1] / sprite.shape[0], length, self._rng.uniform(0, 2 * math.pi))
         stamp(self.picture, sprite, moved(quad, self._view), self._shadow(0.03), self._things if over_cards else None)
 
-    def reach(self, hand: Sprite, card: Quad, depth: float) -> None:
+    def reach(self, hand: Sprite, card: Quad, depth: float, pose: Pose = hands.touching) -> None:
         """Fingertips come in over a corner or a side: to the edge at a `depth` of 0, the middle at 1."""
         rng, centre, corner = self._rng, card.mean(0), self._rng.randrange(4)
-        edge = card[corner] + (card[corner - 1] - card[corner]) * rng.choice([0, 0, rng.random()])
-        bearing = math.atan2(*(edge - centre)[::-1]) + rng.gauss(0, 0.3)
+        edge = card[corner] + (card[corner - 1] - card[corner]) * rng.choice([0, rng.random()])
+        bearing = math.atan2(*(edge - centre)[::-1]) + rng.gauss(0, 0.4)
         x, y = edge + (centre - edge) * depth
-        quad = hands.touching(x, y, bearing, self.card_length * rng.uniform(0.8, 1.25))
-        stamp(self.picture, hand, quad, self._shadow(0.04), self._things)
+        quad = pose(x, y, bearing, self.card_length * rng.uniform(0.8, 1.3))
+        stamp(self.picture, hand, quad, self._shadow(rng.choice([0.04, 0.1])), self._fingers)
+
+    def hold(self, faces: Sequence[Sprite], x: float, y: float, grip: Sprite) -> None:
+        """A card still in the hand: lifted, tilted, bent, and often moving."""
+        rng, face, lift = self._rng, self._rng.randrange(len(faces)), self._rng.random() ** 2
+        sprite, length = faces[face], self.card_length * (1 + 0.15 * lift)
+        flat = box(0, 0, length * sprite.shape[1] / sprite.shape[0], length, rng.uniform(0, 7))
+        tilted = moved(flat, _view(rng, 0, length, rng.uniform(0, 0.85) * lift)) + np.array([x, y])
+        tilted[rng.randrange(4)] += [rng.gauss(0, 0.035) * lift * length for _ in "xy"]
+        quad = moved(tilted, self._view)
+        before, cover = self.picture.copy(), np.zeros_like(self._things)
+        sprite = _bent(rng, cv2.multiply(sprite, np.array([1 - 0.25 * lift * rng.random()] * 3 + [1])), 0.03 * lift)
+        padded = moved(outline(sprite), mapping(outline(faces[face]) + BEND_MARGIN, quad))
+        stamp(self.picture, sprite, padded, self._shadow(0.008 + 0.08 * lift), cover)
+        self.cards.append(Lying(face, quad))
+        self.reach(grip, quad, rng.uniform(0.1, 0.85), hands.gripping)
+        if rng.random() < 0.6:
+            self._smear(before, np.maximum(cover, self._fingers), length * 0.13 * rng.random() ** 1.5)
+
+    def _smear(self, before: Picture, moving: Array, distance: float) -> None:
+        """Blur the things that cover `moving`, and not the table behind them."""
+        middle, bearing = math.ceil(distance / 2) + 1, self._rng.uniform(0, math.pi)
+        streak = np.zeros((2 * middle + 1,) * 2, np.uint8)
+        polygon(streak, box(middle + 0.5, middle + 0.5, 0.1, distance + 0.1, bearing), (255,))
+        kernel, opacity = (streak / streak.sum()).astype(np.float32), cv2.merge([moving] * 3)
+        behind = mix(self.picture, before, moving) * (1 - cv2.filter2D(opacity, -1, kernel))
+        self.picture[:] = cv2.convertScaleAbs(behind + cv2.filter2D(self.picture * opacity, -1, kernel))
 
     def settle(self) -> list[Lying]:
         """Work out how much of each card shows."""
         above = np.zeros(self.picture.shape[:2], bool)
-        clear = self._things < 0.5
+        fingers = self._fingers > 0.5
+        clear = (self._things < 0.5) & ~fingers
         for card in reversed(self.cards):
             mask = polygon_mask(card.quad, self.picture.shape[1::-1])
             size = max(area(card.quad), int(np.count_nonzero(mask)))
             card.under_cards = np.count_nonzero(mask & above) / size
             card.hidden = 1 - np.count_nonzero(mask & clear & ~above) / size
+            card.under_fingers = np.count_nonzero(mask & fingers & ~above) / size
             above |= mask
         return self.cards
+
+
+def _bent(rng: Random, card: Sprite, bow: float) -> Sprite:
+    """With a margin, into which its sides bow by about `bow` of its length. The corners stay where they were."""
+    height, width = card.shape[:2]
+    x, y = np.meshgrid(*(np.arange(-BEND_MARGIN, side + BEND_MARGIN, dtype=np.float32) for side in (width, height)))
+    arch = 4 * (y / height) * (1 - y / height) if rng.random() < 0.7 else 4 * (x / width) * (1 - x / width)
+    across, down = (arch * rng.uniform(-1.5, 1.5) * bow * height for _ in "xy")
+    padded = cv2.copyMakeBorder(card, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    padded[0, :, 3] = padded[-1, :, 3] = padded[:, 0, 3] = padded[:, -1, 3] = 0
+    return cv2.remap(padded, x + across + 1, y + down + 1, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
 
 
 def _view(rng: Random, side: int, card_length: float, slant: float) -> Array:

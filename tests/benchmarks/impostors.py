@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -10,8 +11,7 @@ import typer
 from models.geometry import corner_gap
 from models.scenes import clutter, hands
 from models.scenes.paint import stamp
-from models.scenes.stock import Stock
-from tests.benchmarks.invented import InventedDeck, lit
+from tests.benchmarks.invented import InventedDeck, held_out_stock, lit, tally
 from vision.annotate import annotated
 from vision.survey import read_photo
 
@@ -70,19 +70,21 @@ def named_wrongly(deck, impostor):
     return picture, cards, any(all(corner_gap(card.corners, its.quad) > 0.05 for its in fair) for card in in_play)
 
 
-def main(decks: int = 50, scenes: int = 10, first_seed: int = 0, failures: Path | None = None):
+def count_deck(scenes, failures, seed):
+    deck, named = InventedDeck(seed, held_out_stock(), UNTAUGHT, teach_back=seed % 2), Counter()
+    for impostor in IMPOSTORS:
+        for number in range(scenes):
+            picture, cards, wrong = named_wrongly(deck, impostor)
+            named[impostor] += wrong
+            if failures and wrong:
+                failures.mkdir(parents=True, exist_ok=True)
+                cv2.imwrite(str(failures / f"{impostor}-{seed}-{number}.jpg"), annotated(picture, cards))
+    return named
+
+
+def main(decks: int = 50, scenes: int = 10, first_seed: int = 0, workers: int = 1, failures: Path | None = None):
     """Half the decks have their back taught. With --failures, each mistake is drawn into that folder."""
-    cv2.setNumThreads(1)
-    stock, named = Stock(held_out=True), Counter()
-    for seed in range(first_seed, first_seed + decks):
-        deck = InventedDeck(seed, stock, UNTAUGHT, teach_back=seed % 2)
-        for impostor in IMPOSTORS:
-            for number in range(scenes):
-                picture, cards, wrong = named_wrongly(deck, impostor)
-                named[impostor] += wrong
-                if failures and wrong:
-                    failures.mkdir(parents=True, exist_ok=True)
-                    cv2.imwrite(str(failures / f"{impostor}-{seed}-{number}.jpg"), annotated(picture, cards))
+    named = tally(partial(count_deck, scenes, failures), range(first_seed, first_seed + decks), workers)
     for impostor in IMPOSTORS:
         print(f"{impostor:>14}: named in {named[impostor]} of {decks * scenes} scenes")
 

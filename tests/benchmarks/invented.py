@@ -4,6 +4,9 @@ The lamps here are written apart from those of training, so that a fault in one 
 """
 
 import math
+import multiprocessing
+from collections import Counter
+from functools import cache
 from random import Random
 
 import cv2
@@ -12,22 +15,29 @@ import numpy as np
 from models.scenes.decks import Deck
 from models.scenes.paint import as_card, noise
 from models.scenes.piles import Scene
+from models.scenes.stock import Stock
 from models.scenes.tables import any_table
 from vision import teaching
 from vision.reader import Reader
 
 CONDITIONS = ("deep", "dim", "warm", "uneven", "glare", "blur", "slant", "small")
+MARK_SIZES = (0.11, 0.18)  # Of a card's length.
 SHARE = 0.25  # Of scenes with each condition, independently: most scenes have two or more.
 
 
 class InventedDeck:
-    """Up to 24 faces that differ only by count or colour, each taught from one photo."""
+    """Up to 24 faces, each taught from one photo.
+
+    They differ only by count or colour, except in every fourth deck, where near twins differ only by one small mark.
+    """
 
     def __init__(self, seed, stock, untaught=0, teach_back=False):
         self.rng = Random(f"invented {seed}")
-        deck = Deck(self.rng, stock, 24, by_count_or_colour=True)
+        self.has_twins = seed % 4 == 3
+        mark_size = self.rng.uniform(*MARK_SIZES) if self.has_twins else 0
+        self.design = deck = Deck(self.rng, stock, 24, by_count_or_colour=True, mark_size=mark_size)
         traits = self.rng.sample(deck.traits, len(deck.traits))
-        self.names = [f"{its.count} of ink {its.ink}" for its in traits]
+        self.names = [f"{its.count} of ink {its.ink}" + f", mark {its.mark}" * self.has_twins for its in traits]
         self.faces, self.back = [as_card(deck.face(its)) for its in traits], as_card(deck.back())
         self.retakes = 0
         taught = list(zip(self.names, self.faces, strict=True))[untaught:] + [("back", self.back)] * teach_back
@@ -86,3 +96,15 @@ def lit(rng, scene, conditions):
     picture += noise(rng, (side, side), (side, side), 3) * (4 if "dim" in conditions else 2)
     packed = cv2.imencode(".jpg", picture.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 85])[1]
     return cv2.imdecode(packed, cv2.IMREAD_COLOR)
+
+
+@cache
+def held_out_stock():
+    cv2.setNumThreads(1)
+    return Stock(held_out=True)
+
+
+def tally(count_deck, seeds, workers):
+    """The sum of the counters that `count_deck` gives for these seeds."""
+    with multiprocessing.get_context("spawn").Pool(workers) as pool:
+        return sum(pool.imap_unordered(count_deck, seeds), Counter())

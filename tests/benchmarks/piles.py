@@ -1,14 +1,14 @@
 """Reads generated piles as `identify` would, and shows right against wrong by condition and by threshold."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import cv2
 import typer
 
 from models.geometry import corner_gap
-from models.scenes.stock import Stock
-from tests.benchmarks.invented import CONDITIONS, InventedDeck
+from tests.benchmarks.invented import CONDITIONS, InventedDeck, held_out_stock, tally
 from vision.annotate import annotated
 from vision.cards import SURE
 from vision.survey import read_photo
@@ -17,32 +17,35 @@ THRESHOLDS = sorted({0.1, 0.3, 0.5, 0.7, SURE, 0.99, 0.999})
 SAME_PLACE = 0.1
 
 
-def main(decks: int = 100, piles: int = 200, first_seed: int = 0, failures: Path | None = None):
+def main(decks: int = 100, piles: int = 200, first_seed: int = 0, workers: int = 1, failures: Path | None = None):
     """With --failures, each pile that was missed or misread is drawn into that folder."""
-    cv2.setNumThreads(1)
-    stock, retakes = Stock(held_out=True), 0
-    total, right, wrong, covered = Counter(), Counter(), Counter(), 0
-    for seed in range(first_seed, first_seed + decks):
-        deck = InventedDeck(seed, stock)
-        retakes += deck.retakes
-        for number in range(piles):
-            picture, lying, conditions = deck.pile()
-            cards = read_photo(deck.reader, picture)
-            found, mistaken, beneath = judge(cards, lying, deck.names)
-            covered += beneath
-            for row, threshold in [*((row, SURE) for row in ("all", *conditions)), *((t, t) for t in THRESHOLDS)]:
-                total[row] += 1
-                right[row] += found >= threshold
-                wrong[row] += sum(confidence >= threshold for confidence in mistaken)
-            misread = any(confidence >= SURE for confidence in mistaken)
-            if failures and (found < SURE or misread):
-                failures.mkdir(parents=True, exist_ok=True)
-                name = f"{'wrong' if misread else 'missed'}-{seed}-{number}.jpg"
-                cv2.imwrite(str(failures / name), annotated(picture, cards))
-    print(f"{decks} decks, with {retakes} teaching photos refused and taken again")
-    for row in (*CONDITIONS, *THRESHOLDS, "all"):
-        print(f"{row:>7}: {right[row]}/{total[row]} right ({right[row] / max(1, total[row]):.2%}), {wrong[row]} wrong")
-    print(f"Of those wrong, {covered} were covered cards given their own names")
+    counts = tally(partial(count_deck, piles, failures), range(first_seed, first_seed + decks), workers)
+    print(f"{decks} decks, with {counts['retakes']} teaching photos refused and taken again")
+    for row in (*CONDITIONS, "twins", "no twins", *THRESHOLDS, "all"):
+        total, right, wrong = (counts[row, column] for column in ("total", "right", "wrong"))
+        print(f"{row:>8}: {right}/{total} right ({right / max(1, total):.2%}), {wrong} wrong")
+    print(f"Of those wrong, {counts['covered']} were covered cards given their own names")
+
+
+def count_deck(piles, failures, seed):
+    deck = InventedDeck(seed, held_out_stock())
+    counts = Counter(retakes=deck.retakes)
+    for number in range(piles):
+        picture, lying, conditions = deck.pile()
+        cards = read_photo(deck.reader, picture)
+        found, mistaken, beneath = judge(cards, lying, deck.names)
+        counts["covered"] += beneath
+        rows = ("all", "twins" if deck.has_twins else "no twins", *conditions)
+        for row, threshold in [*((row, SURE) for row in rows), *((t, t) for t in THRESHOLDS)]:
+            counts[row, "total"] += 1
+            counts[row, "right"] += found >= threshold
+            counts[row, "wrong"] += sum(confidence >= threshold for confidence in mistaken)
+        misread = any(confidence >= SURE for confidence in mistaken)
+        if failures and (found < SURE or misread):
+            failures.mkdir(parents=True, exist_ok=True)
+            name = f"{'wrong' if misread else 'missed'}-{seed}-{number}.jpg"
+            cv2.imwrite(str(failures / name), annotated(picture, cards))
+    return counts
 
 
 def judge(cards, lying, names):
