@@ -40,7 +40,7 @@ class Move:
 
 class Ledger:
     def __init__(self, hands: Sequence[int], cards: int) -> None:
-        self._seats = range(1, len(hands) + 1)
+        self.seats = range(1, len(hands) + 1)
         self.cards = Counter({BOX: cards})
         for seat, hand in enumerate(hands, 1):
             self.move(BOX, draw(seat), hand)
@@ -50,7 +50,7 @@ class Ledger:
 
     @property
     def draw_cards(self) -> tuple[int, ...]:
-        return tuple(self[draw(seat)] for seat in self._seats)
+        return tuple(self[draw(seat)] for seat in self.seats)
 
     def move(self, source: Place, target: Place, cards: int | None = None) -> Move:
         """Move this many, or as many as there are; without a number, all of them."""

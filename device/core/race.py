@@ -19,25 +19,25 @@ E = TypeVar("E", bound=Entry)
 
 class Race(Generic[E]):
     def __init__(self, head_starts_ns: Mapping[int, int], tie_window_ns: int) -> None:
-        self._head_starts_ns, self._tie_window_ns = head_starts_ns, tie_window_ns
+        self.head_starts_ns, self._tie_window_ns = head_starts_ns, tie_window_ns
         self.entries: list[E] = []
 
-    def settled_ns(self, yet_to_slap: Sequence[int]) -> int | None:
-        """When none of these seats can any longer beat or tie the leader."""
-        if not self.entries:
-            return None
-        longest_ns = max((self._head_starts_ns[seat] for seat in yet_to_slap), default=0)
-        settled_ns = min(entry.slap.counts_ns for entry in self.entries) + longest_ns + self._tie_window_ns
-        return max(settled_ns, *(entry.slap.at_ns for entry in self.entries))
-
-    def take_leader(self, cards: Callable[[int], int]) -> E:
+    def leader(self, cards: Callable[[int], int]) -> E:
         """Equal times go to the seat with fewer cards."""
         self.entries.sort(key=lambda entry: (entry.slap.counts_ns, cards(entry.slap.seat), entry.slap.seat))
-        return self.entries.pop(0)
+        return self.entries[0]
 
-    def take_level_with(self, leader: E, eligible: Callable[[E], bool]) -> E | None:
-        for entry in self.entries:
-            if entry.slap.counts_ns - leader.slap.counts_ns <= self._tie_window_ns and eligible(entry):
-                self.entries.remove(entry)
-                return entry
-        return None
+    def decided_ns(self, leader: E, yet_to_slap: Sequence[int]) -> int:
+        """When the leader can no longer be beaten or tied, by these seats or by those that have slapped since."""
+        level_ns = leader.slap.counts_ns + self._tie_window_ns
+        chances_ns = [level_ns + self.head_starts_ns[seat] for seat in yet_to_slap]
+        chances_ns += [min(it.slap.at_ns, level_ns + it.slap.head_start_ns) for it in self.entries]
+        return max(level_ns, *chances_ns)
+
+    def level_with(self, leader: E) -> list[E]:
+        level_ns = leader.slap.counts_ns + self._tie_window_ns
+        return [entry for entry in self.entries if entry is not leader and entry.slap.counts_ns <= level_ns]
+
+    def overtaken(self, slap: Slap) -> bool:
+        """Whether a slap that is still waiting came sooner by the clock, and is behind only by a head start."""
+        return any(entry.slap.at_ns < slap.at_ns for entry in self.entries)

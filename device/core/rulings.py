@@ -88,6 +88,11 @@ class First:
     slaps: tuple[Slap, ...]  # Two if they tied.
     draw_cards: tuple[int, ...] = ()  # Each seat's tally.
     by_head_start: bool = False
+    given_to: int | None = None  # By the table, afterwards.
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.given_to,) if self.given_to else tuple(slap.seat for slap in self.slaps)
 
 
 @dataclass(frozen=True)
@@ -95,7 +100,7 @@ class Amended:
     """This replaces the verdict of the same number."""
 
     at_ns: int
-    verdict: Verdict
+    verdict: Verdict | First
 
 
 @dataclass(frozen=True)

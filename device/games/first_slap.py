@@ -1,13 +1,14 @@
 """Buttons only, for any slap game: it sees no cards, and says who was first and by how much."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from device.core import events
 from device.core.events import Button, Correction, Event, Kind, Press
 from device.core.inbox import Inbox
 from device.core.race import RUNNER_UP_NS, Race
 from device.core.rulings import (
+    Amended,
     Ending,
     First,
     Recounted,
@@ -51,17 +52,17 @@ class FirstSlap:
         self._slapped: set[int] = set()
         self._over_ns = -1
         self._first: First | None = None
-        self._scorers: dict[int, tuple[int, ...]] = {}  # By race.
+        self._races: dict[int, First] = {}  # By number.
         self._undone: list[int] = []
         self._adjustments: Counter[int] = Counter()  # By seat, from tallies that the table has set.
 
     @property
     def begun(self) -> bool:
-        return bool(self._scorers)
+        return bool(self._races)
 
     @property
     def draw_cards(self) -> tuple[int, ...]:
-        won = Counter(seat for race, seats in self._scorers.items() if race not in self._undone for seat in seats)
+        won = Counter(seat for race in self._races.values() if race.number not in self._undone for seat in race.seats)
         return tuple(max(0, won[seat] + self._adjustments[seat]) for seat in self.setup.seats)
 
     @property
@@ -98,7 +99,7 @@ class FirstSlap:
             case events.GiveTo(seat=seat) if seat not in self.setup.seats:
                 return Refused(correction.at_ns, Refusal.NO_SUCH_PLACE)
             case events.GiveTo(seat=seat) if race := self._race_meant(correction):
-                if race not in self._undone and self._scorers[race] == (seat,):
+                if race not in self._undone and self._races[race].seats == (seat,):
                     return Refused(correction.at_ns, Refusal.ALREADY_THEIRS)
             case events.SetDrawCards() | events.SetCounts():
                 if correction.piles or not set(correction.draw_cards) <= set(self.setup.seats):
@@ -112,7 +113,10 @@ class FirstSlap:
         return None
 
     def _settled_ns(self) -> int | None:
-        return self._race.settled_ns([seat for seat in self.setup.seats if seat not in self._slapped])
+        if not self._race.entries:
+            return None
+        yet_to_slap = [seat for seat in self.setup.seats if seat not in self._slapped]
+        return self._race.decided_ns(self._race.leader(lambda _: 0), yet_to_slap)
 
     def _enter(self, press: Press) -> None:
         if press.button is not Button.SLAP or self.paused or self.result:
@@ -126,19 +130,22 @@ class FirstSlap:
             self._race.entries.append(_Entry(slap))
 
     def _rule(self, now_ns: int) -> list[Ruling]:
-        leader = self._race.take_leader(lambda _: 0)
+        leader = self._race.leader(lambda _: 0)
+        self._race.entries.remove(leader)
         if self._first is None:
-            level, number = self._race.take_level_with(leader, lambda _: True), len(self._scorers) + 1
-            slaps = (leader.slap, level.slap) if level else (leader.slap,)
-            self._scorers[number] = tuple(slap.seat for slap in slaps)
-            overtook = any(entry.slap.at_ns < leader.slap.at_ns for entry in self._race.entries)
-            self._first = First(now_ns, number, slaps, self.draw_cards, by_head_start=overtook)
+            slaps = [leader.slap]
+            for level in self._race.level_with(leader)[:1]:
+                self._race.entries.remove(level)
+                slaps.append(level.slap)
+            number = len(self._races) + 1
+            self._races[number] = First(now_ns, number, tuple(slaps), by_head_start=self._race.overtaken(leader.slap))
+            self._first = replace(self._races[number], draw_cards=self.draw_cards)
             return [self._first]
         behind_ns = leader.slap.counts_ns - self._first.slaps[0].counts_ns
         return [RunnerUp(now_ns, self._first.number, leader.slap, behind_ns)] if behind_ns <= RUNNER_UP_NS else []
 
     def _race_meant(self, correction: events.Undo | events.GiveTo | events.Redo) -> int | None:
-        races = self._undone if isinstance(correction, events.Redo) else list(self._scorers)
+        races = self._undone if isinstance(correction, events.Redo) else list(self._races)
         if isinstance(correction, events.Undo):
             races = [race for race in races if race not in self._undone]
         return next((race for race in reversed(races) if correction.verdict in (None, race)), None)
@@ -160,8 +167,8 @@ class FirstSlap:
             case events.GiveTo() | events.Redo() if race := self._race_meant(correction):
                 self._undone = [other for other in self._undone if other != race]
                 if isinstance(correction, events.GiveTo):
-                    self._scorers[race] = (correction.seat,)
-                said.append(Recounted(at_ns, self.draw_cards))
+                    self._races[race] = replace(self._races[race], given_to=correction.seat, by_head_start=False)
+                said.append(Amended(at_ns, replace(self._races[race], draw_cards=self.draw_cards)))
             case events.SetDrawCards() | events.SetCounts():
                 for seat, tally in correction.draw_cards.items():
                     self._adjustments[seat] = 0

@@ -6,8 +6,12 @@ from typing import Protocol
 
 from device.core.events import Callout, Correction, Event, Kind
 from device.core.rulings import Asked, Refused, Result, Ruling
+from device.core.time import SECOND
 from device.games.house_rules import HouseRules
 from device.games.setup import Player, Setup
+
+IDLE_NS = 20 * SECOND  # A table where nothing happens for this long is told what the referee is waiting for.
+SECOND_THOUGHTS_NS = 30 * SECOND  # For this long after a result, play may go on and a question may be answered.
 
 
 class Referee(Protocol):

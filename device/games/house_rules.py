@@ -33,6 +33,8 @@ class HouseRules:
     time_limit_s: int | None = _rule(None, "Time limit", "Playing time before the cards are counted.", (1, 86_400))
     cool_off: bool = _rule(False, "Cool-off", "From a player's third slip on, each also costs the next round.")
     gator_takes_all: bool = _rule(False, "Gator takes all", "Gotcha Gator! wins every pile.")
+    nobody_out: bool = _rule(False, "Nobody is out", "A player with no cards can slap back in.")
+    by_the_book: bool = _rule(False, "By the book", "Every mistaken slap costs a card, early or not.")
 
     def __post_init__(self) -> None:
         for name, rule in HOUSE_RULES.items():

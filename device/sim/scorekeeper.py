@@ -7,7 +7,7 @@ from collections import Counter, deque
 from dataclasses import dataclass
 from itertools import combinations
 
-from device.core.setup import Setup
+from device.games.setup import Setup
 from device.sim.script import Line
 
 MS = 1_000_000

@@ -7,8 +7,8 @@ from itertools import zip_longest
 from typing import Any
 
 from device.core.events import Button
-from device.core.setup import Setup
 from device.core.time import MS
+from device.games.setup import Setup
 
 APPROACH_NS, RETREAT_NS = 240 * MS, 220 * MS  # From the table's edge to a pile, and back.
 COVERS_NS, CLEARS_NS = 90 * MS, 70 * MS  # The hand is over the pile this long before it touches and after it lets go.
@@ -41,8 +41,8 @@ class Reach:
     errand: Errand
     seat: int
     spot: int
-    touch_ns: int
-    leave_ns: int  # A resting arm may be lifted sooner than was meant.
+    touch_ns: int  # A card that is being laid can be read from now on, although the hand still holds it.
+    leave_ns: int  # When the hand lets go. A resting arm may be lifted sooner than was meant.
     card: str | None = None
     lie: Lie = Lie.ON_THE_PILE
 

@@ -16,7 +16,7 @@ from statistics import median
 
 from device.core.rulings import RoundBegan, Ruling
 from device.core.setup import Player
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
 from device.records import backups, records
 from device.records.export import export
 from device.records.log_writer import open_writer
@@ -24,8 +24,8 @@ from device.records.seasons import Dates
 from device.records.standings import Standings
 from device.records.store import Source, open_log
 from device.sim.players import play, usual_setup
-from device.sim.shortcut import events_of
 from tests.device.records.games import save, writable
+from tests.sim.shortcut import events_of
 
 FAMILY = ("Ada", "Ben", "Cy", "Dee", "Eve", "Finn")
 DIFFERENT = 20

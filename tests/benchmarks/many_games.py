@@ -7,11 +7,11 @@ from random import Random
 import typer
 
 from device.core.rulings import Ruling
-from device.core.setup import HouseRules
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
+from device.games.house_rules import HouseRules
 from device.records.json_lines import json_line
 from device.sim.players import play, usual_setup
-from device.sim.shortcut import events_of
+from tests.sim.shortcut import events_of
 
 
 def setup_for(seed):

@@ -22,8 +22,7 @@ from device.core.rulings import Answered, Asked, First, Reopened, Result, RoundB
 from device.core.time import SECOND
 from device.games.catalog import BUTTONS_ONLY
 from device.games.first_slap import RACE_NS
-from device.games.game import Game
-from device.games.go_bananas.timing import SECOND_THOUGHTS_NS
+from device.games.game import SECOND_THOUGHTS_NS, Game
 from device.records.log_writer import LogWriter, OpenGame
 from device.records.recorder import Recorder
 from device.records.store import Source

@@ -31,7 +31,10 @@ _MATCHES = {
         for gator in (f"gator-{number}", "wild-gator")
     },
 }
-_PLAYS_IN = {call: {kind for pair, its in _MATCHES.items() if its is call for kind in pair} for call in Callout}
+_PARTNERS = {
+    callout: {kind: {other for other in KINDS if _MATCHES.get(frozenset((kind, other))) is callout} for kind in KINDS}
+    for callout in Callout
+}
 
 
 def callout_for(one: Kind | None, other: Kind | None) -> Callout | None:
@@ -42,7 +45,11 @@ def pairs_on(tops: Tops) -> dict[Pair, Callout]:
     return {(a, b): callout for a, b in combinations(sorted(tops), 2) if (callout := callout_for(tops[a], tops[b]))}
 
 
-def possible_pairs(tops: Tops, callout: Callout) -> list[Pair]:
-    """The pairs that would fit this callout if an unknown card turned out to be the right one."""
-    useful = sorted(spot for spot, kind in tops.items() if kind is None or kind in _PLAYS_IN[callout])
-    return [(a, b) for a, b in combinations(useful, 2) if tops[a] is None or tops[b] is None]
+def possible_pairs(possible: Mapping[int, frozenset[Kind]], callout: Callout) -> list[Pair]:
+    """The pairs of spots that could fit this callout, given every kind that each might show."""
+    partners = _PARTNERS[callout]
+    return [
+        (a, b)
+        for a, b in combinations(sorted(possible), 2)
+        if any(not partners[kind].isdisjoint(possible[b]) for kind in possible[a] & partners.keys())
+    ]

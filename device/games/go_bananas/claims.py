@@ -1,152 +1,179 @@
-"""What a slap claimed, and whether the cards bore it out at that instant. Nothing here changes the table."""
+"""What a slap earns, going by the cards that could be read at that instant. Nothing here changes the table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from device.core.events import Callout, Kind, Press
+from device.core.events import Callout, Kind
 from device.core.ledger import pile
 from device.core.rulings import Outcome, Reason, Slap
 from device.core.time import MS
-from device.games.go_bananas import doubts
 from device.games.go_bananas.cards import Pair, pairs_on, possible_pairs
-from device.games.go_bananas.flips import arriving, is_new_card
-from device.games.go_bananas.table import Table
-from device.games.go_bananas.timeline import Visit
-from device.games.go_bananas.timing import (
-    APPROACH_NS,
-    GRACE_NS,
-    HINDSIGHT_NS,
-    OVERDUE_NS,
-    QUICKEST_FLIP_NS,
-    SAME_FLIP_NS,
-    SLOWEST_FLIP_NS,
-    UNREAD_NS,
-)
+from device.games.slaps import Entry, Slaps
+from device.games.table import Table
+from device.tracking.rounds import Round, Rounds
+from device.tracking.timing import APPROACH_NS, GRACE_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
+from device.tracking.view import View, may_be_unseen, next_flip_known_ns, next_flip_may_have_begun, view_at
 
 
 @dataclass(frozen=True)
 class Claim:
     slap: Slap
+    round: int
     outcome: Outcome  # What it earns if nobody was quicker.
     reason: Reason
-    tops: dict[int, Kind | None]
-    pairs: dict[Pair, Callout] = field(default_factory=dict)  # Those that bear it out.
-    for_next_round: bool = False
-    spare: bool = False  # The player had no claim left to make in this round.
+    tops: dict[int, Kind | None] = field(default_factory=dict)
+    pairs: dict[Pair, Callout] = field(default_factory=dict)  # Those that bear it out,
+    fitting: dict[Pair, Callout] = field(default_factory=dict)  # and those that might.
+    right_callout: Callout | None = None
 
 
-def largest(table: Table, pairs: Iterable[Pair]) -> Pair:
-    return min(pairs, key=lambda pair: (-sum(table.ledger[pile(spot)] for spot in pair), pair))
+class Judge:
+    def __init__(self, table: Table, rounds: Rounds, slaps: Slaps) -> None:
+        self._table, self._rounds, self._slaps = table, rounds, slaps
 
+    def round_of(self, slap: Slap) -> Round:
+        """Waits until it is known whether the hands that were at the piles had begun another."""
+        this, _ = self._rounds.at(slap.at_ns)
+        self._table.wait(min(next_flip_known_ns(self._rounds, this, slap.at_ns + GRACE_NS), slap.at_ns + PATIENCE_NS))
+        return this
 
-def with_callout(table: Table, claim: Claim) -> Claim:
-    """A slap that needs no callout claims the largest pair, which a slip ruled on before it may change."""
-    if not claim.pairs:
-        return claim
-    return replace(claim, slap=replace(claim.slap, callout=claim.pairs[largest(table, claim.pairs)]))
-
-
-def weigh(table: Table, press: Press) -> Claim:
-    """A player's first claim in an open round."""
-    timeline, this, at_ns = table.timeline, table.round, press.at_ns
-    hiding = {visit.spot for visit in timeline.hands(at_ns) if visit.outcome is None} | timeline.obscured(at_ns)
-    if any(visit.outcome is None for visit in timeline.hands(at_ns - QUICKEST_FLIP_NS)):
-        timeline.wait(at_ns + HINDSIGHT_NS)
-    live = table.live()
-    live |= {spot: timeline.read_later(spot) for spot in live if table.is_sure(spot) and live[spot] is None}
-    claim = on_cards(table, press, live)
-    if uncounted := doubts.uncounted_cards(table, at_ns, largest(table, claim.pairs) if claim.pairs else None):
-        claim = on_cards(table, press, {spot: kind for spot, kind in live.items() if spot not in uncounted})
-    elif not claim.pairs and (with_stray := on_cards(table, press, live | table.astray(at_ns))).pairs:
-        claim = with_stray  # Enough to win on, since the player saw the same card. Never enough for a fine.
-    slap, needs_callout = claim.slap, table.setup.player(press.seat).needs_callout
-    if _input_lost(table, slap):
-        return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST)
-    early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING)
-    if claim.outcome is Outcome.WIN:
-        return (
-            replace(early, pairs={}, for_next_round=True)
-            if doubts.ahead_of_the_flip(table, at_ns, claim.pairs)
-            else claim
-        )
-
-    # The camera cannot see under a hand, but a player at the table's edge sometimes can.
-    tops = claim.tops | {
-        spot: None for spot in hiding if this.is_due(spot) or table.may_flip(spot) or spot in this.carried
-    }
-    tops |= dict.fromkeys(table.gone_unwon())
-    tops |= dict.fromkeys(hiding & timeline.obscured(at_ns - OVERDUE_NS))  # Anything may have been done there.
-    tops |= {spot: None for spot, top in table.tops.items() if top.unchecked and not this.is_due(spot)}
-    callouts = [slap.callout] if slap.callout else [] if needs_callout else list(Callout)
-    if any(possible_pairs(tops, callout) for callout in callouts):
-        timeline.wait(at_ns + UNREAD_NS)
-        return replace(claim, outcome=Outcome.VOID, reason=Reason.UNREAD_CARD, tops=tops)
-
-    incomplete = this.complete_ns is None or at_ns < this.complete_ns + 2 * GRACE_NS
-    if uncounted or doubts.cards_are_coming(table, at_ns):
-        return early
-    void = replace(claim, outcome=Outcome.VOID, reason=Reason.MISSING_CARD)
-    if not incomplete or at_ns - this.began_ns > SAME_FLIP_NS:
-        cards = arriving(table, at_ns, at_ns + APPROACH_NS)
-        if not all(this.is_due(card.spot) or card.is_long for card in cards):
-            return replace(early, for_next_round=True)
-        if doubts.round_may_be_unseen(table, at_ns) or any(card.is_long for card in cards):
+    def weigh(self, entry: Entry, this: Round) -> Claim:
+        """A player's one claim in an open round."""
+        view = view_at(self._rounds, this, entry.slap.at_ns)
+        claim = self._on_cards(entry, view, view.tops)
+        if self.input_was_lost(claim.slap):
+            return replace(claim, outcome=Outcome.VOID, reason=Reason.INPUT_LOST, pairs={})
+        if claim.pairs:
+            self._wait_for_a_better_pair(claim, view)
+            return claim
+        if void := self._may_be_right(claim, view):
             return void
-        if cards:
+        if not view.incomplete and (early := self.jumping_the_flip(claim.slap, this)):
             return early
-        if slap.at_ns - this.began_ns > SAME_FLIP_NS and doubts.flip_may_have_begun(table, at_ns):
-            return void
-    if doubts.may_be_complete(table, slap) if incomplete else doubts.may_be_incomplete(table, at_ns):
-        return void
-    return early if incomplete else claim
+        return self._early_or_slip(claim, view)
 
+    def runner_up(self, entry: Entry, this: Round, tops_at_the_win: dict[int, Kind | None]) -> Claim:
+        view = view_at(self._rounds, this, entry.slap.at_ns)
+        claim = self._on_cards(entry, view, tops_at_the_win | view.tops)
+        if not claim.pairs and view.awaited - view.missing:
+            self._table.wait(entry.slap.at_ns + REPORT_NS)
+        return claim
 
-def seen_under_the_arm(table: Table, press: Press) -> Visit | None:
-    """A due card that an arm hid from the camera until just after this slap, which called the very pair it makes."""
-    this = table.round
-    if press.seat in this.claimed | table.out or this.closed_ns is not None:
+    def jumping_the_flip(self, slap: Slap, this: Round) -> Claim | None:
+        """An early slap in the next round, if hands were bringing its cards. Void, if they may have been showing."""
+        table, rounds, by_ns = self._table, self._rounds, slap.at_ns + APPROACH_NS
+        _, following = rounds.at(slap.at_ns)
+        if following is None:
+            if slap.at_ns - this.began_ns > TOGETHER_NS or not this.number:
+                table.wait(by_ns)
+                table.wait(min(next_flip_known_ns(rounds, this, by_ns), slap.at_ns + PATIENCE_NS))
+            return None
+        # An arm that has lain on a pile since long before says nothing of when the flip began.
+        hands_ns = [max(flip.hand_ns, flip.at_ns - TOGETHER_NS) for flip in following.flips.values()]
+        if min(hands_ns, default=following.began_ns) > by_ns:
+            return None
+        early = Claim(slap, following.number, Outcome.EARLY, Reason.CARDS_ARRIVING)
+        view = view_at(rounds, following, slap.at_ns)
+        showing = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())
+        if showing and slap.callout and possible_pairs(view.possible, slap.callout):
+            return self._void(early, view, Reason.UNREAD_CARD)
+        return early
+
+    def input_was_lost(self, slap: Slap) -> bool:
+        """A gap could hide a quicker slap than a right one, or the callout that would have saved a wrong one."""
+        if slap.reaction_ns is not None:
+            return self._table.tracker.lost_input(slap.at_ns, slap.at_ns - max(slap.reaction_ns, GRACE_NS), slap.at_ns)
+        window_ns = self._table.setup.rules.callout_window_ms * MS
+        return self._table.tracker.lost_input(slap.at_ns, slap.at_ns - window_ns, slap.at_ns + window_ns)
+
+    def with_callout(self, entry: Entry, this: Round) -> Slap:
+        needed = self._table.setup.player(entry.slap.seat).needs_callout
+        if press := self._slaps.callout(entry, this.began_ns) if needed else None:
+            return replace(entry.slap, callout=Callout(press.button), callout_ns=press.at_ns)
+        return entry.slap
+
+    def largest(self, pairs: Iterable[Pair]) -> Pair:
+        return min(pairs, key=lambda pair: (-sum(self._table.counts[pile(spot)] for spot in pair), pair))
+
+    def _callouts(self, slap: Slap) -> list[Callout]:
+        """What a slap claims: its callout or, for a player who needs none, any."""
+        if not self._table.setup.player(slap.seat).needs_callout:
+            return list(Callout)
+        return [slap.callout] if slap.callout else []
+
+    def _on_cards(self, entry: Entry, view: View, tops: dict[int, Kind | None]) -> Claim:
+        """A win or a slip, going by these cards alone."""
+        this = view.round
+        slap, showing = self.with_callout(entry, this), pairs_on(tops)
+        callouts = self._callouts(slap)
+        pairs = {pair: callout for pair, callout in showing.items() if callout in callouts}
+        fitting = {pair: callout for callout in callouts for pair in possible_pairs(view.possible, callout)} | pairs
+        if not pairs:
+            reason, right = Reason.NO_MATCH if callouts else Reason.NO_CALLOUT, showing and self.largest(showing)
+            return Claim(slap, this.number, Outcome.SLIP, reason, tops, {}, fitting, showing[right] if right else None)
+        landed_ns = {spot: flip.at_ns for spot, flip in this.flips.items()}
+        seen_ns = min(max(landed_ns.get(spot, this.began_ns) for spot in pair) for pair in pairs)
+        slap = replace(slap, callout=pairs[self.largest(pairs)], reaction_ns=max(0, slap.at_ns - seen_ns))
+        return Claim(slap, this.number, Outcome.WIN, Reason.MATCH, tops, pairs, fitting)
+
+    def _wait_for_a_better_pair(self, claim: Claim, view: View) -> None:
+        """A right claim waits only for a card that could change which piles it wins, or cover one of them."""
+        table, rounds, this, at_ns = self._table, self._rounds, view.round, claim.slap.at_ns
+        best, hidden = self.largest(claim.pairs), table.tracker.hidden_by(at_ns + GRACE_NS)
+        for spot in best:
+            if rounds.is_open(this, spot):  # Its owner is counted as out, but may have a card after all.
+                table.wait(at_ns + PATIENCE_NS if spot in view.awaited else this.began_ns + TOGETHER_NS)
+                if table.tracker.piles[spot].hidden_ns is not None:
+                    table.wait(at_ns + PATIENCE_NS)
+
+        def rank(pair: Pair) -> tuple[int, Pair]:
+            return -sum(table.counts[pile(spot)] + (spot not in view.live) for spot in pair), pair
+
+        for pair in claim.fitting.keys() - claim.pairs.keys():
+            if rank(pair) < rank(best) and any(spot in hidden and spot in view.awaited for spot in pair):
+                table.wait(at_ns + REPORT_NS)
+
+    def _may_be_right(self, claim: Claim, view: View) -> Claim | None:
+        """Void, if some card that may have been live would bear the claim out."""
+        if claim.fitting:
+            unread = any(spot in view.live and not view.tops[spot] for pair in claim.fitting for spot in pair)
+            hidden = self._table.tracker.hidden_by(claim.slap.at_ns + GRACE_NS).keys() & view.awaited
+            return self._void(claim, view, Reason.UNREAD_CARD if unread or hidden else Reason.MISSING_CARD)
+        return self._may_have_seen_more(claim, view)
+
+    def _may_have_seen_more(self, claim: Claim, view: View) -> Claim | None:
+        """Void, if the player may have seen a card that the camera missed altogether."""
+        slap, any_kind = claim.slap, self._table.tracker.any_kind
+
+        def could_be_right(spots: Iterable[int]) -> bool:
+            possible = view.possible | dict.fromkeys(spots, any_kind)
+            return any(possible_pairs(possible, callout) for callout in self._callouts(slap))
+
+        if view.missing:
+            self._table.wait(slap.at_ns + PATIENCE_NS)
+            if may_be_unseen(view, slap.at_ns) and could_be_right(view.missing):
+                return self._void(claim, view, Reason.MISSING_CARD)
+        if could_be_right(self._rounds.unchecked.keys() - view.round.flips.keys()) and self._slaps.seconded(slap):
+            return self._void(claim, view, Reason.MISSING_CARD)
         return None
-    for visit in table.timeline.hands(press.at_ns - SLOWEST_FLIP_NS):
-        if (
-            visit.shown
-            and visit.at_ns <= press.at_ns + UNREAD_NS
-            and this.is_due(visit.spot)
-            and is_new_card(table, visit)
-        ):
-            claim = on_cards(table, press, table.live() | {visit.spot: visit.shown.kind})
-            if claim.pairs and all(visit.spot in pair for pair in claim.pairs) and not doubts.may_be_next(table, visit):
-                return visit
-    return None
 
+    def _early_or_slip(self, claim: Claim, view: View) -> Claim:
+        """The claim is certainly wrong. It costs a card only if the round was certainly complete."""
+        rounds, this, at_ns = self._rounds, view.round, claim.slap.at_ns
+        early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING, right_callout=None)
+        if next_flip_may_have_begun(rounds, this, at_ns):
+            return self._void(claim, view, Reason.MISSING_CARD)
+        if view.incomplete:
+            return early
+        if view.may_be_incomplete:
+            surely_due = any(not rounds.counts.may_have_none(rounds.seat_at[spot]) for spot in view.missing)
+            return early if surely_due else self._void(claim, view, Reason.MISSING_CARD)
+        if any(rounds.is_open(this, spot) for spot in rounds.seat_at):
+            self._table.wait(at_ns + PATIENCE_NS)  # Somebody counted as out may yet flip.
+        return claim
 
-def _input_lost(table: Table, slap: Slap) -> bool:
-    """Whether a gap could hide a quicker slap than a valid one, or the callout that would have saved an invalid one."""
-    if slap.reaction_ns is not None:
-        return table.timeline.lost_between(slap.at_ns - max(slap.reaction_ns, GRACE_NS), slap.at_ns)
-    window_ns = table.setup.rules.callout_window_ms * MS
-    return table.timeline.lost_between(slap.at_ns - window_ns, slap.at_ns + window_ns)
-
-
-def on_cards(table: Table, press: Press, tops: dict[int, Kind | None]) -> Claim:
-    """A win or a slip, going by these cards alone."""
-    player, window_ns = table.setup.player(press.seat), table.setup.rules.callout_window_ms * MS
-    landed_ns, began_ns = table.round.landed_ns, table.round.began_ns
-    called = table.timeline.callout(press, window_ns, began_ns) if player.needs_callout else None
-    callout, callout_ns = (Callout(called.button), called.at_ns) if called else (None, None)
-    pairs = {pair: its for pair, its in pairs_on(tops).items() if its is callout or not player.needs_callout}
-    seen_ns = min((max(landed_ns.get(spot, began_ns) for spot in pair) for pair in pairs), default=None)
-    reaction_ns = None if seen_ns is None else max(0, press.at_ns - seen_ns - GRACE_NS)
-    slap = Slap(press.seat, press.at_ns, player.head_start_ms * MS, callout, callout_ns, reaction_ns)
-    if pairs:
-        return Claim(slap, Outcome.WIN, Reason.MATCH, tops, pairs)
-    reason = Reason.NO_CALLOUT if player.needs_callout and not called else Reason.NO_MATCH
-    return Claim(slap, Outcome.SLIP, reason, tops)
-
-
-def jumping_the_flip(table: Table, press: Press) -> Claim | None:
-    """A slap with no claim left in this round counts only if the next round's cards are already under the hands."""
-    cards = [] if press.seat in table.sitting_out else arriving(table, press.at_ns, press.at_ns)
-    if all(table.round.is_due(it.spot) or it.is_long or it.hidden_ns > press.at_ns + APPROACH_NS for it in cards):
-        return None
-    slap = Slap(press.seat, press.at_ns, table.setup.player(press.seat).head_start_ms * MS, None, None, None)
-    return Claim(slap, Outcome.EARLY, Reason.CARDS_ARRIVING, {}, for_next_round=True, spare=True)
+    def _void(self, claim: Claim, view: View, reason: Reason) -> Claim:
+        if view.awaited:
+            self._table.wait(claim.slap.at_ns + PATIENCE_NS)
+        tops = dict(sorted((dict.fromkeys(view.perhaps) | view.tops).items()))
+        return replace(claim, outcome=Outcome.VOID, reason=reason, tops=tops, right_callout=None)

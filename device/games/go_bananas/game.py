@@ -17,7 +17,15 @@ GO_BANANAS = Game(
     ),
     referee=Referee,
     layout=usual_spots,
-    house_rules=("tie_window_ms", "callout_window_ms", "time_limit_s", "cool_off", "gator_takes_all"),
+    house_rules=(
+        "tie_window_ms",
+        "callout_window_ms",
+        "time_limit_s",
+        "cool_off",
+        "gator_takes_all",
+        "nobody_out",
+        "by_the_book",
+    ),
     callouts={
         Callout.BANANAS: CalloutButton(
             "Go Bananas!", "a red and a blue monkey with the same number", ("red-2", "blue-2"), "No bananas."

@@ -1,268 +1,362 @@
-"""The referee itself: takes events in order of their stamps, and does each thing as soon as it can be known."""
+"""The rules of Go Bananas!: rounds, who may claim, and what each verdict does to the cards."""
 
-import heapq
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import cycle
 
-from device.core import events
-from device.core.events import Correction, Event, Kind, Press
-from device.core.ledger import Ledger, pile
-from device.core.rulings import Asked, Ending, Recounted, Refusal, Refused, Result, Ruling
+from device.core.events import Callout
+from device.core.ledger import BOX, draw, pile
+from device.core.race import RUNNER_UP_NS
+from device.core.rulings import Ending, Notice, Outcome, Reason, RoundBegan, RunnerUp, Verdict, Wait
+from device.core.time import MS, SECOND
+from device.games.awards import WON, Award, Spoils
+from device.games.card_referee import COVERED_NS, PICKUP_NS, CardReferee, Reminder
 from device.games.go_bananas.cards import KINDS
-from device.games.go_bananas.claims import seen_under_the_arm
-from device.games.go_bananas.ending import Finish
-from device.games.go_bananas.flips import Meaning, is_like_a_flip, meaning_of, unnoticed_opening
-from device.games.go_bananas.table import Table
-from device.games.go_bananas.timeline import NotYet, Step, Timeline, Visit
-from device.games.go_bananas.timing import OVERDUE_NS, TOGETHER_NS
-from device.games.go_bananas.verdicts import Verdicts
-from device.games.go_bananas.waits import Waits
+from device.games.go_bananas.claims import Claim, Judge
+from device.games.go_bananas.pickups import Pickups
 from device.games.setup import Setup
+from device.games.slaps import Entry
+from device.games.table import Table, Timer
+from device.tracking.piles import Fact, Visit
+from device.tracking.rounds import Round, Rounds
+from device.tracking.timing import GRACE_NS, IN_STEP_NS, OVERDUE_NS, PATIENCE_NS, SLOW_REACTION_NS, TOGETHER_NS
 
-RULES_VERSION = 2  # Raise this whenever the same events could be ruled differently.
+RULES_VERSION = 3
+LAST_ROUND_NS = 5 * SECOND  # A round that would end the game stays open this long.
+SLIPS_BEFORE_COOLING_OFF = 3
 
-Timer = tuple[int, Callable[[int], None]]
 
-
-class Referee:
-    """`hear` events in any order, then `advance` to a time up to which every source has reported.
-
-    The rulings, their order and their times depend on the stamps alone, and never on how these calls were spread.
-    """
-
+class Referee(CardReferee):
     def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self._timeline = Timeline()
-        self._table = Table(setup, self._timeline)
-        self._verdicts = Verdicts(self._table)
-        self._finish = Finish(self._table)
-        self._waits = Waits(self._table)
-        self._inbox: list[tuple[int, int, int, Event]] = []
-        self._arrivals = count()
-        self._reported_ns = -1
-        self._wake_ns: int | None = None
-
-    @property
-    def ledger(self) -> Ledger:
-        return self._table.ledger
+        table = Table(setup, [setup.cards // len(setup.players)] * len(setup.players), KINDS)
+        super().__init__(table, setup.rules.tie_window_ms * MS)
+        self._rounds = Rounds(setup.spot_seats, table.tracker, table.counts)
+        self._judge, self._pickups = Judge(table, self._rounds, self.slaps), Pickups(table)
+        self._claimed_late: set[tuple[int, int]] = set()  # By round and seat, after the round was closed.
+        self._outs_told = self._lates_told = 0  # The last round for which each was done.
 
     @property
     def begun(self) -> bool:
-        return self._table.round.number > 0
+        return self._rounds.current.number > 0
 
-    @property
-    def draw_cards(self) -> tuple[int, ...]:
-        return self.ledger.draw_cards
+    # The cards.
 
-    @property
-    def piles(self) -> dict[int, int]:
-        return {spot: self.ledger[pile(spot)] for spot in self.setup.spots}
-
-    @property
-    def in_doubt(self) -> frozenset[int]:
-        return frozenset(self._table.maybe_in | self._table.miscounted)
-
-    @property
-    def question(self) -> Asked | None:
+    def see(self, visit: Visit) -> None:
+        rounds, pickups, spot = self._rounds, self._pickups, visit.spot
+        if visit.fact is Fact.TAKEN:
+            return self._picked_up(visit)
+        if visit.fact is Fact.RETURNED and self.counts[pile(spot)]:
+            pickups.taken.pop(spot, None)
+            return None
+        if visit.fact is Fact.RETURNED:
+            visit.fact = Fact.CARD
+        if visit.fact is Fact.CARD and spot in pickups.unwon and rounds.is_open(rounds.current, spot):
+            pickups.credit(spot)
+        if not self.result and rounds.join(visit):
+            self._played(visit)
+        elif flip := rounds.set_aside(visit):
+            self._flip(flip)
         return None
 
-    @property
-    def result(self) -> Result | None:
-        return self._finish.result
+    def _flip(self, visits: Sequence[Visit]) -> None:
+        """Begin a round with these cards, unless the game is over."""
+        rounds, finish, at_ns = self._rounds, self.finish, visits[0].at_ns
+        together = [
+            it
+            for it in visits
+            if it.fact in (Fact.CARD, Fact.TURNED) or (it.moved and abs(it.at_ns - at_ns) <= IN_STEP_NS)
+        ]
+        late = [it for it in rounds.current.flips.values() if rounds.came_early(it, visits[0])]
+        seats = {self.setup.seat_at(visit.spot) for visit in (*together, *late)}
+        if self.result:
+            if len(seats) < 2 or not finish.may_reopen(at_ns):
+                return
+            finish.reopen()
+        elif finish.time_is_up(at_ns) or (
+            len(seats.union(self.counts.holders, rounds.expected())) < 2 and not self.paused
+        ):
+            rounds.current.held_ns = rounds.current.held_ns or at_ns
+            if not finish.time_is_up(at_ns):
+                finish.hold_open()
+            elif not self.slaps.entries:
+                finish.declare(Ending.TIME_UP)
+            return
+        upset, before = bool(self._pickups.unwon), self.draw_cards
+        early = rounds.end(visits)
+        if self._pickups.settle(at_ns) or any(
+            not cards and was for cards, was in zip(self.draw_cards, before, strict=True)
+        ):
+            self.table.say_counts()
+        rounds.begin([*visits, *early], upset)
+        finish.start_clock(at_ns)
+        self.table.say(RoundBegan(self.table.now_ns, rounds.current.number))
+        for visit in rounds.current.flips.values():
+            self._played(visit)
 
-    @property
-    def paused(self) -> bool:
-        return self._finish.paused_ns is not None
+    def _played(self, visit: Visit) -> None:
+        self.table.active_ns = max(self.table.active_ns, visit.at_ns)
+        self.finish.drop_question()
+        self.tell_out(self.setup.seat_at(visit.spot), False)
 
-    @property
-    def out(self) -> frozenset[int]:
-        return frozenset(self._table.out)
+    def _picked_up(self, visit: Visit) -> None:
+        self._rounds.tucks_owed.pop(visit.spot, None)
+        self._rounds.unchecked.pop(visit.spot, None)
+        self._rounds.loose.pop(visit.spot, None)
+        self._pickups.taken[visit.spot] = visit
+        award = self._pickups.award
+        if not self.result:
+            self.table.active_ns = max(self.table.active_ns, visit.at_ns)
+            self._follow_the_winner()
+        elif award and self.result.at_ns <= award.given_ns >= visit.at_ns - PICKUP_NS:
+            self._follow_the_winner()  # Otherwise the table is only being cleared.
+            self.finish.review()
 
-    @property
-    def tops(self) -> dict[int, Kind | None]:
-        """By spot, for those that are not bare."""
-        return {spot: top.kind for spot, top in self._table.tops.items() if not top.bare}
+    def _follow_the_winner(self) -> None:
+        pickups = self._pickups
+        if (other := pickups.other_piles()) and (award := pickups.award):
+            award.reverse(self.counts)
+            award.piles = {spot: Spoils(self.counts[pile(spot)], pile(spot)) for spot in other[0]}
+            self.amend(
+                award, callout=other[1], reason=award.verdict.reason if award.on_trust else Reason.OTHER_PAIR_TAKEN
+            )
+        if pickups.collect():
+            self.table.say_counts()
+            self.counts_changed()
 
-    @property
-    def limit_ns(self) -> int | None:
-        """When time is up, once the first card has started the clock."""
-        return self._finish.limit_ns
+    # The claims.
 
-    def hear(self, event: Event) -> None:
-        if event.at_ns <= self._reported_ns:
-            raise ValueError(f"{event} came after its source had reported up to {self._reported_ns}")
-        seat, spot = getattr(event, "seat", 1), getattr(event, "spot", 1)
-        if seat not in self.setup.seats or spot not in self.setup.spots:
-            raise ValueError(f"{event} names a seat or spot that this game does not have")
-        # Arrival breaks a tie only within one source, whose own order is fixed.
-        source = seat if isinstance(event, Press) else -1 if isinstance(event, events.TableEvent) else 0
-        heapq.heappush(self._inbox, (event.at_ns, source, next(self._arrivals), event))
-
-    def advance(self, until_ns: int) -> list[Event | Ruling]:
-        """Everything that was taken in and everything that was ruled, in order: the log's next lines."""
-        lines: list[Event | Ruling] = []
-        self._reported_ns = max(self._reported_ns, until_ns)
-        while (now_ns := self._next_moment()) is not None and now_ns <= self._reported_ns:
-            self._timeline.now_ns = now_ns
-            while self._inbox and self._inbox[0][0] == now_ns:
-                lines.append(event := heapq.heappop(self._inbox)[-1])
-                self._timeline.admit(event)
-            self._wake_ns = self._work()
-            lines += self._timeline.said
-            self._timeline.said.clear()
-        return lines
-
-    def _next_moment(self) -> int | None:
-        if not self._inbox:
-            return self._wake_ns
-        return self._inbox[0][0] if self._wake_ns is None else min(self._inbox[0][0], self._wake_ns)
-
-    def _work(self) -> int | None:
-        """Do all that can be done now, and say when to look again if no event comes first."""
-        while True:
-            step, timer = self._timeline.next_step(), self._next_timer()
-            if step and (timer is None or step.at_ns <= timer[0]):
-                try:
-                    if self._take(step):
-                        self._timeline.finish(step)
-                except NotYet as wait:
-                    return wait.until_ns
-            elif timer and timer[0] <= self._timeline.now_ns:
-                timer[1](timer[0])
-            else:
-                return timer[0] if timer else None
-
-    def _next_timer(self) -> Timer | None:
-        this, verdicts = self._table.round, self._verdicts
-        timers: list[Timer] = []
-        if (settled_ns := verdicts.settled_ns()) is not None:
-            timers.append((settled_ns, verdicts.rule_on_leader))
-        if self._finish.result is None and self._finish.paused_ns is None and this.number:
-            if self._table.awaits_cards():
-                timers.append((this.began_ns + OVERDUE_NS, self._table.give_up_waiting))
-            elif not timers:
-                if (due_ns := self._finish.due_ns()) is not None:
-                    timers.append((due_ns, lambda _: self._finish.declare()))
-                if (question_ns := self._finish.question_ns()) is not None:
-                    timers.append((question_ns, lambda _: self._finish.ask()))
-            if notice := self._waits.next(verdicts.closing):
-                timers.append((notice[0], lambda _: self._waits.say(notice)))
-        return min(timers, key=lambda timer: timer[0], default=None)
-
-    def _take(self, step: Step) -> bool:
-        """False if something earlier has turned up that must go first."""
-        if isinstance(step, Visit):
-            self._see(step)
-        elif not isinstance(step, Press):
-            self._verdicts.rule_on_all(step.at_ns)
-            self._correct(step)
-            self._waits.active_ns = step.at_ns
-        elif self._finish.result is None and self._finish.paused_ns is None:
-            if opening := unnoticed_opening(self._table, step.at_ns):
-                opening.opens = True
-                self._timeline.visits.insert(0, opening)
-                return False
-            if hidden := seen_under_the_arm(self._table, step):
-                hidden.at_ns = step.at_ns
-                return False
-            self._verdicts.hear(step)
-        return True
-
-    def _see(self, visit: Visit) -> None:
-        table, shown = self._table, visit.shown
-        if shown is None:
-            self._verdicts.rule_on_all(visit.at_ns)
-            self._verdicts.picked_up(visit.spot, visit.at_ns, game_over=self.result is not None)
-            self._finish.see_pickup(visit)
-        elif self._finish.result:
-            self._finish.see_afterwards(visit)
-        else:
-            meaning = meaning_of(table, visit)
-            if meaning is Meaning.OPENS:
-                self._verdicts.rule_on_all(visit.at_ns)
-                if self._finish.forbids_round(visit):
-                    self._finish.declare()
-                    self._finish.see_afterwards(visit)
-                    return
-                self._finish.start_clock(visit.at_ns)
-                self._verdicts.follow_the_piles(visit.at_ns)
-                table.begin_round(visit)
-                self._verdicts.carry_void(visit)
-            table.see(visit, shown)
-            self._follow(visit, meaning)
-
-    def _follow(self, visit: Visit, meaning: Meaning) -> None:
-        table, this, spot = self._table, self._table.round, visit.spot
-        if meaning in (Meaning.OPENS, Meaning.JOINS, Meaning.PRESUMED):
-            table.land(visit)
-            this.carried.discard(spot)
-            self._waits.active_ns = visit.at_ns
-            if meaning is Meaning.PRESUMED:
-                this.presumed.add(spot)
-                this.doubtful.update([] if is_like_a_flip(table, visit, TOGETHER_NS) else [spot])
-        elif meaning is Meaning.REPLACES:
-            this.presumed.remove(spot)
-            this.doubtful.discard(spot)
-            this.date(spot, visit.at_ns)
-        else:
-            if meaning is Meaning.PERHAPS:
-                this.perhaps.add(spot)
-            table.note_stir(visit)
-
-    def check(self, correction: Correction) -> Refused | None:
-        at_ns, setup = correction.at_ns, self.setup
-        match correction:
-            case events.NameCard(spot=spot, kind=kind):
-                if kind not in KINDS:
-                    return Refused(at_ns, Refusal.NO_SUCH_KIND)
-                if spot not in self.tops:
-                    return Refused(at_ns, Refusal.BARE_SPOT, spot)
-            case events.SetDrawCards() | events.SetPile() | events.SetCounts():
-                counts = [*correction.draw_cards.values(), *correction.piles.values()]
-                if not all(0 <= cards <= setup.cards for cards in counts):
-                    return Refused(at_ns, Refusal.COUNT_OUT_OF_RANGE, setup.cards)
-                if sum(counts) > setup.cards:
-                    return Refused(at_ns, Refusal.TOO_MANY_CARDS, setup.cards)
-            case events.Undo(verdict=number) | events.GiveTo(verdict=number):
-                if (award := self._verdicts.standing(number)) is None:
-                    return Refused(at_ns, Refusal.NO_SUCH_VERDICT)
-                if isinstance(correction, events.GiveTo) and (rival := self._verdicts.won_by_another(award)):
-                    return Refused(at_ns, Refusal.ROUND_ALREADY_WON, rival)
-            case events.Redo():
-                return Refused(at_ns, Refusal.NOT_UNDONE)
-            case events.Answer():
-                return Refused(at_ns, Refusal.NO_QUESTION)
+    def rule_on_first_slap(self) -> None:
+        entry = self.slaps.leader(lambda seat: self.counts[draw(seat)])
+        this = self._judge.round_of(entry.slap)
+        waiting = {other.slap.seat for other in self.slaps.entries}
+        rivals = [seat for seat in self.setup.seats if seat not in waiting and self._may_claim(seat, this)]
+        self.table.wait(decided_ns := self.slaps.decided_ns(entry, rivals))
+        claim, closing = self._claim(entry, this), self.awards.closing(this.number)
+        if entry.may_answer and not (claim and claim.pairs) and not self._judge.with_callout(entry, this).callout:
+            self.slaps.entries.remove(entry)
+            return self.finish.hear(entry.slap.seat, entry.slap.at_ns)
+        level = self._level_with(entry, claim, this) if claim and claim.pairs and not closing else {}
+        for ruled in (entry, *level):
+            self.slaps.entries.remove(ruled)
+        if closing:
+            self._claimed_late.add((this.number, entry.slap.seat))
+        if claim and claim.pairs and closing:
+            behind_ns = claim.slap.counts_ns - closing.verdict.slaps[0].counts_ns
+            self.table.say(RunnerUp(self.table.now_ns, closing.verdict.number, claim.slap, behind_ns))
+        elif claim:
+            self._announce([claim, *level.values()], decided_ns)
         return None
 
-    def _correct(self, correction: Correction) -> None:
-        table, finish, at_ns = self._table, self._finish, correction.at_ns
-        if refused := self.check(correction):
-            return self._timeline.say(replace(refused, at_ns=self._timeline.now_ns))
-        match correction:
-            case events.Pause():
-                finish.pause(at_ns)
-            case events.Resume():
-                finish.resume(at_ns)
-            case events.End():
-                if finish.result is None:
-                    finish.declare(Ending.CALLED)
-            case events.NameCard(spot=spot, kind=kind):
-                table.tops[spot].kind = kind
-            case events.SetDrawCards() | events.SetPile() | events.SetCounts():
-                for spot, cards in correction.piles.items():
-                    table.ledger.set(pile(spot), cards)
-                for seat, cards in correction.draw_cards.items():
-                    table.set_draw_cards(seat, cards)
-                self._timeline.say(Recounted(self._timeline.now_ns, table.ledger.draw_cards))
-                table.counts_changed(at_ns)
-                finish.review(at_ns)
-            case events.Undo(verdict=number) | events.GiveTo(verdict=number) if award := self._verdicts.standing(
-                number
+    def _claim(self, entry: Entry, this: Round) -> Claim | None:
+        """None if the slap is free: it earns nothing and costs nothing."""
+        judge, slap, closing = self._judge, entry.slap, self.awards.closing(this.number)
+        if this.held_ns is not None and this is self._rounds.current and slap.at_ns >= this.held_ns - GRACE_NS:
+            self.table.wait(slap.at_ns + PATIENCE_NS)
+            return None
+        if self._is_out(slap.seat, this) and slap.seat in this.may_flip and not closing:
+            hidden = self.table.tracker.hidden_by(slap.at_ns).keys() & self._rounds.spots_of[slap.seat]
+            self.table.wait(slap.at_ns + PATIENCE_NS if hidden else this.began_ns + TOGETHER_NS)
+        if self._may_claim(slap.seat, this) and this.number:
+            if not closing:
+                return judge.weigh(entry, this)
+            won = closing.verdict
+            close = won.reason is Reason.MATCH and 0 <= slap.counts_ns - won.slaps[0].counts_ns <= RUNNER_UP_NS
+            if closing.is_win and close and (claim := judge.runner_up(entry, this, won.tops)).pairs:
+                return claim
+        long_after = slap.at_ns - (closing.verdict.at_ns if closing else this.began_ns) > SLOW_REACTION_NS
+        if long_after and self.table.tracker.lost_input(slap.at_ns, slap.at_ns, slap.at_ns):
+            # The next round may have been played unseen.
+            return Claim(judge.with_callout(entry, this), this.number, Outcome.VOID, Reason.INPUT_LOST)
+        following = self._rounds.at(slap.at_ns)[1] if judge.jumping_the_flip(slap, this) else None
+        if following and self._may_claim(slap.seat, following) and not self.awards.closing(following.number):
+            may_have_seen = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())
+            return judge.jumping_the_flip(judge.with_callout(entry, this) if may_have_seen else slap, this)
+        return None
+
+    def _level_with(self, leader: Entry, won: Claim, this: Round) -> dict[Entry, Claim]:
+        """The one claim, if any, that ties with the winner's."""
+        seen = {won.slap.seat}
+        for entry in self.slaps.level_with(leader):
+            if entry.slap.seat not in seen and self._rounds.at(entry.slap.at_ns)[0] is this:
+                seen.add(entry.slap.seat)
+                claim = self._claim(entry, this)
+                if claim and claim.pairs and claim.slap.callout is won.slap.callout:
+                    return {entry: claim}
+        return {}
+
+    def _is_out(self, seat: int, this: Round) -> bool:
+        if self.setup.rules.nobody_out or this.due[seat] or self.counts[draw(seat)]:
+            return False
+        own = self._rounds.spots_of[seat]
+        return not any(spot in this.flips or self._rounds.may_have_flipped(this, spot) for spot in own)
+
+    def _may_claim(self, seat: int, this: Round) -> bool:
+        """Everyone who is in has one claim a round."""
+        had_one = any(seat in award.verdict.seats and not award.undone for award in self.awards.of_round(this.number))
+        cooling_off = any(self._cools_off(award, seat) for award in self.awards.of_round(this.number - 1))
+        return not (had_one or cooling_off or (this.number, seat) in self._claimed_late or self._is_out(seat, this))
+
+    def _cools_off(self, award: Award, seat: int) -> bool:
+        if not self.setup.rules.cool_off:
+            return False
+        slips = [it for it in self.awards if it.verdict.outcome is Outcome.SLIP and it.verdict.seats == (seat,)]
+        return award in [slip for slip in slips if not slip.undone][SLIPS_BEFORE_COOLING_OFF - 1 :]
+
+    # The verdicts.
+
+    def _announce(self, claims: Sequence[Claim], decided_ns: int) -> None:
+        first, table, rules = claims[0], self.table, self.setup.rules
+        outcome = Outcome.TIE if len(claims) > 1 else first.outcome
+        if outcome is Outcome.EARLY and rules.by_the_book:
+            outcome = Outcome.SLIP
+        seats = tuple(claim.slap.seat for claim in claims)
+        verdict = Verdict(
+            at_ns=table.now_ns,
+            number=self.awards.next_number,
+            round=first.round,
+            outcome=outcome,
+            reason=first.reason,
+            seats=seats,
+            callout=first.slap.callout,
+            spots=(),
+            takers=(),
+            payers=(),
+            draw_cards=(),
+            slaps=tuple(claim.slap for claim in claims),
+            tops=first.tops,
+            right_callout=first.right_callout,
+            by_head_start=bool(first.pairs) and self.slaps.overtaken(first.slap),
+            every_pile=bool(first.pairs) and first.slap.callout is Callout.GATOR and rules.gator_takes_all,
+        )
+        award = Award(verdict, closes=outcome in (*WON, Outcome.VOID))
+        self.awards.add(award)
+        # The verdict describes the table as it was when the race was decided, however long the camera took.
+        since = self.counts.laid_after(decided_ns + GRACE_NS)
+        in_hand = self._rounds.cards_in_hand(decided_ns)
+        if first.pairs:
+            award.fitting = {
+                pair: its for pair, its in first.fitting.items() if its is verdict.callout or not claims[1:]
+            }
+            cards = {spot: self.counts[pile(spot)] - sum(its == spot for _, its in since) for spot in self.setup.spots}
+            spots = [spot for spot in cards if cards[spot] > 0 or spot in in_hand] if verdict.every_pile else []
+            spots = spots or list(self._judge.largest(first.pairs))
+            award.piles = {spot: Spoils(max(0, cards[spot]), pile(spot)) for spot in spots}
+        flipping = Counter(map(self.setup.seat_at, in_hand))
+        self._move_cards(award, flipping)
+        flipping.subtract(seat for seat, _ in since)
+        draw_cards = tuple(max(0, self.counts[draw(seat)] - flipping[seat]) for seat in self.setup.seats)
+        award.verdict = replace(award.verdict, draw_cards=draw_cards)
+        table.say(award.verdict)
+        table.active_ns = table.now_ns
+        self.finish.drop_question()
+        if self._cools_off(award, seats[0]):
+            self.tell(seats[0], Notice.COOLING_OFF)
+        self.counts_changed()
+        if award.closes:
+            self._pickups.award = award
+            self._follow_the_winner()
+
+    def carry_out(self, award: Award) -> None:
+        pickups = self._pickups
+        if award.on_trust and award.verdict.round == self._rounds.current.number:
+            pickups.award, award.given_ns = award, award.given_ns or self.table.now_ns
+            if len(award.piles.keys() | pickups.unwon) <= 2:
+                award.piles |= {spot: Spoils(self.counts[pile(spot)], pile(spot), True) for spot in pickups.unwon}
+        self.counts.margins -= dict.fromkeys(self.setup.seats, award.doubted)
+        award.doubted = 0
+        self._move_cards(award, Counter())
+
+    def _move_cards(self, award: Award, flipping: Counter[int]) -> None:
+        """Cards that players are `flipping` cannot be paid."""
+        verdict, counts = award.verdict, self.counts
+        if verdict.outcome is Outcome.SLIP:
+            own = self.setup.spots_of(verdict.seats[0])
+            award.fine(counts, next((spot for spot in own if counts[pile(spot)]), own[0]))
+            self._rounds.tucks_owed |= dict.fromkeys(award.verdict.spots, self.table.now_ns)
+        elif verdict.outcome in WON:
+            splat, seats = verdict.callout is Callout.SPLAT, verdict.seats
+            takers = dict(zip(sorted(award.piles, key=lambda spot: (-award.piles[spot].cards, spot)), cycle(seats)))
+            for spot, seat in takers.items():
+                award.piles[spot].send(counts, BOX if splat else draw(seat))
+            payers = [it for it in self.setup.seats if splat and it not in seats and counts[draw(it)] > flipping[it]]
+            award.payments = [counts.move(draw(payer), draw(seat), 1) for payer, seat in zip(payers, cycle(seats))]
+            spots = tuple(sorted(takers))
+            kept = () if splat else tuple(takers[spot] for spot in spots)
+            award.verdict = replace(verdict, spots=spots, takers=kept, payers=tuple(payers))
+
+    def counts_changed(self, corrected: Collection[int] = ()) -> None:
+        self._rounds.excuse()
+        fined = {spot for award in self.awards[-12:] if award.payments for spot in award.verdict.spots}
+        for spot in self._rounds.tucks_owed.keys() - fined:  # The slip has been undone.
+            del self._rounds.tucks_owed[spot]
+        for seat in corrected:
+            self._rounds.trust(seat)
+        for seat in self.counts.holders:
+            self.tell_out(seat, False)
+
+    # Time passing.
+
+    def quiet_ns(self) -> int | None:
+        rounds, this = self._rounds, self._rounds.current
+        over_ns = max((flip.at_ns for flip in this.flips.values()), default=this.began_ns)
+        if any(rounds.is_due(this, spot) for spot in rounds.seat_at):
+            over_ns = max(over_ns, this.began_ns + OVERDUE_NS)
+        closing = self.awards.closing(this.number)
+        return max(over_ns, closing.verdict.at_ns if closing else 0) + LAST_ROUND_NS
+
+    def contenders(self) -> Collection[int]:
+        return {self._rounds.seat_at[spot] for spot in self._rounds.current.flips}
+
+    def number_rounds_from(self, number: int) -> None:
+        self._rounds.current.number = self._outs_told = self._lates_told = max(number, self._rounds.current.number)
+        self._pickups.award = None
+
+    def timers(self) -> Iterator[Timer]:
+        this, pickups = self._rounds.current, self._pickups
+        if self._outs_told != this.number:
+            yield this.began_ns + TOGETHER_NS, self._tell_who_is_out
+        if self._lates_told != this.number:
+            yield this.began_ns + OVERDUE_NS, self._tell_who_is_late
+        seen = [pickups.taken[spot] for spot in pickups.unwon if pickups.taken[spot].towards]
+        if seen and pickups.award and pickups.award.is_void:
+            yield max(visit.at_ns for visit in pickups.taken.values()) + COVERED_NS, lambda: self._credit(seen)
+
+    def _credit(self, pickups: Sequence[Visit]) -> None:
+        """After a void, the piles go to whoever was seen to take them."""
+        for visit in pickups:
+            self._pickups.credit(visit.spot)
+        self.table.say_counts()
+        self.counts_changed()
+
+    def _tell_who_is_out(self) -> None:
+        self._outs_told = self._rounds.current.number
+        for seat in self.setup.seats:
+            if self._is_out(seat, self._rounds.current) and seat not in self.in_doubt:
+                self.tell_out(seat, True)
+
+    def _tell_who_is_late(self) -> None:
+        rounds, this = self._rounds, self._rounds.current
+        self._lates_told = this.number
+        for seat in self.setup.seats:
+            if not self._stray_ns() and any(
+                rounds.is_due(this, spot) and not rounds.may_have_flipped(this, spot) for spot in rounds.spots_of[seat]
             ):
-                if isinstance(correction, events.Undo):
-                    self._verdicts.undo(award, at_ns)
-                else:
-                    self._verdicts.give(award, correction.seat, at_ns)
-                finish.review(at_ns)
-        return None
+                self.tell(seat, Notice.REMINDED)
+
+    def _stray_ns(self) -> int | None:
+        """When a card was seen away from the piles, if one is still missing from them."""
+        rounds, stray = self._rounds, self.table.tracker.stray
+        if stray is None or stray.since_ns < rounds.current.began_ns - TOGETHER_NS:
+            return None
+        return stray.at_ns if any(rounds.is_open(rounds.current, spot) for spot in rounds.seat_at) else None
+
+    def reminders(self) -> Iterator[Reminder]:
+        pickups, award = self._pickups, self._pickups.award
+        if stray_ns := self._stray_ns():
+            yield stray_ns + PATIENCE_NS, Wait.STRAY, ()
+        if pickups.taken and pickups.unwon:
+            gone_ns = max(visit.at_ns for visit in pickups.taken.values())
+            yield gone_ns + COVERED_NS, Wait.AWARD if award and award.is_void else Wait.PUT_BACK, ()
+        if award and award.is_win and not all(spoils.collected for spoils in award.piles.values()):
+            yield award.verdict.at_ns + PICKUP_NS, Wait.PICKUP, award.verdict.seats

@@ -2,7 +2,7 @@ import pytest
 
 from device.core import events
 from device.core.rulings import Ruling, Undone
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
 from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 FIRST_VERDICT = "number = (SELECT min(number) FROM lines WHERE type = 'verdict')"

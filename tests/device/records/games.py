@@ -10,13 +10,13 @@ from device.core.rulings import Ending, Outcome, Reason, Result, Slap, Verdict
 from device.core.setup import Player
 from device.core.time import MS
 from device.games.catalog import GAMES
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
 from device.records.history import VerdictHistory
 from device.records.log_file import LogFile
 from device.records.store import LoggedGame, Source, open_log
 from device.settings.home import log_file
 from device.sim.players import play, usual_setup
-from device.sim.shortcut import events_of
+from tests.sim.shortcut import events_of
 
 AWKWARD_NAMES = ("<b>x</b>", "[red]x[/]", "'; DROP TABLE games;--", ":smile: {0} %s", "Zoë 王", "W" * 40)
 

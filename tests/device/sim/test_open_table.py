@@ -2,7 +2,6 @@ from contextlib import closing
 from dataclasses import replace
 
 from device.core.events import Button, Undo
-from device.core.ledger import pile
 from device.core.rulings import Outcome, Ruling, Verdict
 from device.core.time import MS, SECOND
 from device.decks import deck_store
@@ -36,9 +35,9 @@ def test_a_quick_visitor_wins_and_the_table_follows_that_and_its_undoing():
         table.push(Button.SLAP, now_ns + 10 * MS)
         now_ns = play_until(lambda: len(game.referee.tops) == 2)
         assert (verdicts[-1].outcome, verdicts[-1].seats) == (Outcome.WIN, (2,))
-        assert tuple(map(len, pack.hands.values())) == game.referee.ledger.draw_cards
+        assert tuple(map(len, pack.hands.values())) == game.referee.draw_cards
 
         game.take(Undo(now_ns + 1))
         play_until(lambda: game.referee.tops == tops)
-        assert tuple(map(len, pack.hands.values())) == game.referee.ledger.draw_cards
-        assert [len(its) for its in pack.piles.values()] == [game.referee.ledger[pile(spot)] for spot in setup.spots]
+        assert tuple(map(len, pack.hands.values())) == game.referee.draw_cards
+        assert [len(its) for its in pack.piles.values()] == [game.referee.piles[spot] for spot in setup.spots]

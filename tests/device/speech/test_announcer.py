@@ -7,7 +7,7 @@ import pytest
 from device.core.events import End, GiveTo, SetDrawCards, SetPile, Undo
 from device.core.rulings import Ending, First, Notice, Reopened, Result, Ruling, RunnerUp, Slap, Told, Verdict
 from device.core.time import MS
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
 from device.speech import chimes
 from device.speech.announcer import NUDGE_ROOM
 from tests.device.games.go_bananas import games

@@ -10,8 +10,8 @@ from device.core.events import Button, Event, Hidden, Press, Shown, Taken
 from device.core.time import MS, SECOND
 from device.games.setup import Setup
 from device.sim.players import play
-from device.sim.shortcut import events_of
 from tests.benchmarks.many_games import setup_for
+from tests.sim.shortcut import events_of
 
 FEW_KINDS = ("red-1", "red-1", "blue-1", "gator-1", "fresh-banana", "rotten-banana", None)  # Pairs and repeats abound.
 PAUSES_MS = (0, 0, 1, 10, 50, 100, 300, 400, 1000, 1500, 4000, 6000)  # The referee's own thresholds.

@@ -2,11 +2,11 @@
 
 from device.core import rulings
 from device.core.events import Button, Hidden, InputLost, Press, Shown, Stray, Taken
-from device.core.ledger import pile
 from device.core.rulings import Outcome, Ruling, Verdict
-from device.core.setup import HouseRules, Player, Setup
 from device.core.time import MS
-from device.games.go_bananas import Referee
+from device.games.go_bananas.referee import Referee
+from device.games.house_rules import HouseRules
+from device.games.setup import Player, Setup
 
 HAND_MS = 200  # A hand hides a pile this long,
 READING_MS = 66  # and the camera is sure of the card this long after.
@@ -138,12 +138,11 @@ class Table:
 
     @property
     def draw_cards(self):
-        return list(self._rule()[0].ledger.draw_cards)
+        return list(self._rule()[0].draw_cards)
 
     @property
     def piles(self):
-        ledger = self._rule()[0].ledger
-        return [ledger[pile(spot)] for spot in self.setup.spots]
+        return list(self._rule()[0].piles.values())
 
 
 def in_brief(ruling):

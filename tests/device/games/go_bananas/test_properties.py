@@ -5,13 +5,13 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from device.games.go_bananas.timeline import Timeline
 from hypothesis import given, settings
 
 from device.core.events import Event, Press, TableEvent
 from device.core.ledger import BOX, DRIFT, LOOSE, draw, pile
 from device.core.rulings import Amended, Outcome, Reopened, Result, Ruling, RunnerUp, Told, Verdict
-from device.games.go_bananas import Referee, claims
-from device.games.go_bananas.timeline import Timeline
+from device.games.go_bananas.referee import Referee, claims
 from device.records.codec import decode, decode_setup, encode, encode_setup
 from device.records.replay import replay
 from device.speech.ruling_text import RulingText

@@ -4,11 +4,11 @@ import pytest
 
 from device.core.events import SetDrawCards
 from device.core.rulings import Reason
-from device.sim.marking import Grade
-from device.sim.mishaps import RATES
 from device.sim.players import usual_setup
 from tests.benchmarks import rough_play
 from tests.device.games.go_bananas.play import Table
+from tests.sim.marking import Grade
+from tests.sim.mishaps import RATES
 
 
 @pytest.fixture

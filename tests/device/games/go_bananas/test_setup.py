@@ -6,9 +6,10 @@ import pytest
 
 from device.core.events import Button, Hidden, Press
 from device.core.ledger import BOX
-from device.core.setup import HouseRules, Player, Setup
-from device.games.go_bananas import Referee
 from device.games.go_bananas.game import GO_BANANAS
+from device.games.go_bananas.referee import Referee
+from device.games.house_rules import HouseRules
+from device.games.setup import Player, Setup
 from device.sim.players import usual_setup
 
 ANN = Player("Ann")

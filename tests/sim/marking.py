@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from device.core.rulings import Outcome, Verdict
-from device.core.setup import Setup
 from device.core.time import MS
+from device.games.setup import Setup
 from device.sim.script import Push
-from device.sim.witness import Truth, Witness
+from tests.sim.witness import Truth, Witness
 
 
 class Grade(StrEnum):

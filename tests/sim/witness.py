@@ -8,12 +8,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from device.core.events import Button
-from device.core.setup import Setup
 from device.core.time import MS, SECOND
+from device.games.setup import Setup
 from device.sim.scorekeeper import Pair, calls_on
 from device.sim.script import Deed, Errand, Push, Reach
 
-IN_VIEW_NS = 120 * MS  # After a hand clears a card, until nobody could doubt that it shows.
+GLIMPSE_NS, IN_VIEW_NS = 70 * MS, 120 * MS  # A card turns into view from this long before its time to this long after.
 SETTING_OUT_NS = 500 * MS  # Before a card touches, its hand may already be said to be bringing it.
 OVERDUE_NS = 4 * SECOND
 
@@ -78,7 +78,7 @@ class Witness:
 
     def _is_spent(self, call: Push, slap: Push, window_ns: int) -> bool:
         """A callout that went with a slap before this round's first card does not count in it."""
-        began = [min(flip.clear_ns for flip in its.flips) for its in self.rounds if its.flips]
+        began = [min(flip.touch_ns for flip in its.flips) for its in self.rounds if its.flips]
         began_ns = max((at_ns for at_ns in began if at_ns <= slap.at_ns), default=0)
         earlier = [it for it in self.slaps if it.seat == slap.seat and it.at_ns < began_ns]
         return call.at_ns < began_ns and any(abs(call.at_ns - it.at_ns) <= window_ns for it in earlier)
@@ -87,7 +87,9 @@ class Witness:
         """The round, its live cards and whether it is complete, if cards count as soon or as late as they might."""
 
         def shows_ns(reach: Reach) -> int:
-            return reach.touch_ns if soonest else reach.clear_ns + IN_VIEW_NS
+            if soonest:
+                return reach.touch_ns - GLIMPSE_NS
+            return (reach.clear_ns if reach.errand is Errand.TAKE else reach.touch_ns) + IN_VIEW_NS
 
         number = len(self.rounds) - 1
         while number and not any(shows_ns(flip) <= at_ns for flip in self.rounds[number].flips):
@@ -97,7 +99,7 @@ class Witness:
         owed, tops = this.due - Counter(flip.seat for flip in landed), {}
         for spot, reaches in self._reaches.items():
             top = None
-            for reach in reaches[: bisect_right(reaches, at_ns, key=lambda it: it.touch_ns)]:
+            for reach in reaches[: bisect_right(reaches, at_ns + GLIMPSE_NS, key=lambda it: it.touch_ns)]:
                 top = reach.top_after(top) if shows_ns(reach) <= at_ns else top
             if top and (not owed[self._setup.seat_at(spot)] or any(flip.spot == spot for flip in landed)):
                 tops[spot] = top

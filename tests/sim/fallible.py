@@ -4,22 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from device.core.events import Event, Hidden, InputLost, Press, Shown, Stray, Taken
-from device.core.setup import Setup
+from device.core.events import Event, Hidden, InputLost, Press, RoomFault, Shown, Stray, Taken
 from device.core.time import MS
-from device.decks.deck_store import BACK
-from device.pipeline.pipeline import BLIND_NS
+from device.games.setup import Setup
 from device.sim.agenda import Agenda, Plan
-from device.sim.mishaps import Luck, Mishap
 from device.sim.script import COVERS_NS, Deed, Errand, Lie, Light, Nudge, Push, Reach
+from tests.sim.mishaps import Luck, Mishap
+from tests.sim.shortcut import FRAME_NS, report_lag_ns
 
-FRAME_NS = 33 * MS
+BACK = "back"
 DARK = 0.1
+HARD_SHAKE_NS = 300 * MS  # A longer one blurs the picture past steadying.
+LOOKS_BACK_NS = 1000 * MS
+SEES_THE_ARM, MISTAKES_THE_ARM = 0.8, 0.01  # Of pick-ups.
+BLURRED_AT_FIRST = 0.03  # Of cards: the camera dates it late, and says that a player may have read it sooner.
+LAYING = (Errand.FLIP, Errand.MEND, Errand.PUT_BACK)
 
 
 @dataclass
 class _View:
     top: str | None = None
+    readable_ns: int = 0  # When a player could first read it.
+    taker: int | None = None
     covers: int = 0
     visits: int = 0  # A reading that is still to come is dropped if another visit begins.
     stirred: bool = False  # Since the last report.
@@ -30,7 +36,7 @@ class _View:
 
 class FallibleCamera:
     def __init__(self, setup: Setup, rng: Random, agenda: Agenda, luck: Luck, report: Callable[[Event], None]) -> None:
-        self._rng, self._agenda, self._luck, self._report = rng, agenda, luck, report
+        self._setup, self._rng, self._agenda, self._luck, self._report = setup, rng, agenda, luck, report
         self._views = {spot: _View() for spot in setup.spots}
         self._knows_the_back, self._lit = rng.random() < 0.5, True
 
@@ -40,9 +46,11 @@ class FallibleCamera:
         elif isinstance(deed, Light):
             self._agenda.start(self._relight(deed), deed.at_ns)
         elif isinstance(deed, Nudge):
-            self._agenda.start(self._shake(deed), deed.at_ns)
+            if deed.shake_ns > HARD_SHAKE_NS:
+                until_ns = deed.at_ns + deed.shake_ns
+                self._agenda.start(self._blind(RoomFault.SHAKING, lambda: self._agenda.now_ns < until_ns), deed.at_ns)
         elif deed.lie is Lie.BETWEEN:
-            self._agenda.start(self._stray(deed), deed.clear_ns)
+            self._agenda.start(self._stray(deed), deed.touch_ns)
         else:
             at_ns = deed.touch_ns - COVERS_NS + self._rng.randrange(FRAME_NS)
             self._agenda.start(self._visit(deed), at_ns)
@@ -54,19 +62,25 @@ class FallibleCamera:
         return self._luck.strikes(mishap, self._agenda.now_ns)
 
     def _visit(self, reach: Reach) -> Plan:
-        view, unseen = self._views[reach.spot], reach.errand is not Errand.REST and self._strikes(Mishap.VISIT_MISSED)
-        brief = reach.errand is not Errand.REST
+        view, brief = self._views[reach.spot], reach.errand is not Errand.REST
+        unseen = brief and self._strikes(Mishap.VISIT_MISSED)
         self._cover(reach.spot, noticed=not (unseen or (brief and self._strikes(Mishap.HAND_MISSED))))
         yield reach.touch_ns
         view.top = reach.top_after(view.top)
         if brief:
+            if reach.errand in LAYING or not view.stirred:  # Otherwise the card under this hand is still unreported.
+                view.readable_ns = reach.touch_ns if reach.errand in LAYING else reach.clear_ns
+            view.taker = reach.seat
             view.stirred |= reach.errand is not Errand.TUCK or self._rng.random() < 0.7
             view.hard = reach.errand is Errand.SPILL or (reach.lie is Lie.HALF_OFF and self._rng.random() < 0.3)
-        yield from self._until_clear(reach)
+        if reach.errand in LAYING:  # The card is read while the hand still holds it.
+            yield reach.touch_ns + self._rng.randrange(FRAME_NS)
+        else:
+            yield from self._until_clear(reach)
         if unseen and not view.hidden:
             view.covers -= 1
         else:
-            yield from self._uncover(reach.spot)
+            yield from self._uncover(reach.spot, report_lag_ns(self._rng) if reach.errand in LAYING else 0)
 
     def _cross(self, reach: Reach, spot: int) -> Plan:
         self._cover(spot)
@@ -78,33 +92,31 @@ class FallibleCamera:
             yield min(reach.clear_ns + self._rng.randrange(FRAME_NS), self._agenda.now_ns + 500 * MS)
 
     def _stray(self, reach: Reach) -> Plan:
-        since_ns = self._agenda.now_ns
-        yield since_ns + self._rng.randint(8, 14) * FRAME_NS
+        since_ns = self._agenda.now_ns + self._rng.randrange(FRAME_NS)
+        yield reach.clear_ns + self._rng.randint(8, 14) * FRAME_NS
         if not self._strikes(Mishap.READING_MISSED):
             # A stray gets one reading, so a doubt that would soon have passed is for good.
             unsure = self._strikes(Mishap.UNSURE_AT_FIRST) or self._strikes(Mishap.UNSURE_FOR_GOOD)
             self._report(Stray(self._agenda.now_ns + 1, since_ns, None if unsure or reach.card == BACK else reach.card))
 
     def _relight(self, light: Light) -> Plan:
-        """A change of light makes some piles look disturbed, and the dark hides them all."""
         was_lit, self._lit = self._lit, light.level > DARK
-        spots = [spot for spot in self._views if not (was_lit and self._lit) or self._rng.random() < 0.3]
-        for spot in spots if was_lit else ():
-            self._cover(spot)
-        yield light.at_ns + light.fade_ns + FRAME_NS
-        for spot in spots if self._lit else ():
-            self._agenda.start(self._uncover(spot))
+        if was_lit and not self._lit:
+            yield from self._blind(RoomFault.DARK, lambda: not self._lit)
 
-    def _shake(self, nudge: Nudge) -> Plan:
-        """No frame is read until the view has settled, and then each spot is read afresh."""
+    def _blind(self, fault: RoomFault, lasts: Callable[[], bool]) -> Plan:
+        """Nothing is read while it lasts. Afterwards, only the piles that have changed are reported."""
         for spot in self._views:
             self._cover(spot, noticed=False)
-        yield nudge.at_ns + nudge.shake_ns + 6 * FRAME_NS
-        if self._agenda.now_ns - nudge.at_ns > BLIND_NS:
-            self._report(InputLost(self._agenda.now_ns + 1, self._agenda.now_ns + 2))
+        while lasts():
+            now_ns = self._agenda.now_ns
+            self._report(InputLost(now_ns + 1, now_ns + 3 * FRAME_NS, fault))
+            yield now_ns + 3 * FRAME_NS
         for spot, view in self._views.items():
-            view.stirred = False
-            self._agenda.start(self._uncover(spot))
+            if view.stirred or view.hidden:
+                self._agenda.start(self._uncover(spot))
+            else:
+                view.covers -= 1
 
     def _cover(self, spot: int, noticed: bool = True) -> None:
         view = self._views[spot]
@@ -113,23 +125,26 @@ class FallibleCamera:
             view.hidden = True
             self._report(Hidden(self._agenda.now_ns + 1, spot))
 
-    def _uncover(self, spot: int) -> Plan:
-        view, rng, since_ns = self._views[spot], self._rng, self._agenda.now_ns
+    def _uncover(self, spot: int, lag_ns: int = 0) -> Plan:
+        view, rng, clear_ns = self._views[spot], self._rng, self._agenda.now_ns
         view.covers -= 1
         visits = view.visits
-        yield since_ns + rng.randint(1, 3) * FRAME_NS
+        yield clear_ns + (lag_ns or rng.randint(1, 3) * FRAME_NS)
         if view.covers or view.visits != visits:
             return
         if view.stirred and self._strikes(Mishap.READING_MISSED):
             self._cover(spot)
             view.covers -= 1
             return
+        since_ns = clear_ns
+        if lag_ns > 6 * FRAME_NS and rng.random() < BLURRED_AT_FIRST / 0.3:
+            since_ns += rng.randint(2, 6) * FRAME_NS
         for_good = view.stirred and self._strikes(Mishap.UNSURE_FOR_GOOD)
         if view.top and (for_good or view.hard or self._strikes(Mishap.UNSURE_AT_FIRST)):
-            yield since_ns + 9 * FRAME_NS
+            yield clear_ns + 9 * FRAME_NS
             if view.visits == visits:
                 self._show(spot, since_ns, None)
-            yield since_ns + rng.randint(10, 40) * FRAME_NS
+            yield clear_ns + rng.randint(10, 40) * FRAME_NS
         if view.visits == visits and not (for_good and view.top):
             self._show(spot, since_ns, view.top if view.top != BACK or self._knows_the_back else None)
             view.hard = False
@@ -137,7 +152,15 @@ class FallibleCamera:
     def _show(self, spot: int, since_ns: int, face: str | None) -> None:
         view, at_ns = self._views[spot], self._agenda.now_ns + 1
         if view.top:
-            self._report(Shown(at_ns, spot, since_ns, face, None if face == BACK else face, view.stirred))
+            dated_late = view.stirred and since_ns > view.readable_ns + FRAME_NS
+            perhaps_ns = max(view.readable_ns, since_ns - LOOKS_BACK_NS) if dated_late else None
+            self._report(Shown(at_ns, spot, since_ns, face, None if face == BACK else face, view.stirred, perhaps_ns))
         elif view.hidden or not view.bare:
-            self._report(Taken(at_ns, spot, since_ns))
+            self._report(Taken(at_ns, spot, since_ns, self._arm(view)))
         view.bare, view.hidden, view.stirred = not view.top, False, False
+
+    def _arm(self, view: _View) -> int | None:
+        luck = self._rng.random()
+        if luck < MISTAKES_THE_ARM:
+            return self._rng.choice(self._setup.seats)
+        return view.taker if luck < SEES_THE_ARM else None

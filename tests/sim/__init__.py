@@ -1,0 +1,1 @@
+"""Simulated games as table events, for the tests and benchmarks."""
