@@ -6,20 +6,23 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pi_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from models.geometry import Picture, shrink
 from vision.errors import InputError
 from vision.files import check_file
 
-SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
-FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
+SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif"}
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "HEIF")
 MAX_MEGAPIXELS = 110
-MAX_BULKY_MEGAPIXELS = 40  # An A4 scan at 600 dpi has 35.
-BULKY = ("WEBP", "TIFF")  # Decoding these holds the whole picture several times over.
+# Decoding these holds the whole picture several times over. An A4 scan at 600 dpi has 35, and an iPhone's largest 49.
+MAX_BULKY_MEGAPIXELS = {"WEBP": 40, "TIFF": 40, "HEIF": 50}
 MAX_MEGABYTES = 100
 MIN_SIDE = 32
 STRIP_ROWS = 64
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def open_photo(path: Path, longest: int) -> Photo:
     try:
         check_file(path, MAX_MEGABYTES * 1_000_000, "save a smaller copy")
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
-            most = MAX_BULKY_MEGAPIXELS if image.format in BULKY else MAX_MEGAPIXELS
+            most = MAX_BULKY_MEGAPIXELS.get(image.format or "", MAX_MEGAPIXELS)
             if image.width * image.height > most * 1e6:
                 raise _too_big(path, most)
             if min(image.size) < MIN_SIDE:
@@ -46,10 +49,10 @@ def open_photo(path: Path, longest: int) -> Photo:
     except Image.DecompressionBombError:
         raise _too_big(path, MAX_MEGAPIXELS) from None
     except UnidentifiedImageError:
-        raise InputError(f"{path} is not a picture that can be read: save it as JPEG or PNG.") from None
-    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path} is not a picture that can be read: save it as JPEG, PNG or HEIC.") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read ({reason}): give a whole JPEG or PNG file.") from None
+        raise InputError(f"{path} cannot be read ({reason}): give a whole JPEG, PNG or HEIC file.") from None
     height, width = picture.shape[:2]
     if (ratio := longest / max(height, width)) < 1:
         picture = shrink(picture, (max(1, round(width * ratio)), max(1, round(height * ratio))))

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from models.geometry import Picture, Quad, area, box, cut_out, measure
+import numpy as np
+
+from models.geometry import Picture, Quad, area, box, cut_out, length_of, measure
 from vision.decks import CARD_LENGTH
 from vision.outlines import (
     ODD_BORDER,
@@ -92,6 +94,14 @@ def cut_card(picture: Picture, corners: Quad) -> Picture:
     width, length, _ = measure(corners)
     size = round(CARD_LENGTH * width / length), CARD_LENGTH
     return cut_out(picture, corners, box(size[0] / 2, size[1] / 2, *size), size)
+
+
+def with_margin(frame: Picture, corners: Quad) -> tuple[Picture, Quad]:
+    """A card to be kept, with nothing else of the family's table, and its corners in that picture."""
+    margin = 0.25 * length_of(corners)
+    left, top = np.maximum(corners.min(0) - margin, 0).astype(int)
+    right, bottom = (corners.max(0) + margin).astype(int)
+    return frame[top:bottom, left:right].copy(), corners - (left, top)
 
 
 def oddity(card: Outline, look: DeckLook | None) -> Doubt | None:

@@ -8,11 +8,11 @@ from itertools import count
 from typing import Any
 
 import cv2
-import numpy as np
 
 from device.core.rulings import Verdict
-from models.geometry import Picture, Quad, length_of, shrink
+from models.geometry import Picture, Quad, shrink
 from vision.cards import Card
+from vision.teaching import with_margin
 
 STILL_WIDTH = 1280
 SLAPS_KEPT, CARDS_KEPT = 48, 36
@@ -25,14 +25,6 @@ def small_jpeg(picture: Picture, width: int) -> bytes:
     if picture.shape[1] > width:
         picture = shrink(picture, (width, picture.shape[0] * width // picture.shape[1]))
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 72])[1].tobytes()
-
-
-def card_with_margin(frame: Picture, corners: Quad) -> tuple[Picture, Quad]:
-    """A card to be kept, with nothing else of the family's table, and its corners in that picture."""
-    margin = 0.25 * length_of(corners)
-    left, top = np.maximum(corners.min(0) - margin, 0).astype(int)
-    right, bottom = (corners.max(0) + margin).astype(int)
-    return frame[top:bottom, left:right].copy(), corners - (left, top)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +70,7 @@ class Evidence:
                 tops[spot] = self.tops[spot]
             elif reading:
                 outline = (reading.corners.astype(float) / picture.shape[1::-1]).round(4).tolist()
-                tops[spot] = CardPicture(
-                    next(_card_numbers), reading, outline, *card_with_margin(picture, reading.corners)
-                )
+                tops[spot] = CardPicture(next(_card_numbers), reading, outline, *with_margin(picture, reading.corners))
                 self._cards.append(tops[spot])
         self.tops = tops
 

@@ -9,7 +9,7 @@ from device.cli import MistypedError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
-    *("play", "demo", "review", "teach", "identify"),
+    *("play", "demo", "review", "teach", "decks", "identify"),
     *("history", "standings", "export", "replay", "restore"),
     *("print-deck", "config", "doctor", "bench"),
 )

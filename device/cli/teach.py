@@ -5,30 +5,44 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import err, out, progress
+from device.core.errors import InputError
 
 
 def teach(
     name: Annotated[str, typer.Argument(help="What to call the deck. If it exists, it is added to.")],
     source: Annotated[
-        Path | None, typer.Option("--from", metavar="FOLDER", help="Photos, in a subfolder for each face.")
+        Path | None,
+        typer.Option("--from", metavar="PATH", help="A folder with a subfolder for each face, or a photo of cards."),
+    ] = None,
+    faces: Annotated[
+        str | None,
+        typer.Option(metavar="LIST", help="The cards, in order, such as `pack`, `hearts` or `red-1..red-4,back`."),
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Forget what this deck was taught before.")] = False,
     camera: options.Camera = None,
     keys: options.Keys = False,
 ) -> None:
-    """Learn a deck at the table, or from one or two photos of each face."""
+    """Learn a deck at the table, or from photos."""
+    from device.decks.contact_sheet import write_sheet
     from device.decks.deck_store import folder_of
+    from device.decks.names import deck_name
     from device.decks.teach import teach_into
 
-    folder = folder_of(name)
+    folder = folder_of(name := deck_name(name))
     if source is None:
         _at_the_table(folder, replace, camera, keys)
         return
     with progress() as bar:
-        taught = teach_into(folder, source, replace, lambda photos: bar.track(photos, description="Teaching"))
+        taught = teach_into(
+            folder, source, replace, lambda photos: bar.track(photos, description="Teaching"), name, faces
+        )
     for warning in taught.warnings:
         err.print(f"Warning: {warning}", style="yellow")
     out.print(f"Learnt from {taught.photos} photo{'s' * (taught.photos != 1)}. Faces in {name}: {taught.faces}.")
+    try:
+        out.print(f"Check the pictures in {write_sheet(name)}", soft_wrap=True)
+    except InputError as error:  # The deck is saved, so the command has succeeded.
+        err.print(f"Warning: there is no contact sheet. {error}", style="yellow")
 
 
 def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -> None:

@@ -1,50 +1,32 @@
-"""Teaching a deck from a folder of photos, with a subfolder for each face, or from cards seen in play."""
+"""Teaching a deck from photos, or from cards seen in play."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
-
-from device.core.cards import KINDS, USUAL_KINDS
 from device.core.errors import InputError
-from device.core.setup import MAX_CARDS
-from device.decks import deck_store
-from device.settings.home import OWN_DECK
-from device.settings.userfiles import read_toml
+from device.decks import deck_store, pack
+from device.decks.faces import BACK, CARD_GAMES, is_meaning, kinds_of, missing_faces, standard_name, uses_pack
+from device.decks.names import face_key
+from device.decks.sources import MAX_FACES, MAX_PHOTOS, TOO_MANY, DeckToml, Photo, read_source
+from device.games.catalog import DEFAULT_GAME
+from device.games.game import Game
 from models.geometry import Picture, Quad, outline
-from vision import teaching
-from vision.decks import MANIFEST, Deck
+from vision import layouts, teaching
+from vision.decks import MANIFEST, Deck, editing
 from vision.namer import Namer
-from vision.photos import SUFFIXES, open_photo
-from vision.teaching import Doubt
-
-MAX_FACES, MAX_PHOTOS = 500, 2000
-MAX_ENTRIES = 10_000  # In one folder, photos or not.
-TOO_MANY = f"A deck takes at most {MAX_FACES} faces and {MAX_PHOTOS:,} photos: give it fewer."
-OWN_DECK_PLUS = f"{OWN_DECK}-plus"
-CAMERA_FORMATS = {".heic", ".heif", ".avif", ".dng", ".pdf"}
+from vision.outlines import DeckLook, outlines_of
+from vision.photos import open_photo
+from vision.teaching import Doubt, cut_card, with_margin
 
 DOUBTS = {
     Doubt.NO_CARD: "shows no whole card, and was left out: photograph it from above, on a contrasting surface",
-    Doubt.SEVERAL_CARDS: "shows {cards} cards, and was left out: photograph one at a time",
+    Doubt.SEVERAL_CARDS: "shows {cards} cards, and was left out: photograph one at a time, or name them with --faces",
     Doubt.WRONG_SHAPE: "shows nothing shaped like the other cards, and was left out: photograph it from above",
     Doubt.CLUTTER: "shows several things like cards: the large one in the middle was used",
     Doubt.ODD_SHAPE: "has a different shape from the other cards: check how it was cropped",
     Doubt.ODD_BORDER: "has a different border from the other cards: check how it was cropped",
 }
-
-Photos = list[tuple[str, Path]]
-
-
-class _DeckToml(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    format: int = Field(default=1, ge=1, le=1)
-    cards: int | None = Field(default=None, ge=4, le=MAX_CARDS)
-    faces: dict[str, str] = {}
 
 
 @dataclass
@@ -54,138 +36,170 @@ class Taught:
     warnings: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Card:
+    face: str
+    photo: Path | Picture
+    corners: Quad
+    picture: Picture
+    doubt: Doubt | None
+
+
 def teach_into(
-    folder: Path, source: Path, replace: bool = False, track: Callable[[Photos], Iterable[tuple[str, Path]]] = iter
+    folder: Path,
+    path: Path,
+    replace: bool = False,
+    track: Callable[[list[Photo]], Iterable[Photo]] = iter,
+    name: str | None = None,
+    faces: str | None = None,
 ) -> Taught:
     """Add to the deck in this folder, or start it afresh. If this fails, the deck is as it was."""
-    taught = Taught()
-    deck = Deck.open(folder) if (folder / MANIFEST).exists() and not replace else Deck(folder)
-    photos, sheet = _list_photos(source, taught), _read_sheet(source)
-    spelt = {_plain(face): face for face in deck.manifest.faces}
-    photos = [(spelt.setdefault(_plain(face), face), path) for face, path in photos]
-    _check_room(deck, [face for face, _ in photos])
-    if not photos and not (sheet.faces and spelt):
-        raise InputError(f"{source} has no JPEG or PNG photos in subfolders: make one for each face, such as red-1.")
-    searches = [teaching.search(open_photo(path, teaching.PHOTO_SIDE).picture) for _, path in track(photos)]
-    known = [card for cards in deck.pictures().values() for card in cards]
-    for (face, path), found, crop in zip(photos, searches, teaching.choose_crops(searches, known), strict=True):
-        if crop.doubt:
-            taught.warnings.append(f"{path} {DOUBTS[crop.doubt].format(cards=found.cards_seen)}.")
-        if crop.corners is not None:
-            photo = open_photo(path, teaching.PHOTO_SIDE)
-            deck.add(face, path, crop.corners * photo.scale, teaching.cut_card(photo.picture, crop.corners))
-            taught.photos += 1
-    if photos and not taught.photos:
-        raise InputError(f"No photo in {source} shows exactly one whole card: photograph each alone, from above.")
-    _give_meanings(deck, sheet, taught)
-    _check(deck, set(spelt.values()), taught)
-    deck.save()
-    taught.faces = len(deck.manifest.faces)
+    taught, before = Taught(), Deck.open_or_start(folder, replace)
+    source = read_source(path, faces, taught.warnings.append)
+    wanted = [face for photo in source.photos for face in photo.faces]
+    check_room(before, wanted)
+    if not wanted and not (source.sheet.faces and before.manifest.faces):
+        raise InputError(f"{path} has no JPEG, PNG or HEIC photos in subfolders: make one for each face, like red-1.")
+    cards = _find_cards(track(source.photos), before, taught)
+    if wanted and not cards:
+        raise InputError(f"No photo in {path} shows exactly one whole card: photograph each alone, from above.")
+    with editing(folder, replace) as deck:  # Opened again, since someone else may have taught it meanwhile.
+        if not cards and not deck.manifest.faces:
+            raise InputError("The deck was deleted while it was being taught: teach it again, with its photos.")
+        spelt = {_same_face(face): face for face in deck.manifest.faces}
+        wanted = [spelt.setdefault(_same_face(face), face) for face in wanted]
+        check_room(deck, wanted)
+        for card in cards:
+            deck.add(spelt[_same_face(card.face)], card.photo, card.corners, card.picture, card.doubt)
+        deck.manifest.name = deck.manifest.name or name
+        _give_meanings(deck, source.sheet, taught)
+        pictures = deck.pictures()
+    _check(deck, set(wanted), taught)
+    taught.warnings += [
+        f"Cannot tell {one} from {other}: check that each shows the right card, sharp and well lit."
+        for one, other in Namer(pictures).lookalikes()
+    ]
+    taught.faces = len(pictures)
     return taught
 
 
-def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]]) -> str:
+def _find_cards(photos: Iterable[Photo], deck: Deck, taught: Taught) -> list[_Card]:
+    known = [card for cards in deck.pictures().values() for card in cards]
+    cards: list[_Card] = []
+    searches: list[tuple[Photo, teaching.Search]] = []
+    for photo in photos:
+        if len(photo.faces) > 1:
+            cards += _laid_out(photo, known, taught)
+        else:
+            searches.append((photo, teaching.search(open_photo(photo.path, teaching.PHOTO_SIDE).picture)))
+    crops = teaching.choose_crops([found for _, found in searches], known + [card.picture for card in cards])
+    for (photo, found), crop in zip(searches, crops, strict=True):
+        doubt = fair_doubt(photo.faces[0], crop.doubt)
+        if doubt:
+            taught.warnings.append(f"{photo.path} {DOUBTS[doubt].format(cards=found.cards_seen)}.")
+        if crop.corners is not None:
+            opened = open_photo(photo.path, teaching.PHOTO_SIDE)
+            picture = cut_card(opened.picture, crop.corners)
+            cards.append(_Card(photo.faces[0], photo.path, crop.corners * opened.scale, picture, doubt))
+            taught.photos += 1
+    return cards
+
+
+def _laid_out(photo: Photo, known: Sequence[Picture], taught: Taught) -> list[_Card]:
+    picture = open_photo(photo.path, layouts.PHOTO_SIDE).picture
+    found = layouts.cards_laid_out(picture, learnt := outlines_of(known))
+    rows = layouts.in_rows([card.corners for card in found])
+    if len(found) != len(photo.faces):  # Every card after a missing one would get its neighbour's name.
+        in_rows = f", in rows of {', '.join(str(len(row)) for row in rows)}" * (len(rows) > 1)
+        raise InputError(
+            f"{photo.path} should show {len(photo.faces)} cards, and {len(found)} can be seen{in_rows}: "
+            "leave a gap round each, on a contrasting surface, and photograph them from above."
+        )
+    look, cards = DeckLook.of([*learnt, *found]), []
+    for face, card in zip(photo.faces, (found[n] for row in rows for n in row), strict=True):
+        if doubt := fair_doubt(face, teaching.oddity(card, look)):
+            taught.warnings.append(f"{face} in {photo.path} {DOUBTS[doubt]}.")
+        cards.append(_Card(face, *with_margin(picture, card.corners), cut_card(picture, card.corners), doubt))
+    taught.photos += 1
+    return cards
+
+
+def fair_doubt(face: str, doubt: Doubt | None) -> Doubt | None:
+    """The back of a card need not have the faces' border."""
+    return None if face == BACK and doubt is Doubt.ODD_BORDER else doubt
+
+
+def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]], game: Game = DEFAULT_GAME) -> str:
     """Each is a kind, a crop of a frame, and the card's corners in it. Returns the name of the deck that now has them.
 
-    Slapref's own deck cannot be changed, so they go to a taught copy of it. If this fails, the deck is as it was.
+    Slapref's own decks cannot be changed, so the cards go to a taught copy. If this fails, the deck is as it was.
     """
     if not cards:
         return deck_name
-    if unknown := [kind for kind, _, _ in cards if kind not in (*KINDS, deck_store.BACK)]:
-        raise InputError(f"{unknown[0][:40]!r} is no kind of card: use one such as red-1.")
-    own = deck_name.casefold() == OWN_DECK
-    folder = deck_store.folder_of(OWN_DECK_PLUS if own else deck_name)
-    deck = _copy_of_own_deck(folder) if own and not (folder / MANIFEST).exists() else Deck.open(folder)
-    faces = [_face_for(deck, *card) for card in cards]
-    _check_room(deck, faces)
-    for face, (kind, crop, corners) in zip(faces, cards, strict=True):
-        deck.add(face, crop, corners, teaching.cut_card(crop, corners))
-        deck.manifest.meanings[face] = kind
-    deck.save()
-    return folder.name
+    if unknown := [kind for kind, _, _ in cards if kind not in (*game.kinds, BACK)]:
+        raise InputError(f"{unknown[0][:40]!r} is no kind of card: use one such as {game.kinds[0]}.")
+    name = deck_store.find(deck_name) or deck_name
+    own = deck_store.is_built_in(name)
+    folder = deck_store.folder_of(f"{name}-plus") if own else deck_store.existing_folder(name)
+    with editing(folder) as deck:
+        if own and not (folder / MANIFEST).exists():
+            for face, path, picture in deck_store.own_pictures(name):
+                add_picture(deck, face, path, outline(picture), picture)
+        faces = [_face_for(deck, game, *card) for card in cards]
+        check_room(deck, faces)
+        for face, (kind, crop, corners) in zip(faces, cards, strict=True):
+            add_picture(deck, face, crop, corners, crop)
+            if is_meaning(kind):
+                deck.manifest.meanings[face] = kind
+    return deck_store.name_in(folder)
 
 
-def _copy_of_own_deck(folder: Path) -> Deck:
-    deck = Deck(folder)
-    for face, path, picture in deck_store.own_pictures():
-        deck.add(face, path, outline(picture), teaching.cut_card(picture, outline(picture)))
-        deck.manifest.meanings[face] = face
-    return deck
+def add_picture(
+    deck: Deck, face: str, photo: Path | Picture, corners: Quad, picture: Picture, doubt: Doubt | None = None
+) -> str:
+    """`picture` is the photo, opened. A face that is named after a kind means it. Returns the picture's id."""
+    if is_meaning(face):
+        deck.manifest.meanings.setdefault(face, face)
+    return deck.add(face, photo, corners, cut_card(picture, corners), doubt).id
 
 
-def _face_for(deck: Deck, kind: str, crop: Picture, corners: Quad) -> str:
-    """Of several faces with this meaning it is the likeliest, or the two would become lookalikes."""
-    known = deck.manifest.faces
-    faces = [face for face in known if deck.manifest.meanings.get(face) == kind]
-    if len(faces) > 1:
-        return faces[int(Namer(deck.pictures(faces)).compare(crop, [corners])[0].log_odds.argmax())]
-    if faces:
-        return faces[0]
-    return f"{kind} as corrected" if kind in known else kind  # deck.toml may have given that name another meaning.
-
-
-def _check_room(deck: Deck, faces: Sequence[str]) -> None:
+def check_room(deck: Deck, faces: Sequence[str]) -> None:
     """For one more photo of each of these."""
     known = deck.manifest.faces
     if len({*known, *faces}) > MAX_FACES or len(faces) + sum(map(len, known.values())) > MAX_PHOTOS:
         raise InputError(TOO_MANY)
 
 
-def _plain(name: str) -> str:
-    """`Red 3` and `red_3` are `red-3`. A Mac stores a folder's accents apart from their letters."""
-    return re.sub(r"[\s_-]+|(?<=[a-z])(?=\d)", "-", unicodedata.normalize("NFKC", name).strip().casefold())
+def _face_for(deck: Deck, game: Game, kind: str, crop: Picture, corners: Quad) -> str:
+    """Of several faces with this meaning it is the likeliest, or the two would become lookalikes."""
+    known, meanings = deck.manifest.faces, deck.manifest.meanings
+    kinds = meanings | kinds_of(known, meanings, game)
+    faces = [face for face in known if kinds.get(face) == kind]
+    if len(faces) > 1:
+        return faces[int(Namer(deck.pictures(faces)).compare(crop, [corners])[0].log_odds.argmax())]
+    if faces:
+        return faces[0]
+    if uses_pack(game) and kind not in (BACK, pack.JOKER):
+        raise InputError(f"This pack has no {kind} yet, and the picture's suit is not known: teach the card first.")
+    return f"{kind} as corrected" if kind in known else kind  # deck.toml may have given that name another meaning.
 
 
-def _visible(folder: Path) -> list[Path]:
-    if len(paths := list(islice(folder.iterdir(), MAX_ENTRIES + 1))) > MAX_ENTRIES:
-        raise InputError(f"{folder} holds over {MAX_ENTRIES:,} things: give --from a folder of just the deck's photos.")
-    return sorted(path for path in paths if not path.name.startswith((".", "__MACOSX")))
+def _same_face(face: str) -> str:
+    """Jokers with different names stay different faces."""
+    return face_key(face if pack.card_named(face) == pack.JOKER else standard_name(face))
 
 
-def _list_photos(source: Path, taught: Taught) -> Photos:
-    if not source.is_dir():
-        raise InputError(f"There is no folder at {source}: give --from a folder with a subfolder for each face.")
-    photos: Photos = []
-    for entry in _visible(source):
-        if not entry.is_dir():
-            if entry.suffix.lower() in SUFFIXES:
-                taught.warnings.append(f"{entry} was left out: move it into a subfolder named after its face.")
-            continue
-        if entry.name != entry.name.encode(errors="ignore").decode():  # It could not be written in deck.json.
-            raise InputError(f"The name {str(entry)!a} is not UTF-8: rename it.")
-        face = _plain(entry.name) if _plain(entry.name) in (*KINDS, deck_store.BACK) else entry.name
-        files = [path for path in _visible(entry) if not path.is_dir()]
-        photos += [(face, path) for path in files if path.suffix.lower() in SUFFIXES]
-        if len(photos) > MAX_PHOTOS:
-            raise InputError(TOO_MANY)
-        if unreadable := [path for path in files if path.suffix.lower() in CAMERA_FORMATS]:
-            taught.warnings += [f"{path} was left out: save it as JPEG or PNG." for path in unreadable]
-        elif not photos or photos[-1][0] != face:
-            taught.warnings.append(f"{entry} has no photo in it: add a JPEG or PNG.")
-    return photos
-
-
-def _read_sheet(source: Path) -> _DeckToml:
-    path = next((path for path in _visible(source) if path.name.lower() == "deck.toml"), None)
-    sheet = read_toml(path, _DeckToml) if path else _DeckToml()
-    for face, meaning in sheet.faces.items():
-        if _plain(meaning) not in (*KINDS, deck_store.BACK):
-            raise InputError(
-                f"{path}: {face[:60]} is given as {meaning[:60]!r}, which is no kind. Use red-N, blue-N or gator-N "
-                "(N from 1 to 9), wild-gator, fresh-banana, rotten-banana or back."
-            )
-    return sheet
-
-
-def _give_meanings(deck: Deck, sheet: _DeckToml, taught: Taught) -> None:
+def _give_meanings(deck: Deck, sheet: DeckToml, taught: Taught) -> None:
     manifest = deck.manifest
     manifest.cards = sheet.cards or manifest.cards
-    faces = {_plain(face): face for face in manifest.faces}
-    own = {face: face for face in manifest.faces if face in (*KINDS, deck_store.BACK)}
-    manifest.meanings = own | {face: meaning for face, meaning in manifest.meanings.items() if face in manifest.faces}
+    faces = {_same_face(face): face for face in manifest.faces}
+    kept = {
+        face: meaning for face, meaning in manifest.meanings.items() if face in (*manifest.faces, *manifest.to_learn)
+    }
+    manifest.meanings = {face: face for face in manifest.faces if is_meaning(face)} | kept
     for name, meaning in sheet.faces.items():
-        if face := faces.get(_plain(name)):
-            manifest.meanings[face] = _plain(meaning)
+        if face := faces.get(_same_face(name)):
+            manifest.meanings[face] = face_key(meaning)
         else:
             taught.warnings.append(f"deck.toml names {name}, which has no photo: add one, or check the spelling.")
 
@@ -194,16 +208,18 @@ def _check(deck: Deck, wanted: set[str], taught: Taught) -> None:
     faces, meanings, warn = deck.manifest.faces, deck.manifest.meanings, taught.warnings.append
     if lost := sorted(wanted - set(faces)):
         warn(f"No usable photo of {_some(lost)}: take another, and teach again.")
-    if not set(meanings.values()) & set(KINDS):
-        warn("No face is a Go Bananas! kind, so this deck serves only `identify`: to play, map them in deck.toml.")
-    else:
-        if missing := [kind for kind in USUAL_KINDS if kind not in meanings.values()]:
-            warn(f"Missing {', '.join(missing)}: if the deck has them, add their photos and teach again.")
-        if meaningless := sorted(set(faces) - set(meanings)):
-            warn(f"No kind is given for {_some(meaningless)}: rename the folders, or map them in deck.toml.")
-    for one, other in Namer(deck.pictures()).lookalikes():
-        warn(f"Cannot tell {one} from {other}: check that each folder holds the right card, sharp and well lit.")
+    game = next((game for game in CARD_GAMES if kinds_of(faces, meanings, game)), None)
+    if game is None:
+        warn(
+            "No face is a card of any game, so this deck serves only `identify`: to play, name them like red-1 or "
+            "queen-hearts, or map them in deck.toml."
+        )
+        return
+    if missing := missing_faces(faces, meanings, game):
+        warn(f"Missing {_some(missing, 15)}: if the deck has them, add their photos and teach again.")
+    if meaningless := sorted(set(faces) - set(meanings) - set(kinds_of(faces, meanings, game))):
+        warn(f"No kind is given for {_some(meaningless)}: rename the folders, or map them in deck.toml.")
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+def _some(names: list[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -18,7 +18,7 @@ from device.decks import printable, teach
 from device.settings import userfiles
 from tests.conftest import BUTTONS_CSV, RECORDING_TOML
 from vision import photos, video
-from vision.decks import Deck
+from vision.decks import editing
 
 MOST_MB = 1000  # Half of a 2 GB Pi.
 GIVE_UP_S = 180
@@ -126,15 +126,15 @@ def lesson(faces, each=1):
 
 
 def fullest_deck(folder):
-    deck, rng = Deck(folder / ".home/decks/full"), np.random.default_rng(0)
-    for number in range(teach.MAX_PHOTOS):
-        card = cv2.resize(rng.integers(0, 256, (7, 5, 3), np.uint8), (214, 300))
-        deck.add(f"face-{number % teach.MAX_FACES}", card, np.zeros((4, 2)), card)
-    deck.save()
+    rng = np.random.default_rng(0)
+    with editing(folder / ".home/decks/full") as deck:
+        for number in range(teach.MAX_PHOTOS):
+            card = cv2.resize(rng.integers(0, 256, (7, 5, 3), np.uint8), (214, 300))
+            deck.add(f"face-{number % teach.MAX_FACES}", card, np.zeros((4, 2)), card)
     return ["identify", CARD, "--deck", "full"]
 
 
-MP, BULKY_MP, SIDE = photos.MAX_MEGAPIXELS, photos.MAX_BULKY_MEGAPIXELS, video.MAX_SIDE
+MP, BULKY_MP, SIDE = photos.MAX_MEGAPIXELS, photos.MAX_BULKY_MEGAPIXELS["WEBP"], video.MAX_SIDE
 TOML, CSV, ROWS = userfiles.MAX_TOML_BYTES, userfiles.MAX_CSV_BYTES, userfiles.MAX_CSV_LINES - 1
 CASES = [
     Case("photo: an ordinary JPEG", picture("a.jpg", 12)),

@@ -5,7 +5,6 @@ import logging
 from pathlib import Path
 
 from device.app.box import Box
-from device.app.evidence import card_with_margin
 from device.app.modes.metering import meter_if_wanted
 from device.app.modes.steps import ask, in_background, look, next_answer, watch
 from device.app.requests import KeepPictures, Teach
@@ -27,7 +26,7 @@ from vision.laying import Stillness, cards_laid
 from vision.namer import Namer
 from vision.reader import Reader
 from vision.sightings import Seen
-from vision.teaching import cut_card
+from vision.teaching import cut_card, with_margin
 from vision.watcher import Watcher
 
 STEADY_WITHIN_NS = 2 * SECOND
@@ -100,7 +99,7 @@ def _give_lesson(box: Box, folder: Path, replace: bool) -> Mode[None]:
         finally:
             box.state.teaching = None
             if lesson.photos:
-                deck.save()
+                deck._save()
     if lesson.photos:
         box.say(Prompt.LEARNT, cut=False)
 
@@ -127,7 +126,7 @@ class _Lesson:
         if self._last is None:
             return
         self._post(None)
-        self._deck.save()
+        self._deck._save()
         meanings = self._deck.manifest.meanings
         for pair in Namer(self._deck.pictures()).lookalikes()[:3]:
             if all(face in meanings for face in pair):
@@ -189,7 +188,7 @@ class _Lesson:
         return len(cards) == 1
 
     def _learn(self, kind: str, frame: Picture, corners: Quad) -> None:
-        self._deck.add(kind, *card_with_margin(frame, corners), cut_card(frame, corners))
+        self._deck.add(kind, *with_margin(frame, corners), cut_card(frame, corners))
         self.photos += 1
         self._deck.manifest.meanings[kind] = kind
         self._post(None)

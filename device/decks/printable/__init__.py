@@ -14,6 +14,7 @@ COUNTS: dict[str, int] = {
     "rotten-banana": 3,
 }
 PICTURES: Path = Path(__file__).parent / "pictures"
+PACK_PICTURES: Path = Path(__file__).parent / "pack_pictures"
 
 
 class Paper(StrEnum):

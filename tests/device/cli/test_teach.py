@@ -113,9 +113,9 @@ def test_photos_of_no_card_or_of_several_are_named_and_left_out(slapref, photos,
     lay(picture, "red-1", 130, 180)
     lay(picture, "blue-2", 350, 180)
     save(photos / "red-1/two.jpg", picture)
-    (photos / "red-1/phone.HEIC").write_bytes(b"ftypheic")
+    (photos / "red-1/phone.DNG").write_bytes(b"raw")
     done = slapref("teach", "ours", "--from", photos)
-    for warning in ("bare.jpg shows no whole card", "two.jpg shows 2 cards", "phone.HEIC was left out"):
+    for warning in ("bare.jpg shows no whole card", "two.jpg shows 2 cards", "phone.DNG was left out"):
         assert warning in done.err
     assert len(manifest(home)["faces"]["red-1"]) == 1
 
@@ -137,7 +137,7 @@ def no_cards(folder):
     ("spoil", "complaint"),
     [
         (shutil.rmtree, "There is no folder"),
-        (lambda folder: [shutil.rmtree(path) for path in folder.iterdir()], "no JPEG or PNG photos"),
+        (lambda folder: [shutil.rmtree(path) for path in folder.iterdir()], "no JPEG, PNG or HEIC photos"),
         (lambda folder: (folder / "gator-2/z.jpg").write_text("no picture"), "z.jpg is not a picture"),
         (lambda folder: (folder / "deck.toml").write_text("cards = "), "not valid TOML"),
         (lambda folder: (folder / "deck.toml").write_text("[faces]\ngator-1 = 'mauve-1'"), "which is no kind"),
@@ -173,7 +173,7 @@ def test_a_deck_cannot_be_given_a_path_or_the_built_in_name(slapref, photos, hom
     [
         (lambda deck: (deck / "deck.json").write_text('{"format": 1, "fa'), "--replace"),
         (lambda deck: (deck / "deck.json").write_text('{"format": 1, "faces": []}'), "--replace"),
-        (lambda deck: (deck / "deck.json").write_text('{"format": 2}'), "upgrade"),
+        (lambda deck: (deck / "deck.json").write_text('{"format": 3}'), "upgrade"),
         (lambda deck: shutil.rmtree(deck / "cards"), "--replace"),
     ],
 )

@@ -11,7 +11,6 @@ from device.decks import deck_store, printable, teach
 from device.decks.teach import add_cards, teach_into
 from models.geometry import outline
 from vision import decks
-from vision.decks import Deck
 from vision.namer import Namer
 
 ART = {face: picture for face, _, picture in deck_store.own_pictures()}
@@ -28,11 +27,10 @@ def counts(name):
 
 def family_deck(**faces):
     """Each face is the art that it shows, and what it means."""
-    deck = Deck(deck_store.folder_of("family"))
-    for face, (art, meaning) in faces.items():
-        deck.add(face, ART[art], outline(ART[art]), ART[art])
-        deck.manifest.meanings[face] = meaning
-    deck.save()
+    with decks.editing(deck_store.folder_of("family")) as deck:
+        for face, (art, meaning) in faces.items():
+            deck.add(face, ART[art], outline(ART[art]), ART[art])
+            deck.manifest.meanings[face] = meaning
 
 
 def test_our_own_deck_is_copied_once_and_the_copy_plays_the_same():

@@ -1,0 +1,71 @@
+"""One picture of everything that a deck has learnt, so that a wrong crop or name can be seen at a glance."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from io import BytesIO
+from pathlib import Path
+
+import cv2
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from device.core.errors import InputError
+from device.decks import deck_store
+from device.decks.faces import in_teaching_order
+from models.geometry import Picture
+from vision.decks import Deck
+from vision.files import write_whole
+
+USUAL_FILE = "contact-sheet.jpg"
+CARD, CELL, MARGIN, TITLE = (132, 180), (148, 228), 12, 40
+GROUND, TEXT, ALERT = "#30343c", "#ffffff", "#ffb020"
+
+
+def write_sheet(name: str, path: Path | None = None) -> Path:
+    """Into the deck's folder, unless another file or folder is given."""
+    known, doubted, meanings = deck_store.load(name), set(), {}
+    if not deck_store.is_built_in(known.name):
+        deck = Deck.open(deck_store.existing_folder(known.name))
+        faces, meanings, path = deck.manifest.faces, deck.manifest.meanings, path or deck.folder
+        doubted = {(face, n) for face, examples in faces.items() for n, its in enumerate(examples) if its.doubt}
+    if path is None or path.is_dir():
+        path = (path or Path()) / USUAL_FILE
+    if (kind := Image.registered_extensions().get(path.suffix.lower())) not in ("JPEG", "PNG", "PDF"):
+        raise InputError(f"{path} cannot be a contact sheet: end its name in .jpg, .png or .pdf.")
+    contact_sheet(known.name, known.pictures, meanings, doubted).save(content := BytesIO(), kind, quality=88)
+    try:
+        write_whole(path, content.getvalue())
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error.strerror}): check its permissions and free space."
+        ) from None
+    return path
+
+
+def contact_sheet(
+    title: str,
+    pictures: Mapping[str, Sequence[Picture]],
+    meanings: Mapping[str, str],
+    doubted: Collection[tuple[str, int]],
+) -> Image.Image:
+    """`doubted` are faces and the numbers of their pictures."""
+    cards = [(face, n, card) for face in in_teaching_order(pictures) for n, card in enumerate(pictures[face])]
+    columns = 13 if len(cards) > 32 else 8  # A suit to a row.
+    size = 2 * MARGIN + columns * CELL[0], MARGIN + TITLE + math.ceil(len(cards) / columns) * CELL[1]
+    sheet = Image.new("RGB", size, GROUND)
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(14)
+    heading = f"{title}: each picture should be one whole card, with no table. It may be upside down."
+    pen.text((MARGIN + 8, MARGIN), heading, TEXT, ImageFont.load_default(18))
+    for place, (face, n, card) in enumerate(cards):
+        row, column = divmod(place, columns)
+        middle, top = MARGIN + column * CELL[0] + CELL[0] // 2, MARGIN + TITLE + row * CELL[1]
+        image = ImageOps.contain(Image.fromarray(cv2.cvtColor(card, cv2.COLOR_BGR2RGB)), CARD)
+        left, note = middle - image.width // 2, f"= {meanings[face]}" if meanings.get(face, face) != face else ""
+        if alert := (face, n) in doubted:
+            pen.rectangle((left - 5, top - 5, left + image.width + 4, top + image.height + 4), outline=ALERT, width=3)
+        sheet.paste(image, (left, top))
+        for line, text in enumerate((face, "check the crop" if alert else note)):
+            text = " ".join(text.split())
+            while font.getlength(text) > CELL[0] - 6:
+                text = f"{text[:-4]}..."
+            pen.text((middle, top + CARD[1] + 6 + 16 * line), text, ALERT if alert else TEXT, font, anchor="ma")
+    return sheet

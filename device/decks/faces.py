@@ -1,0 +1,90 @@
+"""Which faces a game is played with, and what a deck's faces mean to it."""
+
+from collections.abc import Iterable, Mapping
+
+from device.core.errors import InputError
+from device.core.events import Kind
+from device.decks import pack
+from device.decks.names import face_key
+from device.games.catalog import GAMES
+from device.games.game import Game
+
+BACK = "back"
+CARD_GAMES = [game for game in GAMES.values() if game.kinds]
+
+
+def uses_pack(game: Game) -> bool:
+    """Whether it is played with an ordinary pack, whose faces it knows by name."""
+    return game.kind_of(pack.FACES[0], None) is not None
+
+
+def usual_faces(game: Game) -> tuple[str, ...]:
+    """In the order in which they are taught."""
+    return pack.FACES if uses_pack(game) else tuple(game.usual_deck)
+
+
+def rarer_faces(game: Game) -> list[str]:
+    """Those that only some editions have, with each number's together."""
+    if uses_pack(game):
+        return [pack.JOKER]
+    return sorted((kind for kind in game.kinds if kind not in game.usual_deck), key=lambda kind: kind[-1])
+
+
+def is_meaning(text: str) -> bool:
+    """Whether a face can be said to mean this, in deck.toml or by being named after it."""
+    return text == BACK or any(game.kind_of("", text) for game in CARD_GAMES)
+
+
+def standard_name(face: str) -> str:
+    return pack.card_named(face) or face
+
+
+def kinds_of(faces: Iterable[str], meanings: Mapping[str, str], game: Game) -> dict[str, Kind]:
+    """By face. The back, and faces that are no card of this game, are left out."""
+    return {face: kind for face in faces if (kind := game.kind_of(standard_name(face), meanings.get(face)))}
+
+
+def missing_faces(faces: Iterable[str], meanings: Mapping[str, str], game: Game) -> list[str]:
+    taught = {name for face in faces for name in (standard_name(face), meanings.get(face))}
+    return [face for face in usual_faces(game) if face not in taught]
+
+
+def face_named(text: str) -> str | None:
+    """The kind or playing card that this names, however it is spelt."""
+    return face_key(text) if is_meaning(face_key(text)) else pack.card_named(text)
+
+
+def group_named(text: str) -> tuple[str, ...] | None:
+    """`pack`, a suit, or a game's name for its usual deck."""
+    groups = {
+        "pack": pack.FACES,
+        **{suit: tuple(face for face in pack.FACES if face.endswith(suit)) for suit in pack.SUITS},
+        **{game.name: usual_faces(game) for game in CARD_GAMES},
+    }
+    return groups.get(face_key(text).rstrip("!"))
+
+
+def faces_listed(items: Iterable[str]) -> list[str]:
+    """Each item is a face, a group of them, or a run of the usual order such as `9-hearts..king-hearts`."""
+    faces: list[str] = []
+    for item in filter(None, map(str.strip, items)):
+        first, dots, last = item.partition("..")
+        faces += _run(first, last) if dots else group_named(item) or [face_named(item) or item]
+    return faces
+
+
+def _run(first: str, last: str) -> tuple[str, ...]:
+    start, end = face_named(first), face_named(last)
+    for order in (pack.FACES, *map(usual_faces, CARD_GAMES)):
+        if start in order and end in order[order.index(start) :]:
+            return order[order.index(start) : order.index(end) + 1]
+    raise InputError(
+        f"{first[:30]}..{last[:30]} is no run of cards: give the lower first, as in 9-hearts..king-hearts."
+    )
+
+
+def in_teaching_order(faces: Iterable[str]) -> list[str]:
+    """Faces that no game knows come last, as they were given."""
+    order = [face for game in CARD_GAMES for face in (*usual_faces(game), *rarer_faces(game))]
+    places = {face: n for n, face in enumerate(dict.fromkeys([*order, *pack.FACES, pack.JOKER, BACK]))}
+    return sorted(faces, key=lambda face: places.get(standard_name(face), len(places)))
