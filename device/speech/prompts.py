@@ -9,14 +9,17 @@ class Prompt(StrEnum):
     START = "Tap the referee's button to start."
     TWO_NEEDED = "It takes two. Slap your button to join."
     RESUME = "Slap to carry on the last game, or tap the referee's button for a new one."
+    UP_NEXT = "Next to play,"
+    TO_SEAT_THEM = "To seat them, hold the referee's button and press a callout."
+    LET_GO = "Let go to switch off."
     GOODBYE = "Goodbye."
 
     STUCK = "has a button stuck down."
     CHATTERING = "has a faulty button. I will ignore it."
     THE_REFEREE = "The referee"
-    NO_BUTTONS = "I have no buttons. The page says why."
+    NO_BUTTONS = "I have no buttons. Plug some in, or open my page to see why."
     BUTTONS_UNPLUGGED = "Some buttons are unplugged. Plug them back in."
-    CAMERA_GONE = "I have no camera."
+    CAMERA_GONE = "I have no camera. Check its cable."
     CAMERA_BACK = "The camera is back."
     CAMERA_FALTERS = "The camera is missing frames. Check its cable."
     SPEAKER_BACK = "The speaker is back."
@@ -59,6 +62,7 @@ class Prompt(StrEnum):
 
     PRACTISE = "Slap to practise first, or tap the referee's button to play."
     PRACTICE = "Nothing counts. When I call, slap, and press that callout. Tap the referee's button to stop."
+    PRACTICE_SLAP = "Nothing counts. Slap after three. Tap the referee's button to stop."
     WRONG_CALLOUT = "pressed another callout."
     NO_CALLOUT = "forgot the callout."
 

@@ -1,7 +1,7 @@
 """Joins clips into a line, and hands it to the speaker."""
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +28,15 @@ class Name:
     seat: int  # At the table.
 
 
-Part = str | Name | int | Chime
+@dataclass(frozen=True)
+class Unseated:
+    """Someone who has no seat, and so no colour to be called by. `Voice.prepare` them first."""
+
+    name: str
+    said_as: str | Path  # The name spelt as it sounds, or a recording of it.
+
+
+Part = str | Name | Unseated | int | Chime
 
 
 class Output(Protocol):
@@ -51,6 +59,7 @@ class Voice:
         self.explained: set[tuple[str, str]] = set()  # Each player's name, and a rule that they have been told.
         self.overheard: Callable[[str, waves.Clip, bool], None] = lambda *_: None  # Given each line, and if it cuts.
         self._rendered: dict[str | Path, waves.Clip] = {}
+        self._asked_for: set[str | Path] = set()
         # This thread is no daemon: exiting while it decodes would unload the decoder's library under it.
         self._loading = self._rendering = threading.Thread(target=_load_clips, name="clips")
         self._loading.start()
@@ -60,11 +69,21 @@ class Voice:
 
     def rename(self, names: Mapping[int, str], said_as: Mapping[int, str | Path]) -> None:
         """`said_as` gives a name spelt as it sounds, or a recording of it. Until it is ready, the colour is said."""
-        before = set(self._said_as.values())
         self._names |= names
         self._said_as |= {seat: said_as.get(seat, name) for seat, name in names.items()}
         own = {its for seat, its in self._said_as.items() if str(its).casefold() != SEAT_COLOURS[seat - 1].casefold()}
-        if new := list(own - before):
+        self._render_later(own)
+
+    def prepare(self, people: Iterable[Unseated]) -> None:
+        self._render_later({person.said_as for person in people})
+
+    def knows(self, person: Unseated) -> bool:
+        """False until their name has been rendered, and for good if no engine can say it."""
+        return person.said_as in self._rendered
+
+    def _render_later(self, names: set[str | Path]) -> None:
+        if new := list(names - self._asked_for):
+            self._asked_for |= names
             self._rendering = threading.Thread(target=self._render, args=(new, names_folder()), daemon=True)
             self._rendering.start()
 
@@ -87,7 +106,7 @@ class Voice:
                 sounds.append(_PAUSES[STOP] if new_sentence else _BETWEEN_WORDS)
                 line += STOP * new_sentence
             sounds += self._sounds(part)
-            running_on = isinstance(part, Name) or words[-1] not in _PAUSES
+            running_on = isinstance(part, Name | Unseated) or words[-1] not in _PAUSES
             if not running_on:
                 sounds.append(_PAUSES[words[-1]])
             line += words if words in _PAUSES or not line else f" {words}"
@@ -104,13 +123,17 @@ class Voice:
         for thread in (self._loading, self._rendering):
             thread.join()
 
-    def _words(self, part: str | Name | int) -> str:
+    def _words(self, part: str | Name | Unseated | int) -> str:
+        if isinstance(part, Unseated):
+            return part.name
         return self._names[part.seat] if isinstance(part, Name) else clips.in_words(str(part))
 
-    def _sounds(self, part: str | Name | int) -> Iterator[waves.Clip]:
+    def _sounds(self, part: str | Name | Unseated | int) -> Iterator[waves.Clip]:
         if isinstance(part, Name):
             name = self._rendered.get(self._said_as[part.seat])
             yield clips.sound_of(SEAT_COLOURS[part.seat - 1]) if name is None else name
+        elif isinstance(part, Unseated):
+            yield self._rendered.get(part.said_as, _BETWEEN_WORDS)
         elif isinstance(part, int):
             yield from (clips.sound_of(str(text)) for text in clips.for_number(part))
         elif part not in _PAUSES:

@@ -16,6 +16,7 @@ STEP = RATE // 200  # Loudness is judged, and the ends are faded, over 5 ms.
 QUIET = 0.02  # Of the loudest step. Higher would lose the "f" of "flip".
 LOUDNESS = 0.16  # Root mean square while speaking.
 PEAK = 0.9  # Lossy coding overshoots a little.
+COMPRESSION = 0.95  # About 60 kbit/s. Opus is half that, but takes five times as long to decode.
 
 
 def as_clip(wave: Wave) -> Clip:
@@ -53,7 +54,7 @@ def save(clip: Clip, path: Path) -> None:
 
 
 def as_ogg(clip: Clip) -> bytes:
-    soundfile.write(file := io.BytesIO(), clip, RATE, format="OGG", subtype="VORBIS")
+    soundfile.write(file := io.BytesIO(), clip, RATE, format="OGG", subtype="VORBIS", compression_level=COMPRESSION)
     return file.getvalue()
 
 

@@ -14,7 +14,7 @@ from device.speech import clips, engines, waves
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase
 from device.speech.recorded_names import clip_from
-from device.speech.voice import STOP, Name, Voice
+from device.speech.voice import STOP, Name, Unseated, Voice
 
 NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
 pytestmark = pytest.mark.usefixtures("programs")
@@ -96,6 +96,17 @@ def test_piper_is_preferred_and_run_once_for_all_the_names_that_need_it(ear, ins
     voice = ready(ear, names)
     assert asked(calls) == [("piper", ["Maximilian,", "Zoë,"])]
     assert len(sound(voice, ear, Name(1))) - len(sound(voice, ear, Name(3))) == pytest.approx(0.7 * RATE, rel=0.05)
+
+
+def test_someone_with_no_seat_is_named_once_they_are_prepared(ear, install):
+    install("espeak-ng")
+    voice, people = ready(ear, {}), [Unseated("Siobhán", "Shivawn"), Unseated("李明", "李明")]
+    assert not voice.knows(people[0])
+    voice.prepare(people)
+    voice.wait_until_ready()
+    assert [voice.knows(person) for person in people] == [True, False]
+    assert voice.say(people[0], Phrase.OUT) == "Siobhán is out."
+    assert len(ear.heard[-1][0]) - len(clips.sound_of(Phrase.OUT)) > 0.8 * RATE
 
 
 def test_espeak_stands_in_for_a_broken_piper(ear, install):
