@@ -34,7 +34,7 @@ def _page(piles: int, quarter: str) -> Page:
     for x, y in places(piles):
         sheet.disc(middle[0] + x, middle[1] + y, PLACE, MARK, None)
     sheet.disc(*middle, 16, MARK, None)
-    for margin in ((0, 0, SHORT, TOP), (0, TOP + TILE, SHORT, LONG), (0, 0, LEFT, LONG), (LEFT + TILE, 0, LEFT, LONG)):
+    for margin in ((0, 0, SHORT, TOP), (0, TOP + TILE, SHORT, LONG), (0, 0, LEFT, LONG), (LEFT + TILE, 0, TILE, LONG)):
         sheet.box(*margin, WHITE, None)  # Over whatever belongs to the other quarters.
     sheet.text(LEFT, 18, f"Slapref mat for {MATS[piles]} players: {quarter} quarter", scale=1.5, bold=True)
     sheet.text(LEFT, 27, f"{ACTUAL_SIZE} Use plain paper: gloss glares.", bold=True)

@@ -13,7 +13,7 @@ WIDTH, DEPTH, PLY, WALL, INSIDE, FLOOR = 240, 130, 9, 18, 70, 6
 SCREW = 3.5
 SCREWS = [(x, y) for x in (WALL / 2, WIDTH - WALL / 2) for y in (12, DEPTH - 12)]
 RULER = 200
-SNAP_IN, PAIR_HEIGHT = 30, 23
+SNAP_IN, PAIR_HEIGHT, FRAME = 30, 25, 40
 
 
 @dataclass(frozen=True)
@@ -63,13 +63,15 @@ def _page(seat: int, holes: Sequence[Hole], screws: Sequence[Point], notes: str)
     sheet.text(left + WIDTH / 2, top + 12, seat_name(seat), "middle", 3, bold=True)
     for hole in holes:
         x, y = left + hole.x, top + hole.y
+        if hole.label != "SLAP":  # A frame joins each pair of cards to its button, for those who cannot read.
+            sheet.box(x - FRAME / 2, top + 28, FRAME, hole.y + hole.rim / 2 - 17, PALE, FAINT)
         sheet.disc(x, y, hole.rim, None, FAINT, dashed=True)
         _mark(sheet, x, y, hole.diameter)
         sheet.text(x, y + 7.5, f"{hole.diameter:g} mm", "middle")
         if hole.label == "SLAP":
             sheet.text(x, y + hole.rim / 2 + 9, hole.label, "middle", 3.2, bold=True)
         else:  # The cards are beyond the button, where the hand does not hide them.
-            page.pair(Callout(hole.label.lower()), x, top + 33, PAIR_HEIGHT)
+            page.pair(Callout(hole.label.lower()), x, top + 31, PAIR_HEIGHT)
             sheet.text(x, y + hole.rim / 2 + 6, hole.label, "middle", 1.8, bold=True)
     for x, y in screws:
         _mark(sheet, left + x, top + y, SCREW)
