@@ -102,6 +102,14 @@ switch() {
     fi
 }
 
+# The link pairs a phone without the buttons, which may be the very thing that is wrong.
+show_link() {
+    local run
+    run=$(systemctl show --value --property InvocationID slapref.service 2>/dev/null) || return 0
+    journalctl --sync
+    journalctl --output cat "_SYSTEMD_INVOCATION_ID=$run" | grep -E '█|▀|^The page is at' || true
+}
+
 (($# == 0)) || fail "The installer takes no options: run sudo $0, and see docs/install.md."
 check_system
 echo "Installing the system's packages."
@@ -117,4 +125,5 @@ write_config
 switch
 "$here/check-pins.sh" | while read -r line; do warn "$line"; done || true
 echo "Slapref is installed, and starts whenever the Pi does. Its settings are in $data/config.toml."
-echo "Check the camera, buttons and speaker with: sudo slapref doctor"
+echo "Check it from the Box screen of its page, or with: sudo slapref doctor"
+[[ ! -d /run/systemd/system ]] || show_link

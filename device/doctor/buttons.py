@@ -18,7 +18,7 @@ def check_buttons(config: Config, walk: bool, tell: Callable[[str], None]) -> It
             return
         walker = Walk(config, panel, _tick)
         yield from walker.at_rest()
-        if panel.usb and panel.usb.saved.devices and config.buttons == "auto":
+        if _has_usb_buttons(panel):
             yield Finding("buttons", Health.SKIPPED, "Pressing each in turn: USB buttons are tried on the page.")
         elif walk:
             yield from walker.round(panel.lamps, tell)
@@ -44,6 +44,11 @@ def check_panel(config: Config, panel: Panel) -> Iterator[Finding]:
     if panel.missing:
         cure = "plug them in, each in the socket that it had, or assign the buttons again on the page"
         yield Finding("buttons", Health.FAULT, f"USB buttons are missing for {_names(config, panel.missing)}: {cure}.")
+
+
+def _has_usb_buttons(panel: Panel) -> bool:
+    """Assigned or not. The pins are then likely to be bare, and a walk would call every one of them dead."""
+    return bool(panel.usb and (panel.usb.saved.devices or not all(its.is_keyboard for its in panel.usb.devices)))
 
 
 def _names(config: Config, seats: set[int] | frozenset[int]) -> str:

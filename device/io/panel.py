@@ -16,7 +16,7 @@ from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.usb import UsbButtons
 from device.settings.config import Config
-from device.settings.pins import Line
+from device.settings.pins import REFEREE, Line
 from device.settings.saved_buttons import SavedButtons
 
 # Late edges are waited for, once their pin shows the change. So this need only outlast a bounce: up to about 6 ms.
@@ -74,6 +74,12 @@ class Panel:
         ):
             return self.usb.problem
         return self.wired.problem
+
+    @property
+    def known_seats(self) -> set[int]:
+        """Those that certainly have buttons. A pin with no button reads the same as one that is not pressed."""
+        on_usb = self.usb.devices.values() if self.usb else ()
+        return self._wired_seats.union(*on_usb) - {REFEREE[0]}
 
     @property
     def missing(self) -> frozenset[int]:

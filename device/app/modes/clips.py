@@ -18,14 +18,14 @@ def keep_clips(box: Box) -> Mode[None]:
             with closing(state.clips) as clips:
                 known = len(session.verdicts)
                 while state.session is session:
-                    _feed(clips, session, tick)
+                    _feed(clips, session, tick, box.config.records.keep_pictures)
                     tick = yield
                     known = _keep_new_verdicts(clips, session, known)
 
 
-def _feed(clips: Clips, session: GameSession, tick: Tick) -> None:
+def _feed(clips: Clips, session: GameSession, tick: Tick, with_pictures: bool) -> None:
     seats, origin_ns = session.seats, session.origin_ns
-    if tick.shot and session.deck:
+    if tick.shot and session.deck and with_pictures:
         clips.see(tick.shot.at_ns - origin_ns, tick.shot.picture)
     edges = (edge for edge in tick.edges if edge.seat in seats)
     clips.hear([replace(edge, at_ns=edge.at_ns - origin_ns, seat=seats.index(edge.seat) + 1) for edge in edges])

@@ -15,11 +15,13 @@ from device.games.catalog import DEFAULT_GAME
 from device.settings.pins import SEAT_COLOURS, Line
 from device.speech.prompts import Prompt
 
-PRESSES = 5  # With only two seats that is one of 3,750 orders, and a single wrong press ends the attempt.
+PRESSES = 5  # One of 3,750 orders with two seats, or of 48 with one. A single wrong press ends the attempt.
 SECONDS = 90
 COLLECT_WITHIN_NS = 5 * SECOND  # The phone asks for news twice a second.
 MOST_TRIES, TRIES_WITHIN_NS = 5, 600 * SECOND  # Or a stranger could keep the speaker talking.
 BETWEEN_GAMES = (Phase.LOBBY, Phase.OVER)
+UNPLUGGED = "The USB buttons are unplugged: plug them in."
+BY_LINK = "With no buttons, a phone can be paired only by the link that Slapref printed as it started."
 
 
 class Status(StrEnum):
@@ -50,20 +52,29 @@ def pair_phones(box: Box) -> Mode[None]:
             continue
         if box.state.phase not in BETWEEN_GAMES:
             request.refuse("The table is in use: ask again between games.")
+        elif not (seats := _seats_with_buttons(box)):
+            request.refuse(f"{box.panel.problem or UNPLUGGED} {BY_LINK}")
         elif len(asked_ns) == MOST_TRIES and tick.heard_ns - asked_ns[0] < TRIES_WITHIN_NS:
             request.refuse("There have been too many tries: ask again in ten minutes.")
         else:
             asked_ns.append(tick.heard_ns)
-            request.grant(attempt=(attempt := Attempt(_choose_presses(box))))
+            request.grant(attempt=(attempt := Attempt(_choose_presses(seats))))
             box.speak(Prompt.PAIRING)
             paired = (yield from _hear_presses(box, attempt)) and (yield from _hand_over(box, attempt))
             attempt.status = Status.PAIRED if paired else Status.FAILED
             box.speak(Prompt.PAIRED if paired else Prompt.NOT_PAIRED)
 
 
-def _choose_presses(box: Box) -> list[Line]:
-    """Only callouts, since a slap is what people press without thinking. And only at seats known to be built."""
-    choices = [(seat, Button(callout)) for seat in box.state.table.seats or (1, 2) for callout in Callout]
+def _seats_with_buttons(box: Box) -> list[int]:
+    """Until any other has been used, only seat 1 is sure to have been built."""
+    panel = box.panel
+    likely = () if panel.problem else box.state.table.seats or [1]
+    return sorted(panel.known_seats.union(likely) - panel.missing)
+
+
+def _choose_presses(seats: list[int]) -> list[Line]:
+    """Only callouts, since a slap is what people press without thinking."""
+    choices = [(seat, Button(callout)) for seat in seats for callout in Callout]
     lines: list[Line] = []
     for _ in range(PRESSES):
         lines.append(secrets.choice([line for line in choices if line not in lines[-1:]]))

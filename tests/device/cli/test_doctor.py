@@ -1,5 +1,6 @@
 import os
-from contextlib import closing
+import sys
+from contextlib import closing, nullcontext
 from functools import partial
 from itertools import count
 from types import SimpleNamespace
@@ -15,6 +16,7 @@ from device.io.panel import open_panel
 from device.records.database import open_to_write
 from device.settings.config import Config
 from device.sim.switches import StampedPin
+from tests.device.io.usb_bus import BUZZ, UsbBus
 from vision.cameras import Shot
 from vision.cameras.choose import open_camera
 
@@ -81,6 +83,16 @@ def test_the_walk_lights_lamps_and_names_dead_buttons(slapref, rig):
     assert sum("is dead" in line["text"] for line in done.lines) == len(PINS)
     assert "Press Green's slap (its lamp should be lit)." in done.err
     assert all(any(state for _, state in rig.factory.pin(pin).states) for pin in Config().lamp_pins.values())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="USB buttons are read only on Linux.")
+def test_bare_pins_are_not_walked_when_handsets_are_plugged_in(slapref, rig, monkeypatch, tmp_path):
+    UsbBus(tmp_path / "usb", monkeypatch).plug(1, BUZZ)
+    monkeypatch.setattr("device.io.gpio.is_raspberry_pi", lambda: True)
+    monkeypatch.setattr("device.io.gpio.open_header", lambda _: nullcontext(rig.factory))
+    monkeypatch.setattr(buttons, "open_panel", open_panel)
+    done = slapref("doctor", "--json")
+    assert [line["health"] for line in done.lines if line["subject"] == "buttons"] == ["warning", "ok", "skipped"]
 
 
 def test_the_real_models_read_a_card():

@@ -3,9 +3,13 @@ import json
 import zipfile
 from pathlib import Path
 
+from device.app import opening
+from device.app.modes import pairing
+from device.io.panel import Panel, Wired
 from device.records import box_backup
 from device.settings.config import load
 from device.speech.prompts import Prompt
+from tests.device.app.family import remember_three
 
 ZIP = {"content-type": "application/zip"}
 BACKUP = Path(__file__).parents[2] / "fixtures/box-1/backup.zip"
@@ -54,6 +58,36 @@ def test_a_report_is_a_recording_that_is_ruled_the_same_way(table, api, slapref,
     assert json.loads((tmp_path / "report/report.json").read_text())["verdict"]["number"] == 1
     (verdict,) = (line for line in slapref("review", tmp_path / "report", "--json").lines if "outcome" in line)
     assert (verdict["outcome"], verdict["seats"]) == ("win", [1])
+
+
+def test_with_no_pictures_kept_a_report_has_only_the_presses(new_table, home):
+    remember_three()
+    (home / "config.toml").write_text("[records]\nkeep_pictures = false")
+    api = new_table.start().client()
+    new_table.begin()
+    new_table.green_wins()
+    (report,) = new_table.until(lambda: api.get("/box").json()["reports"])
+    with zipfile.ZipFile(io.BytesIO(api.get(new_table.url + report["file"]).content)) as archive:
+        assert archive.namelist() == ["report.json", "buttons.csv"]
+
+
+def test_a_new_box_pairs_by_seat_1_alone_until_another_is_known_to_be_built(new_table, monkeypatch):
+    offered = set()
+    monkeypatch.setattr(pairing.secrets, "choice", lambda lines: offered.update(seat for seat, _ in lines) or lines[0])
+    stranger = new_table.start().client(paired=False)
+    assert stranger.post("/pairing", json={}).is_success
+    assert offered == {1}
+    new_table.do(new_table.press(3, "gator"), new_table.hears(Prompt.NOT_PAIRED))
+    assert stranger.post("/pairing", json={}).is_success
+    assert offered == {1, 3}
+
+
+def test_with_no_buttons_a_phone_that_cannot_be_paired_is_told_how_to_mend_them(new_table, monkeypatch):
+    broken = Panel(list, lambda: None, 0, Wired(problem="GPIO 2 is in use: switch off I2C."))
+    monkeypatch.setattr(opening, "open_panel", lambda *_: broken)
+    refusal = new_table.start().client(paired=False).post("/pairing", json={})
+    assert (refusal.status_code, "switch off I2C" in refusal.json()["error"]) == (409, True)
+    new_table.until(lambda: Prompt.NO_BUTTONS in "".join(new_table.said))
 
 
 def test_a_backup_from_the_first_release_is_restored_and_play_starts_again_with_it(table, api, home, monkeypatch):
