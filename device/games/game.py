@@ -86,6 +86,8 @@ class Wording:
     how_to_win: str
     score: str = "cards"  # What `Referee.draw_cards` counts.
     patterns: Mapping[str, str] = field(default_factory=dict)  # For each `Verdict.pattern`.
+    pattern_rules: Mapping[str, str] = field(default_factory=dict)  # Said the first time a player wins by each.
+    not_there: str = "No match."  # Said after a slip with no callout.
     kinds: str = ""  # How the kinds are spelt, for someone mapping a deck's faces to them.
 
 
