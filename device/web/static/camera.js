@@ -6,9 +6,11 @@ import { h, svg } from "./pair/dom.js";
 import { icon } from "./parts.js";
 import { kindName } from "./words.js";
 
+const FRAME_MS = 66; // 15 a second, so that two windows of one browser stay within its limit on requests.
 const RETRY_MS = 2000;
-const ZOOM = 4 / 3;
-const ROOM_FOR_A_PILE = 0.08;
+const PATIENCE_MS = 5000;
+const MOST_ZOOM = 1.8;
+const ROOM_FOR_A_PILE = 0.1;
 const OUTLINE_GAP = 0.12;
 
 export const at = (x, y) => ({ "--x": x, "--y": y });
@@ -19,44 +21,57 @@ export const middle = (corners, axis = 0) => corners.reduce((sum, corner) => sum
 const around = (corners) =>
   corners.map((corner) => corner.map((place, axis) => place + OUTLINE_GAP * (place - middle(corners, axis))));
 
-/** A wide frame is tiny on an upright phone, so its sides are cut off if no pile lies there. */
-export function zoom(size, xs) {
-  if (!size || !xs?.length || size.width / size.height <= ZOOM) return 1;
-  return xs.every((x) => Math.abs(x - 0.5) + ROOM_FOR_A_PILE < 0.5 / ZOOM) ? ZOOM : 1;
+/** How far a frame can be enlarged, by cutting off its sides, before a pile at one of `xs` is cut. */
+export function mostZoom(xs) {
+  if (!xs?.length) return 1;
+  const reach = Math.max(...xs.map((x) => Math.abs(x - 0.5))) + ROOM_FOR_A_PILE;
+  return Math.max(1, Math.min(MOST_ZOOM, Math.floor(10 * 0.5 / reach) / 10));
 }
 
-/** It streams only while it can be seen, since each stream costs the Pi some work and the browser a connection. */
+async function paint(canvas) {
+  const response = await fetch(`${API}/view.jpg`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const frame = await createImageBitmap(await response.blob());
+  if (canvas.width !== frame.width || canvas.height !== frame.height) Object.assign(canvas, { width: frame.width, height: frame.height });
+  canvas.getContext("2d").drawImage(frame, 0, 0);
+  frame.close();
+}
+
+/** Fetches one frame at a time, and only while the view can be seen.
+ *
+ * An MJPEG stream would be less work, but Safari keeps its connection after the image has gone (WebKit bug 6656), and
+ * allows only six. Asking for each frame also means that a slow network drops frames and does not fall behind. */
 export function cameraView(signal, overlay) {
-  const picture = h("img", { alt: "The table, seen from above" });
-  const missing = h("p", { class: "missing" }, icon("camera"), "No picture");
+  const picture = h("canvas", { role: "img", "aria-label": "The table, seen from above", width: 0, hidden: true });
+  const missing = h("p", { class: "missing", hidden: true }, icon("camera"), "No picture");
   const frame = h("div", { class: "frame" }, picture, missing, overlay);
   let inView = false;
+  let running = false;
+  const wanted = () => inView && !signal.aborted && !document.hidden && live.connected && live.state.camera;
 
-  function tune() {
-    const wanted = Boolean(inView && !signal.aborted && !document.hidden && live.connected && live.state.camera);
-    if (!wanted) picture.removeAttribute("src");
-    else if (!picture.src) picture.src = `${API}/view.mjpeg?at=${Date.now()}`; // Or the browser reuses a dead stream.
-    picture.hidden = !wanted;
-    missing.hidden = wanted;
+  async function run() {
+    if (running) return;
+    running = true;
+    while (wanted()) {
+      const due = performance.now() + FRAME_MS;
+      const painted = await paint(picture).then(() => true, () => false);
+      picture.hidden = !painted;
+      missing.hidden = painted;
+      await new Promise((resolve) => setTimeout(resolve, painted ? due - performance.now() : RETRY_MS));
+    }
+    running = false;
+    if (!live.state?.camera || live.lost) [picture.hidden, missing.hidden] = [true, false];
   }
 
-  picture.onerror = () => {
-    picture.removeAttribute("src");
-    setTimeout(tune, RETRY_MS);
-  };
   const observer = new IntersectionObserver((entries) => {
     inView = entries.at(-1).isIntersecting;
-    tune();
+    run();
   });
   observer.observe(frame);
-  document.addEventListener("visibilitychange", tune, { signal });
-  signal.addEventListener("abort", () => {
-    observer.disconnect();
-    tune();
-  });
+  document.addEventListener("visibilitychange", run, { signal });
+  signal.addEventListener("abort", () => observer.disconnect());
   watch(signal, ({ camera }) => {
     if (camera) frame.style.setProperty("--shape", camera.width / camera.height);
-    tune();
+    run();
   });
   return frame;
 }
@@ -76,12 +91,14 @@ function label(pile, onPick) {
   const { spot, kind, corners, tint, mark } = pile;
   const ys = around(corners).map(([, down]) => down);
   const above = middle(corners, 1) < 0.45; // Labels go outwards, where they cover no other pile.
+  const text = mark ? `${mark} ${kindName(kind)}` : kindName(kind);
   const attributes = {
     class: ["label", tint, above && "above", mark && "marked", !kind && "unsure"],
     style: at(middle(corners), above ? Math.min(...ys) : Math.max(...ys)),
+    "aria-label": onPick ? `Pile ${spot} ${text}` : null,
     onclick: onPick && (() => onPick(pile)),
   };
   return h(onPick ? "button" : "p", attributes,
     h("span", { class: "unseen" }, "Pile "), h("span", { class: "token" }, spot), " ",
-    mark ? `${mark} ${kindName(kind)}` : kindName(kind));
+    h("span", { class: "kind" }, text));
 }

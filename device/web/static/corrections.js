@@ -1,66 +1,115 @@
-// Putting the referee right. Each names the verdict or card that was on screen, since play goes on meanwhile.
+// Putting the referee right. Play goes on while a dialog is open, so each request names the game, and the verdict or
+// card, that was on screen when it was begun.
 
+import { watch } from "./live.js";
 import { post } from "./pair/api.js";
-import { h } from "./pair/dom.js";
+import { h, patch } from "./pair/dom.js";
 import { atSeat, avatar, captionedCard, hint, icon, named } from "./parts.js";
-import { confirmed, dialog, toast } from "./popups.js";
-import { briefly } from "./verdict.js";
+import { confirmed, dialog, formDialog, saveButton, toast } from "./popups.js";
+import { rulesOf } from "./rules.js";
 import { kindName } from "./words.js";
 
-export const correct = (correction) => post("/corrections", correction);
+const underWay = new Set();
 
+/** The second tap of a double tap is dropped, so that its refusal does not hide what the first one did. */
+export async function correct(game, correction) {
+  const body = { game: game.key, ...correction };
+  const key = JSON.stringify(body);
+  if (underWay.has(key)) return;
+  underWay.add(key);
+  const { text } = await post("/corrections", body).finally(() => underWay.delete(key));
+  toast(text);
+}
+
+export const hasCards = (game) => rulesOf(game.rules).piles !== "none";
+export const scoreOf = ({ draw_cards, tally }) => draw_cards ?? tally;
 const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
 
 async function give(game, verdict) {
-  const choice = await dialog(undecided(verdict) ? "Who gets it?" : "Give this verdict to…",
-    hint(briefly(verdict)),
-    game.players.map((player) => h("button", { value: player.seat, class: "choice" }, avatar(player), named(player))),
+  const slip = verdict.outcome === "slip";
+  const theirs = ({ seat }) => verdict.status !== "undone" && !undecided(verdict) && String(verdict.seats) === String(seat);
+  const choice = await dialog(undecided(verdict) ? "Who gets it?" : slip ? "Whose slip was it?" : "Give this verdict to…",
+    hint(verdict.headline, " ", verdict.detail),
+    game.players.map((player) =>
+      h("button", { value: player.seat, class: "choice", disabled: theirs(player) }, avatar(player), named(player))),
     undecided(verdict) && h("button", { value: "nobody" }, "Nobody"));
-  if (choice === "nobody") await correct({ type: "undo", verdict: verdict.number });
-  else if (choice) await correct({ type: "give", seat: Number(choice), verdict: verdict.number });
+  if (choice === "nobody") await correct(game, { type: "undo", verdict: verdict.number });
+  else if (choice) await correct(game, { type: "give", seat: Number(choice), verdict: verdict.number });
 }
 
-export function giveButton(game, verdict) {
-  const attributes = { class: undecided(verdict) && "primary", disabled: !verdict, onclick: () => give(game, verdict) };
-  return h("button", attributes, icon("give"), undecided(verdict) ? "Decide" : "Give");
+/** Undo acts only on the verdict that is shown, and Redo appears in another place, so a double tap does one thing. */
+export function verdictButtons(game, verdict) {
+  const undone = verdict?.status === "undone";
+  const aimed = (type) => () => correct(game, { type, verdict: verdict.number });
+  return [
+    h("button", { disabled: !verdict || undone, onclick: aimed("undo") }, icon("undo"), "Undo"),
+    undone
+      ? h("button", { class: "primary", onclick: aimed("redo") }, icon("redo"), "Redo")
+      : h("button", { class: undecided(verdict) && "primary", disabled: !verdict, onclick: () => give(game, verdict) },
+        icon("give"), undecided(verdict) ? "Decide" : "Give"),
+  ];
 }
-
-/** With no number, it takes back the last verdict that stands. */
-export const undoButton = (number, disabled) =>
-  h("button", { disabled, onclick: () => correct({ type: "undo", verdict: number }) }, icon("undo"), "Undo");
 
 export async function nameCard(game, { spot, card, kind }) {
-  const choice = await dialog(`What is on pile ${spot}?`,
+  const choice = await dialog(game.piles.length > 1 ? `What is on pile ${spot}?` : "What is on the pile?",
     hint(kind ? `The referee read it as ${kindName(kind)}.` : "The referee could not read it."),
     h("div", { class: "kinds" }, game.kinds.map((its) =>
       h("button", { value: its, autofocus: its === kind }, captionedCard(its)))));
-  if (!choice) return;
-  await correct({ type: "name-card", card, kind: choice });
-  toast(`That card is now ${kindName(choice)}.`);
+  if (choice) await correct(game, { type: "name-card", card, kind: choice });
 }
 
-function counter(label, cards, correction) {
-  const input = h("input", { type: "number", inputmode: "numeric", min: 0, max: 500, required: true, value: cards });
+/** One count in the dialog. Until it is typed in, it follows the game. `was` is what it said before that. */
+function counter(label, place, read) {
+  const input = h("input", { type: "number", inputmode: "numeric", min: 0, required: true, oninput: () => (typed = true) });
+  let [typed, was] = [false, null];
   return {
+    input,
     row: h("label", { class: "counter" }, label, input),
-    save: () => input.valueAsNumber !== cards && correct({ ...correction, cards: input.valueAsNumber }),
+    follow(game) {
+      if (!typed && was !== read(game)) input.value = was = read(game);
+    },
+    catchUp: (game) => (was = read(game)),
+    change: () => (typed ? { ...place, cards: input.valueAsNumber, was } : []),
   };
 }
 
-export async function fixCounts({ players, piles }) {
-  const draws = players.map((player) =>
-    counter([avatar(player), named(player)], player.draw_cards, { type: "draw-cards", seat: player.seat }));
-  const faceUp = piles.map(({ spot, seat, cards }) =>
-    counter([h("strong", {}, `Pile ${spot} `), named(atSeat(players, seat))], cards, { type: "pile", spot }));
-  const saved = await dialog("Fix a count",
-    h("h3", {}, "Cards left to flip"), draws.map(({ row }) => row),
-    h("h3", {}, "Cards face up"), faceUp.map(({ row }) => row),
-    h("button", { value: "save", class: "primary" }, "Save"));
-  if (saved) for (const { save } of [...draws, ...faceUp]) await save();
+export async function fixCounts(opened) {
+  const { players, piles } = opened;
+  const draws = players.map((player, index) =>
+    counter([avatar(player), named(player)], { seat: player.seat }, (game) => scoreOf(game.players[index])));
+  const faceUp = piles.map(({ spot, seat }, index) => counter(
+    seat ? [h("strong", {}, `Pile ${spot} `), named(atSeat(players, seat))] : h("strong", {}, "The pile"),
+    { spot }, (game) => game.piles[index].cards));
+  const counters = [...draws, ...faceUp];
+  const total = hint();
+  const open = new AbortController();
+  let game = opened;
+
+  const sum = () => counters.reduce((cards, { input }) => cards + (input.valueAsNumber || 0), 0);
+  const addUp = () => patch(total, game.cards && `These add up to ${sum()}. The deck has ${game.cards} cards.`);
+  watch(open.signal, (state) => {
+    if (state.game?.key === opened.key) game = state.game;
+    for (const its of counters) its.follow(game);
+    addUp();
+  });
+
+  async function save() {
+    const changes = { draw_cards: draws.flatMap((its) => its.change()), piles: faceUp.flatMap((its) => its.change()) };
+    if (!changes.draw_cards.length && !changes.piles.length) return;
+    // If play has overtaken a typed count, the referee says so once. Saving again then means it.
+    await correct(opened, { type: "counts", ...changes }).finally(() => counters.forEach((its) => its.catchUp(game)));
+  }
+
+  await formDialog("Fix a count", [
+    h("div", { class: "stack", oninput: addUp },
+      h("h3", {}, hasCards(game) ? "Cards left to flip" : "Times first"), draws.map(({ row }) => row),
+      piles.length > 0 && h("h3", {}, "Cards face up"), faceUp.map(({ row }) => row)),
+    total, saveButton(),
+  ], save);
+  open.abort();
 }
 
-export async function endGame() {
-  if (await confirmed("End the game now?", "Whoever has the most cards left to flip wins.", "End the game")) {
-    await correct({ type: "end" });
-  }
+export async function endGame(game) {
+  const consequence = hasCards(game) ? "Whoever has the most cards left to flip wins." : "Whoever was first most often wins.";
+  if (await confirmed("End the game now?", consequence, "End the game")) await correct(game, { type: "end" });
 }

@@ -1,12 +1,12 @@
-// The one event stream, and the latest state that came down it.
+// The event stream, and the latest state that it delivered.
 
-import { API, get } from "./pair/api.js";
+import { API, Refusal, get } from "./pair/api.js";
 
 const SILENCE_MS = 7000; // Two pings have been missed.
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 4000;
 
-export const live = { state: null, connected: false, lost: false, onSaid: null };
+export const live = { state: null, connected: false, lost: false, viewOnly: false, onSaid: null };
 
 const changes = new EventTarget();
 let stream, timer;
@@ -19,6 +19,44 @@ export function watch(signal, draw) {
   changes.addEventListener("change", call, { signal });
   call();
 }
+
+/** Draws what `load` gives, and does so again whenever what `depends` picks from the state changes.
+ *
+ * It throws if the first load fails. If a later one is refused, `onGone` is told of a 404, and otherwise the next
+ * state tries again. */
+export async function keepFresh(signal, depends, load, draw, onGone) {
+  const version = () => JSON.stringify(depends(live.state));
+  let drawn = version();
+  let loading = false;
+  draw(await load());
+
+  async function refresh() {
+    if (loading || signal.aborted || !live.connected || version() === drawn) return;
+    const asked = version();
+    loading = true;
+    try {
+      const loaded = await load();
+      drawn = asked;
+      if (!signal.aborted) draw(loaded);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (error.status !== 404) return;
+      drawn = asked;
+      if (!signal.aborted) onGone?.(error);
+    } finally {
+      loading = false;
+    }
+    await refresh();
+  }
+  watch(signal, refresh);
+}
+
+/** For `keepFresh`: the revisions of "settings", "records", "decks" or "pairings". */
+export const revisionsOf = (...names) => ({ revisions }) => names.map((name) => revisions[name]);
+
+export const mayChange = () => !live.viewOnly;
+
+export const firstState = () => new Promise((resolve) => watch(undefined, resolve));
 
 export const onConnection = (draw) => changes.addEventListener("change", draw);
 
@@ -58,7 +96,7 @@ function lose() {
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
-/** A browser allows six connections to a host, so a tab that nobody is watching or listening to gives its own up. */
+/** A browser allows six connections to a host, so a hidden tab closes its stream unless it is playing the sound. */
 export function stayInTouch() {
   document.onvisibilitychange = stayInTouch;
   if (document.hidden && !live.onSaid) {

@@ -1,15 +1,19 @@
 // Which screen each address shows.
 
-import { stayInTouch } from "./live.js";
-import { showNotices } from "./notices.js";
-import { Refusal } from "./pair/api.js";
+import { stayAwakeInGames } from "./awake.js";
+import { firstState, live, mayChange, stayInTouch } from "./live.js";
+import { showNotices, showStatus } from "./notices.js";
+import { Refusal, get } from "./pair/api.js";
 import { byId, h, patch, show } from "./pair/dom.js";
-import { empty, icon } from "./parts.js";
-import { toast } from "./popups.js";
+import { empty, gone, icon } from "./parts.js";
+import { enterPlace, leavePlace, place } from "./place.js";
+import { warn } from "./popups.js";
 import { gameScreen } from "./records/game.js";
 import { gamesScreen } from "./records/games.js";
 import { photoFinishScreen } from "./records/photo-finish.js";
 import { playerScreen, playersScreen } from "./records/players.js";
+import { standingsScreen } from "./records/standings.js";
+import { games, loadRules } from "./rules.js";
 import { boxScreen } from "./setup/box.js";
 import { buttonTestScreen } from "./setup/button-test.js";
 import { deckScreen } from "./setup/deck.js";
@@ -27,6 +31,7 @@ const SETUP = { href: "#/setup", label: "Set-up", picture: "setup" };
 // A screen is given a signal, which aborts when it is left, and the groups in its path. It returns its elements.
 const ROUTES = [
   { path: "#/games", section: RECORDS, tab: "Games", screen: gamesScreen },
+  { path: "#/standings", section: RECORDS, tab: "Standings", screen: standingsScreen },
   { path: "#/players", section: RECORDS, tab: "Players", screen: playersScreen },
   { path: "#/players/([0-9]+)", section: RECORDS, screen: playerScreen },
   { path: "#/games/([0-9]+|live)", section: RECORDS, screen: gameScreen },
@@ -46,19 +51,35 @@ let visit;
 
 async function navigate() {
   const first = !visit;
+  document.activeElement?.blur(); // Saves a setting that was being typed when Back was pressed.
+  leavePlace();
+  enterPlace();
   visit?.abort();
   const { signal } = (visit = new AbortController());
   const route = ROUTES.find(match);
-  const content = await route.screen(signal, ...match(route).slice(1)).catch(apology);
+  const content = await open(route, signal).catch(apology);
   if (signal.aborted) return;
-  patch(byId("sections"), [TABLE, RECORDS, SETUP].map((section) =>
+  const sections = mayChange() ? [TABLE, RECORDS, SETUP] : [TABLE, RECORDS];
+  patch(byId("sections"), sections.map((section) =>
     h("a", { href: section.href, "aria-current": section === route.section ? "true" : null },
       icon(section.picture), section.label)));
   show(byId("screen"), route.tab && tabs(route), content);
+  showStatus();
   document.body.dataset.section = route.section.picture;
   document.title = [route.tab, route.section.label, "Slapref"].filter(Boolean).join(" · ");
   if (!first) byId("screen").focus({ preventScroll: true });
-  scrollTo(0, 0);
+  scrollTo(0, place.scroll);
+}
+
+async function open(route, signal) {
+  const groups = match(route).slice(1);
+  if (!games.length) {
+    live.viewOnly = (await get("/me")).view_only;
+    document.body.classList.toggle("view-only", live.viewOnly);
+    await loadRules();
+  }
+  await firstState();
+  return route.screen(signal, ...groups);
 }
 
 function tabs(current) {
@@ -72,17 +93,18 @@ function tabs(current) {
 
 function apology(error) {
   if (!(error instanceof Refusal)) throw error;
-  return empty("oops", error.message, h("button", { onclick: navigate }, "Try again"));
+  return error.status === 404 ? gone(error) : empty("oops", error.message, h("button", { onclick: navigate }, "Try again"));
 }
 
 // Any action that the referee refuses ends here, so no button needs a handler of its own for that.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();
-  toast(event.reason.message, "warning");
+  warn(event.reason);
 });
 addEventListener("hashchange", navigate);
 showSoundSwitch();
 showNotices();
 stayInTouch();
+stayAwakeInGames();
 navigate();

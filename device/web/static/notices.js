@@ -1,41 +1,56 @@
-// What is shown on every screen: problems, the referee's prompt, and how far the game has got.
+// What is shown on every screen: problems, the referee's question, and the status line.
+// Each has room of its own in the layout, so none ever covers a control.
 
-import { fitter } from "./fit.js";
 import { live, onConnection, watch } from "./live.js";
 import { post } from "./pair/api.js";
 import { byId, h, patch } from "./pair/dom.js";
 import { icon } from "./parts.js";
+import { toasts } from "./popups.js";
+import { rulesOf } from "./rules.js";
 import { clock } from "./words.js";
 
 const LOST = "No word from the referee. Trying again…";
 
-function prompt({ id, text, choices }) {
+function question({ id, text, choices }) {
+  const answer = (choice) => () => post("/answer", { prompt: id, choice: choice.id });
   return [
-    (text || choices.length > 0) && h("p", {}, text),
-    choices.length > 0 && h("div", { class: "row" }, choices.map((choice, index) =>
-      h("button", { class: index ? null : "primary", onclick: () => post("/answer", { prompt: id, choice: choice.id }) },
-        choice.label))),
+    text && h("p", {}, text),
+    h("div", { class: "row changes" }, choices.map((choice, index) =>
+      h("button", { class: !index && choice.id !== "cancel" && "primary", onclick: answer(choice) }, choice.label))),
   ];
 }
 
-function progress({ mode, game }) {
+function progress({ mode, game, rules }) {
   const timed = game?.seconds_left != null && !game.result;
-  return [mode === "demo" && "Demo", game?.round && `Round ${game.round}`, timed && `${clock(game.seconds_left)} left`]
-    .filter(Boolean).map((part) => h("span", {}, `${part} `));
+  const { title, goal } = rulesOf(game?.rules ?? rules);
+  const facts = [
+    mode === "demo" && "Demo", live.viewOnly && "View only", game?.round ? `Round ${game.round}` : title,
+    timed && `${clock(game.seconds_left)} left`,
+  ];
+  return h("p", {}, h("strong", { id: "progress" }, facts.filter(Boolean).join(" · ")), " ", goal && h("span", { class: "goal" }, goal));
 }
 
+/** The most urgent of: the outcome of a tap, what the referee is waiting for, and how far the game has got. */
+function status(state) {
+  const { current } = toasts;
+  if (current) return h("p", { class: `message ${current.kind}`, "data-key": current.text }, icon(current.kind), current.text);
+  if (!state || live.lost) return null;
+  const { text, choices } = state.prompt;
+  return text && !choices.length ? h("p", { class: "message waiting" }, text) : progress(state);
+}
+
+export const showStatus = () => patch(byId("status"), status(live.state));
+
 export function showNotices() {
-  const fitPrompt = fitter(byId("prompt"));
+  toasts.addEventListener("change", showStatus);
   onConnection(() => {
     const problems = live.lost ? [LOST] : live.state?.problems ?? [];
     document.body.classList.toggle("lost", live.lost);
     patch(byId("problems"), problems.map((problem) => h("p", {}, icon("warning"), problem)));
+    showStatus();
   });
-  watch(undefined, (state) => {
-    patch(byId("prompt"), !live.lost && prompt(state.prompt));
-    byId("prompt").className = state.prompt.choices.length ? "asking" : state.phase === "playing" ? "passing" : "";
-    fitPrompt();
-    patch(byId("progress"), progress(state));
-    patch(byId("announcement"), [state.game?.verdict?.text, state.game?.result?.text].join(" ").trim());
+  watch(undefined, ({ prompt, game }) => {
+    patch(byId("prompt"), !live.lost && prompt.choices.length > 0 && question(prompt));
+    patch(byId("announcement"), [game?.verdict?.text, game?.result?.text].join(" ").trim());
   });
 }

@@ -1,13 +1,10 @@
 // Small pieces that several screens use.
 
 import { h, svg } from "./pair/dom.js";
+import { kindOf } from "./rules.js";
 import { kindName } from "./words.js";
 
 const SEAT_COLOURS = ["green", "yellow", "purple", "orange", "white", "pink"];
-export const USUAL_KINDS = [
-  ...["red", "blue", "gator"].flatMap((suit) => [1, 2, 3, 4].map((number) => `${suit}-${number}`)),
-  "wild-gator", "fresh-banana", "rotten-banana",
-];
 
 /** A past game keeps no colours, so its players take the one that they are named after, or else the box's order. */
 export const colourOf = ({ seat, name, colour }) =>
@@ -23,12 +20,15 @@ export const art = (name) => h("img", { class: "art", src: `/static/art/${name}.
 /** Isolated, so that a name written right to left does not reorder the words around it. */
 export const named = ({ name }) => h("bdi", { class: "name" }, name);
 
-/** Our own deck's picture of a kind, which stands for that kind in any deck. */
+/** Our own picture of a kind, which stands for that kind in any deck. With no picture, it is the kind's name on a blank card. */
 export function card(kind) {
-  if (USUAL_KINDS.includes(kind) || kind === "back") return h("img", { class: "card", src: `/cards/${kind}.png`, alt: "" });
-  const [suit, number] = kind?.split("-") ?? ["unsure", "?"];
-  return h("span", { class: `card plain ${suit}`, "aria-hidden": true }, number);
+  const picture = kind === "back" ? "/cards/back.png" : kindOf(kind)?.picture;
+  if (picture) return h("img", { class: "card", src: picture, alt: "", draggable: "false" });
+  return h("span", { class: ["card plain", !kind && "unsure"], "aria-hidden": true }, h("span", {}, kind ? kindName(kind) : "?"));
 }
+
+/** The cards that a button claims, fanned out. */
+export const fan = (kinds) => h("span", { class: "fan" }, kinds.map(card));
 
 export const captionedCard = (kind) => [card(kind), h("span", {}, kindName(kind))];
 
@@ -36,6 +36,7 @@ export const panel = (title, ...content) => h("section", { class: "panel stack" 
 export const hint = (...text) => h("p", { class: "hint" }, text);
 export const empty = (picture, text, ...more) =>
   h("section", { class: "panel stack empty" }, art(picture), h("p", {}, text), more);
+export const gone = ({ message }) => empty("oops", message, h("a", { class: "button", href: "#/games" }, "See the records"));
 export const back = (href, label) => h("a", { class: "button", href }, icon("back"), label);
 
 /** The first cell of each row is its heading. */

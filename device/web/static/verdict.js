@@ -2,14 +2,14 @@
 
 import { h } from "./pair/dom.js";
 import { art } from "./parts.js";
-import { capital } from "./words.js";
 
-const PICTURES = { slip: "banana", early: "oops", void: "oops", first: "cheer" };
+const PICTURES = { slip: "banana", early: "oops", void: "oops" };
 export const STATUSES = { amended: "Corrected", undone: "Taken back" };
 
+/** Each callout has a picture of the same name in art/. */
 export const pictureOf = ({ outcome, callout }) => art(PICTURES[outcome] ?? callout ?? "cheer");
 
-/** The stylesheet keeps the longest word on one line, from its `--letters`. A new `key` makes the picture cheer. */
+/** `--letters` lets the stylesheet keep the longest word on one line. A new `key` plays the animation again. */
 export function banner({ key, mood, picture, tag, headline, text, action }) {
   picture.dataset.key = key;
   return h("div", { class: `banner ${mood}` }, picture,
@@ -20,28 +20,13 @@ export function banner({ key, mood, picture, tag, headline, text, action }) {
     action);
 }
 
-/** Less the piles' top cards, which the picture names. */
-export const briefly = ({ text }) => text.replace(/(\d) \([a-z]+-\w+\)/g, "$1");
-
-/** What is to be done with the piles that were won. */
-export const fate = ({ verdict }) => (verdict?.callout === "splat" ? "Clear" : "Take");
-
-/** What the text adds to the headline. */
-function detail(verdict) {
-  if (verdict.outcome === "first" && verdict.seats.length === 1) return null;
-  const text = briefly(verdict);
-  const stem = verdict.outcome === "void" ? "Unsure" : verdict.headline.replace(/[.!]$/, "");
-  const rest = text.startsWith(stem) && text.slice(stem.length).match(/^[.!:,] *(.*)/);
-  return rest ? rest[1] && capital(rest[1]) : text;
-}
-
-export function verdictBanner(verdict, { stale, action } = {}) {
-  const { number, status, outcome, seats, headline } = verdict;
+export function verdictBanner(verdict, { stale, tag, action } = {}) {
+  const { number, status, outcome, seats, headline, detail } = verdict;
   return banner({
     key: `${number} ${status} ${seats}`,
     mood: `${stale || status === "undone" ? "quiet" : outcome} ${status}`,
     picture: pictureOf(verdict),
-    tag: STATUSES[status] ?? (stale && "Last verdict"),
-    headline, text: detail(verdict), action,
+    tag: STATUSES[status] ?? (stale ? "Last verdict" : tag),
+    headline, text: detail, action,
   });
 }

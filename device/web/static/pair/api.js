@@ -2,19 +2,29 @@
 
 export const API = "/api/v1";
 const PATIENCE_MS = 10_000;
+const NO_ANSWER = "The referee did not answer. Check that it is switched on, and on the same network.";
 
-/** A failure whose message is fit to show. */
-export class Refusal extends Error {}
+/** A failure whose message is fit to show. `status` is HTTP's, or 0 if there was no answer. */
+export class Refusal extends Error {
+  constructor(message, status = 400) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Fires "done" after each request that changed something. */
+export const requests = new EventTarget();
 
 export async function ask(method, path, body) {
   const request = { method, signal: AbortSignal.timeout(PATIENCE_MS) };
   if (body) Object.assign(request, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
   const response = await fetch(API + path, request).catch(() => {
-    throw new Refusal("The referee did not answer. Check that it is switched on, and on the same network.");
+    throw new Refusal(NO_ANSWER, 0);
   });
-  if (response.status === 401) location.reload(); // Unpaired, this same address is the pairing page.
+  if (response.status === 401) location.reload(); // To an unpaired browser, this same address is the pairing page.
   const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Refusal(answer.error ?? `The referee could not do that (${response.status}).`);
+  if (!response.ok) throw new Refusal(answer.error ?? `The referee could not do that (${response.status}).`, response.status);
+  if (method !== "GET") requests.dispatchEvent(new Event("done"));
   return answer;
 }
 

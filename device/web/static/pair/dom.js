@@ -2,9 +2,14 @@
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
+const HANDLERS = ["onclick", "onchange", "oninput", "onsubmit", "onpointerdown"];
+
+/** Inputs that hold something typed but not yet saved. `patch` leaves their values alone. */
+export const drafts = new WeakSet();
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = value;
+    if (name.startsWith("on")) element[name] = value || null;
     else if (name === "style") for (const entry of Object.entries(value)) element.style.setProperty(...entry);
     else if (name === "class") element.setAttribute(name, present([value]).join(" "));
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
@@ -48,6 +53,11 @@ function copy(old, fresh) {
     if (name === "style") old.style.cssText = value; // The security policy refuses it as an attribute.
     else old.setAttribute(name, value);
   }
-  old.onclick = fresh.onclick;
+  for (const handler of HANDLERS) old[handler] = fresh[handler];
+  const { value, checked } = fresh;
   mend(old, fresh);
+  // A field in a form keeps what was typed until the form is sent.
+  if (!old.matches("input, select") || old.form || drafts.has(old)) return;
+  if (old.value !== value) old.value = value;
+  old.checked = checked;
 }

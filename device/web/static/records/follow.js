@@ -1,26 +1,19 @@
-// Keeping a page of the records up to date while its game is still on the table.
+// Keeping a game's screens up to date: with each ruling while it is on the table, and with the records afterwards.
 
-import { live, watch } from "../live.js";
+import { keepFresh, live } from "../live.js";
+import { patch } from "../pair/dom.js";
+import { gone } from "../parts.js";
 
 /** The game on the table, if it is the one with this id. */
 export function onTable(id) {
-  const game = live.state?.game;
+  const { game } = live.state;
   return game && (id === "live" || id === String(game.id)) ? game : null;
 }
 
-/** Draws what `load` gives, and does so again after each ruling in that game. */
-export async function follow(signal, id, load, draw) {
-  const gist = () => {
-    const game = onTable(id);
-    return JSON.stringify(game && [game.verdict, game.result]);
-  };
-  let seen = gist();
-  let loaded = await load();
-  draw(loaded);
-  watch(signal, async () => {
-    if (gist() === seen) return;
-    const asked = (seen = gist());
-    const latest = id === "live" && !onTable(id) ? loaded : await load().catch(() => loaded);
-    if (asked === seen) draw((loaded = latest));
-  });
+/** The log keeps no colours, so a game has its true ones only while it is on the table. */
+export const withColours = (record, id) => ({ ...record, players: onTable(id)?.players ?? record.players });
+
+export function followGame(signal, screen, id, load, draw) {
+  const depends = ({ revisions }) => [revisions.records, onTable(id)?.key, onTable(id)?.revision, onTable(id)?.verdict];
+  return keepFresh(signal, depends, load, draw, (error) => patch(screen, gone(error)));
 }

@@ -2,12 +2,14 @@
 
 import { ask, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { atSeat, back, hint, icon, panel } from "../parts.js";
+import { atSeat, back, hint, icon, named, panel } from "../parts.js";
 import { confirmed, toast } from "../popups.js";
+import { rulesOf } from "../rules.js";
 import { STATUSES, pictureOf } from "../verdict.js";
-import { clock, gameTitle, ms, when } from "../words.js";
-import { chart } from "./chart.js";
-import { follow, onTable } from "./follow.js";
+import { clock, dateOf, gameTitle, ms, ordinal, when } from "../words.js";
+import { gameChart } from "./chart.js";
+import { followGame, onTable, withColours } from "./follow.js";
+import { putRight } from "./results.js";
 
 async function remove(id) {
   if (!(await confirmed("Delete this game?", "Its verdicts and pictures go too, and cannot be brought back.", "Delete"))) return;
@@ -25,23 +27,34 @@ function verdictLine(id, verdict) {
     icon("next")));
 }
 
+function resultPanel(game) {
+  const { id, players, places, struck, settled, source } = game;
+  const placed = players.map((player, index) => ({ ...player, place: places[index] })).sort((one, other) => one.place - other.place);
+  return panel("Result",
+    places.length > 0 && h("ol", { class: "lines places" }, placed.map((its) => h("li", {}, h("strong", {}, ordinal(its.place)), " ", named(its)))),
+    struck ? hint("Struck out: it counts for nobody.") : settled ? hint("Set by hand.") : !places.length && hint("This game was not finished."),
+    id && source !== "demo" && h("button", { class: "changes", onclick: () => putRight(game) }, "Put the result right"));
+}
+
 export async function gameScreen(signal, id) {
   const screen = h("div", { class: "stack" });
-  await follow(signal, id, () => get(`/games/${id}`), (game) => {
-    const playing = onTable(id) && !game.winners.length;
+  await followGame(signal, screen, id, () => get(`/games/${id}`), (game) => {
+    const playing = onTable(id) && !onTable(id).result;
+    const entered = game.source === "entered";
     const winners = game.winners.map((seat) => atSeat(game.players, seat).name);
     patch(screen,
       h("div", { class: "heading" },
         onTable(id) ? back("#/", "Table") : back("#/games", "Games"),
-        h("div", {}, h("h1", {}, playing ? "The game so far" : gameTitle(game.rules, winners)),
-          h("p", {}, [game.started && when(game.started), clock(game.length_s)].filter(Boolean).join(" · ")))),
+        h("div", {}, h("h1", { class: game.struck && "struck" }, playing ? "The game so far" : gameTitle(winners)),
+          h("p", {}, [rulesOf(game.rules).title, ...(entered ? [dateOf(game.started)] : [when(game.started), clock(game.length_s)])].join(" · ")))),
       h("div", { class: "columns" },
-        game.counts.length > 0 && panel("Cards left to flip", chart(game)),
-        panel("Verdicts", game.verdicts.length
+        !playing && resultPanel(game),
+        game.counts.length > 0 && panel(rulesOf(game.rules).piles === "none" ? "Times first" : "Cards left to flip", gameChart(withColours(game, id))),
+        !entered && panel("Verdicts", game.verdicts.length
           ? h("ol", { class: "lines" }, game.verdicts.map((verdict) => verdictLine(id, verdict)))
           : hint("Nobody has slapped."))),
       id !== "live" && !onTable(id) &&
-        h("div", { class: "row" }, h("button", { onclick: () => remove(id) }, icon("close"), "Delete this game")));
+        h("div", { class: "row changes" }, h("button", { onclick: () => remove(id) }, icon("close"), "Delete this game")));
   });
   return screen;
 }

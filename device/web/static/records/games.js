@@ -1,45 +1,60 @@
 // The list of games, and the exports.
 
-import { live } from "../live.js";
+import { keepFresh, live, revisionsOf } from "../live.js";
 import { API, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { art, empty, hint, icon, panel } from "../parts.js";
-import { clock, counted, gameTitle, listed, when } from "../words.js";
+import { place } from "../place.js";
+import { rulesOf } from "../rules.js";
+import { clock, counted, dateOf, gameTitle, listed, when } from "../words.js";
+import { enterGame } from "./results.js";
+
+const enterButton = () => h("button", { class: "changes", onclick: enterGame }, icon("add"), "Enter a game played elsewhere");
 
 export const noRecords = () => (live.state?.mode === "demo"
   ? empty("calm", "Demo games stay out of the records. Games played at a real table appear here.",
     h("a", { class: "button", href: "#/games/live" }, "See this game's chart"))
-  : empty("calm", "No games yet. Play one, and it will appear here."));
+  : empty("calm", "No games yet. Play one, and it will appear here.", enterButton()));
 
-function gameLine({ game, started, rules, players, winners, verdicts, length_s }) {
-  return h("li", {}, h("a", { href: `#/games/${game}` }, art(winners.length ? "crown" : "calm"),
-    h("div", {}, h("strong", {}, gameTitle(rules, winners.map((seat) => players[seat - 1]))),
-      h("p", { class: "company" }, listed(players)), hint(`${when(started)} · ${clock(length_s)} · ${counted(verdicts, "verdict")}`)),
+function gameLine({ game, started, rules, players, winners, verdicts, length_s, source, struck }) {
+  const facts = source === "entered" ? [dateOf(started), "entered by hand"] : [when(started), clock(length_s), counted(verdicts, "verdict")];
+  return h("li", { class: struck && "struck" }, h("a", { href: `#/games/${game}` }, art(winners.length ? "crown" : "calm"),
+    h("div", {}, h("strong", {}, gameTitle(winners.map((seat) => players[seat - 1]))),
+      h("p", { class: "company" }, listed(players)), hint([rulesOf(rules).title, ...facts, struck && "struck out"].filter(Boolean).join(" · "))),
     icon("next")));
 }
 
-/** Everyone's games or one player's, a page at a time. It is null if there are none. */
-export async function gameList(filter = {}) {
-  const list = h("div", { class: "stack" });
-  let shown = [];
-  async function extend(from) {
-    const before = from.length ? { before: from.at(-1).game } : {};
+/** Everyone's games or one player's: as many pages as were showing here before, with a button for the next. */
+export async function loadGames(filter = {}) {
+  const found = { games: [], more: true };
+  for (let page = 0; found.more && page < (place.pages ?? 1); page += 1) {
+    const before = found.games.length ? { before: found.games.at(-1).game } : {};
     const { games, more } = await get(`/games?${new URLSearchParams({ ...filter, ...before })}`);
-    shown = [...from, ...games];
-    patch(list, h("ol", { class: "lines" }, shown.map(gameLine)),
-      more && h("button", { onclick: () => extend(shown) }, "Earlier games"));
+    Object.assign(found, { games: [...found.games, ...games], more });
   }
-  await extend(shown);
-  return shown.length ? list : null;
+  return found;
 }
 
-export async function gamesScreen() {
-  const list = await gameList();
-  if (!list) return noRecords();
-  const download = (what, format) => h("a", { class: "button", href: `${API}/export/${what.toLowerCase()}.${format.toLowerCase()}`, download: true },
+export function gameList({ games, more }, redraw) {
+  function extend() {
+    place.pages = (place.pages ?? 1) + 1;
+    return redraw();
+  }
+  return [h("ol", { class: "lines" }, games.map(gameLine)), more && h("button", { onclick: extend }, "Earlier games")];
+}
+
+const download = (what, format) =>
+  h("a", { class: "button", href: `${API}/export/${what.toLowerCase()}.${format.toLowerCase()}`, download: true },
     icon("download"), `${what} ${format}`);
-  return h("div", { class: "columns wide-first" },
-    panel("Games", list),
-    panel("Export", hint("CSV opens in a spreadsheet."),
-      h("div", { class: "pair-up" }, ["Games", "Verdicts"].map((what) => [download(what, "CSV"), download(what, "JSON")]))));
+
+export async function gamesScreen(signal) {
+  const screen = h("div");
+  const draw = (found) => patch(screen, found.games.length
+    ? h("div", { class: "columns wide-first" },
+      panel("Games", enterButton(), gameList(found, () => loadGames().then(draw))),
+      panel("Export", hint("CSV opens in a spreadsheet."),
+        h("div", { class: "pair-up" }, ["Games", "Verdicts"].map((what) => [download(what, "CSV"), download(what, "JSON")]))))
+    : noRecords());
+  await keepFresh(signal, revisionsOf("records"), loadGames, draw);
+  return screen;
 }

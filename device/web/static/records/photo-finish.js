@@ -1,22 +1,25 @@
 // Why a verdict went as it did: the frame at the slap, the timeline and the rule.
 
-import { middle, outlines, zoom } from "../camera.js";
-import { giveButton, nameCard, undoButton } from "../corrections.js";
+import { middle, mostZoom, outlines } from "../camera.js";
+import { nameCard, verdictButtons } from "../corrections.js";
+import { mayChange } from "../live.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { back, hint, icon, panel } from "../parts.js";
-import { briefly, verdictBanner } from "../verdict.js";
-import { clock } from "../words.js";
-import { follow, onTable } from "./follow.js";
+import { back, fan, hint, icon, panel } from "../parts.js";
+import { verdictBanner } from "../verdict.js";
+import { clock, kindName, listed } from "../words.js";
+import { followGame, onTable, withColours } from "./follow.js";
 import { SPANS, timeline } from "./timeline.js";
+
+const MOST_ZOOM = 4 / 3;
 
 function photo({ picture }, game) {
   if (!picture) return hint("There is no picture of this one.");
-  const nameable = game && picture.piles.every(({ card }) => card);
+  const nameable = game && mayChange() && picture.piles.every(({ card }) => card);
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
     ({ ...pile, tint: "seat-white", mark: pile.marked && "★" }));
   return [
-    h("div", { class: "crop", style: { "--zoom": zoom(picture, piles.map(({ corners }) => middle(corners))) } },
+    h("div", { class: "crop", style: { "--zoom": Math.min(MOST_ZOOM, mostZoom(piles.map(({ corners }) => middle(corners)))) } },
       h("div", { class: "frame", style: { "--shape": picture.width / picture.height } },
         h("img", { src: picture.url, alt: "The table at the moment of the slap" }),
         h("div", { class: "overlay" }, outlines(piles, nameable && ((pile) => nameCard(game, pile)))))),
@@ -36,31 +39,33 @@ function steps(id, { number, time_ms }, verdicts) {
 }
 
 const rule = (verdict) => h("section", { class: "panel rule", "aria-label": "The rule" },
-  h("strong", {}, verdict.rule), verdict.announced && hint("First announced: ", briefly(verdict.announced)));
+  h("strong", {}, verdict.rule), verdict.announced && hint("First announced: ", verdict.announced.headline));
 
-const corrections = (verdict, game) => game?.rules === "go-bananas" && verdict.status !== "undone" &&
-  h("p", { class: "row" }, undoButton(verdict.number), giveButton(game, verdict));
+/** On one pile, the cards that made the verdict are no longer all in view. */
+const cardsMade = ({ cards }) => cards.length > 0 && h("p", { class: "row made" }, fan(cards), listed(cards.map(kindName)));
+
+const corrections = (verdict, game) => game && h("p", { class: "row changes" }, verdictButtons(game, verdict));
 
 export async function photoFinishScreen(signal, id, number) {
   const screen = h("div", { class: "stack photo-finish" });
   let chosen = "Slaps";
 
-  function draw([verdict, { verdicts }]) {
+  function draw([verdict, record]) {
     const game = onTable(id);
     const choose = (span) => () => {
       chosen = span;
-      draw([verdict, { verdicts }]);
+      draw([verdict, record]);
     };
     const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
-    patch(screen, steps(id, verdict, verdicts), verdictBanner(verdict),
+    patch(screen, steps(id, verdict, record.verdicts), verdictBanner(verdict),
       h("div", { class: "columns" },
         rule(verdict),
-        h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" }, photo(verdict, game), corrections(verdict, game)),
-        panel("Who was first", timeline(verdict, game?.players, chosen),
+        h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" }, cardsMade(verdict), photo(verdict, game), corrections(verdict, game)),
+        panel("Who was first", timeline(verdict, withColours(record, id), chosen),
           h("div", { class: "tabs", role: "group", "aria-label": "Zoom" }, spans.map((span) =>
             h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))));
   }
 
-  await follow(signal, id, () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`)]), draw);
+  await followGame(signal, screen, id, () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`)]), draw);
   return screen;
 }

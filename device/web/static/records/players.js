@@ -1,22 +1,27 @@
 // Everyone's figures, and one player's.
 
+import { keepFresh, live, revisionsOf } from "../live.js";
 import { ask, get } from "../pair/api.js";
-import { h } from "../pair/dom.js";
-import { back, grid, hint, icon, named, panel } from "../parts.js";
-import { dialog } from "../popups.js";
+import { h, patch } from "../pair/dom.js";
+import { back, gone, grid, hint, icon, named, panel } from "../parts.js";
+import { formDialog, saveButton } from "../popups.js";
+import { rulesOf } from "../rules.js";
 import { ms } from "../words.js";
-import { gameList, noRecords } from "./games.js";
+import { progressChart } from "./chart.js";
+import { gameList, loadGames, noRecords } from "./games.js";
 
 const link = (player) => h("a", { href: `#/players/${player.id}` }, named(player));
 const whole = (time) => time?.toFixed() ?? "–";
 
-export async function playersScreen() {
-  const { players } = await get("/players");
-  if (!players.length) return noRecords();
-  return panel("Hall of fame",
-    grid(["Player", "Wins", "Games", "Best", "Median"],
-      players.map((player) => [link(player), player.wins, player.games, whole(player.best_ms), whole(player.median_ms)])),
-    hint("Best and median are reaction times in milliseconds, from a pair coming into view to the slap."));
+export async function playersScreen(signal) {
+  const screen = h("div");
+  await keepFresh(signal, revisionsOf("records"), () => get("/players"), ({ players }) => patch(screen, players.length
+    ? panel("Everyone who has played",
+      grid(["Player", "Wins", "Games", "Best", "Median"],
+        players.map((player) => [link(player), player.wins, player.games, whole(player.best_ms), whole(player.median_ms)])),
+      hint("Best and median are reaction times in milliseconds, from the cards coming into view to the slap."))
+    : noRecords()));
+  return screen;
 }
 
 function figures({ games, wins, slaps_won, slips, best_ms, median_ms }) {
@@ -29,31 +34,32 @@ function figures({ games, wins, slaps_won, slips, best_ms, median_ms }) {
 
 function closest(finishes) {
   if (!finishes.length) return hint("No races yet.");
-  return h("ol", { class: "lines" }, finishes.map(({ game, verdict, rival, gap_ms, won }) =>
+  return h("ol", { class: "lines" }, finishes.map(({ game, verdict, rival, gap_ms, won, tied }) =>
     h("li", {}, h("a", { href: `#/games/${game}/${verdict}` }, h("strong", { class: "margin" }, ms(gap_ms)),
-      h("div", {}, won ? "ahead of " : "behind ", named({ name: rival })), icon("next")))));
+      h("div", {}, tied ? "tied with " : won ? "ahead of " : "behind ", named({ name: rival })), icon("next")))));
 }
 
-export async function playerScreen(_signal, id) {
-  const [player, games] = await Promise.all([get(`/players/${id}`), gameList({ player: id })]);
+function rename({ id, name }) {
+  return formDialog("Rename", [
+    h("label", { class: "field" }, "Name", h("input", { name: "name", value: name, required: true, autofocus: true, autocomplete: "off", dir: "auto" })),
+    hint("It changes in every game they have played."), saveButton(),
+  ], (_, fields) => ask("PATCH", `/players/${id}`, { name: fields.name.value }));
+}
 
-  async function rename() {
-    const input = h("input", { value: player.name, required: true, autofocus: true, maxlength: 40, autocomplete: "off" });
-    const saved = await dialog("Rename", h("label", { class: "field" }, "Name", input),
-      hint("It changes in every game they have played."), h("button", { value: "save", class: "primary" }, "Save"));
-    if (!saved) return;
-    await ask("PATCH", `/players/${id}`, { name: input.value.trim() });
-    dispatchEvent(new Event("hashchange"));
-  }
-
-  return [
-    h("div", { class: "heading" }, back("#/players", "Players"), h("h1", {}, named(player)), h("button", { onclick: rename }, "Rename")),
+export async function playerScreen(signal, id) {
+  const screen = h("div", { class: "stack" });
+  const load = () => Promise.all([get(`/players/${id}`), loadGames({ player: id }), get(`/standings/progress?player=${id}&game=${live.state.rules}`)]);
+  const draw = ([player, games, progress]) => patch(screen,
+    h("div", { class: "heading" }, back("#/players", "Players"), h("h1", {}, named(player)),
+      h("button", { class: "changes", onclick: () => rename(player) }, "Rename")),
     figures(player),
     h("div", { class: "columns" },
       h("div", { class: "stack" },
+        progress.players.length > 0 && panel(`Rating in ${rulesOf(live.state.rules).title}`, progressChart(progress.players)),
         panel("Closest finishes", closest(player.closest)),
         panel("Head to head", grid(["Against", "Games", "Won", "Lost"],
           player.head_to_head.map((rival) => [link(rival), rival.games, rival.wins, rival.losses])))),
-      panel("Games", games)),
-  ];
+      panel("Games", gameList(games, () => load().then(draw)))));
+  await keepFresh(signal, revisionsOf("records"), load, draw, (error) => patch(screen, gone(error)));
+  return screen;
 }

@@ -1,19 +1,28 @@
 // Each seat's slap and callout on one axis of milliseconds. Every mark is also given in words.
 
-import { BUTTONS } from "../pair/buttons.js";
 import { h, svg } from "../pair/dom.js";
 import { atSeat, avatar, hint, named, tint } from "../parts.js";
+import { buttonOf, rulesOf } from "../rules.js";
 import { listed, ms, percent } from "../words.js";
 import { ticks } from "./scale.js";
 
-const PARTS = { won: "★ Won", tied: "★ Tied", first: "★ First", slipped: "Slip", early: "Too early", "runner-up": "Runner-up" };
+const PARTS = {
+  won: "★ Won", tied: "★ Tied", first: "★ First", slipped: "Slip", early: "Too early", "runner-up": "Runner-up", overruled: "Overruled",
+};
+const NOT_IN_THE_RACE = ["slipped", "early", "other", "none"];
 const LEAST_SPAN_MS = 20;
 
 const presses = (lanes) => lanes.flatMap((lane) => [lane.slap_ms, lane.counts_ms, lane.callout_ms]);
 
+/** The two slaps that the verdict was between, or else the first two. */
+function rivals(lanes) {
+  const racing = lanes.filter(({ part, slap_ms }) => slap_ms != null && !NOT_IN_THE_RACE.includes(part));
+  return (racing.length ? racing : lanes).slice(0, 2);
+}
+
 /** The times that each zoom must show. */
 export const SPANS = {
-  "Close-up": ({ lanes }) => lanes.slice(0, 2).map((lane) => lane.counts_ms),
+  "Close-up": ({ lanes }) => rivals(lanes).map((lane) => lane.counts_ms),
   Slaps: ({ lanes }) => presses(lanes),
   "From the flip": ({ lanes, cards_ms }) => [cards_ms, ...presses(lanes)],
 };
@@ -40,11 +49,13 @@ function axisFor(verdict, span) {
   };
 }
 
-function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reaction_ms }) {
+const hasCallouts = (rules) => rulesOf(rules).buttons.length > 1;
+
+function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reaction_ms }, rules) {
   return [
     `Slap at ${ms(slap_ms)}`,
     head_start_ms > 0 && `counts as ${ms(counts_ms)} with a ${ms(head_start_ms)} head start`,
-    callout && callout_ms != null ? `${BUTTONS[callout]} at ${ms(callout_ms)}` : "no callout",
+    callout && callout_ms != null ? `${buttonOf(rules, callout)?.label ?? callout} at ${ms(callout_ms)}` : hasCallouts(rules) && "no callout",
     reaction_ms != null && `reacted in ${ms(reaction_ms)}`,
   ].filter(Boolean).join(" · ");
 }
@@ -60,33 +71,30 @@ function track(lane, { tie_window_ms, cards_ms }, { low, ticks, x, fromFlip }) {
     lane.callout_ms != null && mark("callout", x(lane.callout_ms)));
 }
 
-function legend({ lanes, tie_window_ms }, fromFlip) {
+function legend({ lanes, tie_window_ms }, fromFlip, rules) {
   const entry = (picture, text) => h("li", {}, svg("svg", { "aria-hidden": true }, picture), text);
   return h("ul", { class: "legend" },
     entry(mark("slap", "50%"), "Slap"),
-    entry(mark("callout", "50%"), "Callout"),
+    hasCallouts(rules) && entry(mark("callout", "50%"), "Callout"),
     lanes.some((lane) => lane.head_start_ms > 0 && lane.slap_ms != null) && entry(mark("counts", "50%"), "With head start"),
-    fromFlip && entry(mark("cards", "50%"), "Pair in view"),
-    entry(band("20%", "60%"), `Tie window, ${ms(tie_window_ms)}`));
+    fromFlip && entry(mark("cards", "50%"), "Cards in view"),
+    tie_window_ms > 0 && entry(band("20%", "60%"), `Tie window, ${ms(tie_window_ms)}`));
 }
 
-/** `players` gives the seats' colours, while the game is on the table. */
-export function timeline(verdict, players, span) {
+export function timeline(verdict, { players, rules }, span) {
   const axis = axisFor(verdict, span);
   const slapped = verdict.lanes.filter((lane) => lane.slap_ms != null);
-  const still = verdict.lanes.filter((lane) => lane.slap_ms == null);
-  const lanes = slapped.map((lane) => {
-    const player = atSeat(players ?? verdict.players, lane.seat);
-    return h("li", { class: tint(player) },
-      h("p", { class: "runner" }, avatar(player), named(lane), " ", PARTS[lane.part] && h("span", { class: `tag ${lane.part}` }, PARTS[lane.part]),
-        " ", lane.counts_ms > 0 && h("strong", { class: "behind" }, `+${ms(lane.counts_ms)}`)),
-      track(lane, verdict, axis),
-      hint(story(lane)));
-  });
+  const given = verdict.lanes.filter((lane) => lane.slap_ms == null && lane.part !== "none");
+  const still = verdict.lanes.filter((lane) => lane.part === "none");
+  const runner = (lane) => h("p", { class: "runner" }, avatar(atSeat(players, lane.seat)), named(lane), " ",
+    PARTS[lane.part] && h("span", { class: `tag ${lane.part}` }, PARTS[lane.part]),
+    " ", lane.counts_ms > 0 && h("strong", { class: "behind" }, `+${ms(lane.counts_ms)}`));
+  const lanes = slapped.map((lane) =>
+    h("li", { class: tint(atSeat(players, lane.seat)) }, runner(lane), track(lane, verdict, axis), hint(story(lane, rules))));
   return h("div", { class: "timeline stack" },
     svg("svg", { class: "axis", "aria-hidden": true }, axis.ticks.map((time) =>
       svg("text", { x: axis.x(time), y: "1em" }, time || "0 ms"))),
-    h("ol", { class: "stack" }, lanes),
+    h("ol", { class: "stack" }, lanes, given.map((lane) => h("li", {}, runner(lane), hint("With no slap.")))),
     still.length > 0 && hint(`${listed(still.map(({ name }) => name))} did not slap.`),
-    legend(verdict, axis.fromFlip));
+    legend(verdict, axis.fromFlip, rules));
 }

@@ -1,41 +1,60 @@
-// The browsers that are let in, and the link that lets in another.
+// The browsers that are let in, and the links that let in another.
 
+import { keepFresh, revisionsOf } from "../live.js";
 import { API, ask, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { hint, panel } from "../parts.js";
-import { confirmed } from "../popups.js";
+import { confirmed, formDialog, saveButton } from "../popups.js";
 import { when } from "../words.js";
+import { field } from "./form.js";
 
-const POLL_MS = 3000; // The event stream does not tell of a new pairing.
 const LOCAL_ONLY = 'Only this machine can open it. For phones, set listen = "0.0.0.0" under [web] in config.toml, and start again.';
+const LINKS = [
+  { key: "link", label: "Full control", query: "", about: "Anyone who has it can see the camera, and change anything." },
+  { key: "view_link", label: "View only", query: "view=1&", about: "For a TV or a child's phone. It shows the camera and the records, and can change nothing." },
+];
+
+async function revoke(pairing) {
+  const consequence = `${pairing.this ? "This browser" : "It"} will have to pair again, and both links will change.`;
+  if (await confirmed(`Shut out ${pairing.name}?`, consequence, "Revoke")) await ask("DELETE", `/pairings/${pairing.id}`);
+}
+
+const rename = ({ id, name }) => formDialog("Name this phone",
+  [field("Name", { name: "name", value: name, required: true, maxlength: 60, autofocus: true }), saveButton()],
+  (_, fields) => ask("PATCH", `/pairings/${id}`, { name: fields.name.value }));
+
+function line(pairing) {
+  const { id, name, online, seen, paired, address, view_only } = pairing;
+  const facts = [online ? "Open now" : seen && `Last seen ${when(seen)}`, address, `Paired ${when(paired)}`];
+  return h("li", { class: "pairing", "data-key": id },
+    h("div", {}, h("strong", {}, h("bdi", {}, name)), " ", pairing.this && h("span", { class: "tag" }, "This one"), " ",
+      view_only && h("span", { class: "tag" }, "View only"), hint(facts.filter(Boolean).join(" · "))),
+    h("button", { "aria-label": `Rename ${name}`, onclick: () => rename(pairing) }, "Rename"),
+    h("button", { "aria-label": `Revoke ${name}`, onclick: () => revoke(pairing) }, "Revoke"));
+}
 
 export async function pairingsScreen(signal) {
   const screen = h("div", { class: "columns" });
+  let chosen = LINKS[0];
   let shownLink, linkAt;
 
-  async function revoke(pairing) {
-    const consequence = `${pairing.this ? "This browser" : "It"} will have to pair again, and the link will change.`;
-    if (!(await confirmed(`Shut out ${pairing.name}?`, consequence, "Revoke"))) return;
-    await ask("DELETE", `/pairings/${pairing.id}`);
-    await draw();
-  }
-
-  async function draw() {
-    const { pairings, link } = await get("/pairings");
+  function draw(found) {
+    const link = found[chosen.key];
+    const choose = (kind) => () => {
+      chosen = kind;
+      draw(found);
+    };
     if (link !== shownLink) [shownLink, linkAt] = [link, Date.now()]; // A new link needs a new picture.
     patch(screen,
       panel("Add a phone",
-        h("img", { class: "qr", src: `${API}/pairings/link.svg?at=${linkAt}`, alt: "The link as a QR code" }),
+        h("div", { class: "tabs", role: "group", "aria-label": "Link" }, LINKS.map((kind) =>
+          h("button", { "aria-pressed": kind === chosen, onclick: choose(kind) }, kind.label))),
+        h("img", { class: "qr", src: `${API}/pairings/link.svg?${chosen.query}at=${linkAt}`, alt: "The link as a QR code" }),
         h("p", { class: "link" }, link),
-        hint(link.includes("//127.0.0.1:") ? LOCAL_ONLY : "Scan the code, or open the link. Anyone who has it can see the camera.")),
-      panel("Paired", h("ul", { class: "lines" }, pairings.map((pairing) => h("li", { class: "pairing", "data-key": pairing.id },
-        h("div", {}, h("strong", {}, pairing.name), " ", pairing.this && h("span", { class: "tag" }, "This one"),
-          hint(`Since ${when(pairing.paired)}`)),
-        h("button", { "aria-label": `Revoke ${pairing.name}`, onclick: () => revoke(pairing) }, "Revoke"))))));
+        hint("Scan the code, or open the link. ", chosen.about), link.includes("//127.0.0.1:") && hint(LOCAL_ONLY)),
+      panel("Paired", h("ul", { class: "lines" }, found.pairings.map(line))));
   }
 
-  const timer = setInterval(() => document.hidden || draw().catch(() => {}), POLL_MS);
-  signal.addEventListener("abort", () => clearInterval(timer));
-  await draw();
+  await keepFresh(signal, revisionsOf("pairings"), () => get("/pairings"), draw);
   return screen;
 }

@@ -1,37 +1,47 @@
-// The house rules.
+// The game to play, its house rules, and what is said and kept.
 
-import { get } from "../pair/api.js";
+import { ask } from "../pair/api.js";
 import { h } from "../pair/dom.js";
 import { panel } from "../parts.js";
-import { numberField, settingsForm, tickBox } from "./form.js";
+import { confirmed, toast } from "../popups.js";
+import { rulesOf } from "../rules.js";
+import { rulesCard } from "../table/help.js";
+import { gameChooser } from "../table/lobby.js";
+import { numberField, savesAs, settingsScreen, tickBox } from "./form.js";
 
-const read = (fields) => ({
-  count: fields.count.checked,
-  rules: {
-    tie_window_ms: fields.tie.valueAsNumber,
-    callout_window_ms: fields.callout.valueAsNumber,
-    time_limit_s: Math.round(fields.minutes.valueAsNumber * 60) || null,
-    cool_off: fields.coolOff.checked,
-    gator_takes_all: fields.gator.checked,
-  },
-});
-
-export async function rulesScreen() {
-  const { rules, count } = await get("/settings");
-  const minutes = rules.time_limit_s && Number((rules.time_limit_s / 60).toFixed(2));
-  return settingsForm(read, h("div", { class: "columns" },
-    panel("Timing",
-      numberField("Time limit, minutes",
-        { name: "minutes", value: minutes, min: 0, max: 1440, step: "any", inputmode: "decimal", required: false, placeholder: "None" },
-        "When it is up, the round is finished and the most cards win."),
-      numberField("Tie window, ms", { name: "tie", value: rules.tie_window_ms, min: 0, max: 200 },
-        "Slaps this close share the piles. Usually 10."),
-      numberField("Callout window, ms", { name: "callout", value: rules.callout_window_ms, min: 50, max: 5000 },
-        "The longest gap between a slap and its callout. Usually 1000.")),
-    panel("House rules",
-      tickBox("Cool-off", { name: "coolOff", checked: rules.cool_off },
-        "From a player's third slip on, each one also costs the next round."),
-      tickBox("A gator takes every pile", { name: "gator", checked: rules.gator_takes_all },
-        "Gotcha Gator! wins all the piles on the table, not only the pair."),
-      tickBox("Count aloud", { name: "count", checked: count }, "The speaker says “one, two, three” before each flip."))));
+/** Nobody thinks of a time limit in seconds. */
+function minutesField({ key, label, help, max }, seconds) {
+  const value = seconds && Number((seconds / 60).toFixed(2));
+  const change = (input) => ({ rules: { [key]: Math.round(input.valueAsNumber * 60) || null } });
+  return numberField(`${label}, minutes`,
+    { value, min: 0, max: max / 60, step: "any", inputmode: "decimal", required: false, placeholder: "None", ...savesAs(change) }, help);
 }
+
+function houseRule(rule, value) {
+  const { key, label, help, type, min, max, unit } = rule;
+  const setTo = (read) => savesAs((input) => ({ rules: { [key]: input[read] } }));
+  if (type === "switch") return tickBox(label, { checked: value, ...setTo("checked") }, help);
+  return unit === "s" ? minutesField(rule, value) : numberField(`${label}, ${unit}`, { value, min, max, ...setTo("valueAsNumber") }, help);
+}
+
+const SWITCHES = [
+  ["count", "Count aloud", "The speaker says “one, two, three” before each flip."],
+  ["full_lines", "Full lines", "Every verdict is told in full, with the cards and the gap. It is slower."],
+  ["keep_pictures", "Keep pictures", "Each verdict's photograph is saved with its game. Off, none is written to disk."],
+];
+
+async function deletePictures() {
+  if (!(await confirmed("Delete every picture?", "The games and their verdicts are kept. The pictures cannot be brought back.", "Delete"))) return;
+  await ask("DELETE", "/pictures");
+  toast("The pictures are deleted.");
+}
+
+export const rulesScreen = (signal) => settingsScreen(signal, (settings) => {
+  const game = rulesOf(settings.game);
+  return h("div", { class: "columns" },
+    panel("The game", gameChooser(game.name), rulesCard(game.name)),
+    panel("House rules", h("div", { class: "stack", "data-key": game.name }, game.house_rules.map((rule) => houseRule(rule, settings.rules[rule.key])))),
+    panel("Voice and pictures", SWITCHES.map(([key, label, help]) =>
+      tickBox(label, { checked: settings[key], ...savesAs(({ checked }) => ({ [key]: checked })) }, help)),
+    !settings.keep_pictures && h("button", { onclick: deletePictures }, "Delete the pictures kept so far")));
+});

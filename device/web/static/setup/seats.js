@@ -1,62 +1,101 @@
-// Who plays, what they are called, and the help that each one gets.
+// Who sits where, who plays next, and the head starts that would make the table even.
 
-import { watch } from "../live.js";
-import { get, post, put } from "../pair/api.js";
+import { keepFresh, live, revisionsOf, watch } from "../live.js";
+import { get, put } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { avatar, colourOf, hint, icon, named, panel } from "../parts.js";
-import { capital } from "../words.js";
-import { field, numberField, saved, settingsForm, tickBox } from "./form.js";
+import { avatar, grid, hint, icon, named, panel } from "../parts.js";
+import { formDialog, saveButton, toast } from "../popups.js";
+import { toggleSeat } from "../table/lobby.js";
+import { listed, ms } from "../words.js";
+import { field } from "./form.js";
+import { editPerson, editSeat, habits, peoplePanel } from "./people.js";
 
-let choosing = Promise.resolve();
+/** Changes the given seats, by number, and leaves the others as they are. */
+const changeSeats = (changes) => put("/settings", { seats: live.state.seats.map(({ seat }) => changes[seat] ?? {}) });
 
-/** Each tap waits for the one before and asks who is in, so that quick taps do not undo each other. */
-function toggle(seat) {
-  choosing = choosing.catch(() => {}).then(async () => {
-    const { seats } = await get("/state");
-    await put("/seats", { seats: seats.filter((its) => its.joined !== (its.seat === seat)).map((its) => its.seat) });
+/** The seats that are playing or, before two have joined, all of them. */
+function seatQuery() {
+  const joined = live.state.seats.filter((its) => its.joined);
+  return new URLSearchParams(joined.length < 2 ? [] : joined.map(({ seat }) => ["seat", seat]));
+}
+
+function choosePerson(seat, people) {
+  const sitting = people.find((person) => person.seat === seat);
+
+  function sit(choice, fields) {
+    const person = people[choice];
+    const name = choice === "new" ? fields.name.value : person?.name ?? null;
+    // Somebody who is seated already changes places with whoever is here.
+    return changeSeats({ ...(person?.seat && { [person.seat]: { name: sitting?.name ?? null } }), [seat]: { name } });
+  }
+  return formDialog(`Who sits in seat ${seat}?`, [
+    h("div", { class: "with-button" },
+      field("Someone new", { name: "name", required: true, dir: "auto", autofocus: !people.length }),
+      h("button", { value: "new", class: "primary" }, "Sit")),
+    h("div", { class: "seats" }, people.map((person, index) =>
+      h("button", { value: index, class: "choice", formnovalidate: true, "aria-pressed": person === sitting },
+        person.seat && avatar({ seat: person.seat }), named(person)))),
+    sitting && h("button", { value: "nobody", formnovalidate: true }, "Nobody in particular"),
+  ], sit);
+}
+
+export async function offerNext() {
+  const { next, waiting } = await get(`/rota?${seatQuery()}`);
+  await formDialog("Who plays next", [
+    h("ul", { class: "lines" }, next.map((its) => h("li", { class: "person" }, avatar({ seat: its.seat }), named(its)))),
+    hint(waiting.length ? `Then: ${listed(waiting)}.` : "Nobody is waiting. Add people under Set-up, Players."),
+    next.length > 0 && saveButton("Seat them"),
+  ], () => {
+    const moving = new Set(next.map(({ name }) => name));
+    const vacated = live.state.seats.filter(({ name }) => moving.has(name)).map(({ seat }) => [seat, { name: null }]);
+    return changeSeats(Object.fromEntries([...vacated, ...next.map(({ seat, name }) => [seat, { name }])]));
   });
 }
 
-export const startButton = (label, disabled) =>
-  h("button", { class: "primary invitation", disabled, onclick: () => post("/start") }, icon("play"), label);
-
-export function whoPlays({ phase, seats }, ...more) {
-  const open = phase === "lobby" || phase === "over";
-  return panel("Who plays",
-    h("div", { class: "seats" }, seats.map((seat) =>
-      h("button", { class: "choice", "aria-pressed": seat.joined, disabled: !open, onclick: () => toggle(seat.seat) },
-        avatar(seat), named(seat), seat.joined && icon("tick")))),
-    hint(open ? "Tap a name, or slap that seat's button." : "Players can be changed between games."), more);
+async function offerHeadStarts() {
+  const { seats } = await get(`/head-starts?${seatQuery()}`);
+  const measured = seats.filter(({ suggested_ms }) => suggested_ms != null);
+  await formDialog("Even up the table", [
+    grid(["Player", "Reacts in", "Head start"], seats.map((its) => [named(its), ms(its.reaction_ms), ms(its.suggested_ms)])),
+    hint("From each player's measured slaps.", measured.length < seats.length && " A dash means that they have made too few so far."),
+    measured.length > 0 && saveButton("Use these head starts"),
+  ], async () => {
+    await changeSeats(Object.fromEntries(measured.map(({ seat, suggested_ms }) => [seat, { head_start_ms: suggested_ms }])));
+    toast("Saved for the next game.");
+  });
 }
 
-function seatFields({ name, said_as, head_start_ms, needs_callout }, index) {
-  const seat = index + 1;
-  const colour = capital(colourOf({ seat }));
-  const hear = () => saved().then(() => post("/say-name", { seat }));
-  return h("fieldset", { class: "panel stack" },
-    h("legend", {}, avatar({ seat }), `Seat ${seat}, ${colour.toLowerCase()}`),
-    field("Name", { name: `name${seat}`, value: name === colour ? "" : name, placeholder: colour, maxlength: 40, dir: "auto" }),
-    h("div", { class: "with-button" },
-      field("Said as", { name: `saidAs${seat}`, value: said_as, placeholder: "As it is spelt", maxlength: 80, dir: "auto" }),
-      h("button", { type: "button", onclick: hear }, icon("sound"), "Say it")),
-    numberField("Head start, ms", { name: `headStart${seat}`, value: head_start_ms, min: 0, max: 2000 }, "Try 400 for a young child."),
-    tickBox("No callout needed", { name: `slapAlone${seat}`, checked: !needs_callout }, "A slap alone claims a pair."));
+function seatRow(its, settings, people, { mode, phase }) {
+  const { seat, name, joined } = its;
+  const person = people.find((one) => one.seat === seat);
+  const own = settings.seats[seat - 1];
+  const open = mode === "play" && (phase === "lobby" || phase === "over");
+  return h("li", { class: "seat-row" },
+    h("button", { class: "choice plays", "aria-pressed": joined, "aria-label": `${name} plays`, disabled: !open, onclick: () => toggleSeat(seat) },
+      joined && icon("tick")),
+    h("button", { class: "choice", "aria-label": `Seat ${seat}: ${name}`, onclick: () => choosePerson(seat, people) },
+      avatar(its), h("span", { class: "two-lines" }, named(its), h("small", {}, habits(own) || (!person && "Tap to choose who")))),
+    h("button", { "aria-label": `Edit ${name}`, onclick: () => (person ? editPerson(person, people) : editSeat(seat, own, changeSeats)) }, icon("setup")));
 }
 
 export async function seatsScreen(signal) {
-  const { seats } = await get("/settings");
-  const read = (fields) => ({
-    seats: seats.map((_, index) => {
-      const of = (name) => fields[name + (index + 1)];
-      return {
-        name: of("name").value.trim() || null,
-        said_as: of("saidAs").value.trim() || null,
-        head_start_ms: of("headStart").valueAsNumber,
-        needs_callout: !of("slapAlone").checked,
-      };
-    }),
+  const screen = h("div", { class: "columns" });
+  let loaded;
+
+  function draw() {
+    const [settings, roster] = loaded;
+    patch(screen,
+      panel("Seats",
+        h("ul", { class: "stack" }, live.state.seats.map((its) => seatRow(its, settings, roster.people, live.state))),
+        hint("Tick who plays, or slap that seat's button. Changes hold from the next game."),
+        h("div", { class: "pair-up" },
+          h("button", { onclick: offerNext }, "Who plays next"), h("button", { onclick: offerHeadStarts }, "Even up the table"))),
+      peoplePanel(roster));
+  }
+  await keepFresh(signal, revisionsOf("settings", "records"), () => Promise.all([get("/settings"), get("/people")]), (latest) => {
+    loaded = latest;
+    draw();
   });
-  const chooser = h("div");
-  watch(signal, (state) => patch(chooser, state.mode === "play" && whoPlays(state)));
-  return [chooser, settingsForm(read, h("div", { class: "seat-forms" }, seats.map(seatFields)))];
+  watch(signal, draw);
+  return screen;
 }

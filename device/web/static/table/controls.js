@@ -1,22 +1,42 @@
-// The row of corrections under the scoreboard.
+// The row of corrections under the scoreboard, and the menu of everything else.
 
-import { correct, endGame, fixCounts, giveButton, undoButton } from "../corrections.js";
+import { correct, endGame, fixCounts, hasCards, verdictButtons } from "../corrections.js";
+import { mayChange } from "../live.js";
+import { post } from "../pair/api.js";
 import { h } from "../pair/dom.js";
 import { icon } from "../parts.js";
+import { dialog } from "../popups.js";
+import { howToPlay } from "./help.js";
+import { chooseDemoGame, newDemoGame } from "./visitor.js";
 
-export function controls(game) {
-  const { verdict, paused, result } = game;
-  const standing = verdict?.status === "undone" ? null : verdict;
-  const togglePause = () => correct({ type: paused ? "resume" : "pause" });
+async function more({ mode, game, visitor }) {
+  const demo = mode === "demo" && mayChange();
+  const items = [
+    ["records", game.result ? "The game's chart" : "The game so far", () => (location.hash = `#/games/${game.id ?? "live"}`)],
+    mayChange() && game.verdict && game.verdict.status !== "undone" && hasCards(game) && ["sound", "Explain that", () => post("/explain")],
+    ["help", "How to play", () => howToPlay(game.rules)],
+    demo && visitor && ["count", "Fix a count", () => fixCounts(game)],
+    demo && visitor && !game.result && ["end", "End the game", () => endGame(game)],
+    demo && ["play", "New game", () => chooseDemoGame(game)],
+    demo && visitor && ["back", "Leave your seat", () => newDemoGame(null, game.rules)],
+  ].filter(Boolean);
+  const choice = await dialog("More", items.map(([picture, label], index) =>
+    h("button", { value: index, class: "menu-item" }, icon(picture), label)));
+  if (choice) await items[choice][2]();
+}
+
+export function controls(state) {
+  const { game } = state;
+  const { paused, result } = game;
+  const togglePause = () => correct(game, { type: paused ? "resume" : "pause" });
+  const inDoubt = [...game.players, ...game.piles].some((its) => its.doubt);
   return h("div", { class: "controls", role: "group", "aria-label": "Corrections" },
-    game.rules === "go-bananas" && [
-      undoButton(standing?.number, !verdict),
-      giveButton(game, standing),
-      h("button", { onclick: () => fixCounts(game) }, icon("count"), "Counts"),
-      !result && [
-        h("button", { class: paused && "primary", onclick: togglePause }, icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"),
-        h("button", { onclick: endGame }, icon("end"), "End"),
-      ],
+    mayChange() && [
+      verdictButtons(game, game.verdict),
+      h("button", { class: inDoubt && "doubt", onclick: () => fixCounts(game) }, icon("count"), "Counts"),
+      h("button", { class: ["always", paused && "primary"], disabled: Boolean(result), onclick: togglePause },
+        icon(paused ? "play" : "pause"), paused ? "Go on" : "Pause"),
+      h("button", { disabled: Boolean(result), onclick: () => endGame(game) }, icon("end"), "End"),
     ],
-    h("a", { class: "button", href: `#/games/${game.id ?? "live"}` }, icon("records"), result ? "Chart" : "So far"));
+    h("button", { class: "always", onclick: () => more(state) }, icon("more"), "More"));
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../pair/dom.js";
 import { art, icon } from "../parts.js";
+import { rulesOf } from "../rules.js";
 import { banner, verdictBanner } from "../verdict.js";
 import { ms } from "../words.js";
 
@@ -14,18 +15,24 @@ const BETWEEN_GAMES = {
   "button-test": "Button test",
 };
 
-const quietly = (headline, picture, action) => banner({ mood: "quiet", picture: art(picture), headline, action });
+const quietly = (headline, picture, action, text) => banner({ mood: "quiet", picture: art(picture), headline, text, action });
 
 function photoFinishLink({ id }, { number, gap_ms }) {
   return h("a", { class: "button", href: `#/games/${id ?? "live"}/${number}` },
-    icon("camera"), "Photo finish", gap_ms != null && h("span", { class: "gap" }, ` ${ms(gap_ms)}`));
+    gap_ms == null && icon("camera"), "Photo finish", gap_ms != null && h("span", { class: "gap" }, ` ${ms(gap_ms)}`));
 }
+
+/** The slips and early slaps of this round that a later verdict has pushed off the screen. */
+const earlierFaults = ({ recent }) => recent
+  .filter(({ outcome, status }) => status !== "undone" && ["slip", "early"].includes(outcome))
+  .map((its) => its.headline).join(" ");
 
 export function headline({ phase, game }) {
   if (!game) return quietly(BETWEEN_GAMES[phase] ?? "Slapref", phase === "lobby" ? "cheer" : "calm");
   const { verdict, fresh, result, paused } = game;
   const action = verdict && photoFinishLink(game, verdict);
   if (result) return banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action });
-  if (paused && !(verdict && fresh)) return quietly("Paused", "calm", action);
-  return verdict ? verdictBanner(verdict, { stale: !fresh, action }) : quietly("Game on!", "cheer");
+  if (paused && !(verdict && (fresh || verdict.status !== "stands"))) return quietly("Paused", "calm", action);
+  if (!verdict) return quietly("Game on!", "cheer", null, rulesOf(game.rules).how);
+  return verdictBanner(verdict, { stale: !fresh, tag: earlierFaults(game), action });
 }

@@ -1,38 +1,63 @@
-// Each player's cards: those left to flip, and the piles in front of them.
+// Each player's cards: those left to flip, and the piles in front of them. With no cards, it is each player's tally.
 
-import { nameCard } from "../corrections.js";
+import { hasCards, nameCard, scoreOf } from "../corrections.js";
+import { mayChange } from "../live.js";
 import { h } from "../pair/dom.js";
 import { avatar, card, named, tint } from "../parts.js";
-import { fate } from "../verdict.js";
-import { counted, kindName, ms, percent } from "../words.js";
+import { counted, kindName, percent } from "../words.js";
 
-function pile(game, { spot, cards, take, top }) {
-  const description = `Pile ${spot}: ${top ? kindName(top.kind) : "bare"}, ${counted(cards, "card")}${take ? ", to take" : ""}`;
+const FAULTS = { slip: "Slip", early: "Early" };
+
+const thisRound = ({ recent, verdict }) => (verdict ? [...recent, verdict] : []);
+
+/** What is to be done with the piles that were won. */
+export const takeLabel = (game) => thisRound(game).findLast((verdict) => verdict.take_label)?.take_label ?? "Take";
+
+function pile(game, { spot, cards, take, top, doubt }) {
+  const size = `${doubt ? "about " : ""}${counted(cards, "card")}`;
+  const description = `Pile ${spot}: ${top ? kindName(top.kind) : "bare"}, ${size}${take ? ", to take" : ""}`;
   return h("button", {
-    class: ["pile", take && "take"], disabled: !top, "aria-label": description, title: description,
+    class: ["pile", take && "take"], disabled: !top || !mayChange(), "aria-label": description, title: description,
     onclick: () => nameCard(game, { spot, ...top }),
   }, top ? card(top.kind) : h("span", { class: "card bare" }),
-  (take || cards > 0) && h("span", { class: "depth" }, take ? fate(game) : `×${cards}`));
+  !take && (cards > 0 || doubt) && h("span", { class: "depth" }, cards, doubt && "?"));
 }
 
-function note({ game, visitor }, { seat, out, head_start_ms }) {
-  if (game.result?.winners.includes(seat)) return "★ Winner";
-  if (game.verdict?.outcome === "first" && game.verdict.seats.includes(seat)) return "★ First";
-  if (out) return "Out";
-  return seat === visitor ? "You" : head_start_ms > 0 && `${ms(head_start_ms)} head start`;
+/** The one thing most worth saying about a player, and how loudly. */
+function note(game, { seat, out, doubt }) {
+  const fault = thisRound(game).findLast((its) => FAULTS[its.outcome] && its.status !== "undone" && its.seats.includes(seat));
+  if (game.result?.winners.includes(seat)) return ["good", "Won"];
+  if (out) return ["plain", "Out"];
+  if (game.turn === seat && !game.result) return ["good", game.chances ? `${game.chances} to go` : "Turn"];
+  if (fault && game.fresh) return ["bad", FAULTS[fault.outcome]];
+  if (doubt) return ["doubt", "unsure"];
+  return [null, hasCards(game) ? "cards" : "firsts"];
 }
+
+function tile(game, player, visitor, share) {
+  const [kind, text] = note(game, player);
+  const piles = game.piles.filter(({ seat }) => seat === player.seat);
+  const won = game.fresh && game.verdict?.status !== "undone" && ["win", "tie", "first"].includes(game.verdict?.outcome);
+  return h("li", {
+    class: [tint(player), player.out && "out", player.seat === visitor && "mine", won && game.verdict.seats.includes(player.seat) && "won"],
+    style: { "--share": percent(share) },
+  },
+  h("p", { class: "who" }, avatar(player), named(player), player.seat === visitor && h("span", { class: "you" }, " You")),
+  h("p", { class: ["count", player.doubt && "in-doubt"] }, h("strong", {}, scoreOf(player), player.doubt && "?"), " ", h("small", { class: kind }, text)),
+  piles.length > 0 && h("div", { class: "piles" }, piles.map((its) => pile(game, its))));
+}
+
+const sharedPile = (game, its) => h("li", { class: "middle" },
+  h("p", { class: "who" }, h("span", { class: "name" }, "The pile")),
+  h("p", { class: ["count", its.doubt && "in-doubt"] }, h("strong", {}, its.cards, its.doubt && "?"), " ", h("small", {}, "cards")),
+  h("div", { class: "piles" }, pile(game, its)));
 
 export function scoreboard({ game, visitor }) {
-  const most = Math.max(1, ...game.players.map((player) => player.draw_cards));
-  const { length } = game.players;
-  return h("ul", { class: ["scoreboard", length === 2 && "of-two"], style: { "--players": length }, "aria-label": "Players" }, game.players.map((player) =>
-    h("li", {
-      class: [tint(player), player.out && "out", player.seat === visitor && "mine"],
-      style: { "--share": percent(player.draw_cards / most) },
-    },
-      avatar(player),
-      h("p", { class: "who" }, named(player), " ", h("small", {}, note({ game, visitor }, player))),
-      player.draw_cards != null &&
-        h("p", { class: "count" }, h("strong", {}, player.draw_cards), h("span", { class: "unseen" }, " cards to flip")),
-      h("div", { class: "piles" }, game.piles.filter(({ seat }) => seat === player.seat).map((its) => pile(game, its))))));
+  const most = Math.max(1, ...game.players.map(scoreOf));
+  const tiles = [
+    ...game.players.map((player) => tile(game, player, visitor, scoreOf(player) / most)),
+    ...game.piles.filter(({ seat }) => !seat).map((its) => sharedPile(game, its)),
+  ];
+  const across = tiles.length > 4 ? Math.ceil(tiles.length / 2) : tiles.length;
+  return h("ul", { class: `scoreboard of-${tiles.length}`, style: { "--tiles": tiles.length, "--across": across }, "aria-label": "Players" }, tiles);
 }

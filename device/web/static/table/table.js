@@ -1,60 +1,88 @@
-// The live table: the verdict, the camera's view, and beside them whatever the moment calls for.
+// The live table: the verdict, the camera's view, and whatever the moment calls for. In a game it all fits on the
+// screen, and the view takes the room that is left.
 
-import { at, cameraView, outlines, zoom } from "../camera.js";
+import { at, cameraView, mostZoom, outlines } from "../camera.js";
 import { nameCard } from "../corrections.js";
 import { fitter } from "../fit.js";
-import { watch } from "../live.js";
+import { live, mayChange, watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, named, tint } from "../parts.js";
 import { buttonBoard } from "../setup/button-test.js";
 import { lesson, newPictures } from "../setup/deck.js";
-import { startButton, whoPlays } from "../setup/seats.js";
-import { fate } from "../verdict.js";
+import { offerNext } from "../setup/seats.js";
 import { controls } from "./controls.js";
 import { headline } from "./headline.js";
-import { scoreboard } from "./scoreboard.js";
+import { lobby, startButton } from "./lobby.js";
+import { scoreboard, takeLabel } from "./scoreboard.js";
 import { seatOffer, visitorPad } from "./visitor.js";
 
 function overlay({ game, spots, seats }) {
   if (!game) {
-    return spots.map(({ seat, x, y }) => atSeat(seats, seat) &&
-      h("p", { class: `label spot ${tint(atSeat(seats, seat))}`, style: at(x, y) }, named(atSeat(seats, seat))));
+    return spots.map(({ seat, x, y }) => {
+      const owner = atSeat(seats, seat);
+      return h("p", { class: ["label spot", owner ? tint(owner) : "seat-white"], style: at(x, y) }, owner ? named(owner) : "The pile");
+    });
   }
   const piles = game.piles.filter(({ top }) => top?.corners).map(({ spot, seat, take, top }) =>
-    ({ ...top, spot, tint: tint(atSeat(game.players, seat)), mark: take && fate(game) }));
-  return outlines(piles, (pile) => nameCard(game, pile));
+    ({ ...top, spot, tint: seat ? tint(atSeat(game.players, seat)) : "seat-white", mark: take && takeLabel(game) }));
+  return outlines(piles, mayChange() && ((pile) => nameCard(game, pile)));
 }
 
 function aside(state) {
-  if (state.game) return [scoreboard(state), controls(state.game)];
+  if (state.game) return [scoreboard(state), controls(state)];
   if (state.teaching) return lesson(state.teaching);
   if (state.buttons) return buttonBoard(state);
-  const tooFew = state.seats.filter(({ joined }) => joined).length < 2;
-  return state.mode === "play" && whoPlays(state, state.phase === "lobby" && startButton("Start", tooFew));
+  return state.mode === "play" && state.phase === "lobby" && lobby(state);
 }
 
-const offer = (state) => (state.mode === "demo" ? seatOffer(state) : state.phase === "over" && startButton("Rematch"));
+function offer(state) {
+  if (state.mode === "demo") return seatOffer(state);
+  if (state.phase === "over") return [startButton(state, "Rematch"), h("button", { onclick: offerNext }, "Who's next?")];
+  return state.phase === "lobby" && startButton(state, "Start");
+}
+
+/** The camera's view, with its sides cut off as far as that makes the piles bigger. */
+function fittedView(signal, marks) {
+  const view = h("div", { class: "view" }, h("div", { class: "crop" }, cameraView(signal, marks)));
+  let [most, key] = [1, null];
+  let room = { width: 1, height: 1 };
+
+  function fit() {
+    const { camera } = live.state;
+    const shape = camera ? camera.width / camera.height : 16 / 9;
+    view.style.setProperty("--shape", shape);
+    view.style.setProperty("--zoom", Math.max(1, Math.min(most, shape * room.height / room.width || 1)));
+  }
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    room = contentRect;
+    fit();
+  });
+  observer.observe(view);
+  signal.addEventListener("abort", () => observer.disconnect());
+  watch(signal, ({ game }) => {
+    // Within a game the view only widens, or it would jump back and forth as a pile creeps.
+    most = Math.min(game?.key === key ? most : Infinity, mostZoom(game?.piles.map(({ x }) => x)));
+    key = game?.key;
+    fit();
+  });
+  return view;
+}
 
 export async function tableScreen(signal) {
   const verdict = h("section", { class: "verdict", "aria-label": "Verdict" });
   const marks = h("div", { class: "overlay" });
   const side = h("div", { class: "side" });
-  const offers = h("div", { class: "offers" });
-  const pictures = h("div", { class: "pictures" });
+  const offers = h("div", { class: "offers changes" });
+  const pictures = h("div", { class: "pictures changes" });
   const fitVerdict = fitter(verdict, () => verdict.querySelector(".words"));
   const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict, pictures,
-    h("div", { class: "view crop" }, cameraView(signal, marks)), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
-  let closest = Infinity;
+    fittedView(signal, marks), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
   watch(signal, (state) => {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));
     patch(side, aside(state));
     patch(offers, offer(state));
     patch(pictures, newPictures(state));
-    // Once a pile has crept to the edge the view stays wide, or it would jump back and forth.
-    const fits = zoom(state.camera, state.game?.piles.map(({ x }) => x));
-    closest = state.game?.round ? Math.min(closest, fits) : Infinity;
-    table.style.setProperty("--zoom", Math.min(closest, fits));
     table.classList.toggle("seated", Boolean(state.visitor));
     table.classList.toggle("between-games", !state.game);
     table.classList.toggle("blind", !state.camera || Boolean(state.buttons));

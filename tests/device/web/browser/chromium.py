@@ -16,6 +16,7 @@ FLAGS = [
     "--disable-gpu",
 ]
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 TV = {"viewport": {"width": 1920, "height": 1080}}
 
 

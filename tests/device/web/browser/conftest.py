@@ -25,13 +25,15 @@ def visit(chromium, new_table):
     """
     contexts, errors = [], []
 
-    def open_page(address, screen=PHONE, excused=None):
+    def open_page(address, screen=PHONE, excused=None, script=None):
         def note(message):
             if message.type == "error" and not (excused and re.search(excused, message.text)):
                 errors.append(f"{message.text} {message.location['url']}")
 
         contexts.append(context := chromium.new_context(**screen, reduced_motion="reduce"))
         context.set_default_timeout(PATIENCE_S * 1000)
+        if script:
+            context.add_init_script(script)
         page = context.new_page()
         page.on("console", note)
         page.on("pageerror", errors.append)

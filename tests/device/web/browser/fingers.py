@@ -38,12 +38,17 @@ def counts_are(page, *counts):
 
 def shows(page, description):
     """The picture has really loaded."""
-    expect(page.get_by_alt_text(description)).not_to_have_js_property("naturalWidth", 0)
+    expect(picture := page.get_by_role("img", name=description)).to_be_visible()
+    expect(picture).not_to_have_js_property("naturalWidth", 0)
+
+
+def is_told(page, text):
+    expect(page.get_by_role("region", name="Status")).to_contain_text(text)
 
 
 def overflow(page):
     """How far the page, or the column beside the camera's view, could be scrolled: across and down."""
     return page.evaluate(
         """() => [["scrollWidth", "clientWidth"], ["scrollHeight", "clientHeight"]].map(([all, seen]) =>
-            Math.max(...[...document.querySelectorAll("html, .beside")].map((box) => box[all] - box[seen])))"""
+            Math.max(...[...document.querySelectorAll("html, main, .beside")].map((box) => box[all] - box[seen])))"""
     )

@@ -3,6 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from device.settings.config import load
+from tests.device.web.browser.fingers import is_told
 from tests.device.web.test_box import BACKUP
 
 
@@ -23,7 +24,7 @@ def test_an_owner_with_no_terminal(visit, table, tmp_path):
     (tmp_path / "short.zip").write_bytes(BACKUP.read_bytes()[:1000])
     page.locator("input[type=file]").set_input_files(tmp_path / "short.zip")
     page.get_by_role("dialog").get_by_role("button", name="Restore").click()
-    expect(page.locator("#toast")).to_contain_text("That file is damaged")
+    is_told(page, "That file is damaged")
     with page.expect_download() as backup:
         page.get_by_role("link", name="Download a backup").click()
     assert "log.sqlite" in zipfile.ZipFile(backup.value.path()).namelist()

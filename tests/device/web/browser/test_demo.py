@@ -1,17 +1,18 @@
 from playwright.sync_api import expect
 
+from tests.device.web.browser.chromium import SMALL_PHONE
 from tests.device.web.browser.fingers import choose, tap
 from tests.device.web.table import Table
 
 
 def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
-    page, pressed = visit(demo_link), []
+    page, pressed = visit(demo_link, SMALL_PHONE), []
     page.on("request", lambda request: request.url.endswith("/press") and pressed.append(request.post_data_json))
     tap(page, "Take a seat and play")
     choose(page, "Yellow")
     expect(page.locator(".mine")).to_contain_text("Yellow")
-    for part in (".view", ".scoreboard", ".pad"):
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.95)
+    for part in (".verdict", ".view", ".scoreboard", ".pad"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
     boxes = [page.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Slap", "Splat!")]
     fingers = [{"id": number, "x": box["x"] + 40, "y": box["y"] + 30} for number, box in enumerate(boxes)]
@@ -33,5 +34,10 @@ def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
     slapped_in = set()
     Table.until(slap_by_key)
     assert pressed[2:4] == [{"button": "slap"}, {"button": "gator"}]
-    tap(page, "Leave seat")
+    tap(page, "More")
+    choose(page, "End the game")
+    choose(page, "End the game")
+    tap(page, "Play again")
+    tap(page, "More")
+    choose(page, "Leave your seat")
     expect(page.locator(".pad")).to_be_hidden()

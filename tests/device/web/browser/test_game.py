@@ -3,14 +3,15 @@ from playwright.sync_api import expect
 from device.decks import deck_store
 from device.speech.prompts import Prompt
 from tests.device.web.browser.chromium import TV
-from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, overflow, sees, shows, tap
+from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, is_told, overflow, sees, shows, tap
 
 # All of the table's screen but the cards themselves, and the numbers that change with every flip.
 APART_FROM_CARDS = """(table) => table.outerHTML.replace(/ (src|points|style|aria-label|title)="[^"]*"/g, "")
     .replace(/(Red|Blue|Gator) \\d|\\d+/g, "")"""
 
 
-def test_a_game_with_its_photo_finish_and_corrections(table, page):
+def test_a_game_with_its_photo_finish_and_corrections(table, visit):
+    page = visit(table.link, excused="409")
     tap(page, "Start")
     table.do(table.hears(Prompt.FLIP), table.wait(0.2))
     page.get_by_role("button", name="Pause").focus()
@@ -18,7 +19,7 @@ def test_a_game_with_its_photo_finish_and_corrections(table, page):
     sees(page, "Green wins!")
     counts_are(page, 19, 17, 17)
     expect(page.locator(".label")).to_have_text(["Pile 1 Take Red 3", "Pile 2 Take Blue 3", "Pile 3 Gator 1"])
-    expect(page.get_by_role("status")).to_contain_text("Green wins. Go Bananas!")
+    expect(page.locator("#announcement")).to_contain_text("Green wins. Go Bananas!")
     expect(page.get_by_role("button", name="Pause")).to_be_focused()
 
     follow(page, "Photo finish 26 ms")
@@ -35,7 +36,8 @@ def test_a_game_with_its_photo_finish_and_corrections(table, page):
     tap(page, "Give")
     choose(page, "Purple")
     sees(page, "Purple wins!")
-    expect(page.get_by_text("First announced: Green wins.")).to_be_visible()
+    expect(page.get_by_text("First announced: Green wins!")).to_be_visible()
+    expect(page.locator(".runner")).to_have_text(["Green Overruled", "Purple ★ Won +26 ms"])
     follow(page, "Table")
     counts_are(page, 17, 17, 19)
     tap(page, "Undo")
@@ -43,12 +45,21 @@ def test_a_game_with_its_photo_finish_and_corrections(table, page):
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
 
     tap(page, "Counts")
+    page.get_by_role("spinbutton", name="Yellow", exact=True).fill("60")
+    choose(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing was changed")
+    page.get_by_role("spinbutton", name="Green", exact=True).fill("14")
     page.get_by_role("spinbutton", name="Yellow", exact=True).fill("20")
     choose(page, "Save")
-    counts_are(page, 17, 20, 17)
+    counts_are(page, 14, 20, 17)
     tap(page, "Pause")
-    expect(page.get_by_text(Prompt.PAUSED)).to_be_visible()
-    tap(page, "Resume")
+    is_told(page, "Paused")
+    tap(page, "Go on")
+    tap(page, "More")
+    choose(page, "The game so far")
+    expect(page.locator(".plot .corrected")).to_have_count(3)
+    expect(page.locator(".chart .legend strong")).to_have_text(["14", "20", "17"])
+    follow(page, "Table")
     tap(page, "End")
     choose(page, "End the game")
     sees(page, "Yellow wins the game!")
@@ -57,7 +68,8 @@ def test_a_game_with_its_photo_finish_and_corrections(table, page):
 
 
 def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, visit):
-    page = visit(table.link, TV)
+    page, fetched = visit(table.link, TV), []
+    page.on("request", lambda request: fetched.append(request.url))
     table.begin()
     table.do(table.flip("red-1", "red-2", "red-4"))
     expect(page.locator(".label").last).to_have_text("Pile 3 Red 4")
@@ -69,7 +81,7 @@ def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, v
     tap(page, "Pile 2 Red 1")
     choose(page, "Blue 3")
     expect(page.locator(".label").nth(1)).to_have_text("Pile 2 Blue 3")
-    assert page.evaluate("performance.getEntries().filter(({name}) => name.endsWith('.wav')).length") == 0
+    assert not [url for url in fetched if url.endswith((".wav", ".mjpeg"))]
     tap(page, "Sound")
     with page.expect_response("**/speech/*.wav") as speech:
         table.now(table.claim, 2, "bananas")
@@ -84,10 +96,10 @@ def test_a_tv_gives_no_hint_speaks_when_asked_and_learns_a_misread_card(table, v
 
 
 def test_the_table_decides_a_void_by_keyboard(table, visit):
-    page = visit(table.link, excused="409")
+    page = visit(table.link)
     table.begin()
     table.do(table.flip("red-3", "back", "gator-1"))
-    expect(page.get_by_role("region", name="The referee asks")).to_contain_text("next to Yellow cannot be read")
+    is_told(page, "next to Yellow cannot be read")
     table.now(table.claim, 3, "bananas")
     sees(page, "Not sure!")
     by_keys(page, "Decide")
@@ -95,5 +107,3 @@ def test_the_table_decides_a_void_by_keyboard(table, visit):
     sees(page, "Purple wins!")
     by_keys(page, "Undo")
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
-    tap(page, "Undo")
-    page.get_by_text("Nothing was changed").wait_for()

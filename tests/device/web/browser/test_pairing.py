@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from device.speech.prompts import Prompt
 from device.speech.ruling_text import CALLS
-from tests.device.web.browser.fingers import choose, follow, sees, shows, tap
+from tests.device.web.browser.fingers import choose, follow, is_told, sees, shows, tap
 
 BUTTONS = {words: callout for callout, words in CALLS.items()}
 
@@ -17,6 +17,7 @@ def presses_shown(page):
 
 def test_a_stranger_gets_in_only_by_the_buttons_shown_and_can_be_shut_out_again(table, page, visit):
     guest = visit(f"{table.url}/pair?code=wrong", excused="401|ERR_INCOMPLETE")
+    expect(guest.get_by_role("status")).to_contain_text("That link has expired")
     tap(guest, "Pair by buttons")
     presses_shown(guest)
     table.do(table.press(1))
@@ -25,6 +26,7 @@ def test_a_stranger_gets_in_only_by_the_buttons_shown_and_can_be_shut_out_again(
     tap(guest, "Try again")
     first, *rest = presses_shown(guest)
     table.do(table.press(*first))
+    guest.reload()
     expect(guest.get_by_role("listitem").nth(1)).to_have_attribute("aria-current", "step")
     table.do(*(table.press(*press) for press in rest))
     sees(guest, "Who's playing?")
@@ -32,7 +34,10 @@ def test_a_stranger_gets_in_only_by_the_buttons_shown_and_can_be_shut_out_again(
     follow(page, "Set-up", "Phones")
     shows(page, "The link as a QR code")
     expect(page.get_by_text(table.link)).to_be_visible()
-    page.locator(".pairing").filter(has_not_text="This one").get_by_role("button").click()
+    page.locator(".pairing").filter(has_not_text="This one").get_by_role("button", name="Rename").click()
+    page.get_by_label("Name", exact=True).fill("Dad's phone")
+    choose(page, "Save")
+    tap(page, "Revoke Dad's phone")
     choose(page, "Revoke")
     sees(guest, "Are you at the table?")
     expect(page.locator(".pairing")).to_have_count(1)
@@ -44,10 +49,13 @@ def test_the_page_comes_back_by_itself_after_a_restart_or_a_silence(table, visit
     shows(page, "The table, seen from above")
     table.stop()
     expect(page.get_by_text("No word from the referee")).to_be_visible()
+    tap(page, "Start")
+    is_told(page, "The referee did not answer")
     page.clock.install()
     table.start(port=int(table.url.rpartition(":")[2]))
     expect(page.get_by_text(Prompt.REMATCH)).to_be_visible()
     expect(page.get_by_text("No word from the referee")).to_have_count(0)
+    expect(page.locator("#status .warning")).to_have_count(0)
     shows(page, "The table, seen from above")
 
     with page.expect_request("**/events"):

@@ -2,6 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
+from device.speech.prompts import Prompt
 from tests.device.web.browser.fingers import choose, follow, overflow, sees, shows, tap
 
 MARKUP, FORMULA, LONG = "<b>x</b>", "=1+1", "W" * 40
@@ -15,7 +16,8 @@ def is_plain_and_fits(page):
 def test_a_game_between_hostile_names_is_recorded_exported_renamed_and_deleted(table, api, page):
     api.put("/settings", json={"seats": [{"name": MARKUP}, {"name": LONG}, {"name": FORMULA}, {}, {}]})
     is_plain_and_fits(page)
-    table.begin()
+    tap(page, "Start")
+    table.do(table.hears(Prompt.FLIP), table.wait(0.2))
     table.green_wins()
     sees(page, f"{MARKUP} wins!")
     is_plain_and_fits(page)
@@ -41,7 +43,7 @@ def test_a_game_between_hostile_names_is_recorded_exported_renamed_and_deleted(t
     expect(page.get_by_role("button", name="Undo")).to_have_count(0)
 
     follow(page, "Records", "Players")
-    sees(page, "Hall of fame")
+    sees(page, "Everyone who has played")
     is_plain_and_fits(page)
     follow(page, FORMULA)
     expect(page.get_by_role("link", name=f"26 ms behind {MARKUP}")).to_be_visible()

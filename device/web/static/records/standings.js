@@ -1,0 +1,81 @@
+// Standings in one game, for a season or between any dates, and how each rating got there.
+
+import { keepFresh, live, revisionsOf } from "../live.js";
+import { API, ask, get, post } from "../pair/api.js";
+import { h, patch } from "../pair/dom.js";
+import { empty, grid, hint, icon, named, panel } from "../parts.js";
+import { place } from "../place.js";
+import { confirmed, formDialog, saveButton } from "../popups.js";
+import { games } from "../rules.js";
+import { field } from "../setup/form.js";
+import { counted, day, today } from "../words.js";
+import { progressChart } from "./chart.js";
+
+const [ALL_TIME, DATES] = ["all", "dates"];
+
+function query({ game, period, since, until }, seasons) {
+  const season = seasons.find(({ id }) => String(id) === period);
+  const dates = period === DATES ? { since, until } : { season: season?.name };
+  return new URLSearchParams(Object.entries({ game, ...dates }).filter(([, value]) => value));
+}
+
+const newSeason = () => formDialog("A new season", [
+  field("Name", { name: "name", required: true, placeholder: "Spring term", autofocus: true }),
+  field("From", { type: "date", name: "since", value: today(), required: true }),
+  field("Until", { type: "date", name: "until" }, "Leave it empty if the season is still going."),
+  saveButton(),
+], (_, { name, since, until }) => post("/seasons", { name: name.value, since: since.value, until: until.value || null }));
+
+async function removeSeason({ id, name }) {
+  if (await confirmed(`Forget ${name}?`, "Its games are kept.", "Forget it")) await ask("DELETE", `/seasons/${id}`);
+}
+
+const seasonsPanel = (seasons) => panel("Seasons",
+  h("ul", { class: "lines" }, seasons.map((season) => h("li", { class: "pairing" },
+    h("div", {}, h("strong", {}, season.name), hint(day(season.since), " to ", season.until ? day(season.until) : "now")),
+    h("button", { class: "changes", "aria-label": `Forget ${season.name}`, onclick: () => removeSeason(season) }, icon("close"))))),
+  h("button", { class: "changes", onclick: newSeason }, icon("add"), "A new season"));
+
+function filters(chosen, seasons, choose) {
+  const menu = (label, key, options) => h("select", { "aria-label": label, onchange: choose(key) },
+    options.map(([value, text]) => h("option", { value, selected: String(value) === chosen[key] }, text)));
+  const date = (label, key) => field(label, { type: "date", value: chosen[key], onchange: choose(key) });
+  return h("div", { class: "panel pair-up filters" },
+    menu("Game", "game", games.map(({ name, title }) => [name, title])),
+    menu("When", "period", [[ALL_TIME, "All time"], ...seasons.map(({ id, name }) => [id, name]), [DATES, "Dates…"]]),
+    chosen.period === DATES && [date("From", "since"), date("Until", "until")]);
+}
+
+function table({ standings, games: played }, search) {
+  const who = (row) => h("span", { class: "ranked" }, h("span", { class: ["token", row.rank === 1 && "seat-yellow"] }, row.rank),
+    h("a", { href: `#/players/${row.player}` }, named(row)));
+  return panel("Standings",
+    grid(["Player", "Rating", "Wins", "Games"], standings.map((row) => [who(row), h("strong", {}, row.rating.toFixed(1)), row.wins, row.games])),
+    hint(`From ${counted(played, "game")}. A rating rises with finishing ahead of others, more so of strong players, and as it grows surer.`),
+    h("div", { class: "pair-up" }, ["CSV", "JSON"].map((format) =>
+      h("a", { class: "button", href: `${API}/export/standings.${format.toLowerCase()}?${search}`, download: true }, icon("download"), format))));
+}
+
+export async function standingsScreen(signal) {
+  const screen = h("div", { class: "stack" });
+  const chosen = (place.standings ??= { game: live.state.rules, period: ALL_TIME });
+
+  async function load() {
+    const { seasons } = await get("/seasons");
+    const search = query(chosen, seasons);
+    const [standings, progress] = await Promise.all([get(`/standings?${search}`), get(`/standings/progress?${search}`)]);
+    return { seasons, search, standings, progress };
+  }
+  const choose = (key) => async ({ target }) => {
+    chosen[key] = target.value;
+    draw(await load());
+  };
+  function draw({ seasons, search, standings, progress }) {
+    if (String(search) !== String(query(chosen, seasons))) return; // Something else has been chosen since.
+    patch(screen, filters(chosen, seasons, choose), h("div", { class: "columns" },
+      standings.games ? table(standings, search) : empty("calm", "No game was finished in that time."),
+      h("div", { class: "stack" }, standings.games > 0 && panel("Progress", progressChart(progress.players)), seasonsPanel(seasons))));
+  }
+  await keepFresh(signal, revisionsOf("records"), load, draw);
+  return screen;
+}
