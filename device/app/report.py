@@ -16,7 +16,6 @@ from device.decks import deck_store
 from device.records import codec
 from device.records.recorder import VIDEO, recording_toml
 from device.records.verdict_json import verdict_json
-from device.settings.home import OWN_DECK
 from vision.video import open_writer
 
 FORMAT = 1
@@ -26,6 +25,7 @@ def write_report(folder: Path, session: GameSession, verdict: int, clip: Clip, f
     """In an empty folder. It is for sending to strangers, so the players are numbered and not named."""
     players = tuple(replace(its, name=f"Player {seat}") for seat, its in enumerate(session.setup.players, 1))
     setup, deck, frames = replace(session.setup, players=players), session.record.header.deck, list(clip.frames)
+    is_kept, deck = bool(name := deck_store.find(deck)), name or deck  # It may have been renamed or deleted since.
     origin_ns = frames[0][0] if frames else max(0, clip.since_ns)
     lines = map(codec.encode, list(session.record.lines))
     about = {
@@ -47,8 +47,8 @@ def write_report(folder: Path, session: GameSession, verdict: int, clip: Clip, f
             archive.write(folder / VIDEO, VIDEO)
             archive.writestr("frames.csv", "time_ns\n" + "".join(f"{at_ns - origin_ns}\n" for at_ns, _ in frames))
             archive.writestr("recording.toml", recording_toml(setup, clip.homes, deck))
-        if frames and deck != OWN_DECK:
-            taught = deck_store.folder_of(deck)
+        if frames and is_kept and not deck_store.is_built_in(deck):
+            taught = deck_store.existing_folder(deck)
             for path in sorted(filter(Path.is_file, taught.rglob("*"))):
                 archive.write(path, f"decks/{path.relative_to(taught.parent).as_posix()}")
     return file
