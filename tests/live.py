@@ -115,7 +115,7 @@ def play_live(recording, deck, rules, ahead_ms=0):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("device.settings.config.load", lambda: config)
-        patch.setattr(deck_store, "load_for_play", lambda name: replace(deck_store.load(name), cards=setup.cards))
+        patch.setattr(deck_store, "load_for_play", lambda *its: replace(deck_store.load(*its), cards=setup.cards))
         patch.setattr(opening, "open_panel", partial(open_panel, factory=factory))
         patch.setattr(opening, "Speaker", partial(Speaker, sounddevice=card))
         patch.setattr("device.io.camera.open_camera", camera)

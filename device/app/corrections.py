@@ -5,6 +5,7 @@ from functools import partial
 
 from device.app import requests
 from device.app.box import Box
+from device.app.refusals import Why
 from device.app.requests import Correct, DrawCount, PileCount
 from device.app.session import GameSession
 from device.core import events
@@ -23,9 +24,9 @@ Reply = dict[str, object]
 def serve(box: Box, session: GameSession, request: Correct) -> None:
     try:
         if request.game not in (None, session.key):
-            raise Conflict("Nothing was changed: that was for another game, which is no longer on the table.")
+            raise Conflict(Why.STALE_GAME)
         if request.revision not in (None, session.revision):
-            raise Conflict("Nothing was changed: there has been another verdict or correction since. Look again.")
+            raise Conflict(Why.STALE_REVISION)
         request.grant(**{"verdict": None} | _make(box, session, request), revision=session.revision)
     except Conflict as refusal:
         request.refuse(refusal)
@@ -74,7 +75,7 @@ def _rule(session: GameSession, correction: Callable[[int], Correction]) -> None
 
 def _check_places(session: GameSession, seats: Iterable[int], spots: Iterable[int]) -> None:
     if not (set(seats) <= set(session.setup.seats) and set(spots) <= set(session.setup.spots)):
-        raise Conflict("Nothing was changed: this game has no such seat or pile.")
+        raise Conflict(Why.NO_SUCH_PLACE)
 
 
 def _change_verdict(
@@ -90,25 +91,25 @@ def _count(session: GameSession, draws: list[DrawCount], piles: list[PileCount])
     referee = session.referee
     draw_cards, pile_cards = {its.seat: its.cards for its in draws}, {its.spot: its.cards for its in piles}
     if not 0 < len(draw_cards) + len(pile_cards) == len(draws) + len(piles):
-        raise Conflict("Nothing was changed: give at least one count, and each only once.")
+        raise Conflict(Why.REPEATED_COUNT)
     _check_places(session, draw_cards, pile_cards)
     held = dict(enumerate(referee.draw_cards, 1))
     seen = [(its.was, held.get(its.seat)) for its in draws] + [(its.was, referee.piles.get(its.spot)) for its in piles]
     if any(was not in (None, now) for was, now in seen):
-        raise Conflict("Nothing was changed: play has changed those counts since you saw them. Count again.")
+        raise Conflict(Why.STALE_COUNTS)
     _rule(session, partial(events.SetCounts, draw_cards=draw_cards, piles=pile_cards))
     return {"text": "The counts are corrected."}
 
 
 def _name_card(box: Box, session: GameSession, request: requests.NameCard) -> Reply:
     if (card := session.evidence.card(request.card)) is None or request.kind not in session.game.kinds:
-        raise Conflict("Nothing was changed: that is no card of this game, or too old. Name it when it next comes up.")
+        raise Conflict(Why.NO_SUCH_CARD)
     spot = next((spot for spot, top in session.evidence.tops.items() if top is card), None)
     learns = box.state.source is Source.PLAY  # The demo has no deck of its own to add to.
     if spot:
         _rule(session, partial(events.NameCard, spot=spot, kind=request.kind))
     elif not learns:
-        raise Conflict("Nothing was changed: that card is no longer on top. To change a verdict, give it or undo it.")
+        raise Conflict(Why.NOT_ON_TOP)
     if learns:
         pictures = box.state.new_pictures | {card.number: (request.kind, card)}
         box.state.new_pictures = dict(list(pictures.items())[-MOST_NEW_PICTURES:])
@@ -119,11 +120,13 @@ def _name_card(box: Box, session: GameSession, request: requests.NameCard) -> Re
 def _halt(box: Box, session: GameSession, request: requests.Halt) -> Reply:
     """A client that names no game is answered as in earlier releases, even if there was nothing to do."""
     result, pausing = session.referee.result, request.type == "pause"
+    if session.held and request.type != "end":
+        raise Conflict(Why.WAITING)
     if result or (request.type != "end" and session.paused == pausing):
-        text = f"The game is {'over' if result else 'paused' if pausing else 'in play'} already."
+        already = Why.ALREADY_OVER if result else Why.ALREADY_PAUSED if pausing else Why.NOT_PAUSED
         if request.game:
-            raise Conflict(f"Nothing was changed: {text.lower()}")
-        return {"text": text}
+            raise Conflict(already)
+        return {"text": already}
     if request.type != "end":
         pause(box, session, pausing)
         return {"text": "Paused." if pausing else "Play on."}

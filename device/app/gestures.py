@@ -17,7 +17,8 @@ class Signal(Enum):
     TAP = auto()
     TWO_TAPS = auto()
     THREE_TAPS = auto()
-    HOLD = auto()
+    HOLD = auto()  # Held alone for a long time, and still down.
+    LET_GO = auto()  # The end of a HOLD in which no player pressed anything.
     WITH_CALLOUT = auto()  # Held while a player presses a callout button.
 
 
@@ -75,4 +76,6 @@ class Gestures:
             return []
         tap = not (self._with_slap or self._with_callout) and at_ns - self._down_ns <= LONGEST_TAP_NS
         self._down_ns, self._taps, self._tapped_ns = None, self._taps + 1 if tap else 0, at_ns
-        return [Signal.WITH_CALLOUT] if self._with_callout and not self._with_slap else []
+        if self._with_slap:
+            return []
+        return [Signal.WITH_CALLOUT] if self._with_callout else [Signal.LET_GO] * self._held_long

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 
 from device.app.box import Box
-from device.app.gestures import Gestures, Signal
+from device.app.gestures import Gesture, Gestures, Signal
+from device.app.refusals import Why
 from device.app.requests import Answer, Correct, Explain, Publish, Request
 from device.app.tick import Mode, Tick
 from device.core.time import MS, SECOND
@@ -33,6 +34,7 @@ class App:
     def __init__(self, box: Box) -> None:
         self._box, self._gestures = box, Gestures()
         self._busy_until_ns = self._publish_ns = 0
+        self._held_between_games = False
 
     def run(self, main: Mode[object], background: Sequence[Mode[None]] = ()) -> None:
         """Until `main` returns, or the box is shut down. The `background` modes see each tick before it does."""
@@ -80,9 +82,7 @@ class App:
         box.lamps.tick(now_ns)
         if box.stopping:
             raise ShutDown
-        # In a game the button is held to give a verdict, for as long as the winner takes to slap.
-        if Signal.HOLD in gestures and box.state.session is None:
-            raise ShutDown(POWER_OFF)
+        self._switch_off_if_asked(gestures)
         box.state.shot = shot or (None if box.camera_problem else box.state.shot)
         tick = Tick(heard_ns, shot, bool(feed and feed.backlog), edges, presses, gestures, self._gestures.held)
         tick.input_lost = bool(box.health.take_doubts() + box.panel.take_losses())
@@ -94,19 +94,26 @@ class App:
         if answer := tick.take(Answer):
             prompt = box.state.prompt
             current = answer.prompt == prompt.id and answer.choice in prompt.choices
-            answer.grant_if(current, "That is no longer the question: look again.")
+            answer.grant_if(current, Why.STALE_PROMPT)
             tick.choice = answer.choice if current else None
         return tick
 
-    def _why_not(self, request: Request) -> str:
+    def _switch_off_if_asked(self, gestures: list[Gesture]) -> None:
+        """Only on letting go, since the button is also held for as long as a player takes to press theirs."""
+        if Signal.HOLD in gestures:
+            self._held_between_games = self._box.state.session is None
+            if self._held_between_games:
+                self._box.speak(Prompt.LET_GO)
+        if Signal.LET_GO in gestures and self._held_between_games:
+            raise ShutDown(POWER_OFF)
+
+    def _why_not(self, request: Request) -> Why:
         state = self._box.state
         if isinstance(request, Correct | Explain) and state.session is None:
-            return "No game is being played: start one first."
+            return Why.NO_GAME
         if state.source is not Source.PLAY:
-            return "The demo cannot do that: it needs a real table, and `slapref play`."
-        if state.session and not isinstance(request, Correct):
-            return "That cannot be done during a game: finish or end it first."
-        return "The referee is waiting for something else: see to that first."
+            return Why.ONLY_A_DEMO
+        return Why.BUSY if state.session and not isinstance(request, Correct | Explain) else Why.WAITING
 
     def _say_goodbye(self) -> Mode[None]:
         self._box.say(Prompt.GOODBYE)

@@ -12,8 +12,6 @@ from device.games.catalog import GAMES
 from device.games.setup import MAX_PLAYERS
 from device.settings.config import GameName
 
-BUSY = "That cannot be done during a game or a lesson: finish or end it first."
-
 
 def _known_kind(kind: str) -> str:
     if not any(kind in game.kinds for game in GAMES.values()):
@@ -125,7 +123,7 @@ class TrySound(Request):
 
 
 class ForOwner(Request):
-    """Looking after the box, between games. At other times it is refused as BUSY."""
+    """Looking after the box, between games. At other times it is refused."""
 
 
 class CheckBox(ForOwner):

@@ -1,9 +1,11 @@
 """One game on the table, with or without a camera: its referee, its clock, its place in the log and its pictures."""
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor, Future
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
 from device.app.decks import DeckInPlay
 from device.app.evidence import Evidence, Still
@@ -27,6 +29,7 @@ from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.games.resuming import carry_over
 from device.games.setup import Setup
+from device.io.debounce import Edge
 from device.pipeline.buttons_only import ButtonsPipeline
 from device.pipeline.pipeline import EdgesReported, Frame, Homes, Input, NoFrames, Pipeline
 from device.records.history import VerdictRecord
@@ -40,8 +43,16 @@ from vision.cameras import Shot
 STILLS_KEPT = 40
 NO_FRAMES_NS = SECOND  # Longer than any backlog of frames, so by then the camera has really stopped.
 ROOM_MENDED_NS = 2 * SECOND
+FINISH = "no"  # As a tap of the referee's button is.
 
 Lines = Sequence[Event | Ruling]
+Pressed = TypeVar("Pressed", Press, Edge)
+
+
+def in_game(inputs: Iterable[Pressed], seats: Sequence[int], origin_ns: int) -> list[Pressed]:
+    """Those from these seats of the box, on a game's clock and with its players' numbers."""
+    own = (its for its in inputs if its.seat in seats and its.at_ns >= origin_ns)
+    return [replace(its, at_ns=its.at_ns - origin_ns, seat=seats.index(its.seat) + 1) for its in own]
 
 
 class GameSession:
@@ -132,6 +143,11 @@ class GameSession:
         return self._seconds_left
 
     @property
+    def is_settled(self) -> bool:
+        """Over, with no question open."""
+        return self.referee.result is not None and self.referee.question is None
+
+    @property
     def room_trouble(self) -> RoomTrouble | None:
         """What the referee last said was wrong with the room, while it lasts."""
         return self._room if self._input.seen_ns < self._room_until_ns + ROOM_MENDED_NS else None
@@ -143,24 +159,26 @@ class GameSession:
         return self.text.tell(ruling) if ruling else None
 
     @property
-    def answers(self) -> dict[str, str]:
-        """The page's choices for the referee's question: which player it is."""
-        if (asked := self.referee.question) is None:
-            return {}
-        only = "Only " * (asked.question is Question.HAS_CARDS)
-        return {f"seat-{seat}": only + self.setup.player(seat).name for seat in self.setup.seats}
+    def choices(self) -> dict[str, str]:
+        """The page's buttons: the answers to the referee's question, or a way to finish a game that has no cards."""
+        if asked := self.referee.question:
+            only = "Only " * (asked.question is Question.HAS_CARDS)
+            return {f"seat-{seat}": only + self.setup.player(seat).name for seat in self.setup.seats}
+        return {} if self.deck or self.referee.result else {FINISH: "Finish"}
 
     def verdict_json(self, number: int) -> dict[str, Any]:
         return verdict_json(self.setup, self.verdicts[number])
 
     # What it is told.
 
+    def its_own(self, inputs: Iterable[Pressed]) -> list[Pressed]:
+        return in_game(inputs, self.seats, self.origin_ns)
+
     def hear(self, tick: Tick) -> None:
-        for press in tick.presses:
-            if press.seat in self.seats and (at_ns := press.at_ns - self.origin_ns) >= 0:
-                self._feed(Press(at_ns, self.seats.index(press.seat) + 1, press.button))
-                if press.button is Button.SLAP and self.pipeline:
-                    self.evidence.slap(at_ns)
+        for press in self.its_own(tick.presses):
+            self._feed(press)
+            if press.button is Button.SLAP and self.pipeline:
+                self.evidence.slap(press.at_ns)
         if tick.input_lost:  # A slap that is still waiting for its callout is then void, and not a slip.
             at_ns = max(self.now_ns, self._input.seen_ns + 1)
             self._feed(InputLost(at_ns, at_ns + 1))
@@ -179,6 +197,13 @@ class GameSession:
         lines = self._input.correct(correction)
         self._take(lines)
         return [line for line in lines if isinstance(line, Ruling)]
+
+    def choose(self, choice: str) -> None:
+        """Takes one of its `choices`."""
+        if choice == FINISH:
+            self.end()
+        elif choice in self.choices:
+            self.correct(partial(events.Answer, seats=(int(choice.removeprefix("seat-")),)))
 
     def pause(self, paused: bool) -> None:
         self.paused = paused

@@ -113,9 +113,10 @@ class State:
     def prompt(self) -> ShownPrompt:
         """The referee's own question or reminder is shown over whatever was last said in its game."""
         prompt, session = self.mode_prompt, self.session
-        if session is None or session.referee.paused:
+        if session is None or session.held:
             return prompt
-        return replace(prompt, text=session.reminder or prompt.text, choices=session.answers or prompt.choices)
+        text = prompt.text if session.paused else session.reminder or prompt.text
+        return replace(prompt, text=text, choices=prompt.choices or session.choices)
 
     def show(self, text: str | None = None, choices: dict[str, str] | None = None) -> None:
         """Changes the prompt's text, its choices or both."""

@@ -50,7 +50,7 @@ def _colour(seat: int) -> str:
 
 def _spots(state: State) -> list[Json]:
     seats, homes = state.table.seats, state.table.homes
-    owners = state.game.layout(len(seats))
+    owners = (state.session or state).game.layout(len(seats))
     if state.seats != seats or len(owners) != len(homes):
         return []
     return [
@@ -94,6 +94,7 @@ def _game(session: GameSession) -> Json:
             for player, (seat, score) in enumerate(zip(session.seats, referee.draw_cards, strict=True), 1)
         ],
         "piles": _piles(session),
+        "question": referee.question and referee.question.question,
         "turn": turn and turn.seat,
         "chances": turn and turn.chances,
         "verdict": latest and session.verdict_json(latest),

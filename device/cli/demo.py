@@ -10,7 +10,6 @@ from device.cli import options
 from device.cli.terminal import err, out, print_json
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.setup import MAX_PLAYERS, MIN_PLAYERS
-from device.settings.home import OWN_DECK
 
 if TYPE_CHECKING:
     from device.settings.config import Config
@@ -61,7 +60,8 @@ def _flat_out(settings: "Config", seed: int, said: Said | None, as_json: bool, l
     from device.speech.transcript import Transcript
     from vision.reader import Reader
 
-    game, deck, unheard = GAMES[settings.game], deck_store.load(OWN_DECK), list[object]()
+    game, unheard = GAMES[settings.game], list[object]()
+    deck = deck_store.load(deck_store.own_deck_for(game), game)
     setup = game.setup([settings.player(seat) for seat in settings.seat_numbers], deck.cards)
     table, transcript = OpenTable(setup, deck, seed), Transcript(setup) if said else None
 

@@ -73,6 +73,7 @@ def _play(config: "Config", problem: str | None, record: Path | None, port: int 
     from device.app.modes.pairing import pair_phones
     from device.app.modes.settings import follow_settings
     from device.app.modes.troubles import report_troubles
+    from device.app.modes.turns import tell_who_is_next
     from device.app.opening import open_box
     from device.app.state import State
     from device.cli.commentary import announce
@@ -104,4 +105,4 @@ def _play(config: "Config", problem: str | None, record: Path | None, port: int 
         gc.freeze()  # Or a collection would walk through every library while a slap waits.
         box.watchdog.ready()
         background = [report_troubles(box, writer), follow_settings(box), pair_phones(box), keep_clips(box)]
-        App(box).run(serve_owner(box, main.run()), background)
+        App(box).run(serve_owner(box, main.run()), [*background, tell_who_is_next(box, writer)])

@@ -6,6 +6,7 @@ from device.app.box import Box
 from device.app.decks import DeckCache
 from device.app.modes.game import GameMode, new_record
 from device.app.modes.steps import until
+from device.app.refusals import Why
 from device.app.requests import DemoPress, NewDemoGame, Request, Start
 from device.app.session import GameSession
 from device.app.state import Phase
@@ -16,7 +17,6 @@ from device.decks import deck_store
 from device.demo.virtual import Virtual
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.records.log_writer import LogWriter
-from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
 from device.sim.open_table import OpenTable
 from device.speech.ruling_text import RulingText
@@ -41,10 +41,10 @@ class DemoMode:
     def _play(self) -> Mode[None]:
         box, state = self._box, self._box.state
         game = state.game if state.game.kinds else DEFAULT_GAME
-        deck = self._decks.load(game, OWN_DECK)
+        deck = self._decks.load(game, deck_store.own_deck_for(game))
         state.table = SavedTable(seats=list(box.config.seat_numbers))
         record = new_record(box, self._writer, game, deck)
-        table = OpenTable(record.header.setup, deck_store.load(deck.name), self._seed, state.visitor)
+        table = OpenTable(record.header.setup, deck_store.load(deck.name, game), self._seed, state.visitor)
         state.table.homes, state.table.frame_size = table.homes, table.frame(0).shape[1::-1]
         self._virtual.lay(table)
         session = GameSession(self._writer, record, state.table, deck, box.clock, box.pictures)
@@ -66,9 +66,9 @@ class DemoMode:
             state.show(INVITATION)
         if press := tick.take(DemoPress):
             if state.visitor is None:
-                press.refuse("You have no seat: take one first.")
+                press.refuse(Why.NOT_SEATED)
             elif virtual.frozen or virtual.table is None:
-                press.refuse("Nothing is being played just now: go on with the game, or start another.")
+                press.refuse(Why.NOT_IN_PLAY)
             else:
                 virtual.table.push(press.button, virtual.table_ns)
                 press.grant()
@@ -81,10 +81,10 @@ class DemoMode:
         state = self._box.state
         if isinstance(request, NewDemoGame):
             if request.seat not in (None, *state.config.seat_numbers):
-                request.refuse(f"This table has {len(state.config.seats)} seats: choose one of those.")
+                request.refuse(Why.NO_SUCH_SEAT)
                 return False
             if request.game and not GAMES[request.game].kinds:
-                request.refuse("The demo needs a game with cards: choose another.")
+                request.refuse(Why.NEEDS_CARDS)
                 return False
             state.visitor = request.seat
             state.settings.change({"game": request.game or state.game.name})  # The demo's are only in memory.

@@ -6,11 +6,12 @@ from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
-from starlette.requests import Request as Call
-from starlette.responses import FileResponse, Response
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from device.app.refusals import Why
 from device.core.errors import Conflict
 from device.decks.printable import PICTURES
 from device.records.errors import LaterRelease, NotFound, StorageError
@@ -42,7 +43,7 @@ def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
     return Starlette(routes=routes, middleware=[Middleware(Guard, site, hosts)], exception_handlers=explained)
 
 
-async def _explain(_: Call, error: Exception) -> Response:
+async def _explain(_: Request, error: Exception) -> Response:
     match error:
         case HTTPException(status_code=404 | 405, detail="Not Found" | "Method Not Allowed"):
             return failure(error.status_code, "There is no such route: docs/api.md lists them.")
@@ -52,6 +53,8 @@ async def _explain(_: Call, error: Exception) -> Response:
             return failure(400, f"That cannot be used ({first_complaint(error)[:200]}): correct it, and try again.")
         case StorageError():
             return failure(507, str(error))
+        case Conflict(args=(Why() as why,)):
+            return JSONResponse({"error": why, "reason": why.code}, 409)
         case Conflict() | LaterRelease():
             return failure(409, str(error))
         case OSError():

@@ -14,9 +14,9 @@ from starlette.requests import Request as Call
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from device.app.refusals import Why
 from device.app.report import write_report
 from device.app.requests import (
-    BUSY,
     AssignButtons,
     Body,
     CheckBox,
@@ -118,7 +118,7 @@ class BoxRoutes:
     async def _restore(self, call: Call) -> Response:
         self._check_real_table()
         if not self._site.state.idle:
-            raise Conflict(BUSY)
+            raise Conflict(Why.BUSY)
         if self._transferring.locked():
             raise Conflict("Another backup is being restored: wait for it.")
         async with self._transferring:

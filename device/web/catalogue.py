@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from device.core.events import Button, Kind
@@ -15,7 +15,7 @@ from device.games.setup import MAX_PLAYERS, MIDDLE
 OPTIONAL = {its.name for its in fields(HouseRules) if its.default is None}
 
 
-def list_games(_: Call) -> Response:
+def list_games(_: Request) -> Response:
     return JSONResponse({"games": [_game(game) for game in GAMES.values()]})
 
 

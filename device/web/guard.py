@@ -9,8 +9,7 @@ from pathlib import Path
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
-from starlette.requests import Request as Call
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -69,11 +68,11 @@ class Guard:
                 headers.setdefault("cache-control", "no-store" if scope["path"].startswith("/api/") else "no-cache")
             await send(message)
 
-        call = Call(scope, receive)
+        request = Request(scope, receive)
         try:
-            self._check(call)
-            streamed = (call.method, scope["path"]) == RESTORE
-            bodies: list[Message] = [] if streamed else [{"type": "http.request", "body": await self._body(call)}]
+            self._check(request)
+            streamed = (request.method, scope["path"]) == RESTORE
+            bodies: list[Message] = [] if streamed else [{"type": "http.request", "body": await self._body(request)}]
         except HTTPException as refusal:
             response = failure(refusal.status_code, refusal.detail)
             if refusal.status_code == 401 and scope["path"] == "/":
@@ -87,18 +86,19 @@ class Guard:
 
         return await self._app(scope, receive_again, send_guarded)
 
-    def _check(self, call: Call) -> None:
-        path, host, reading = call.scope["path"], call.headers.get("host", "").lower(), call.method in ("GET", "HEAD")
+    def _check(self, request: Request) -> None:
+        path, host = request.scope["path"], request.headers.get("host", "").lower()
+        reading = request.method in ("GET", "HEAD")
         # A name that is not ours means that another site has pointed its own name at this machine.
-        here = call.scope["server"][0]
+        here = request.scope["server"][0]
         if re.sub(r"\.?(:\d+)?$", "", host, count=1) not in (*self._hosts, here, f"[{here}]"):
             raise HTTPException(403, "That is not this machine's name: use its address, or add the name to web.hosts.")
-        arriving = reading and path in ("/", "/pair") and call.headers.get("sec-fetch-dest") == "document"
-        foreign = call.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not arriving
-        if foreign or call.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+        arriving = reading and path in ("/", "/pair") and request.headers.get("sec-fetch-dest") == "document"
+        foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site") and not arriving
+        if foreign or request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             raise HTTPException(403, "Other sites may not use this one: open Slapref's own page.")
-        pairing = call.scope["pairing"] = self._site.pairings.find(call.cookies.get(self._site.cookie, ""))
-        caller, rate = (pairing.id, PAIRED_RATE) if pairing else (call.client and call.client.host, STRANGER_RATE)
+        pairing = request.scope["pairing"] = self._site.pairings.find(request.cookies.get(self._site.cookie, ""))
+        caller, rate = (pairing.id, PAIRED_RATE) if pairing else (request.client and request.client.host, STRANGER_RATE)
         if not self._rates.allows(caller, *rate):
             raise HTTPException(429, "Too many requests: wait a moment.")
         if not (pairing or OPEN.fullmatch(path)):
@@ -106,23 +106,23 @@ class Guard:
                 401, "This browser is not paired: open the link that Slapref printed, or pair by buttons."
             )
         if pairing:
-            pairing.note_visit(call.client and call.client.host)
+            pairing.note_visit(request.client and request.client.host)
         if pairing in self._site.pairings.viewers and (not reading or NOT_FOR_VIEWERS.fullmatch(path)):
             raise HTTPException(403, "This browser can only watch: use one that was paired with the main link.")
         # A form on another site cannot send JSON.
-        kind = call.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if (call.method, path) == RESTORE:
+        kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+        if (request.method, path) == RESTORE:
             if kind != "application/zip":
                 raise HTTPException(415, "The body must be the backup: send Content-Type: application/zip.")
-        elif not reading and call.method != "DELETE" and kind != "application/json":
+        elif not reading and request.method != "DELETE" and kind != "application/json":
             raise HTTPException(415, "The body must be JSON: send Content-Type: application/json.")
 
     @staticmethod
-    async def _body(call: Call) -> bytes:
-        body, most = b"", LARGER_BODIES.get(call.scope["path"], MOST_BYTES)
+    async def _body(request: Request) -> bytes:
+        body, most = b"", LARGER_BODIES.get(request.scope["path"], MOST_BYTES)
         try:
             async with asyncio.timeout(BODY_S):
-                async for piece in call.stream():
+                async for piece in request.stream():
                     if len(body := body + piece) > most:
                         raise HTTPException(413, f"The body is over {most // 1024} kB: send less.")
         except TimeoutError:

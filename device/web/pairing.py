@@ -9,7 +9,7 @@ import segno
 from pydantic import StringConstraints
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
@@ -42,14 +42,14 @@ class PairingRoutes:
             Route("/pairings/{number:int}", self.revoke, methods=["DELETE"]),
         ]
 
-    async def _let_in(self, call: Call, response: Response, view_only: bool = False) -> Response:
+    async def _let_in(self, request: Request, response: Response, view_only: bool = False) -> Response:
         """A browser never loses rights by opening a link, but a view-only one can gain them."""
-        pairings, pairing = self._site.pairings, call.scope["pairing"]
+        pairings, pairing = self._site.pairings, request.scope["pairing"]
         if pairing in pairings.viewers and not view_only:
             pairings.revoke(pairing)
             pairing = None
         if pairing is None:
-            token = pairings.add(call.headers.get("user-agent", ""), view_only)
+            token = pairings.add(request.headers.get("user-agent", ""), view_only)
             await self._save()
             # Lax, so that a bookmark or a link from a message works. The guard refuses all else from other sites.
             response.set_cookie(self._site.cookie, token, COOKIE_S, httponly=True, samesite="lax")
@@ -61,67 +61,67 @@ class PairingRoutes:
         self._site.changed("pairings")
         return saved
 
-    async def by_link(self, call: Call) -> Response:
-        code = call.query_params.get("code", "").encode(errors="replace")
+    async def by_link(self, request: Request) -> Response:
+        code = request.query_params.get("code", "").encode(errors="replace")
         for right, view_only in ((self._site.code, False), (self._site.view_code, True)):
             if secrets.compare_digest(code, right.encode()):
-                return await self._let_in(call, RedirectResponse("/", 303), view_only)
-        return RedirectResponse("/?link=expired" if code and not call.scope["pairing"] else "/", 303)
+                return await self._let_in(request, RedirectResponse("/", 303), view_only)
+        return RedirectResponse("/?link=expired" if code and not request.scope["pairing"] else "/", 303)
 
-    async def me(self, call: Call) -> Response:
-        return JSONResponse(self._describe(call.scope["pairing"], call))
+    async def me(self, request: Request) -> Response:
+        return JSONResponse(self._describe(request.scope["pairing"], request))
 
-    async def ask(self, call: Call) -> Response:
+    async def ask(self, request: Request) -> Response:
         """A browser that asks again, as after a reload, carries on with its attempt."""
-        request, cookie = AskToPair.model_validate_json(await call.body()), f"{self._site.cookie}-ticket"
-        attempt = self._attempts.get(ticket := call.cookies.get(cookie, ""))
+        asking, cookie = AskToPair.model_validate_json(await request.body()), f"{self._site.cookie}-ticket"
+        attempt = self._attempts.get(ticket := request.cookies.get(cookie, ""))
         if attempt is None or attempt.status is Status.FAILED:
-            attempt, ticket = (await self._site.ask(request))["attempt"], new_code()
+            attempt, ticket = (await self._site.ask(asking))["attempt"], new_code()
             self._attempts = {ticket: attempt}
         response = JSONResponse({"ticket": ticket, **_progress(attempt)})
         response.set_cookie(cookie, ticket, SECONDS, httponly=True, samesite="strict")
         return response
 
-    async def progress(self, call: Call) -> Response:
-        attempt = self._attempts.get(call.path_params["ticket"]) or Attempt([], 0, status=Status.FAILED)
+    async def progress(self, request: Request) -> Response:
+        attempt = self._attempts.get(request.path_params["ticket"]) or Attempt([], 0, status=Status.FAILED)
         response = JSONResponse(progress := _progress(attempt))
         if progress["status"] is Status.PAIRED:
             attempt.collected, self._attempts = True, {}
-            return await self._let_in(call, response)
+            return await self._let_in(request, response)
         return response
 
-    async def listing(self, call: Call) -> Response:
-        pairings = [self._describe(pairing, call) for pairing in self._site.pairings.everyone]
+    async def listing(self, request: Request) -> Response:
+        pairings = [self._describe(pairing, request) for pairing in self._site.pairings.everyone]
         return JSONResponse({"pairings": pairings, "link": self._site.link, "view_link": self._site.view_link})
 
-    def _describe(self, pairing: Pairing, call: Call) -> dict[str, object]:
+    def _describe(self, pairing: Pairing, request: Request) -> dict[str, object]:
         return pairing.model_dump(exclude={"digest"}) | {
-            "this": pairing is call.scope["pairing"],
+            "this": pairing is request.scope["pairing"],
             "view_only": pairing in self._site.pairings.viewers,
             "online": self._site.online[pairing.id] > 0,
         }
 
-    async def qr_code(self, call: Call) -> Response:
-        link = self._site.view_link if "view" in call.query_params else self._site.link
+    async def qr_code(self, request: Request) -> Response:
+        link = self._site.view_link if "view" in request.query_params else self._site.link
         segno.make(link).save(svg := io.BytesIO(), kind="svg", scale=8, light="white")
         return Response(svg.getvalue(), media_type="image/svg+xml")
 
-    def _find(self, call: Call) -> Pairing:
-        if (pairing := self._site.pairings.get(call.path_params["number"])) is None:
+    def _find(self, request: Request) -> Pairing:
+        if (pairing := self._site.pairings.get(request.path_params["number"])) is None:
             raise HTTPException(404, "There is no such pairing: look again.")
         return pairing
 
-    async def rename(self, call: Call) -> Response:
-        pairing, name = self._find(call), _Rename.model_validate_json(await call.body()).name
+    async def rename(self, request: Request) -> Response:
+        pairing, name = self._find(request), _Rename.model_validate_json(await request.body()).name
         old, pairing.name = pairing.name, name
         if not await self._save():
             pairing.name = old
             raise HTTPException(507, f"Nothing was changed, since {self._site.pairings.problem}")
-        return JSONResponse(self._describe(pairing, call))
+        return JSONResponse(self._describe(pairing, request))
 
-    async def revoke(self, call: Call) -> Response:
+    async def revoke(self, request: Request) -> Response:
         site = self._site
-        site.pairings.revoke(self._find(call))
+        site.pairings.revoke(self._find(request))
         site.code, site.view_code = new_code(), new_code()  # That browser may have an old link in its history.
         site.wake_streams()
         log.info(f"A browser has been unpaired. The link is now {site.link}")

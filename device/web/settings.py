@@ -13,10 +13,12 @@ from starlette.routing import Route
 from device.app.requests import Body
 from device.core.errors import InputError
 from device.decks import deck_store
+from device.games.catalog import DEFAULT_GAME, GAMES
+from device.games.game import Game
 from device.games.house_rules import HouseRules
 from device.games.setup import MAX_PLAYERS
 from device.records.people import People
-from device.settings.home import OWN_DECK
+from device.settings.config import Config, GameName
 from device.settings.roster import PERSONAL
 from device.web.people import sayable
 from device.web.site import Site
@@ -39,7 +41,7 @@ class _Changes(Body):
     revision: str | None = None
     seats: list[_Seat] | None = None
     rules: dict[str, int | bool | None] | None = None
-    game: str | None = None
+    game: GameName | None = None
     deck: str | None = None
     count: bool | None = None
     full_lines: bool | None = None
@@ -47,8 +49,13 @@ class _Changes(Body):
 
 
 def routes(site: Site) -> list[Route]:
-    def decks() -> list[str]:
-        return deck_store.names() if site.settings.path else [OWN_DECK]
+    def decks(game: Game) -> list[str]:
+        """The demo, whose settings have no file, draws only Slapref's own."""
+        return deck_store.names(game) if site.settings.path else [deck_store.own_deck_for(game)]
+
+    def deck_in_use(config: Config) -> str:
+        game = GAMES[config.game]
+        return deck_store.deck_for(game, config.deck or site.state.deck) if site.settings.path else decks(game)[0]
 
     def get(_: Request) -> Response:
         revision, config = site.settings.current
@@ -62,8 +69,8 @@ def routes(site: Site) -> list[Route]:
                 "rules": asdict(config.rules),
                 **{key: getattr(getattr(config, table), key) for key, table in TABLE_OF.items()},
                 "game": config.game,
-                "deck": config.deck or site.state.deck,
-                "decks": decks(),
+                "deck": deck_in_use(config),
+                "decks": decks(GAMES[config.game]),
             }
         )
 
@@ -78,12 +85,13 @@ def routes(site: Site) -> list[Route]:
         if changes.rules:  # The configuration would take true for 1.
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config
-        if changes.deck in (None, seen.deck or site.state.deck):
+        game = GAMES[changes.game or site.settings.config.game]
+        if changes.deck is None or changes.deck == deck_in_use(seen):
             wanted.pop("deck", None)
-        elif changes.deck not in decks():
-            raise InputError(f"There is no such deck: choose from {', '.join(decks())}.")
-        elif changes.deck:
-            wanted["deck"] = deck_store.load_for_play(changes.deck).name
+        elif (found := deck_store.find(changes.deck)) is None or found not in decks(game):
+            raise InputError(f"There is no such deck: choose from {', '.join(decks(game))}.")
+        else:
+            wanted["deck"] = deck_store.load_for_play(found, game if game.kinds else DEFAULT_GAME).name
         site.settings.change(wanted, changes.revision)
         if changes.seats:  # The list of people says where each sits.
             site.changed("records")

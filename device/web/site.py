@@ -11,11 +11,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 from starlette.exceptions import HTTPException
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from device.app import requests
 from device.app.mailbox import Mailbox
-from device.app.requests import Publish, Request
 from device.app.state import State
 from device.records.log_writer import LogWriter
 from device.settings.store import SettingsStore
@@ -78,11 +78,11 @@ class Site:
             async with asyncio.timeout(seconds):
                 await self._news.wait()
 
-    def admits(self, call: Call) -> bool:
+    def admits(self, request: Request) -> bool:
         """Whether a stream may go on."""
-        return not self.closing and self.pairings.get(call.scope["pairing"].id) is not None
+        return not self.closing and self.pairings.get(request.scope["pairing"].id) is not None
 
-    async def ask(self, request: Request) -> dict[str, Any]:
+    async def ask(self, request: requests.Request) -> dict[str, Any]:
         """The loop's answer. A request that it has not taken in time is withdrawn, and is never carried out."""
         self.mailbox.send(request)
         answer = asyncio.wrap_future(request.answer)
@@ -96,14 +96,14 @@ class Site:
 
     async def published(self) -> None:
         """Waits, but not for long, until the status shows every change made so far."""
-        self.mailbox.send(request := Publish())
+        self.mailbox.send(request := requests.Publish())
         await asyncio.wait([asyncio.wrap_future(request.answer)], timeout=PUBLISH_S)
 
-    def relay(self, kind: Any) -> Callable[[Call], Any]:
+    def relay(self, kind: Any) -> Callable[[Request], Any]:
         """A route that passes its body on to the loop."""
-        adapter: TypeAdapter[Request] = TypeAdapter(kind)
+        adapter: TypeAdapter[requests.Request] = TypeAdapter(kind)
 
-        async def route(call: Call) -> Response:
-            return JSONResponse(await self.ask(adapter.validate_json(await call.body())))
+        async def route(request: Request) -> Response:
+            return JSONResponse(await self.ask(adapter.validate_json(await request.body())))
 
         return route

@@ -12,7 +12,7 @@ from typing import Any
 import soundfile
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
@@ -44,24 +44,24 @@ class Streams:
             Route("/speech/{number:int}.wav", self.speech),
         ]
 
-    def _stream(self, call: Call, pieces: AsyncIterator[bytes], kind: str) -> Response:
+    def _stream(self, request: Request, pieces: AsyncIterator[bytes], kind: str) -> Response:
         if self._open[kind] >= MOST_STREAMS:
             raise HTTPException(429, f"{MOST_STREAMS} browsers are watching already: close one.")
-        return _Stream(pieces, kind, partial(self._count, kind, call.scope["pairing"].id))
+        return _Stream(pieces, kind, partial(self._count, kind, request.scope["pairing"].id))
 
     def _count(self, kind: str, pairing: int, change: int) -> None:
         self._open[kind] += change
         self._site.online[pairing] += change
 
-    async def events(self, call: Call) -> Response:
-        return self._stream(call, self._events(call), "text/event-stream")
+    async def events(self, request: Request) -> Response:
+        return self._stream(request, self._events(request), "text/event-stream")
 
-    async def _events(self, call: Call) -> AsyncIterator[bytes]:
+    async def _events(self, request: Request) -> AsyncIterator[bytes]:
         """Nothing is queued for a browser that stalls: when it wakes, it gets the state as it is then."""
         mailbox, sent, sent_s = self._mailbox, None, 0.0
         heard = mailbox.said[-1].number if mailbox.said else 0
         yield b"retry: 1000\n\n"
-        while self._site.admits(call):
+        while self._site.admits(request):
             state, pieces = mailbox.status, []
             if state is not sent:
                 if self._state[0] is not state:
@@ -85,19 +85,19 @@ class Streams:
                 self._view = await run_in_threadpool(small_jpeg, shot.picture, VIEW_WIDTH)
             return self._view
 
-    async def picture(self, _: Call) -> Response:
+    async def picture(self, _: Request) -> Response:
         if (jpeg := await self._latest(1 / MOST_FPS)) is None:
             raise HTTPException(404, "There is no picture: see to the camera.")
         return Response(jpeg, media_type="image/jpeg")
 
-    async def film(self, call: Call) -> Response:
+    async def film(self, request: Request) -> Response:
         kind = "multipart/x-mixed-replace; boundary=frame"
-        return self._stream(call, self._film(call, kind), kind)
+        return self._stream(request, self._film(request, kind), kind)
 
-    async def _film(self, call: Call, kind: str) -> AsyncIterator[bytes]:
+    async def _film(self, request: Request, kind: str) -> AsyncIterator[bytes]:
         sent = None
         yield b"--frame\r\n"
-        while self._site.admits(call):
+        while self._site.admits(request):
             gap_s = max(1 / MOST_FPS, self._open[kind] / ALL_VIEWERS_FPS)
             if (jpeg := await self._latest(gap_s)) is not None and jpeg is not sent:
                 sent = jpeg
@@ -105,8 +105,8 @@ class Streams:
                 yield b"Content-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n--frame\r\n" % (len(jpeg), jpeg)
             await asyncio.sleep(max(0.01 if jpeg else gap_s, self._view_s + gap_s - time.monotonic()))
 
-    async def speech(self, call: Call) -> Response:
-        said = next((said for said in self._mailbox.said if said.number == call.path_params["number"]), None)
+    async def speech(self, request: Request) -> Response:
+        said = next((said for said in self._mailbox.said if said.number == request.path_params["number"]), None)
         if said is None:
             raise HTTPException(404, "That line is no longer kept: ask for a later one.")
         soundfile.write(wav := io.BytesIO(), said.sound, RATE, format="WAV")

@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import Request as Call
+from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
@@ -19,21 +19,21 @@ CORRECTION: TypeAdapter[requests.Correct] = TypeAdapter(requests.AnyCorrection)
 
 
 def routes(site: Site) -> list[Route]:
-    async def state(_: Call) -> Response:
+    async def state(_: Request) -> Response:
         return JSONResponse(site.mailbox.status)
 
-    async def correct(call: Call) -> Response:
+    async def correct(request: Request) -> Response:
         """Play goes on when the disk fails, so a correction can be in force without being saved."""
-        reply = await site.ask(CORRECTION.validate_json(await call.body()))
+        reply = await site.ask(CORRECTION.validate_json(await request.body()))
         return JSONResponse(reply | {"saved": not site.log.problem and await run_in_threadpool(site.log.flush)})
 
-    async def teach(call: Call) -> Response:
-        request = requests.Teach.model_validate_json(await call.body())
-        request.deck = deck_store.folder_of(request.deck.strip()).name
-        return JSONResponse(await site.ask(request))
+    async def teach(request: Request) -> Response:
+        lesson = requests.Teach.model_validate_json(await request.body())
+        lesson.deck = deck_store.folder_of(lesson.deck.strip()).name
+        return JSONResponse(await site.ask(lesson))
 
-    async def new_picture(call: Call) -> Response:
-        if (named := site.state.new_pictures.get(call.path_params["card"])) is None:
+    async def new_picture(request: Request) -> Response:
+        if (named := site.state.new_pictures.get(request.path_params["card"])) is None:
             raise HTTPException(404, "That picture is no longer kept: look again.")
         return Response(small_jpeg(named[1].picture, CARD_WIDTH), media_type="image/jpeg")
 

@@ -10,7 +10,6 @@ import tempfile
 import threading
 import traceback
 from collections import Counter
-from functools import cache
 from random import Random
 
 import pytest
@@ -151,7 +150,7 @@ def main(kills: int = 240, seed: int = 0):
     rng, tally, deck = Random(seed), Counter(), deck_store.load("slapref")
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     voice._load_clips()  # These three are loaded once, and not by every child.
-    deck_store.load_for_play, reader = cache(deck_store.load_for_play), Reader(deck.pictures)
+    deck_store.load_for_play, reader = lambda *_: deck, Reader(deck.pictures, deck.kinds)
     decks.Reader = lambda *_: reader
     whole = None
     while tally.total() < kills:

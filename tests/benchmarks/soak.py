@@ -84,7 +84,7 @@ def main(hours: float = 2, seed: int = 0):
             os._exit(0)
         os.waitpid(child, 0)
         recording, family = Recording(folder, CARDS), Family(lambda *_: play(port=0), patch)
-        patch.setattr(deck_store, "load_for_play", lambda name: replace(deck_store.load(name), cards=CARDS))
+        patch.setattr(deck_store, "load_for_play", lambda *its: replace(deck_store.load(*its), cards=CARDS))
         family.picture = next(recording.video.frames())
         height, width = family.picture.shape[:2]
         spots = {"homes": recording.homes, "card_length": ROUGH_CARD * height, "frame_size": (width, height)}

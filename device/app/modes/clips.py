@@ -1,7 +1,6 @@
 """In the background: feeding each game's frames, edges and verdicts to its `Clips`."""
 
 from contextlib import closing
-from dataclasses import replace
 
 from device.app.box import Box
 from device.app.clips import Clips
@@ -24,11 +23,9 @@ def keep_clips(box: Box) -> Mode[None]:
 
 
 def _feed(clips: Clips, session: GameSession, tick: Tick, with_pictures: bool) -> None:
-    seats, origin_ns = session.seats, session.origin_ns
     if tick.shot and session.deck and with_pictures:
-        clips.see(tick.shot.at_ns - origin_ns, tick.shot.picture)
-    edges = (edge for edge in tick.edges if edge.seat in seats)
-    clips.hear([replace(edge, at_ns=edge.at_ns - origin_ns, seat=seats.index(edge.seat) + 1) for edge in edges])
+        clips.see(tick.shot.at_ns - session.origin_ns, tick.shot.picture)
+    clips.hear(session.its_own(tick.edges))
 
 
 def _keep_new_verdicts(clips: Clips, session: GameSession, known: int) -> int:

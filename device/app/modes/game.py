@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from functools import partial
 
 from device.app import corrections
@@ -12,6 +11,7 @@ from device.app.decks import DeckInPlay
 from device.app.gestures import Gesture, Signal, WithSlap
 from device.app.modes.spots import check_table, find_spots, place_spots
 from device.app.modes.steps import ask, look, until
+from device.app.refusals import Why
 from device.app.requests import Correct, Explain, ForLobby
 from device.app.session import GameSession, Lines
 from device.app.state import Phase
@@ -32,6 +32,7 @@ from vision.cameras import CameraLost
 
 FIRST_FLIP_NS = 8 * SECOND  # A slap after this, with no card seen yet, suggests that the spots are wrong.
 CHEERING_NS = 5 * SECOND  # A slap this soon after the end is not someone joining the next game.
+CLEARS_AWAY = {Signal.TAP, Signal.WITH_CALLOUT, Signal.LET_GO}  # After the end. The others correct the game.
 SAVE_SPOTS_EVERY = 5  # Rounds. After a power cut, the piles are looked for where they had crept to by then.
 
 
@@ -50,7 +51,6 @@ class GameMode:
         self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats)
         self._cues, self._at_real_table = Cues(), box.state.source is Source.PLAY
         self._stands_in = box.state.session is not None  # For a game that is waiting for its camera.
-        self._held_alone = False  # Let go after the end, this clears the game away, so that another hold switches off.
         session.listeners += [self._remember, self._announce, self._cues.follow]
 
     def play(self) -> Mode[Tick | None]:
@@ -64,22 +64,24 @@ class GameMode:
             while not session.abandoned:
                 try:
                     if session.held:
-                        yield from self._carry_on()
+                        yield from until(self._is_ended_meanwhile, self._carry_on())
+                        continue
                     if self._is_finished_with(tick := (yield)):
                         return tick
                     self._referee(tick)
                     if self._at_real_table and not session.referee.result:
-                        yield from self._see_to_troubles(tick)
+                        yield from until(self._is_ended_meanwhile, self._see_to_troubles(tick))
                 except CameraLost:
                     session.hold()
                     if not (yield from wait_for_camera(box, self._writer)):
                         break
         return None
 
-    @property
-    def _choices(self) -> dict[str, str]:
-        """With no cards to run out of, a game goes on until it is finished."""
-        return {} if self._session.deck or self._session.referee.result else {"no": "Finish"}
+    def _is_ended_meanwhile(self, tick: Tick) -> bool:
+        """Whatever the box has stopped play for, the page can still correct the game, or end it."""
+        if request := tick.take(Correct):
+            corrections.serve(self._box, self._session, request)
+        return self._session.abandoned or not self._session.held
 
     @contextmanager
     def _on_the_table(self) -> Iterator[None]:
@@ -90,7 +92,7 @@ class GameMode:
             stack.callback(box.lamps.show)
             stack.callback(self._save_table)
             stack.enter_context(closing(session))
-            stack.enter_context(box.offering(Phase.PLAYING, **self._choices))
+            stack.enter_context(box.offering(Phase.PLAYING))
             if self._recorder:
                 stack.callback(self._check_recorder, self._recorder)
                 stack.callback(self._recorder.close)
@@ -101,13 +103,11 @@ class GameMode:
     def _is_finished_with(self, tick: Tick) -> bool:
         """A game that is over stays for a while, so that it can be corrected. The demo's stays until it is replaced."""
         referee = self._session.referee
-        self._held_alone = Signal.HOLD in tick.gestures or (self._held_alone and not tick.gestures)
         if referee.result is None or tick.holding or not self._at_real_table:
-            self._held_alone &= tick.holding
             return False
         over_ns = self._session.now_ns - referee.result.at_ns
-        asked = tick.tapped or self._held_alone or isinstance(tick.request, ForLobby)
-        joining = tick.slapped and over_ns > CHEERING_NS and referee.question is None
+        asked = not CLEARS_AWAY.isdisjoint(tick.gestures) or isinstance(tick.request, ForLobby)
+        joining = tick.slapped and over_ns > CHEERING_NS and self._session.is_settled
         return bool(asked or joining or over_ns > SECOND_THOUGHTS_NS)
 
     def _referee(self, tick: Tick) -> None:
@@ -123,14 +123,14 @@ class GameMode:
         if request := tick.take(Correct):
             corrections.serve(box, session, request)
         elif explain := tick.take(Explain):
-            explain.grant_if(self._announcer.explain(), "There is no verdict to explain: ask after the next.")
-        elif session.paused and tick.presses and not tick.slapped:
+            explain.grant_if(self._announcer.explain(), Why.NOTHING_TO_EXPLAIN)
+        elif session.paused and tick.presses and not (tick.slapped and session.game.callouts):
             self._announcer.explain()
         elif session.deck and place_spots(box, session.game, tick):
             session.release(box.state.table.homes)
-        if tick.choice in session.answers:
-            session.correct(partial(events.Answer, seats=(list(session.answers).index(tick.choice) + 1,)))
-        for gesture in [*tick.gestures, *[Signal.TAP] * (tick.choice == "no")]:
+        if tick.choice:
+            session.choose(tick.choice)
+        for gesture in tick.gestures:
             self._obey(gesture)
         waiting = not (session.referee.paused or session.referee.result or box.voice.busy)
         if box.config.sound.count and session.game.callouts and waiting and self._cues.count(session.now_ns):
@@ -152,7 +152,7 @@ class GameMode:
     def _see_to_troubles(self, tick: Tick) -> Mode[None]:
         """Everything that stops play for more than a tick."""
         box, session, cues = self._box, self._session, self._cues
-        if Signal.WITH_CALLOUT in tick.gestures:
+        if self._asks_to_end(tick):
             if (yield from self._ask(Prompt.END_GAME)):
                 session.end()
         elif box.panel.missing.intersection(session.seats) and not session.paused:
@@ -176,6 +176,10 @@ class GameMode:
             session.abandoned = True  # Its counts mean nothing.
             raise TeachInstead
 
+    def _asks_to_end(self, tick: Tick) -> bool:
+        """The second way needs no callout button."""
+        return Signal.WITH_CALLOUT in tick.gestures or (Signal.LET_GO in tick.gestures and self._session.referee.paused)
+
     def _ask(self, question: Prompt) -> Mode[bool]:
         self._session.hold()
         if not (yes := (yield from ask(self._box, question))):
@@ -186,11 +190,10 @@ class GameMode:
         box, session = self._box, self._session
         session.hold()
         box.say(Prompt.BUTTONS_UNPLUGGED, cut=False)
-        while box.panel.missing.intersection(session.seats) and session.held and not session.abandoned:
-            if request := (yield).take(Correct):
-                corrections.serve(box, session, request)
-        if session.held and not session.abandoned:
-            self._play_on()
+        while box.panel.missing.intersection(session.seats):
+            if self._asks_to_end((yield)) and (yield from ask(box, Prompt.END_GAME)):
+                return session.end()
+        return self._play_on()
 
     def _carry_on(self) -> Mode[None]:
         """After a time in which the table was not watched."""
@@ -219,11 +222,15 @@ class GameMode:
             if isinstance(ruling, RoundBegan | Verdict | First | Result | Reopened):
                 box.state.show("")  # Play has moved on from whatever else was said.
             if isinstance(ruling, Result | Reopened | Asked | Answered):
-                box.state.show(choices=self._choices)
+                box.state.show(choices={})  # The session's choices have changed, so the prompt needs a new id.
             box.tell(self._session.text, ruling)
             if isinstance(ruling, Result | Reopened):
                 box.state.changed("records")
-        if rulings and isinstance(rulings[-1], Result) and self._at_real_table:
+        if (
+            self._at_real_table
+            and self._session.is_settled
+            and any(isinstance(its, Result | Answered) for its in lines)
+        ):
             box.say(Prompt.REMATCH, cut=False)
         if rulings:
             box.publish()
@@ -248,13 +255,12 @@ class GameMode:
 
     def _record(self, recorder: Recorder, tick: Tick) -> None:
         """A recording has no pauses or corrections, so presses that were no claim are left out."""
-        seats, origin_ns = self._session.seats, self._session.origin_ns
+        session = self._session
         self._check_recorder(recorder)
-        if tick.shot and tick.shot.at_ns >= origin_ns:
-            recorder.frame(tick.shot.at_ns - origin_ns, tick.shot.picture)
-        for edge in () if self._session.paused or tick.holding else tick.edges:
-            if edge.seat in seats and edge.at_ns >= origin_ns:
-                recorder.edge(replace(edge, at_ns=edge.at_ns - origin_ns, seat=seats.index(edge.seat) + 1))
+        if tick.shot and tick.shot.at_ns >= session.origin_ns:
+            recorder.frame(tick.shot.at_ns - session.origin_ns, tick.shot.picture)
+        for edge in () if session.paused or tick.holding else session.its_own(tick.edges):
+            recorder.edge(edge)
 
 
 def buttons_only(box: Box, writer: LogWriter, record: OpenGame | None = None) -> Mode[Tick | None]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from device.app.box import Box
@@ -11,6 +12,8 @@ from device.app.modes.lesson import keep_pictures, teach, teach_on_request
 from device.app.modes.practice import practise
 from device.app.modes.spots import place_spots
 from device.app.modes.steps import ask, in_background
+from device.app.modes.turns import seat_those_waiting
+from device.app.refusals import Why
 from device.app.requests import ChooseSeats, KeepPictures, Request, Start, Teach, TryButtons
 from device.app.tick import Mode, Tick
 from device.core.errors import InputError
@@ -18,14 +21,13 @@ from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.games.setup import MIN_PLAYERS
 from device.records.log_writer import LogWriter
-from device.records.rota import rota
-from device.records.store import open_log
 from device.settings.pins import SEAT_COLOURS
 from device.speech.prompts import Prompt
 from device.speech.voice import COMMA, Name
 
 NAMES_READY_NS = SECOND  # For the voice to load the names of people who have just sat down.
 LONE_SLAP_NS = 30 * SECOND  # If nobody else has joined by then, the slap was an accident.
+SPOKEN = {Why.TWO_NEEDED: Prompt.TWO_NEEDED, Why.BUTTONS_UNPLUGGED: Prompt.BUTTONS_UNPLUGGED}
 
 # The mode that each of these requests starts from the lobby. The mode answers the request.
 ACTIVITIES: dict[type[Request], Callable[[Box, Any], Mode[None]]] = {
@@ -82,19 +84,20 @@ class Lobby:
             return False
         if len(self._slapped) == 1 and self._slapped[0] in state.table.seats:
             state.joined = None  # One of the last players slapped, and they all want a rematch.
-        if start and start.seats is not None and sorted(start.seats) != state.seats:
-            why_not, spoken = "The players have been changed since: look again.", None
-        elif len(state.seats) < MIN_PLAYERS:
-            why_not, spoken = "It takes two: choose who plays, or slap to join.", Prompt.TWO_NEEDED
-        elif self._box.panel.missing.intersection(state.seats):
-            why_not, spoken = "A player's buttons are unplugged: plug them in.", Prompt.BUTTONS_UNPLUGGED
-        else:
-            why_not, spoken = "", None
+        why_not = self._why_not_start(start.seats if start else None)
         if start:
-            start.grant_if(not why_not, why_not)
-        elif spoken:
-            self._box.say(spoken)
-        return not why_not
+            start.grant_if(why_not is None, why_not or "")
+        elif why_not:
+            self._box.say(SPOKEN[why_not])
+        return why_not is None
+
+    def _why_not_start(self, seats_seen: list[int] | None) -> Why | None:
+        seats = self._state.seats
+        if seats_seen is not None and sorted(seats_seen) != seats:
+            return Why.STALE_PLAYERS
+        if len(seats) < MIN_PLAYERS:
+            return Why.TWO_NEEDED
+        return Why.BUTTONS_UNPLUGGED if self._box.panel.missing.intersection(seats) else None
 
     def _join(self, tick: Tick) -> None:
         """A slap joins. With the referee's button held, it leaves."""
@@ -129,7 +132,7 @@ class Lobby:
         box = self._box
         if choice := tick.take(ChooseSeats):
             if not set(choice.seats) <= set(box.config.seat_numbers):
-                return choice.refuse(f"This box has {len(box.config.seats)} seats: choose among those.")
+                return choice.refuse(Why.NO_SUCH_SEAT)
             self._slapped = []
             self._choose(sorted(set(choice.seats)))
             choice.grant()
@@ -141,7 +144,7 @@ class Lobby:
             yield from practise(box)
             self._invite()
         elif Signal.WITH_CALLOUT in tick.gestures:
-            yield from self._change_settings(self._seat_those_waiting)
+            yield from self._change_settings(partial(seat_those_waiting, box, self._writer))
             yield from self._name_the_players()
         elif Signal.THREE_TAPS in tick.gestures:
             yield from self._change_settings(self._choose_next_game)
@@ -163,15 +166,6 @@ class Lobby:
     def _choose_next_game(self) -> None:
         names = list(GAMES)
         self._state.settings.change({"game": names[(names.index(self._state.game.name) + 1) % len(names)]})
-
-    def _seat_those_waiting(self) -> None:
-        """With more people on the roster than seats, whoever has waited longest plays next."""
-        config = self._state.config
-        with open_log(self._writer.path) as records:
-            turns = rota(records, config, self._state.seats)
-        if turns.waiting:
-            seats = [{"name": turns.next[seat]} if seat in turns.next else {} for seat in config.seat_numbers]
-            self._state.settings.change({"seats": seats})
 
     def _name_the_players(self) -> Mode[None]:
         ready_ns = self._box.clock.now_ns() + NAMES_READY_NS

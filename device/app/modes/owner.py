@@ -8,8 +8,8 @@ from device.app.modes.assign_buttons import assign_buttons
 from device.app.modes.checkup import check_box
 from device.app.modes.metering import meter_card
 from device.app.modes.steps import in_background
+from device.app.refusals import Why
 from device.app.requests import (
-    BUSY,
     AssignButtons,
     CheckBox,
     ForgetButtons,
@@ -57,7 +57,7 @@ def _job(box: Box, tick: Tick) -> Mode[None] | None:
     if request := tick.take(ForOwner):
         if box.state.idle:
             return _serve(box, request)
-        request.refuse(BUSY)
+        request.refuse(Why.BUSY)
     return None
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from device.app.box import Box
+from device.app.refusals import Why
 from device.app.requests import AskToPair
-from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core.events import Button, Callout
 from device.core.time import SECOND
@@ -19,7 +19,6 @@ PRESSES = 5  # One of 3,750 orders with two seats, or of 48 with one. A single w
 SECONDS = 90
 COLLECT_WITHIN_NS = 5 * SECOND  # The phone asks for news twice a second.
 MOST_TRIES, TRIES_WITHIN_NS = 5, 600 * SECOND  # Or a stranger could keep the speaker talking.
-BETWEEN_GAMES = (Phase.LOBBY, Phase.OVER)
 UNPLUGGED = "The USB buttons are unplugged: plug them in."
 BY_LINK = "With no buttons, a phone can be paired only by the link that Slapref printed as it started."
 
@@ -50,12 +49,12 @@ def pair_phones(box: Box) -> Mode[None]:
         tick = yield
         if (request := tick.take(AskToPair)) is None:
             continue
-        if box.state.phase not in BETWEEN_GAMES:
-            request.refuse("The table is in use: ask again between games.")
+        if not box.state.idle:
+            request.refuse(Why.TABLE_IN_USE)
         elif not (seats := _seats_with_buttons(box)):
             request.refuse(f"{box.panel.problem or UNPLUGGED} {BY_LINK}")
         elif len(asked_ns) == MOST_TRIES and tick.heard_ns - asked_ns[0] < TRIES_WITHIN_NS:
-            request.refuse("There have been too many tries: ask again in ten minutes.")
+            request.refuse(Why.TOO_MANY_TRIES)
         else:
             asked_ns.append(tick.heard_ns)
             request.grant(attempt=(attempt := Attempt(_choose_presses(seats))))
@@ -91,7 +90,7 @@ def _hear_presses(box: Box, attempt: Attempt) -> Mode[bool]:
         tick = _refuse_others((yield))
         presses, gestures, tick.presses, tick.gestures = tick.presses, tick.gestures, [], []
         attempt.seconds = (until_ns - tick.heard_ns) // SECOND
-        if gestures or attempt.seconds < 0 or box.state.phase not in BETWEEN_GAMES:
+        if gestures or attempt.seconds < 0 or not box.state.idle:
             return False
         for press in presses[: PRESSES - attempt.pressed]:
             if (press.seat, press.button) != attempt.lines[attempt.pressed]:
@@ -110,5 +109,5 @@ def _hand_over(box: Box, attempt: Attempt) -> Mode[bool]:
 
 def _refuse_others(tick: Tick) -> Tick:
     if request := tick.take(AskToPair):
-        request.refuse("Another phone is pairing: ask again in a minute.")
+        request.refuse(Why.ANOTHER_IS_PAIRING)
     return tick

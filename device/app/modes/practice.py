@@ -1,6 +1,7 @@
 """Practice for new players: one race for each callout. Nothing is counted or logged."""
 
 from device.app.box import Box
+from device.app.session import in_game
 from device.app.state import Phase
 from device.app.tick import Mode
 from device.core.events import Button, Press
@@ -18,7 +19,7 @@ from device.speech.voice import Name
 def practise(box: Box) -> Mode[None]:
     callouts = box.state.game.callouts
     with box.offering(Phase.PRACTICE, no="Stop practising"):
-        box.say(Prompt.PRACTICE)
+        box.say(Prompt.PRACTICE if callouts else Prompt.PRACTICE_SLAP)
         for callout in callouts or [None]:
             box.say(Prompt.COUNT, *[callouts[callout].label] if callout else [], cut=False)
             if (presses := (yield from _race(box))) is None:
@@ -37,9 +38,9 @@ def _race(box: Box) -> Mode[list[Press] | None]:
     setup, origin_ns = box.setup(BUTTONS_ONLY, seats), box.clock.now_ns()
     race, announcer = ButtonsPipeline(setup), Announcer(box.voice, box.lamps, setup, seats)
     while (tick := (yield)).answer != "no":
-        presses += (new := [press for press in tick.presses if press.seat in seats])
-        for press in new:
-            race.take(Press(press.at_ns - origin_ns, seats.index(press.seat) + 1, press.button))
+        presses += tick.presses
+        for press in in_game(tick.presses, seats, origin_ns):
+            race.take(press)
         for line in race.take(EdgesReported(tick.heard_ns - origin_ns)):
             if isinstance(line, Ruling):
                 announcer.announce(line)

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from device.app.box import Box
 from device.app.modes.steps import ask, look, until, watch
+from device.app.refusals import Why
 from device.app.requests import PlaceSpots
 from device.app.session import GameSession
 from device.app.state import Phase
@@ -37,12 +38,12 @@ def place_spots(box: Box, game: Game, tick: Tick, before: Callable[[], object] =
         return False
     state, shot = box.state, box.state.shot
     if shot is None or len(state.seats) < MIN_PLAYERS:
-        request.refuse("Spots need the camera and at least two players: see to those first.")
+        request.refuse(Why.SPOTS_TOO_SOON)
         return False
     wanted, (height, width) = len(game.layout(len(state.seats))), shot.picture.shape[:2]
     gaps = (math.hypot((a.x - b.x) * width, (a.y - b.y) * height) for a, b in combinations(request.spots, 2))
     if len(request.spots) != wanted or any(gap < SMALLEST_CARD for gap in gaps):
-        request.refuse(f"These players need {wanted} spots, each at least a card's length from the others.")
+        request.refuse(Why.WRONG_SPOTS)
         return False
     before()
     state.table.card_length *= state.table.frame_size == (width, height)

@@ -151,10 +151,12 @@ class Family:
         for _ in range(times):
             yield from self.press(*REFEREE)
 
-    def hold(self, seconds, with_slap=None):
+    def hold(self, seconds, with_slap=None, with_callout=None):
         self.push(*REFEREE, held_ms=round(seconds * 1000))
         if with_slap:
             self.push(with_slap, after_ms=300)
+        if with_callout:
+            self.push(with_callout, "splat", after_ms=300)
         yield from self.wait(seconds + 0.1)
 
     def lay(self, place, card, aside=0):

@@ -1,5 +1,3 @@
-import pytest
-
 from device.records import recorder
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
@@ -47,7 +45,6 @@ def test_two_taps_undo_and_a_held_button_gives_the_verdict_to_whoever_slaps(regu
     assert not any(Prompt.PAUSED in line for line in regulars.said)
 
 
-@pytest.mark.xfail(reason="Go Bananas! has no redo yet")
 def test_a_verdict_that_is_undone_can_be_put_back_or_given_and_no_earlier_one_is_touched(regulars):
     def steps():
         yield from start(regulars)
@@ -116,6 +113,24 @@ def test_a_held_button_with_a_callout_ends_the_game_unless_a_slap_follows(regula
         yield from regulars.hears("Yellow wins the game!")
 
     assert regulars.run(steps()).status == 0
+
+
+def test_a_game_can_be_ended_with_no_callout_button(regulars):
+    def steps():
+        yield from start(regulars)
+        yield from green_wins(regulars, [19, 17, 17])
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.PAUSED)
+        yield from regulars.hold(3.5)
+        yield from regulars.hears(Prompt.END_GAME)
+        yield from regulars.press(1)
+        yield from regulars.hears("Green wins the game!")
+        yield from regulars.hold(3.5)  # It only clears the finished game away.
+        yield from regulars.wait(0.2)
+        regulars.said.append(regulars.status["phase"])
+
+    regulars.run(steps())
+    assert regulars.said[-1] == "lobby"
 
 
 def test_a_game_that_is_stopped_carries_on_after_a_restart(regulars, slapref):

@@ -26,7 +26,7 @@ def read(held, slaps=(), step_ms=10):
         ([(10, 100), (250, 330), (400, 480)], [Signal.THREE_TAPS]),
         ([(10, 100), (1200, 1300)], [Signal.TAP, Signal.TAP]),
         ([(10, 2000)], []),
-        ([(10, 5000)], [Signal.HOLD]),
+        ([(10, 5000)], [Signal.HOLD, Signal.LET_GO]),
     ],
 )
 def test_the_button_alone(held, meant, step_ms):

@@ -98,13 +98,12 @@ def test_the_buttons_alone_seat_whoever_is_waiting_and_choose_the_game(regulars,
         yield from regulars.tap()
         yield from regulars.hears(Prompt.FLIP)
         yield from regulars.flip("red-1", "red-2", "red-4")
-        for words in (Prompt.END_GAME, "Dev"):
-            regulars.push(1, "gator", after_ms=200)
-            yield from regulars.hold(1)
-            yield from regulars.hears(words)
-            if words is Prompt.END_GAME:
-                yield from regulars.press(1)
-                yield from regulars.hold(3.5)  # It only clears the finished game away.
+        yield from regulars.hold(1, with_callout=1)
+        yield from regulars.hears(Prompt.END_GAME)
+        yield from regulars.press(1)
+        yield from regulars.hears(f"{Prompt.UP_NEXT} Dev", within=30)
+        yield from regulars.hold(1, with_callout=1)
+        yield from regulars.hears("Dev,")
         yield from regulars.tap(times=3)
         yield from regulars.hears(list(GAMES.values())[1].wording.title)
 
@@ -186,10 +185,15 @@ def test_buttons_only_says_who_was_first_and_logs_it(family, slapref):
 def test_holding_the_button_under_systemd_asks_for_the_power_to_go_off(regulars, monkeypatch, tmp_path):
     def steps():
         yield from regulars.wait(1)
+        regulars.push(3, after_ms=4000)  # A child who is slow to leave the table switches nothing off.
+        yield from regulars.hold(4.5)
+        assert regulars.lit == [1, 2]
+        regulars.said.append("still on")
         yield from regulars.hold(3.5)
+        yield from regulars.wait(0.2)
         raise AssertionError("it played on")
 
-    assert regulars.run(steps()).status == 0
+    assert (regulars.run(steps()).status, "still on" in regulars.said) == (0, True)
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "systemd"))
     assert regulars.run(steps()).status == 90
 

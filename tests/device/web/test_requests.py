@@ -3,8 +3,6 @@
 import errno
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from device.app.box import Box
 from device.decks import deck_store
 from device.decks.teach import add_cards
@@ -16,7 +14,6 @@ from tests.device.app.family import PLACES, SIZE
 from tests.device.web.test_table import choose, correct, counts, game
 
 
-@pytest.mark.xfail(reason="Go Bananas! has no redo yet")
 def test_of_two_phones_that_undo_one_verdict_one_is_told_yes_and_it_can_be_redone(table, api):
     table.begin()
     table.green_wins()
@@ -54,6 +51,20 @@ def test_a_game_ended_before_its_first_card_leaves_no_record_and_its_end_cannot_
     assert (correct(api, "end", game=first).status_code, game(api)["result"]) == (409, None)
     assert correct(api, "end", revision=0).status_code == 409
     assert [correct(api, "end", game=game(api)["key"]).status_code for _ in range(2)] == [200, 409]
+
+
+def test_a_game_can_be_corrected_and_ended_while_the_box_is_asking_something(table, api):
+    table.begin()
+    table.green_wins()
+    table.do(table.hold(0.6, with_callout=2), table.hears(Prompt.END_GAME))
+    assert correct(api, "resume").json()["reason"] == "waiting"
+    assert (correct(api, "give", seat=3).status_code, api.get("/state").json()["prompt"]["text"]) == (
+        200,
+        Prompt.END_GAME,
+    )
+    assert correct(api, "end").is_success
+    state = api.get("/state").json()
+    assert (state["game"]["result"]["winners"], state["prompt"]["choices"]) == ([3], [])
 
 
 def test_a_slip_stays_in_view_beside_the_win_that_follows(table, api):
@@ -125,6 +136,7 @@ def test_a_game_with_buttons_only_has_a_tally_corrections_and_a_winner(new_table
     assert correct(api, "give", seat=2, verdict=1).is_success
     assert correct(api, "undo", verdict=2).is_success
     assert [(its["tally"], its["draw_cards"]) for its in game(api)["players"]] == [(0, None), (2, None)]
+    assert correct(api, "pause").is_success
     choose(table, api, "no")
     assert game(api)["result"]["winners"] == slapref("history", "--json").lines[0]["winners"] == [2]
 
