@@ -80,6 +80,7 @@ def _play(config: "Config", problem: str | None, record: Path | None, port: int 
     from device.cli.page import invitation
     from device.records.log_writer import open_writer
     from device.records.recorder import check_folder
+    from device.records.rules_met import rules_met
     from device.records.store import Source
     from device.settings.config import usual_file
     from device.settings.home import data_folder, log_file
@@ -98,6 +99,7 @@ def _play(config: "Config", problem: str | None, record: Path | None, port: int 
         state = State(Source.PLAY, SettingsStore(config, usual_file()), SavedTable.usual(), start_problem=problem)
         box = stack.enter_context(open_box(state))
         box.listeners.append(lambda text, ruling: console.later(partial(announce, text, ruling, as_json=False)))
+        box.pictures.submit(lambda: box.voice.explained.update(rules_met(writer.path)))
         main = MainMode(box, writer, record)
         site = Site(state, box.mailbox, writer, Pairings.load(data_folder() / "pairings.json"))
         stack.enter_context(serving(site, listener))

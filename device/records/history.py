@@ -52,7 +52,7 @@ class VerdictRecord:
 
     @property
     def seats(self) -> tuple[int, ...]:
-        return tuple(slap.seat for slap in self.now.slaps) if isinstance(self.now, First) else self.now.seats
+        return self.now.seats
 
     @property
     def status(self) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from device.core import rulings
-from device.core.rulings import Notice, Outcome, Reason, Ruling, Verdict
+from device.core.names import name_key
+from device.core.rulings import Ending, First, Notice, Outcome, Reason, Ruling, Verdict
 from device.games.setup import MIDDLE, Setup
 from device.speech.chimes import Chime
 from device.speech.lines import Explanation, Line, Lines
@@ -25,16 +26,18 @@ class Announcer:
         """`seats[n - 1]` is where the game's player n sits at the table."""
         self._voice, self._lamps, self._setup, self._seats = voice, lamps, setup, seats
         self._full, self._short = Lines(setup, seats), ShortLines(setup, seats)
-        # These three hold what the voice may not have finished saying. They are emptied once it is quiet.
+        # These four hold what the voice may not have finished saying. They are emptied once it is quiet.
         self._waiting: list[Line] = []
         self._faults: list[Verdict] = []  # Slips and early slaps.
         self._explaining: set[tuple[str, str]] = set()
+        self._trouble: Line = []  # With the room.
         self._at_fault: set[int] = set()  # In this round.
-        self._gap_untold: Verdict | rulings.First | None = None
-        self._verdicts: dict[int, Verdict] = {}  # Those that stand, by number.
+        self._gap_untold: Verdict | First | None = None
+        self._verdicts: dict[int, Verdict | First] = {}  # Those that stand, by number.
         self._undone: set[int] = set()
-        self._latest: Verdict | None = None
+        self._latest: Verdict | First | None = None
         self._turn: rulings.Turn | None = None
+        self._may_play_on = True  # If the result is taken back. Otherwise another follows at once.
 
     @property
     def _lines(self) -> Lines:
@@ -44,24 +47,25 @@ class Announcer:
         """Tells the latest verdict again, with all that explains it. False if none stands."""
         if (verdict := self._latest) is None:
             return False
-        self._cut_in(self._lines.verdict(verdict))
+        self._cut_in(self._lines.first(verdict) if isinstance(verdict, First) else self._lines.verdict(verdict))
         for explanation in self._lines.explanations(verdict):
             self._queue(explanation.line, NEWS_ROOM)
         return True
 
     def announce(self, ruling: Ruling) -> None:
         if not self._voice.busy:
-            self._waiting, self._faults, self._explaining = [], [], set()
+            self._waiting, self._faults, self._explaining, self._trouble = [], [], set(), []
         match ruling:
             case Verdict():
                 self._verdict(ruling)
-            case rulings.First(slaps=slaps):
-                self._light(steady=(slap.seat for slap in slaps))
-                self._cut_in(self._lines.first(ruling))
-                self._gap_untold = ruling if len(slaps) == 1 else None
+            case First():
+                self._first(ruling)
+                self._gap_untold = ruling if len(ruling.slaps) == 1 else None
             case rulings.RunnerUp():
                 self._runner_up(ruling)
-            case rulings.Amended(verdict=verdict):
+            case rulings.Amended(verdict=First() as first):
+                self._first(first)
+            case rulings.Amended(verdict=Verdict() as verdict):
                 self._amend(verdict)
             case rulings.Undone(verdict=number):
                 self._start_afresh()
@@ -72,11 +76,13 @@ class Announcer:
                 self._count_chances(ruling)
             case rulings.Asked(question=question):
                 self._light(blinking=self._setup.seats)
-                self._voice.say(Chime.NOTICE, QUESTIONS[question], cut=False)
-            case rulings.Answered():
+                self._say([Chime.NOTICE, QUESTIONS[question]], cut=False)
+            case rulings.Answered(seats=seats):
                 self._light()
+                self._may_play_on &= not seats
             case rulings.RoomTrouble(fault=fault):
-                self._queue([Chime.NOTICE, ROOM_FAULTS[fault]], NEWS_ROOM)
+                self._trouble = [Chime.NOTICE, ROOM_FAULTS[fault]]
+                self._say(self._trouble, cut=False)
             case rulings.RoundBegan():
                 self._start_afresh()
             case rulings.Told(notice=notice):
@@ -91,11 +97,19 @@ class Announcer:
                 self._queue([Chime.FAULT, Phrase.REFUSED], NUDGE_ROOM)
             case rulings.Result(winners=winners):
                 self._light(steady=winners)
-                self._voice.say(*self._lines.result(ruling), cut=False)
+                self._say(self._lines.result(ruling), cut=False)
+                self._may_play_on = ruling.ending is Ending.LAST_WITH_CARDS
             case rulings.Reopened():
                 # It can come straight after the correction that caused it, which must still be heard.
                 self._start_afresh()
-                self._queue([Chime.NOTICE, Phrase.REOPENED], NEWS_ROOM)
+                if self._may_play_on:
+                    self._queue([Chime.NOTICE, Phrase.REOPENED], NEWS_ROOM)
+
+    def _first(self, first: First) -> None:
+        self._verdicts[first.number] = self._latest = first
+        self._gap_untold = None
+        self._light(steady=first.seats)
+        self._cut_in(self._lines.first(first))
 
     def _verdict(self, verdict: Verdict) -> None:
         self._verdicts[verdict.number] = self._latest = verdict
@@ -114,6 +128,8 @@ class Announcer:
             self._cut_in(self._lines.verdict(verdict))
         if fined:
             self._queue(self._lines.also_slipped(fined), NEWS_ROOM)
+        if self._trouble:  # It is said only once in each spell, and may be why this verdict is void.
+            self._queue(self._trouble, NEWS_ROOM)
         self._explain_if_new(self._lines.explanations(verdict))
         self._faults = [*self._faults, verdict] if verdict.outcome in (Outcome.SLIP, Outcome.EARLY) else []
         self._gap_untold = verdict if verdict.outcome is Outcome.WIN and verdict.slaps else None
@@ -134,7 +150,7 @@ class Announcer:
 
     def _explain_if_new(self, explanations: Iterable[Explanation]) -> None:
         for its in explanations:
-            new = {(self._setup.player(player).name, its.rule) for player in its.players} - self._voice.explained
+            new = {(name_key(self._setup.player(seat).name), its.rule) for seat in its.players} - self._voice.explained
             if new or its.always:
                 self._voice.explained |= new
                 self._explaining |= new
@@ -153,7 +169,7 @@ class Announcer:
         else:
             self._light_award(verdict)
         # A verdict that was given to a seat is amended again as each pile is picked up. That is not worth saying.
-        same = before and _gist(before) == _gist(verdict)
+        same = isinstance(before, Verdict) and _gist(before) == _gist(verdict)
         if not same or verdict.reason is Reason.OTHER_PAIR_TAKEN:
             self._cut_in(self._lines.amended(verdict))
 
@@ -173,12 +189,15 @@ class Announcer:
     def _cut_in(self, line: Line) -> None:
         self._voice.explained -= self._explaining  # An explanation that is cut off is given again next time.
         self._waiting, self._explaining = [], set()
-        self._voice.say(*line)
+        self._say(line, cut=True)
 
     def _queue(self, line: Line, room: int) -> None:
         if len(self._waiting) < room and line not in self._waiting[-1:]:
             self._waiting.append(line)
-            self._voice.say(*line, cut=False)
+            self._say(line, cut=False)
+
+    def _say(self, line: Line, cut: bool) -> None:
+        self._voice.say(*line, cut=cut, longest_s=self._lines.longest_s)
 
 
 def _gist(verdict: Verdict) -> tuple[object, ...]:

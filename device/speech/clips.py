@@ -7,15 +7,15 @@ from pathlib import Path
 
 from device.games.catalog import GAMES
 from device.settings.pins import SEAT_COLOURS
-from device.speech import waves
+from device.speech import game_words, waves
 from device.speech.phrases import Phrase
 from device.speech.prompts import Prompt
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
 KINDS = tuple(kind for game in GAMES.values() for kind in game.kinds)
-CALLOUTS = tuple(text for game in GAMES.values() for it in game.callouts.values() for text in (it.label, it.not_there))
-FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *CALLOUTS, *Phrase, *KINDS, *NUMBERS)))
+GAME_WORDS = tuple(text for game in GAMES.values() for text in game_words.texts_of(game))
+FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *GAME_WORDS, *Phrase, *KINDS, *NUMBERS)))
 TITLES = tuple(game.wording.title for game in GAMES.values())
 TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt, *TITLES)))
 

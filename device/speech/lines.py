@@ -19,6 +19,7 @@ from device.core.rulings import (
 from device.core.time import MS
 from device.games.catalog import GAMES
 from device.games.setup import MIDDLE, Setup
+from device.speech import game_words
 from device.speech.chimes import Chime
 from device.speech.phrases import Phrase
 from device.speech.voice import COMMA, STOP, Name, Part
@@ -54,8 +55,11 @@ def _listed(items: Iterable[Line]) -> Line:
 class Lines:
     """Its arguments number players as the referee does. `seats` says where each of them sits."""
 
+    longest_s: float | None = None
+
     def __init__(self, setup: Setup, seats: Sequence[int]) -> None:
-        self._setup, self._seats, self._callouts = setup, seats, GAMES[setup.game].callouts
+        self._setup, self._seats, self._game = setup, seats, GAMES[setup.game]
+        self._callouts, self._one_pile = self._game.callouts, MIDDLE in setup.spot_seats
 
     def verdict(self, verdict: Verdict) -> Line:
         who = self._names(*verdict.seats)
@@ -71,10 +75,11 @@ class Lines:
             return [Chime.WIN, *who, Phrase.TAKES_THE_PILE, Phrase.NO_CHANCES]
         won = [Phrase.TIE if verdict.outcome is Outcome.TIE else Phrase.WINS, *self._head_start(verdict)]
         call = [self._callouts[verdict.callout].label] if verdict.callout else []
+        call += [game_words.shout(self._game, verdict.pattern)] if verdict.pattern else []
         gap = self._tie_gap(verdict.slaps) if verdict.outcome is Outcome.TIE else []
         return [Chime.WIN, *who, *won, *call, *self._spoils(verdict), *self.payments(verdict), *gap]
 
-    def explanations(self, ruling: Verdict | Waiting) -> list[Explanation]:
+    def explanations(self, ruling: Verdict | First | Waiting) -> list[Explanation]:
         """Full lines leave nothing out."""
         return []
 
@@ -86,15 +91,18 @@ class Lines:
             return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *self._fine(verdict)]
         return [Chime.WIN, Phrase.GOES_TO, *who, STOP, *self._spoils(verdict), *self.payments(verdict)]
 
-    def undone(self, verdict: Verdict | None) -> Line:
+    def undone(self, verdict: Verdict | First | None) -> Line:
         """The verdict is None if it was given before a restart."""
-        if verdict is None or verdict.outcome is Outcome.VOID:
+        outcome = verdict.outcome if isinstance(verdict, Verdict) else Outcome.WIN
+        if verdict is None or outcome is Outcome.VOID:
             return [Chime.NOTICE, Phrase.UNDONE]
-        did_not = Phrase.DID_NOT_WIN if verdict.outcome in (Outcome.WIN, Outcome.TIE) else Phrase.DID_NOT_SLIP
+        did_not = Phrase.DID_NOT_WIN if outcome in (Outcome.WIN, Outcome.TIE) else Phrase.DID_NOT_SLIP
         return [Chime.NOTICE, Phrase.TAKEN_BACK, *self._names(*verdict.seats), did_not]
 
     def first(self, first: First) -> Line:
-        who = self._names(*(slap.seat for slap in first.slaps))
+        who = self._names(*first.seats)
+        if first.given_to:
+            return [Chime.WIN, *who, Phrase.WINS]
         if len(first.slaps) > 1:
             return [Chime.WIN, *who, Phrase.TIE, *self._tie_gap(first.slaps)]
         return [Chime.WIN, *who, self._was_first(first)]
@@ -178,7 +186,9 @@ class Lines:
             return [why, Phrase.THAT_WAS, self._callouts[verdict.right_callout].label]
         if verdict.reason is Reason.NO_CALLOUT:
             return [Phrase.NO_CALLOUT]
-        return [self._callouts[verdict.callout].not_there if verdict.callout else Phrase.NO_MATCH]
+        if verdict.reason is Reason.CARDS_ARRIVING:
+            return [Phrase.ALL_TOO_EARLY]
+        return [(self._callouts[verdict.callout] if verdict.callout else self._game.wording).not_there]
 
     def _tie_gap(self, slaps: Sequence[Slap]) -> Line:
         gap_ns = slaps[1].counts_ns - slaps[0].counts_ns
@@ -186,15 +196,15 @@ class Lines:
 
     def _fine(self, verdict: Verdict) -> Line:
         if not verdict.spots:
-            return []
-        if self._setup.seat_at(verdict.spots[0]) == MIDDLE:
+            return [Phrase.NEXT_PILE] if self._one_pile else []
+        if self._one_pile:
             return [Phrase.TUCK_MIDDLE]
         kind = verdict.tops.get(verdict.spots[0])
         two_piles = len(self._setup.spots_of(verdict.seats[0])) > 1
         return [Phrase.TUCK_UNDER, kind, STOP] if two_piles and kind else [Phrase.TUCK]
 
     def _spoils(self, verdict: Verdict) -> Line:
-        if MIDDLE in self._setup.spot_seats:
+        if self._one_pile:
             return [Phrase.TAKE_THE_PILE]
         if not verdict.spots:
             return [Phrase.TAKE_YOURS]

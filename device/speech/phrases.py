@@ -6,7 +6,7 @@ Words that belong to one game are part of its `Game` value instead.
 from enum import StrEnum
 
 from device.core.events import RoomFault
-from device.core.rulings import Question
+from device.core.rulings import Question, Reason
 
 
 class Phrase(StrEnum):
@@ -47,8 +47,9 @@ class Phrase(StrEnum):
     TOO_EARLY = "Too early,"
     ALL_TOO_EARLY = "Too early!"
     WAIT_FOR_CARDS = "Wait for every card. Sit this round out."
-    NO_MATCH = "No match."
     NO_CALLOUT = "No callout."
+    LET_THEM_LAND = "Wait until every card is down."
+    NEXT_PILE = "Wait for the next pile."
     TUCK = "Put a card under your pile."
     TUCK_UNDER = "Put a card under your"
     ALSO_SLIPPED = "slipped, and must put a card under their pile."
@@ -56,6 +57,9 @@ class Phrase(StrEnum):
 
     UNSURE = "I am not sure."
     YOU_DECIDE = "Not sure! You decide."
+    COULD_NOT_READ = "I could not read a card."
+    MAY_HAVE_MISSED = "I may have missed a card."
+    MISSED_THAT = "I missed that moment."
     FIRST = "slapped first."
     FIRST_BY_HEAD_START = "was first, with the head start."
     HOLD_AND_SLAP = "Hold the referee's button while the winner slaps."
@@ -98,7 +102,7 @@ class Phrase(StrEnum):
     WINS_GAME = "wins the game!"
     SHARE_GAME = "share the game!"
     DRAW = "It is a draw!"
-    NO_WINNER = "The game is over, with no winner."
+    NO_WINNER = "The game is over. I can't say who won."
     REOPENED = "The game is not over. Play on."
     CHANCES = "chances."
     ONE_CHANCE = "one chance."
@@ -119,6 +123,11 @@ LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts
 # The demo has no referee's button, so it leaves these out.
 ABOUT_THE_BUTTON = frozenset({Phrase.HOW_TO_GIVE, Phrase.HOLD_AND_SLAP, Phrase.HOW_TO_END, Phrase.HOLD_TO_END})
 QUESTIONS = {Question.HAS_CARDS: Phrase.WHO_HAS_CARDS, Question.MOST_CARDS: Phrase.WHO_HAS_MOST}
+DOUBTS = {
+    Reason.UNREAD_CARD: Phrase.COULD_NOT_READ,
+    Reason.MISSING_CARD: Phrase.MAY_HAVE_MISSED,
+    Reason.INPUT_LOST: Phrase.MISSED_THAT,
+}
 ROOM_FAULTS = {
     RoomFault.DARK: Phrase.DARK,
     RoomFault.SHAKING: Phrase.SHAKING,

@@ -17,7 +17,7 @@ class Prompt(StrEnum):
     STUCK = "has a button stuck down."
     CHATTERING = "has a faulty button. I will ignore it."
     THE_REFEREE = "The referee"
-    NO_BUTTONS = "I have no buttons. Plug some in, or open my page to see why."
+    NO_BUTTONS = "No buttons! Plug them in, or see my page."
     BUTTONS_UNPLUGGED = "Some buttons are unplugged. Plug them back in."
     CAMERA_GONE = "I have no camera. Check its cable."
     CAMERA_BACK = "The camera is back."
@@ -100,7 +100,8 @@ class Prompt(StrEnum):
 IN_A_GAME = (
     *(Prompt.FLIP, Prompt.COUNT, Prompt.PAUSED, Prompt.END_GAME, Prompt.PLAY_ON, Prompt.NO_PILES, Prompt.UNKNOWN_CARDS),
     *(Prompt.CAMERA_GONE, Prompt.CAMERA_BACK, Prompt.CAMERA_FALTERS, Prompt.SPEAKER_BACK, Prompt.CANNOT_SAVE),
-    *(Prompt.STUCK, Prompt.CHATTERING, Prompt.AS_THEY_LIE, Prompt.BUTTONS_ONLY),
+    *(Prompt.STUCK, Prompt.CHATTERING, Prompt.AS_THEY_LIE, Prompt.BUTTONS_ONLY, Prompt.BUTTONS_UNPLUGGED),
+    *(Prompt.NEW_LIGHT, Prompt.MOVE_PILE, Prompt.AS_IT_WAS, Prompt.PILE_CHANGED, Prompt.LOG_TROUBLE, Prompt.NO_BUTTONS),
 )
 
 # The page's words for the slap and the tap that answer each question.

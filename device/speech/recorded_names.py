@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import soundfile
 
 from device.core.errors import InputError
@@ -13,12 +14,13 @@ ROOM_NOISE = 0.08  # Of the loudest moment. A phone's recording is never as quie
 
 
 def clip_from(file: bytes) -> waves.Clip:
-    """From a WAV, FLAC, Ogg or MP3 file. Keep it with `waves.save`, and give its path to the voice as `said_as`."""
+    """From a WAV, FLAC, Ogg or MP3 file."""
     try:
         with soundfile.SoundFile(io.BytesIO(file)) as sound:
             if sound.frames > LONGEST_FILE_S * sound.samplerate:
                 raise InputError(f"That recording is over {LONGEST_FILE_S} s long: record only the name.")
-            clip = waves.tidy(sound.read(always_2d=True).mean(axis=1), sound.samplerate, ROOM_NOISE)
+            wave = np.clip(np.nan_to_num(sound.read(always_2d=True)), -1, 1).mean(axis=1)
+            clip = waves.tidy(wave, sound.samplerate, ROOM_NOISE)
     except RuntimeError as error:
         raise InputError("That is not a sound file that can be read: give a WAV, FLAC, Ogg or MP3 file.") from error
     except ValueError as error:

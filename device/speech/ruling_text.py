@@ -8,6 +8,7 @@ from device.core.rulings import Ending, First, Notice, Outcome, Reason, Refusal,
 from device.core.time import MS, SECOND
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.setup import MIDDLE, Setup
+from device.speech import game_words
 from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
 
 CALLS = {callout: its.label for callout, its in DEFAULT_GAME.callouts.items()}  # As the panel is labelled.
@@ -50,6 +51,7 @@ RULES = {
     Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
     Reason.CHALLENGE: "The chances to answer a challenge ran out, so the challenger takes the pile.",
 }
+BY_THE_BOOK = "By the book, every mistaken slap costs a card, even before all the cards are down."
 REFUSALS = {
     Refusal.NO_SUCH_VERDICT: "there is no such verdict still standing",
     Refusal.NOT_UNDONE: "that verdict has not been taken back",
@@ -101,6 +103,8 @@ class RulingText:
         match ruling:
             case Verdict():
                 return self._verdict(ruling)
+            case First(given_to=int(seat)):
+                return f"{self._names(seat)} wins."
             case First(slaps=(first, second)):
                 return self._tie(first, second)
             case First(slaps=slaps):
@@ -108,7 +112,9 @@ class RulingText:
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
                 gap = f"{behind_ns / MS:.0f}" if behind_ns >= MS else "less than 1"
                 return f"{self._names(slap.seat)} was {gap} ms behind."
-            case rulings.Amended(verdict=verdict):
+            case rulings.Amended(verdict=First() as race):
+                return f"The table has decided. {self.tell(race)}"
+            case rulings.Amended(verdict=Verdict() as verdict):
                 why = "Another pair was taken" if verdict.reason is Reason.OTHER_PAIR_TAKEN else "The table has decided"
                 return f"{why}. {self._verdict(verdict)}"
             case rulings.Undone(verdict=number):
@@ -131,7 +137,7 @@ class RulingText:
                 won = f"{self._names(*winners)} {'wins' if len(winners) == 1 else 'share'} the game!"
                 return "Time is up. " * (ending is Ending.TIME_UP) + (won if winners else Phrase.NO_WINNER)
             case rulings.Reopened():
-                return "The game is not over after all."
+                return "The result is taken back."
         return None
 
     def headline(self, outcome: str, seats: Sequence[int]) -> str:
@@ -162,14 +168,19 @@ class RulingText:
         window = self._setup.rules.tie_window_ms
         counting = ", counting head starts" * any(player.head_start_ms for player in self._setup.players)
         if isinstance(ruling, First):
+            if ruling.given_to:
+                return RULES[Reason.TABLE_DECIDED]
             return f"With no camera the first slap is named{counting}, and two within {window} ms tie."
+        if ruling.reason is Reason.CARDS_ARRIVING and ruling.outcome is Outcome.SLIP:
+            return BY_THE_BOOK
         if ruling.reason in RULES:
             return RULES[ruling.reason]
         if ruling.outcome is Outcome.TIE:
             return f"Two slaps with the right callout share the win if they come within {window} ms{counting}."
         button = self._game.callouts.get(ruling.callout) if ruling.callout else None
         if button is None and ruling.outcome is Outcome.WIN:
-            return _joined(self._claim(ruling), f"The first right slap wins{counting}.")
+            pattern_rule = self._game.wording.pattern_rules.get(ruling.pattern or "", "")
+            return _joined(pattern_rule or self._claim(ruling), f"The first right slap wins{counting}.")
         if button is None:
             return "A slap when there is nothing to slap is a slip, and costs a card."
         needs = f"{button.label.rstrip('!')} needs {button.claims}"
@@ -200,7 +211,7 @@ class RulingText:
             case Outcome.SLIP:
                 return f"{who} slips: {self._why_wrong(verdict)}. {self._fine(verdict)}"
             case Outcome.TIE:
-                head = self._tie(*verdict.slaps)
+                head = _joined(self._tie(*verdict.slaps), Phrase.HEAD_START * verdict.by_head_start)
             case _:
                 head = f"{who} wins{', with the head start' * verdict.by_head_start}."
         return _joined(head, self._claim(verdict), self._spoils(verdict, name_cards=True))
@@ -209,7 +220,7 @@ class RulingText:
         if verdict.reason is Reason.CHALLENGE:
             return Phrase.NO_CHANCES
         if verdict.pattern:
-            return f"{_capital(self._game.wording.patterns.get(verdict.pattern, verdict.pattern)).rstrip('.!')}!"
+            return game_words.shout(self._game, verdict.pattern)
         return self._label(verdict.callout) if verdict.callout else ""
 
     def _why_wrong(self, verdict: Verdict) -> str:
@@ -217,13 +228,15 @@ class RulingText:
             return f"that pair needs {self._label(verdict.right_callout).rstrip('!')}"
         if verdict.reason is Reason.NO_CALLOUT:
             return "no callout"
+        if verdict.reason is Reason.CARDS_ARRIVING:
+            return "too early"
         if verdict.callout:
             return f"no {self._label(verdict.callout).rstrip('!')} pair"
-        return "nothing to slap" if self._one_pile else "no matching pair"
+        return self._game.wording.not_there.rstrip(".").lower() if self._one_pile else "no matching pair"
 
     def _fine(self, verdict: Verdict) -> str:
         if not verdict.spots:
-            return "No card left to pay."
+            return _joined("No card left to pay.", Phrase.NEXT_PILE * self._one_pile)
         return "One card under the pile." if self._one_pile else f"One card under pile {verdict.spots[0]}."
 
     def _payments(self, verdict: Verdict) -> Iterator[str]:

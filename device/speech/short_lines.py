@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from device.core.rulings import Ending, First, Outcome, Reason, Result, Verdict, Wait, Waiting
 from device.games.setup import MIDDLE
+from device.speech import game_words
 from device.speech.chimes import Chime
 from device.speech.lines import Explanation, Line, Lines
-from device.speech.phrases import Phrase
+from device.speech.phrases import DOUBTS, Phrase
 from device.speech.voice import COMMA, STOP
 
 MOST_NAMES = 2  # More would take a line past 4 s. The lamps show who is meant.
 
 
 class ShortLines(Lines):
+    longest_s = 4.0
+
     def verdict(self, verdict: Verdict) -> Line:
         who = self._names(*verdict.seats)
         match verdict.outcome:
@@ -21,26 +24,38 @@ class ShortLines(Lines):
             case Outcome.VOID:
                 return [Chime.NOTICE, Phrase.YOU_DECIDE]
             case Outcome.SLIP:
-                pay = [Phrase.PAY] if verdict.spots else []
-                if verdict.right_callout:
-                    right = self._callouts[verdict.right_callout].label
-                    return [Chime.FAULT, *who, COMMA, Phrase.IT_WAS, right, *pay]
-                why = Phrase.NO_CALLOUT if verdict.reason is Reason.NO_CALLOUT else Phrase.NO_MATCH
-                return [Chime.FAULT, Phrase.OOPS, *who, why, *pay]
+                return [Chime.FAULT, *self._slip(verdict), *self._cost(verdict)]
             case Outcome.TIE:
                 return [Chime.WIN, *who, Phrase.TIE]
         won = Phrase.TAKES_THE_PILE if verdict.reason is Reason.CHALLENGE else Phrase.WINS
         return [Chime.WIN, *who, won, *self._head_start(verdict)]
 
-    def explanations(self, ruling: Verdict | Waiting) -> list[Explanation]:
+    def _slip(self, verdict: Verdict) -> Line:
+        who = self._names(*verdict.seats)
+        if verdict.right_callout:
+            return [*who, COMMA, Phrase.IT_WAS, self._callouts[verdict.right_callout].label]
+        if verdict.reason is Reason.CARDS_ARRIVING:
+            return [Phrase.TOO_EARLY, *who, STOP]
+        why = Phrase.NO_CALLOUT if verdict.reason is Reason.NO_CALLOUT else self._game.wording.not_there
+        return [Phrase.OOPS, *who, why]
+
+    def _cost(self, verdict: Verdict) -> Line:
+        return [Phrase.PAY] if verdict.spots else self._fine(verdict)
+
+    def explanations(self, ruling: Verdict | First | Waiting) -> list[Explanation]:
         everyone = self._setup.seats
+        if isinstance(ruling, First):
+            return []
         if isinstance(ruling, Waiting):
             how = {Wait.FLIP: Phrase.HOLD_TO_END, Wait.AWARD: Phrase.HOLD_AND_SLAP, Wait.UNREAD: Phrase.LAY_IT_AGAIN}
             return [Explanation(how[ruling.wait], everyone, [how[ruling.wait]])] if ruling.wait in how else []
         if ruling.outcome is Outcome.VOID:
-            return [Explanation(Phrase.HOLD_AND_SLAP, everyone, [Phrase.HOLD_AND_SLAP])]
-        # A player with two piles must be told which of them the card goes under, every time.
-        always = {"payment", "fine"} if len(self._setup.spots_of(ruling.seats[0])) > 1 else {"payment"}
+            return [
+                Explanation(its, everyone, [its]) for its in (DOUBTS.get(ruling.reason), Phrase.HOLD_AND_SLAP) if its
+            ]
+        always = {"payment", "head start"}
+        if len(self._setup.spots_of(ruling.seats[0])) > 1:  # They must be told which pile the card goes under.
+            always.add("fine")
         return [
             Explanation(rule, ruling.seats, line, rule in always)
             for rule, line in self._rules_met(ruling).items()
@@ -52,7 +67,7 @@ class ShortLines(Lines):
         if verdict.reason is Reason.OTHER_PAIR_TAKEN:
             return [Chime.NOTICE, Phrase.OTHER_PAIR, *self.payments(verdict)]
         if verdict.outcome is Outcome.SLIP:
-            return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *([Phrase.PAY] if verdict.spots else [])]
+            return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *self._cost(verdict)]
         return [Chime.WIN, *who, Phrase.WINS, *self.payments(verdict)]
 
     def early(self, players: Sequence[int]) -> Line:
@@ -90,8 +105,10 @@ class ShortLines(Lines):
         if not result.winners:
             return [Chime.NOTICE, Phrase.NO_WINNER]
         why = [Phrase.TIME_UP] if result.ending is Ending.TIME_UP else []
+        if len(result.winners) > MOST_NAMES:
+            return [Chime.FANFARE, Phrase.DRAW, *why]
         if len(result.winners) > 1:
-            return [Chime.FANFARE, *why, Phrase.DRAW]
+            return [Chime.FANFARE, *self._names(*result.winners), Phrase.SHARE_GAME]
         return [Chime.FANFARE, *self._names(*result.winners), Phrase.WINS_GAME, *why]
 
     def payments(self, verdict: Verdict) -> Line:
@@ -106,12 +123,25 @@ class ShortLines(Lines):
         if verdict.outcome is Outcome.EARLY:
             return {"early": [Phrase.WAIT_FOR_CARDS]}
         if verdict.outcome is Outcome.SLIP:
-            no_callout = verdict.reason is Reason.NO_CALLOUT
-            return {"callout": [Phrase.NEEDS_CALLOUT] if no_callout else [], "fine": self._fine(verdict)}
+            return {"fine": self._fine(verdict) if verdict.spots else [], **self._rule_broken(verdict)}
         if verdict.reason is Reason.CHALLENGE:
             return {"challenge": [Phrase.NO_CHANCES]}
-        if MIDDLE in self._setup.spot_seats:
-            return {"the pile": [Phrase.TAKE_THE_PILE]}
+        if self._one_pile:
+            rule = self._game.wording.pattern_rules.get(verdict.pattern or "")
+            return {"the pile": [Phrase.TAKE_THE_PILE], **({rule: [rule]} if rule else {})}
+        # A tie's own line has no time to spare for the head start.
+        head_start = self._head_start(verdict) if verdict.outcome is Outcome.TIE else []
+        return {"head start": head_start, **self._what_to_take(verdict)}
+
+    def _rule_broken(self, slip: Verdict) -> dict[str, Line]:
+        if slip.reason is Reason.NO_CALLOUT:
+            return {"callout": [Phrase.NEEDS_CALLOUT]}
+        if slip.reason is Reason.CARDS_ARRIVING:
+            return {"early slip": [Phrase.LET_THEM_LAND]}
+        callout = slip.right_callout or slip.callout
+        return {callout: [game_words.callout_rule(self._game, callout)]} if callout else {}
+
+    def _what_to_take(self, verdict: Verdict) -> dict[str, Line]:
         if verdict.spots and not verdict.takers:
             return {"payment": self.payments(verdict), "discard": [Phrase.PUT_ASIDE]}
         if verdict.every_pile:

@@ -1,4 +1,4 @@
-"""What would be spoken of a game that is not played aloud, and how long each line takes."""
+"""What would be spoken of a game that is not played aloud, such as the demo's, and how long each line takes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Transcript:
     def __init__(self, setup: Setup, full_lines: bool = False) -> None:
         self._now_ns = self._quiet_ns = 0
         self._spoken: list[Spoken] = []
-        voice = Voice(self, {seat: setup.player(seat).name for seat in setup.seats})
+        voice = Voice(self, {seat: setup.player(seat).name for seat in setup.seats}, referee_button=False)
         voice.full_lines = full_lines
         voice.overheard = lambda text, sound, _: self._spoken.append(Spoken(text, round(len(sound) / RATE, 2)))
         voice.wait_until_ready()

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from device.io.speaker import RATE
 from device.settings.home import names_folder
 from device.settings.pins import SEAT_COLOURS
 from device.speech import chimes, clips, waves
@@ -56,7 +57,7 @@ class Voice:
     ) -> None:
         self._speaker, self._referee_button = speaker, referee_button
         self.full_lines = False  # Whether every ruling is told in full.
-        self.explained: set[tuple[str, str]] = set()  # Each player's name, and a rule that they have been told.
+        self.explained: set[tuple[str, str]] = set()  # Each player's `name_key`, and a rule that they have been told.
         self.overheard: Callable[[str, waves.Clip, bool], None] = lambda *_: None  # Given each line, and if it cuts.
         self._rendered: dict[str | Path, waves.Clip] = {}
         self._asked_for: set[str | Path] = set()
@@ -91,8 +92,21 @@ class Voice:
     def busy(self) -> bool:
         return self._speaker.busy
 
-    def say(self, *parts: Part, cut: bool = True) -> str:
-        """Returns the line as text. With no parts it only cuts off what is being said."""
+    def say(self, *parts: Part, cut: bool = True, longest_s: float | None = None) -> str:
+        """Returns the line as text. With no parts it only cuts off what is being said.
+
+        If names would take the line past `longest_s`, their seats' colours are said in their place.
+        """
+        line, sound = self._join(parts, self._rendered)
+        if parts and not len(sound):
+            return ""
+        if longest_s and len(sound) > longest_s * RATE:
+            sound = min(sound, self._join(parts, {})[1], key=len)
+        self._speaker.play(sound, cut)
+        self.overheard(line, sound, cut)
+        return line
+
+    def _join(self, parts: Iterable[Part], names: Mapping[str | Path, waves.Clip]) -> tuple[str, waves.Clip]:
         line, sounds, running_on = "", [waves.silence(0)], False
         for part in parts:
             if part in ABOUT_THE_BUTTON and not self._referee_button:
@@ -105,18 +119,14 @@ class Voice:
                 new_sentence = isinstance(part, str) and words[0].isupper() and not line.endswith(LEADS_INTO_A_CALLOUT)
                 sounds.append(_PAUSES[STOP] if new_sentence else _BETWEEN_WORDS)
                 line += STOP * new_sentence
-            sounds += self._sounds(part)
+            sounds += self._sounds(part, names)
             running_on = isinstance(part, Name | Unseated) or words[-1] not in _PAUSES
             if not running_on:
                 sounds.append(_PAUSES[words[-1]])
             line += words if words in _PAUSES or not line else f" {words}"
-        if parts and not line and not any(isinstance(part, Chime) for part in parts):
-            return ""
         if running_on:  # Another line may be queued straight after.
             sounds.append(_PAUSES[COMMA])
-        self._speaker.play(sound := np.concatenate(sounds), cut)
-        self.overheard(line, sound, cut)
-        return line
+        return line, np.concatenate(sounds)
 
     def wait_until_ready(self) -> None:
         """Until every clip is in memory and every name is rendered. Speaking need not wait for this."""
@@ -128,12 +138,14 @@ class Voice:
             return part.name
         return self._names[part.seat] if isinstance(part, Name) else clips.in_words(str(part))
 
-    def _sounds(self, part: str | Name | Unseated | int) -> Iterator[waves.Clip]:
+    def _sounds(
+        self, part: str | Name | Unseated | int, names: Mapping[str | Path, waves.Clip]
+    ) -> Iterator[waves.Clip]:
         if isinstance(part, Name):
-            name = self._rendered.get(self._said_as[part.seat])
+            name = names.get(self._said_as[part.seat])
             yield clips.sound_of(SEAT_COLOURS[part.seat - 1]) if name is None else name
         elif isinstance(part, Unseated):
-            yield self._rendered.get(part.said_as, _BETWEEN_WORDS)
+            yield names.get(part.said_as, _BETWEEN_WORDS)
         elif isinstance(part, int):
             yield from (clips.sound_of(str(text)) for text in clips.for_number(part))
         elif part not in _PAUSES:

@@ -15,8 +15,8 @@ from pathlib import Path
 from statistics import median
 
 from device.core.rulings import RoundBegan, Ruling
-from device.core.setup import Player
 from device.games.go_bananas.referee import Referee
+from device.games.setup import Player
 from device.records import backups, records
 from device.records.export import export
 from device.records.log_writer import open_writer

@@ -1,7 +1,7 @@
 """One of every event and ruling."""
 
 from device.core import events, rulings
-from device.core.cards import Callout
+from device.core.events import Callout
 
 AT = 2**53 + 1  # More than a float can hold.
 SLAP = rulings.Slap(2, 5, 0, Callout.GATOR, 4, None)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 
 from device.core.rulings import Ending, Outcome, Reason, Result, Slap, Verdict
-from device.core.setup import Player
 from device.core.time import MS
 from device.games.catalog import GAMES
 from device.games.go_bananas.referee import Referee
+from device.games.setup import Player
 from device.records.history import VerdictHistory
 from device.records.log_file import LogFile
 from device.records.store import LoggedGame, Source, open_log

@@ -7,7 +7,8 @@ import pytest
 from pydantic import TypeAdapter
 
 from device.core import events, rulings
-from device.core.setup import HouseRules, Player, Setup
+from device.games.house_rules import HouseRules
+from device.games.setup import Player, Setup
 from device.records import codec
 from tests.device.records.examples import AT, STORED
 

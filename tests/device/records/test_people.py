@@ -11,6 +11,7 @@ from device.records.errors import StorageError
 from device.records.log_writer import open_writer
 from device.records.people import People
 from device.records.rota import rota
+from device.records.rules_met import rules_met
 from device.records.seasons import Dates
 from device.records.standings import Standings
 from device.records.store import Source, open_log
@@ -176,6 +177,12 @@ def test_sitting_out_goes_round_everyone_who_is_here(settings):
         game_of([seat(settings, *turns.next.values()).names[number] for number in turns.next], result(1))
         waited.update(turns.waiting)
     assert waited == dict.fromkeys(names[:5], 2)
+
+
+def test_the_rules_that_named_people_have_met_are_known_after_a_restart():
+    game_of(("MAYA", "Green", "Cy"), WIN, verdict(2, slap(2)))
+    game_of(("Cy", "Ben"), WIN, source=Source.DEMO)
+    assert rules_met(log_file()) == {("maya", "discard")}
 
 
 def test_head_starts_come_from_slaps_that_lost_as_well_as_those_that_won():

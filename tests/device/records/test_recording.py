@@ -2,8 +2,9 @@ import pytest
 
 from device.core.errors import InputError
 from device.core.events import Button
-from device.core.setup import HouseRules, Player, Setup
 from device.core.time import MS, SECOND
+from device.games.house_rules import HouseRules
+from device.games.setup import Player, Setup
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame
 from device.records.recording import Recording

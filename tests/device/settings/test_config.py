@@ -6,7 +6,8 @@ import pytest
 
 from device.core.errors import InputError
 from device.core.events import Button
-from device.core.setup import HouseRules, Player
+from device.games.house_rules import HouseRules
+from device.games.setup import Player
 from device.settings.config import Camera, Config, Records, Seat, Sound, Web, load
 from device.settings.example_config import example
 from device.settings.pins import LAMP_PINS, REFEREE, REFEREE_PIN, SEAT_COLOURS, USABLE_PINS, pins_for

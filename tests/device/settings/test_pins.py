@@ -1,7 +1,7 @@
 import pytest
 
 from device.core.events import Button
-from device.core.setup import MAX_PLAYERS, MIN_PLAYERS
+from device.games.setup import MAX_PLAYERS, MIN_PLAYERS
 from device.settings.pins import pins_for
 
 

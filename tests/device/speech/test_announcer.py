@@ -121,6 +121,7 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
     audience = at(table.correct(GiveTo, 3).wait(500).take(1, 2))
     assert audience.lines == [
         "I am not sure. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
+        "+ I cannot read the card next to Ben. Lay it face up on its pile.",
         "It goes to Cy. Take your piles.",
     ]
     assert audience.lamps == ({4}, {1, 3})
@@ -135,7 +136,8 @@ def test_an_undo_puts_the_lamps_out_and_a_second_is_refused(at):
 def test_the_result_waits_for_the_last_verdict(at):
     audience = at(Table().next_round(PAIR).claim(2, "bananas").wait(500).correct(End))
     assert (audience.lines[-1], audience.lamps) == ("+ Ben wins the game!", ({3}, set()))
-    audience.hear(Reopened(0), Result(0, (1, 3), (5, 4, 5), Ending.TIME_UP))
+    audience.hear(Result(0, (1,), (5, 0, 0), Ending.LAST_WITH_CARDS), Reopened(0))
+    audience.hear(Result(0, (1, 3), (5, 4, 5), Ending.TIME_UP))
     assert audience.lines[-2:] == ["+ The game is not over. Play on.", "+ Time is up. Ada and Cy share the game!"]
 
 

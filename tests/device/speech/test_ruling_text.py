@@ -66,6 +66,7 @@ def test_a_void_says_what_is_in_doubt_and_who_was_first():
     ]
     assert told(Table().next_round("red-1 ? red-3").claim(2, "bananas").wait(2000).correct(GiveTo, 1)) == [
         "Unsure: a card could not be read. P2 slapped first, and the table decides.",
+        "The card next to P2 cannot be read: lay it face up on its pile.",
         "The table has decided. P1 wins. Take your piles.",
     ]
 
@@ -85,7 +86,7 @@ def test_an_undo_and_one_too_many():
 def test_endings():
     assert told(Table(time_limit_s=1).next_round(PAIR).wait(5000)) == ["Time is up. P1, P2 and P3 share the game!"]
     assert told(Table().correct(End).wait(1).correct(SetDrawCards, 2, 11))[-2:] == [
-        "The game is not over after all.",
+        "The result is taken back.",
         "P2 wins the game!",
     ]
 

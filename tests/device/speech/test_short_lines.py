@@ -4,15 +4,16 @@ from dataclasses import replace
 from itertools import product
 from statistics import median
 
+import numpy as np
 import pytest
 
 from device.core import rulings
 from device.core.events import Callout, RoomFault
-from device.core.rulings import Ending, Notice, Outcome, Question, Reason, Ruling, Slap, Verdict, Wait
-from device.games.catalog import DEFAULT_GAME, referee_for
+from device.core.rulings import Ending, First, Notice, Outcome, Question, Reason, Ruling, Slap, Verdict, Wait
+from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, referee_for
 from device.games.setup import MIDDLE, Player
 from device.io.speaker import RATE
-from device.speech import clips
+from device.speech import clips, waves
 from device.speech.prompts import IN_A_GAME
 from device.speech.ruling_text import RulingText
 from device.speech.transcript import Transcript
@@ -48,7 +49,8 @@ def test_the_latest_verdict_is_explained_on_request(ear):
     audience = Audience(ear, THREE, full_lines=False)
     assert not audience.announcer.explain()
     assert audience.hear(SLIP).announcer.explain()
-    assert audience.lines == ["Oops, Ben. No match. Pay a card.", "+ Put a card under your pile."] * 2
+    rule = "+ Go Bananas is for a red and a blue monkey with the same number."
+    assert audience.lines == ["Oops, Ben. No match. Pay a card.", "+ Put a card under your pile.", rule] * 2
 
 
 def test_a_player_with_two_piles_is_always_told_which_to_pay_into(heard):
@@ -57,7 +59,7 @@ def test_a_player_with_two_piles_is_always_told_which_to_pay_into(heard):
 
 def test_after_a_wrong_button_it_says_which_was_right(heard, ear):
     wrong = replace(SLIP, right_callout=Callout.SPLAT)
-    assert heard(wrong)[0] == "Ben, it was Splat! Pay a card."
+    assert heard(wrong)[::2] == ["Ben, it was Splat! Pay a card.", "+ Splat is for a fresh and a rotten banana."]
     assert Audience(ear, THREE).hear(wrong).lines[0].startswith("Ben slips! Wrong button. That was Splat!")
     assert RulingText(THREE).detail(wrong) == "That pair needs Splat. One card under pile 2."
 
@@ -65,6 +67,8 @@ def test_after_a_wrong_button_it_says_which_was_right(heard, ear):
 def test_a_head_start_that_decided_it_is_mentioned(heard):
     first = rulings.First(0, 1, (Slap(1, 0, 0, None, None, None),), by_head_start=True)
     assert heard(replace(WIN, by_head_start=True))[0] == "Cy wins! With the head start."
+    tie = replace(WIN, outcome=Outcome.TIE, seats=(3, 1), by_head_start=True)
+    assert heard(tie, tie).count("+ With the head start.") == 2
     assert heard(first) == [RulingText(THREE).tell(first)] == ["Ada was first, with the head start."]
 
 
@@ -72,7 +76,47 @@ def test_an_undo_says_what_it_took_back_and_a_redo_tells_it_again(heard):
     lines = heard(
         SLIP, rulings.Undone(0, 2, ()), rulings.Amended(0, SLIP), rulings.Amended(0, replace(SLIP, seats=(1,)))
     )
-    assert lines[2:] == ["Taken back. Ben did not slip.", lines[0], "Ada slipped instead. Pay a card."]
+    assert lines[3:] == ["Taken back. Ben did not slip.", lines[0], "Ada slipped instead. Pay a card."]
+
+
+def test_a_race_with_buttons_only_can_be_undone_redone_and_given_away(heard):
+    setup, race = BUTTONS_ONLY.setup(PLAYERS[:2]), First(0, 1, (Slap(1, 0, 0, None, None, None),))
+    given = rulings.Amended(0, replace(race, given_to=2))
+    assert heard(race, rulings.Undone(0, 1, ()), rulings.Amended(0, race), given, setup=setup) == [
+        "Ada slapped first.",
+        "Taken back. Ada did not win.",
+        "Ada slapped first.",
+        "Ben wins!",
+    ]
+    assert RulingText(setup).tell(given) == "The table has decided. Ben wins."
+
+
+def test_by_the_book_an_early_slap_is_called_early_and_costs_a_card(heard):
+    early = replace(SLIP, reason=Reason.CARDS_ARRIVING)
+    assert heard(early)[::2] == ["Too early, Ben. Pay a card.", "+ Wait until every card is down."]
+    assert RulingText(THREE).detail(early) == "Too early. One card under pile 2."
+    assert "costs a card" in RulingText(THREE).rule(early)
+
+
+def test_a_void_is_explained_and_does_not_silence_the_trouble_that_caused_it(heard, ear):
+    ear.busy, dark = True, "+ It is too dark. Turn on a light."
+    assert heard(rulings.RoomTrouble(0, RoomFault.DARK), replace(VOID, reason=Reason.INPUT_LOST))[:4] == [
+        dark,
+        "Not sure! You decide.",
+        dark,
+        "+ I missed that moment.",
+    ]
+
+
+@pytest.mark.parametrize("ending", Ending)
+def test_a_lead_in_doubt_is_asked_about_and_nobody_is_told_to_play_on(heard, ending):
+    asked = rulings.Result(0, (), (), ending), rulings.Asked(0, Question.MOST_CARDS)
+    answered = rulings.Answered(0, (2, 3)), rulings.Reopened(0), rulings.Result(0, (2, 3), (), ending)
+    assert heard(*asked, *answered) == [
+        "+ The game is over. I can't say who won.",
+        "+ Count your cards. Slap if you have most.",
+        "+ Ben and Cy share the game!",
+    ]
 
 
 def test_the_demo_never_mentions_the_referees_button(heard):
@@ -99,6 +143,7 @@ def every_kind_of_ruling():
     yield from (replace(WIN, by_head_start=True, takers=(), payers=payers) for payers in groups)
     yield from (replace(WIN, outcome=Outcome.TIE, seats=(3, 4), payers=payers) for payers in groups)
     yield from (replace(SLIP, right_callout=right) for right in (None, *Callout))
+    yield replace(SLIP, reason=Reason.CARDS_ARRIVING)
     yield from (replace(SLIP, reason=Reason.NO_CALLOUT, seats=(seat,)) for seat in range(1, 7))
     yield from (replace(SLIP, outcome=Outcome.EARLY, seats=(seat,)) for seat in range(1, 7))
     yield from (VOID, rulings.Amended(0, replace(WIN, number=2, payers=(1, 2))), rulings.Undone(0, 2, ()))
@@ -117,6 +162,14 @@ def test_no_line_in_a_game_is_over_four_seconds(ear, busy):
         audience.hear(ruling)
     assert {line: seconds for line, seconds in audience.seconds.items() if seconds > 4} == {}
     assert [prompt for prompt in IN_A_GAME if len(clips.sound_of(prompt)) > 3.75 * RATE] == []  # A pause follows.
+
+
+def test_a_name_that_would_take_a_line_past_four_seconds_gives_way_to_its_colour(ear, tmp_path):
+    waves.save(np.resize(clips.sound_of("Green"), 2 * RATE), path := tmp_path / "long.ogg")
+    audience = Audience(ear, THREE, full_lines=False, said_as={3: path}).hear(replace(WIN, seats=(2,)), SLIP)
+    assert 2.5 < audience.seconds["Ben wins!"] <= 4
+    assert clips.sound_of("Purple").tobytes() in ear.heard[2][0].tobytes()
+    assert max(audience.seconds.values()) <= 4
 
 
 def test_half_of_the_lines_in_simulated_games_take_at_most_two_and_a_half_seconds():
