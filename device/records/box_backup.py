@@ -41,14 +41,13 @@ STORED: dict[str, type[Stored]] = {
     saved_buttons.FILE: saved_buttons.SavedButtons,
     saved_camera.FILE: saved_camera.SavedCamera,
 }
-LOGS_OWN = (
-    "log.sqlite-wal",
-    "log.sqlite-shm",
-    "log.sqlite-journal",
-    "backups",
-)  # They go with the log that is replaced.
+LOGS_OWN = ("log.sqlite-wal", "log.sqlite-shm", "log.sqlite-journal", "backups")  # Set aside with the old log.
 PART_OF_PATH = re.compile(r"(?!\.\.?$)[^\\:\x00]+")
 SCRATCH = "transfer-"
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError),
+    *(NotADirectoryError, IsADirectoryError, FileExistsError),  # A file and a folder of one name.
+)
 
 
 def _places() -> dict[str, Path]:
@@ -96,7 +95,6 @@ def backup() -> Iterator[bytes]:
             backups.copy(places[LOG], copy := Path(scratch, LOG))
             places[LOG] = copy
         with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
             for name, place in places.items():
                 for path in [place] if place.is_file() else sorted(filter(Path.is_file, place.rglob("*"))):
                     inside = Path(name, path.relative_to(place)).as_posix()
@@ -105,6 +103,7 @@ def backup() -> Iterator[bytes]:
                         while piece := file.read(PIECE):
                             member.write(piece)
                             yield outbox.empty()
+            archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "files": len(archive.infolist()) + 1}))
         yield outbox.empty()
 
 
@@ -112,15 +111,14 @@ def unpack(file: Path, folder: Path) -> dict[str, int]:
     """Into a new folder. Raises InputError unless all of it can be used. Gives how many games and decks it holds."""
     try:
         with zipfile.ZipFile(file) as archive:
-            _check_manifest(archive)
-            members = [member for member in archive.infolist() if _is_ours(member.filename)]
+            members = _members(archive)
             if len(members) > MOST_FILES:
                 raise InputError(
                     f"That backup holds over {MOST_FILES:,} files, more than Slapref makes: choose another."
                 )
             check_room(sum(member.file_size for member in members))  # No member is read past its stated size.
             archive.extractall(folder, members)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, NotADirectoryError) as error:
+    except DAMAGE as error:
         raise InputError(f"That file is damaged, or is not a backup ({error}): download the backup again.") from None
     try:
         return _check_contents(folder)
@@ -129,13 +127,24 @@ def unpack(file: Path, folder: Path) -> dict[str, int]:
         raise InputError(f"Part of that backup cannot be used, so nothing was restored. {why}") from None
 
 
-def _check_manifest(archive: zipfile.ZipFile) -> None:
-    if MANIFEST not in archive.namelist():
-        raise InputError("That is not a Slapref backup: choose the file as it was downloaded, without unpacking it.")
-    with archive.open(MANIFEST) as manifest:
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """Ours, named as in the data folder. Safari unpacks a download, and packing it again puts it all in a folder."""
+    manifests = [name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST]
+    if len(manifests) != 1:
+        raise InputError("That is not a Slapref backup: choose the zip file that Download a backup gave you.")
+    if any(member.header_offset < 0 for member in archive.infolist()):
+        raise zipfile.BadZipFile("its list of files is wrong")
+    with archive.open(manifests[0]) as manifest:
         about = json.loads(manifest.read(PIECE))
     if (number := about.get("format") if isinstance(about, dict) else None) != FORMAT:
         raise InputError(f"That backup has format {number}, and this Slapref reads {FORMAT}: upgrade Slapref.")
+    for member in archive.infolist():
+        member.filename = member.filename.removeprefix(manifests[0].removesuffix(MANIFEST))
+    members = [member for member in archive.infolist() if _is_ours(member.filename)]
+    # No checksum covers a zip file's list of names, and a file whose name is spoilt would be passed over.
+    if not isinstance(expected := about.get("files", 0), int) or len(members) < expected:
+        raise zipfile.BadZipFile("files are missing from it")
+    return members
 
 
 def _is_ours(name: str) -> bool:

@@ -19,8 +19,6 @@ PRESSES = 5  # One of 3,750 orders with two seats, or of 48 with one. A single w
 SECONDS = 90
 COLLECT_WITHIN_NS = 5 * SECOND  # The phone asks for news twice a second.
 MOST_TRIES, TRIES_WITHIN_NS = 5, 600 * SECOND  # Or a stranger could keep the speaker talking.
-UNPLUGGED = "The USB buttons are unplugged: plug them in."
-BY_LINK = "With no buttons, a phone can be paired only by the link that Slapref printed as it started."
 
 
 class Status(StrEnum):
@@ -52,7 +50,7 @@ def pair_phones(box: Box) -> Mode[None]:
         if not box.state.idle:
             request.refuse(Why.TABLE_IN_USE)
         elif not (seats := _seats_with_buttons(box)):
-            request.refuse(f"{box.panel.problem or UNPLUGGED} {BY_LINK}")
+            request.refuse(box.panel.problem or "The USB buttons are unplugged: plug them in.")
         elif len(asked_ns) == MOST_TRIES and tick.heard_ns - asked_ns[0] < TRIES_WITHIN_NS:
             request.refuse(Why.TOO_MANY_TRIES)
         else:

@@ -110,6 +110,30 @@ def test_a_damaged_file_is_refused(made, unpacked, damage):
         unpacked(made, damage)
 
 
+def test_no_flipped_bit_restores_anything_but_the_whole_backup(home, tmp_path):
+    (home / "recorded-names").mkdir(parents=True)
+    (home / "recorded-names/1.wav").write_text("Maya")
+    (home / "table.json").write_text("{}")
+    whole, refused = b"".join(backup()), 0
+    for place in range(len(whole)):
+        (tmp_path / "flipped.zip").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        try:
+            unpack(tmp_path / "flipped.zip", folder := tmp_path / str(place))
+        except InputError:
+            refused += 1
+        else:
+            assert files(home).items() < files(folder).items(), place
+    assert refused > len(whole) / 3
+
+
+def test_a_backup_that_a_mac_unpacked_and_packed_again_is_the_same(made, unpacked, home, tmp_path):
+    again = {f"slapref-backup/{name}": content for name, content in made.items()}
+    unpacked(again | {f"__MACOSX/slapref-backup/._{box_backup.MANIFEST}": "", "slapref-backup/": ""})
+    accept(tmp_path / "unpacked")
+    finish_restore()
+    assert is_restored(home, made)
+
+
 def test_another_zip_file_or_one_that_unpacks_too_large_is_refused(made, unpacked, monkeypatch, tmp_path):
     with pytest.raises(InputError, match="not a Slapref backup"):
         unpacked({"holiday.jpg": ""})
