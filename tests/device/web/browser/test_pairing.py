@@ -2,11 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
+from device.games.catalog import DEFAULT_GAME
 from device.speech.prompts import Prompt
-from device.speech.ruling_text import CALLS
 from tests.device.web.browser.fingers import choose, follow, is_told, sees, shows, tap
 
-BUTTONS = {words: callout for callout, words in CALLS.items()}
+BUTTONS = {its.label: callout for callout, its in DEFAULT_GAME.callouts.items()}
 
 
 def presses_shown(page):

@@ -13,7 +13,8 @@ def is_plain_and_fits(page):
     assert (page.locator("b").count(), overflow(page)[0]) == (0, 0)
 
 
-def test_a_game_between_hostile_names_is_recorded_exported_renamed_and_deleted(table, api, page):
+def test_a_game_between_hostile_names_is_recorded_exported_renamed_and_deleted(table, api, visit):
+    page = visit(table.link, excused="404")  # It may hear that the game has gone before it has left that screen.
     api.put("/settings", json={"seats": [{"name": MARKUP}, {"name": LONG}, {"name": FORMULA}, {}, {}]})
     is_plain_and_fits(page)
     tap(page, "Start")
