@@ -2,13 +2,12 @@
 
 import io
 import os
-import re
 import sys
 
+from device.cli.quick import run_quickly
 from device.core.errors import InputError
 
 NO_MEMORY = -4  # cv2.Error.StsNoMem
-PLAIN_HISTORY = re.compile(r"history(\0--json)?(?:\0--limit[\0=](?P<limit>[1-9][0-9]{0,8}))?(\0--json)?")
 
 
 class MistypedError(InputError):
@@ -22,8 +21,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # A name that the terminal cannot show is no reason to stop.
     arguments = sys.argv[1:] or ["--help"]
     try:
-        if plain := PLAIN_HISTORY.fullmatch("\0".join(arguments)):
-            sys.exit(_quick_history("--json" in arguments, int(plain["limit"]) if plain["limit"] else None))
+        if (status := run_quickly(arguments)) is not None:
+            sys.exit(status)
         from device.cli.commands import run
 
         sys.exit(run(arguments))
@@ -39,20 +38,6 @@ def main() -> None:
         ):
             _fail("Slapref has run out of memory: close other programs, or use smaller pictures.")
         raise
-
-
-def _quick_history(as_json: bool, limit: int | None) -> int:
-    """Without typer, which takes several times as long to start as the listing does. It ends as typer would."""
-    from device.cli.game_list import list_games
-
-    try:
-        list_games(as_json, limit)
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it flushes at exit.
-        return 1
-    return 0
 
 
 def _fail(message: str, status: int = 1) -> None:

@@ -1,4 +1,4 @@
-"""What `slapref history` prints. It imports as little as it can: see `_quick_history`."""
+"""What `slapref history` prints. It imports as little as it can: see `quick`."""
 
 import sys
 from collections.abc import Sequence

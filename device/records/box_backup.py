@@ -56,7 +56,7 @@ def _places() -> dict[str, Path]:
 
 
 def _accepted() -> Path:
-    return home.data_folder() / "restoring"
+    return home.restoring_of(home.log_file())
 
 
 def scratch_folder() -> TemporaryDirectory[str]:

@@ -1,15 +1,18 @@
 """Erasing a person from the log and from every copy of it that Slapref keeps."""
 
 import json
-import shutil
 import sqlite3
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from device.core.errors import InputError
 from device.core.names import is_erased, name_key
 from device.records import backups, players
 from device.records.store import Log
-from device.settings.home import set_aside_of
+from device.settings import config, roster
+from device.settings.home import config_file, recorded_names_folder, restoring_of, set_aside_of
+from device.settings.store import SettingsStore
 
 THEIR_GAMES = "SELECT games.id, started, seat, setup FROM seats JOIN games ON games.id = seats.game WHERE player = ?"
 
@@ -52,13 +55,34 @@ class Traces:
 
 
 def erase_from_copies(log: Path, traces: Traces) -> None:
-    """A copy too damaged to be changed is deleted, since it would keep the name."""
-    set_aside = sorted(folder / log.name for folder in set_aside_of(log).glob("*") if folder.name.isdecimal())
-    for path in (*backups.backups(log), *set_aside):
-        if path.exists() and not backups.is_ours(path):
-            continue
-        if not (path.exists() and backups.edit_copy(path, traces.erase, rebuild=True)):
-            if path in set_aside:
-                shutil.rmtree(path.parent)
-            else:
-                path.unlink()
+    """From the backups, whatever was set aside, and a backup of the box that is waiting to be restored.
+
+    A copy too damaged to be changed is deleted, since it would keep the name.
+    """
+    folders = [its for its in set_aside_of(log).glob("*") if its.name.isdecimal()] + [restoring_of(log)]
+    for path in backups.backups(log):
+        _erase_from_log(path, traces)
+    for folder in filter(Path.is_dir, folders):
+        for path in (folder / log.name, *backups.backups(folder / log.name)):
+            _erase_from_log(path, traces)
+        if (settings := folder / config_file().name).exists():
+            _erase_from_settings(settings, traces.keys)
+
+
+def _erase_from_log(path: Path, traces: Traces) -> None:
+    if path.exists() and not backups.is_ours(path):
+        return
+    if not (path.exists() and backups.edit_copy(path, traces.erase, rebuild=True)):
+        backups.discard(path)
+
+
+def _erase_from_settings(path: Path, keys: set[str]) -> None:
+    try:
+        copy = SettingsStore(config.load(path), path)
+        for person in (its for its in copy.config.roster if name_key(its.name) in keys):
+            if person.recording:
+                (path.with_name(recorded_names_folder().name) / person.recording).unlink(missing_ok=True)
+            copy.edit(partial(roster.remove_person, name=person.name))
+    except InputError:
+        if any(key in name_key(path.read_text("utf-8", "replace")) for key in keys):
+            path.unlink()

@@ -55,8 +55,8 @@ class People:
     def change(self, name: str, changes: Mapping[str, Any], player: int | None = None) -> None:
         """A `name` among the changes renames them in every game. `player` tells two of one name apart in an old log."""
         if "name" not in changes:
-            with self._settings.changing(lambda fields: roster.change_person(fields, name, changes)):
-                return
+            self._settings.edit(lambda fields: roster.change_person(fields, name, changes))
+            return
         if name_key(new := checked_name(changes["name"])) != name_key(name):
             self._check_free(new)
         with open_log(self._log.path) as log:  # If there are two, the roster's entry stays with the other.

@@ -51,8 +51,9 @@ def struck_out(db: sqlite3.Connection) -> list[str]:
 
 
 def drop_unseated(db: sqlite3.Connection) -> None:
-    """Those with no game left, and whatever was merged into them."""
-    db.execute("DELETE FROM players WHERE id NOT IN (SELECT player FROM seats)")
+    """Those with no game left, and whatever was merged into them. A merge that moved no game can still be undone."""
+    wanted = "SELECT player FROM seats UNION SELECT kept FROM merges WHERE games = '[]'"
+    db.execute(f"DELETE FROM players WHERE id NOT IN ({wanted})")
     orphans = "DELETE FROM merges WHERE kept NOT IN (SELECT id FROM players UNION SELECT player FROM merges)"
     while db.execute(orphans).rowcount:
         pass

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from device.core.names import name_key
 from device.records.store import Log
 from device.settings.config import Config
+from device.settings.roster import is_colour
 
 RECENT_GAMES = 50
 RECENT = """
@@ -19,10 +20,16 @@ class Rota:
     next: dict[int, str]  # By seat.
     waiting: list[str]  # In the order of their turns.
 
+    def seat_changes(self, config: Config) -> list[dict[str, str | None]]:
+        """For `SettingsStore.change`. Someone who comes from a seat that is not playing leaves it empty."""
+        emptied = {seat: None for seat, name in config.names.items() if name in self.next.values()}
+        names: dict[int, str | None] = {**emptied, **self.next}
+        return [{"name": names[seat]} if seat in names else {} for seat in config.seat_numbers]
+
 
 def rota(log: Log, config: Config, seats: Sequence[int]) -> Rota:
     """Of those on the roster who are not away, whoever has waited longest goes first. Nobody changes seats."""
-    here = [person.name for person in config.roster if not person.away]
+    here = [person.name for person in config.roster if not (person.away or is_colour(person.name))]
     played: dict[str, list[int]] = {name_key(name): [] for name in here}
     for game, name in log.db.execute(RECENT, (RECENT_GAMES,)):
         played.get(name_key(name), []).append(game)

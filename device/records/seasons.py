@@ -1,6 +1,8 @@
 """Spans of local dates, and the named ones that are kept in the log."""
 
+import re
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
@@ -9,17 +11,14 @@ from device.core.names import MAX_LETTERS, name_key, new_name
 from device.records.errors import NotFound
 
 FIRST_YEAR, LAST_YEAR = 1971, 2999  # Some systems cannot give the local time of a date outside these.
+DATE = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 
 
 def parse_date(text: str) -> date:
     """Only with the year first, since 01/05/2026 means different days in different countries."""
-    for mark in "-/.":
-        try:
-            day = datetime.strptime(text.strip(), f"%Y{mark}%m{mark}%d").date()
-        except ValueError:
-            continue
-        if FIRST_YEAR <= day.year <= LAST_YEAR:
-            return day
+    if (found := DATE.fullmatch(text.strip())) and FIRST_YEAR <= int(found[1]) <= LAST_YEAR:
+        with suppress(ValueError):
+            return date(*map(int, found.groups()))
     raise InputError(f"{text[:40]!r} is not a date from {FIRST_YEAR} on: write it with the year first, as 2026-05-01.")
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from device.core.names import is_erased, name_key
+from device.core.names import is_erased
 from device.records.database import transaction
 from device.records.ratings import Skill, rate
 from device.records.seasons import Dates, chosen_dates
@@ -52,7 +52,7 @@ class Standings:
                 entrant.wins += 1
         self.games = len(rows)
         shown = [(int(player), its) for player, its in entrants.items() if not is_erased(self._names[int(player)])]
-        self._ranked = sorted(shown, key=lambda pair: (-round(pair[1].rating, 2), name_key(self._names[pair[0]])))
+        self._ranked = sorted(shown, key=lambda pair: (-round(pair[1].rating, 2), self._names[pair[0]].casefold()))
 
     @classmethod
     def chosen(
@@ -65,7 +65,7 @@ class Standings:
         charted: bool = False,
     ) -> "Standings":
         """From what a user typed."""
-        if game:
+        if game and not db.execute("SELECT 1 FROM games WHERE game = ?", (game,)).fetchone():
             from device.records.results import game_called  # Slow to import, and the command must start quickly.
 
             game = game_called(game).name

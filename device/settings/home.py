@@ -50,3 +50,8 @@ def backups_of(log: Path) -> Path:
 def set_aside_of(log: Path) -> Path:
     """Logs that were damaged, or were replaced by a backup."""
     return log.with_name("set-aside")
+
+
+def restoring_of(log: Path) -> Path:
+    """A backup of the box that is to be swapped in at the next start."""
+    return log.with_name("restoring")

@@ -12,6 +12,11 @@ from device.settings.pins import SEAT_COLOURS
 PERSONAL = {key: Person.model_fields[key].default for key in ("said_as", "head_start_ms", "needs_callout")}
 
 
+def is_colour(name: str) -> bool:
+    """Such a name stands for whoever is in that seat, and not for one person."""
+    return name_key(name) in map(name_key, SEAT_COLOURS)
+
+
 def _gather(fields: Fields) -> None:
     """Moves settings that a named seat holds to its person, so that the next to sit there inherits nothing."""
     for seat in fields["seats"]:

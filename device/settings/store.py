@@ -1,6 +1,7 @@
 """The one owner of the settings while Slapref runs. A change is checked, then written, and only then in force."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -55,8 +56,13 @@ class SettingsStore:
         with self._lock:
             if revision is not None:
                 wanted = _news(wanted, _as_shown(self.at(revision)), _as_shown(self.config))
-            with self.changing(lambda fields: _merge(fields, wanted)) as config:
-                return config
+            elif "seats" in wanted:
+                wanted = {**wanted, "seats": _not_inherited(wanted["seats"], _as_shown(self.config)["seats"])}
+            return self.edit(lambda fields: _merge(fields, wanted))
+
+    def edit(self, edit: Edit) -> Config:
+        with self.changing(edit) as config:
+            return config
 
     def at(self, revision: str) -> Config:
         if revision not in self._revisions:
@@ -75,6 +81,7 @@ class SettingsStore:
                 text = edited_file(self.path, edit) if self.path else None
             except ValueError as error:
                 why = first_complaint(error) if isinstance(error, ValidationError) else str(error)
+                why = re.sub(r"^people\.\d+(: |\.)", "", why)  # Their place in the file means nothing on the page.
                 raise InputError(f"That cannot be used ({why[:200]}): correct it, and try again.") from None
             with replacing(self.path, text.encode()) if self.path and text is not None else nullcontext():
                 yield config
@@ -98,6 +105,15 @@ def _as_shown(config: Config) -> Fields:
     for number, seat in enumerate(fields["seats"], 1):
         seat |= config.person(number).model_dump()
     return fields
+
+
+def _not_inherited(seats: list[Fields], shown: list[Fields]) -> list[Fields]:
+    """A seat that is sent back as it was shown, but for its name, seats that person with their own settings."""
+    kept = list(seats)
+    for index, (its, before) in enumerate(zip(seats, shown, strict=False)):
+        if "name" in its and all(key in its and its[key] == before[key] for key in roster.PERSONAL):
+            kept[index] = {key: value for key, value in its.items() if key not in roster.PERSONAL}
+    return kept
 
 
 def _news(wanted: Mapping[str, Any], seen: Fields, now: Fields) -> dict[str, Any]:

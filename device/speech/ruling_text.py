@@ -11,7 +11,6 @@ from device.games.setup import MIDDLE, Setup
 from device.speech import game_words
 from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
 
-CALLS = {callout: its.label for callout, its in DEFAULT_GAME.callouts.items()}  # As the panel is labelled.
 NOTICES = {
     Notice.REMINDED: "{}, flip your card.",
     Notice.ASKED: "{}, have you any cards left?",

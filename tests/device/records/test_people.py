@@ -1,4 +1,6 @@
 import os
+import re
+import shutil
 from collections import Counter
 
 import pytest
@@ -96,6 +98,13 @@ def test_a_merge_can_be_undone_and_later_games_stay_with_the_one_kept(people, se
         people.unmerge(merge)
 
 
+def test_a_merge_of_two_with_no_games_outlives_a_deleted_game(people, writer):
+    people.add("Jo", {"head_start_ms": 50}), people.add("Joe", {})
+    merge = people.merge("Jo", "Joe")
+    writer.delete(1)
+    assert people.named(people.unmerge(merge)).head_start_ms == 50
+
+
 def test_a_merged_name_that_is_taken_again_comes_back_under_another(people):
     merge = people.merge("Maia", "Maya")
     people.add("MAIA", {})
@@ -137,6 +146,22 @@ def test_erasing_leaves_no_byte_of_any_name_they_had_and_keeps_the_others_result
         assert [its.name for its in kept.game(2).setup.players][1:] == ["Ben", "Cy"]
 
 
+def test_erasing_reaches_what_restoring_the_box_set_aside_and_spares_its_decks(people, settings, home):
+    seat(settings, "Maya", "Ben")
+    people.set_recording("Maya", b"OggS")
+    backups.back_up(log_file())
+    shutil.copytree(home, old := home.with_name("old"), ignore=shutil.ignore_patterns("*-shm"))
+    set_aside_of(log_file()).mkdir()
+    whole, broken = old.rename(set_aside_of(log_file()) / "1"), set_aside_of(log_file()) / "2"
+    (broken / "decks").mkdir(parents=True)
+    (broken / "config.toml").write_text("[[seats]]name = 'MAYA'")
+    people.erase("Maya")
+    files = [path for path in home.rglob("*") if path.is_file() and not path.name.endswith("-shm")]
+    assert [path for path in files if re.search(b"(?i)maya|OggS", path.read_bytes())] == []
+    assert (config.load(whole / "config.toml").names[2], (broken / "decks").exists()) == ("Ben", True)
+    assert len(backups.backups(whole / "log.sqlite")) >= 1
+
+
 def test_names_in_games_that_do_not_count_can_be_taken_and_erased(home):
     game_of(("Adda", "Ben"), result(1)), game_of(("Ada", "Rumpel"), source=Source.REVIEW)
     game_of(("Cy", "Ben"), result(1), struck=True)
@@ -164,17 +189,16 @@ def test_an_old_logs_namesakes_become_one_player_unless_they_sat_together():
 
 
 def test_sitting_out_goes_round_everyone_who_is_here(settings):
-    names = ["Ada", "Ben", "Cy", "Dee", "Eve", "Finn"]
-    with settings.changing(
-        lambda fields: fields.update(people=[{"name": its, "away": its == "Finn"} for its in names])
-    ):
-        pass
+    names = ["Ada", "Ben", "Cy", "Dee", "Eve", "Finn", "Orange"]
+    settings.edit(lambda fields: fields.update(people=[{"name": its, "away": its == "Finn"} for its in names]))
+    settings.change({"seats": [{}, {}, {}, {}, {"name": "Ada"}]})  # That seat is not playing.
     waited = Counter()
     for _ in range(10):
         with open_log(log_file()) as log:
             before, turns = settings.config.names, rota(log, settings.config, [1, 2, 3, 4])
         assert sum(before[number] != name for number, name in turns.next.items()) == (1 if waited else 4)
-        game_of([seat(settings, *turns.next.values()).names[number] for number in turns.next], result(1))
+        seated = settings.change({"seats": turns.seat_changes(settings.config)})
+        game_of([seated.names[number] for number in turns.next], result(1))
         waited.update(turns.waiting)
     assert waited == dict.fromkeys(names[:5], 2)
 

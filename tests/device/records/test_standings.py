@@ -98,6 +98,14 @@ def test_a_choice_that_makes_no_sense_is_refused(slapref, options, says):
     assert says in slapref("standings", *options).complaint
 
 
+@pytest.mark.parametrize(
+    "options", [(), ("--json", "--game=go-bananas"), ("--since", "2020-1-1", "--until=2020-02-01")]
+)
+def test_the_quick_way_in_agrees_with_the_parser(slapref, options):
+    game_of(THREE, result(2))
+    assert slapref("standings", *options) == slapref("standings", *options, "--")
+
+
 def test_a_long_chart_is_thinned_and_ends_at_the_rating(monkeypatch):
     monkeypatch.setattr(standings, "MOST_POINTS", 3)
     for _ in range(7):

@@ -61,6 +61,13 @@ def test_settings_follow_a_person_and_the_next_in_their_seat_inherits_nothing(pa
     assert (swapped.player(1).head_start_ms, swapped.said_as, config.load(path)) == (400, {2: "Bee"}, swapped)
 
 
+def test_a_seat_sent_back_with_only_a_new_name_passes_nothing_on_and_wipes_nothing(path):
+    store, usual = store_of(path), {"said_as": None, "head_start_ms": 0, "needs_callout": True}
+    assert store.change({"seats": [usual | {"name": "Bea", "head_start_ms": 400}, {}]}).player(1).head_start_ms == 0
+    assert store.change({"seats": [usual | {"name": "Ada"}, {}]}).player(1).head_start_ms == 400
+    assert store.change({"seats": [usual | {"name": "Cy", "head_start_ms": 90}, {}]}).player(1).head_start_ms == 90
+
+
 def test_nobody_inherits_from_an_unnamed_seat_either(path):
     store = store_of(path, "")
     assert store.change({"seats": [{"head_start_ms": 300}, {}, {}, {}, {}]}).player(1).head_start_ms == 300
