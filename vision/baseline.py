@@ -1,5 +1,6 @@
 """How a spot looked when it was last understood, and what has changed there since. Pixels only: no networks."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -15,6 +16,8 @@ STILL = 0.04
 BARE = 0.06
 MOSTLY_SHOWING = 0.25
 NO_SHADOW = 0.45  # The edge of a hard shadow crosses less of a card than this.
+
+DEEP_SHADOW = 2  # The factor by which it darkens a place.
 
 
 class Baseline:
@@ -74,6 +77,14 @@ class Baseline:
     def pile_has_changed(self, corners: Quad, now: Thumbnail) -> bool:
         middle = corners.mean(0)
         return Patch.under(middle + (corners - middle) * 1.2, now).change(self.thumbnail, now) > DISTURBED / 2
+
+    def is_shaded(self, now: Thumbnail) -> bool:
+        """Whether some part of the top card is in deep shadow in one picture, and not in the other."""
+        then, here = (
+            cv2.resize(its.picture[self.face.place], (4, 4), interpolation=cv2.INTER_AREA)[..., 1] + 2.0
+            for its in (self.thumbnail, now)
+        )
+        return bool(np.abs(np.log(here / then)).max() > math.log(DEEP_SHADOW))
 
     def newcomer(self, now: Thumbnail) -> Array | None:
         """The middle of whatever has come, if it is big enough to be a card."""

@@ -7,16 +7,18 @@ import cv2
 import numpy as np
 
 from vision.lighting import detail
-from vision.spots import Spot
+from vision.spots import Spot, State
 from vision.thumbnails import Patch, Thumbnail
 from vision.views import View, Views
 
 EVERY_NS = 200_000_000
 LASTING_NS = 400_000_000  # A fault is named once it has lasted this long.
+EASED = 0.85  # A fault that has been named lasts until it is below this share of its limit.
+SHADOWS_RETURN_NS = 6_000_000_000  # Whoever cast a deep shadow is likely to lean in again within this time.
 BLACK = 27  # With nothing brighter than this, a card could come or go unnoticed.
 
 # Past these the watcher was measured to miss or invent cards. At half as much, they are blamed for an unread one.
-MOST_NOISE = 0.3  # Of the brightest level.
+MOST_NOISE = 0.16  # Of the brightest level on a pile.
 MOST_SWAY = 0.25  # Card lengths from one frame to the next.
 MOST_BANDING = 0.45  # The change in a row's brightness from one frame to the next.
 MOST_SHADE = 0.75  # The share of the light that a shadow takes from a pile.
@@ -41,6 +43,8 @@ class CameraMonitor:
         self._sway = 0.0  # The most since the last check.
         self._worst: Fault | None = None
         self._fine_ns = 0
+        self._levels: dict[Spot, tuple[str, float, float]] = {}  # Each top card's face, and its least and most light.
+        self._shadowy_until_ns = 0
 
     def see(self, view: View) -> None:
         now, recent = view.thumbnail, self._views.recent
@@ -51,9 +55,9 @@ class CameraMonitor:
             self.blind = blinding is not None
         if not self.blind and (self._checked is None or now.at_ns - self._checked.at_ns >= EVERY_NS):
             struggling = any(spot.is_struggling for spot in self._spots)
-            if struggling or self._checked is None or now.picture is not self._checked.picture:
+            if struggling or self._worst or self._checked is None or now.picture is not self._checked.picture:
                 fault, severity = max(self._severities(now, struggling).items(), key=lambda its: its[1])
-                self._worst = fault if severity >= (0.5 if struggling else 1) else None
+                self._worst = fault if severity >= (0.5 if struggling else EASED if self.fault else 1) else None
             self._checked, self._sway = now, 0
         if self._worst is None or len(recent) == 1:
             self._fine_ns = now.at_ns
@@ -73,13 +77,30 @@ class CameraMonitor:
         piles = [spot for spot in self._spots if spot.top]
         severities = {Fault.SHAKING: self._sway / MOST_SWAY, Fault.FLICKER: _banding(before, now) / MOST_BANDING}
         if piles or struggling:  # A bare table may be dark in a bright room.
-            severities[Fault.DARK] = now.noise / cv2.norm(now.picture, cv2.NORM_INF) / MOST_NOISE
+            white = cv2.norm(now.picture, cv2.NORM_INF)
+            dimmest = min((_light_on(spot, now) for spot in piles), default=white)
+            severities[Fault.SHADOW if dimmest < white / 3 else Fault.DARK] = now.noise / dimmest / MOST_NOISE
+        if any(self._shade_on_top(pile, now) > MOST_SHADE for pile in piles if pile.state is State.CLEAR):
+            self._shadowy_until_ns = now.at_ns + SHADOWS_RETURN_NS
+        if now.at_ns < self._shadowy_until_ns:
+            severities[Fault.SHADOW] = 1
         if struggling:
-            shades = [_shade(spot, now) for spot in self._spots if spot.is_struggling]
+            shades = [_shade(spot, now) / MOST_SHADE for spot in self._spots if spot.is_struggling]
             blurs = [_blur(spot.baseline.around, spot.baseline.thumbnail, now) for spot in piles if not spot.is_clear]
-            severities[Fault.SHADOW] = max(shades) / MOST_SHADE
+            severities[Fault.SHADOW] = max(*shades, severities.get(Fault.SHADOW, 0))
             severities[Fault.BLURRED] = min(blurs) / MOST_BLUR if len(blurs) == len(piles) > 1 else 0
         return severities
+
+    def _shade_on_top(self, pile: Spot, now: Thumbnail) -> float:
+        """The share of its light that this card has lost or gained since it was laid, against the whole picture's."""
+        assert pile.top
+        patch = pile.baseline.face
+        level = (cv2.mean(now.picture[patch.place], patch.mask)[1] + 1) / (now.picture[::8, ::8, 1].mean() + 1)
+        face, least, most = self._levels.get(pile, ("", 0, 0))
+        least, most = (min(least, level), max(most, level)) if face == pile.top.likeliest else (level, level)
+        shade = 1 - least / most
+        self._levels[pile] = (pile.top.likeliest, least, most) if shade <= MOST_SHADE else ("", 0, 0)
+        return float(shade)
 
 
 def _banding(before: Thumbnail, now: Thumbnail) -> float:
@@ -87,6 +108,12 @@ def _banding(before: Thumbnail, now: Thumbnail) -> float:
     ratios = (now.picture[::3, ::16, 1] + np.float32(4)) / (before.picture[::3, ::16, 1] + np.float32(4))
     rows = np.sort(np.sort(ratios, axis=1)[:, ratios.shape[1] // 2])
     return float(np.log(rows[-len(rows) // 10] / rows[len(rows) // 10])) / 2
+
+
+def _light_on(pile: Spot, now: Thumbnail) -> float:
+    """Its top card as it was read counts too, or a dark sleeve would pass for a shadow."""
+    face, then = pile.baseline.face, pile.baseline.thumbnail
+    return max(1, face.brightest(then) * float(now.cast_since(then).max()), face.brightest(now))
 
 
 def _shade(spot: Spot, now: Thumbnail) -> float:

@@ -77,6 +77,7 @@ class Spot:
         self._tried_ns = first.at_ns
         self._glimpse: Card | None = None  # The last reading of this visit.
         self._dating = Dating(first.at_ns)
+        self._lost = False  # The camera has been blind since the baseline, and may not have come back to its place.
 
     @property
     def attempts(self) -> int:
@@ -108,6 +109,10 @@ class Spot:
         self.state, self._look, self._hold, self._glimpse = State.COVERED, None, None, None
         self._tried_ns = now.at_ns
         return Sighting(now.at_ns, self.number, Seen.HIDDEN, now.at_ns)
+
+    def lose_sight(self, now: Thumbnail) -> Sighting | None:
+        self._lost = True
+        return self.cover(now)
 
     def _follow(self, hold: Hold, before: Thumbnail, now: Thumbnail) -> bool:
         """False if the held card has gone out of sight."""
@@ -256,7 +261,7 @@ class Spot:
         return Sighting(now.at_ns, self.number, seen, self._dating.since_ns, card, moved, self._dating.perhaps_since_ns)
 
     def _rebase(self, card: Card | None, now: Thumbnail) -> None:
-        self.top = card
+        self.top, self._lost = card, False
         if card:
             self.centre = (self.home + card.corners.mean(0)) / 2  # The next card usually lands between the two.
             self.baseline = Baseline(now, self.centre, self.card_length, card.corners, self.baseline.bare)
@@ -267,6 +272,9 @@ class Spot:
         old = self.top
         if old is None or (old.face and card.face and not old.agrees_with(card)):
             return True
-        fingered = max(card.hidden, old.hidden) >= FINGERED  # A corner under a finger is only guessed at.
-        shifted = corner_gap(card.corners, old.corners) > SHIFTED * (4 if fingered else 1)
+        if self._lost:
+            return False
+        # A corner under a finger or in deep shadow is only guessed at.
+        guessed = max(card.hidden, old.hidden) >= FINGERED or self.baseline.is_shaded(now)
+        shifted = corner_gap(card.corners, old.corners) > SHIFTED * (4 if guessed else 1)
         return self.state is State.COVERED and shifted and self.baseline.pile_has_changed(card.corners, now)

@@ -93,6 +93,10 @@ class Patch:
         changed: Array = np.argwhere(self.mask > same)[:, ::-1]
         return np.add(changed, (self.place[1].start, self.place[0].start))
 
+    def brightest(self, thumbnail: Thumbnail) -> float:
+        """Of any colour. Neighbours are averaged, to leave out noise."""
+        return cv2.norm(cv2.blur(thumbnail.picture[self.place], (2, 2)), cv2.NORM_INF, self.mask)
+
     def colours(self, thumbnail: Thumbnail) -> Array:
         pixels: Array = thumbnail.picture[self.place][self.mask.view(bool)]
         return pixels

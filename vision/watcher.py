@@ -80,7 +80,7 @@ class Watcher:
         recent, now = self._views.recent, view.thumbnail
         self._monitor.see(view)
         if self._monitor.blind:
-            return self._noted([spot.cover(now) for spot in self._spots if self._monitor.fault])
+            return self._noted([spot.lose_sight(now) for spot in self._spots if self._monitor.fault])
         before, hurried = recent[-2] if len(recent) > 1 else now, at_ns <= self._hurry_until_ns
         sightings = self._noted([spot.notice(before, now) for spot in self._spots])
         tops, unread = {spot: spot.top for spot in self._spots}, []

@@ -22,9 +22,9 @@ class VirtualTable:
     """Times count from the game's start, and must not go backwards."""
 
     def __init__(self, script: Script, deck: KnownDeck, seed: int, room: Strengths | None = None) -> None:
-        """The seed chooses the table and the hands. With no `room`, it is calm."""
+        """The seed chooses the table and the hands. With no `room`, it chooses that too."""
         self._script, rng = script, Random(f"table {seed}")
-        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, rng, room or {})
+        self._stage = Stage(script, {face: its[0] for face, its in deck.pictures.items()}, rng, room)
         self._switches = Switches(len(script.setup.players), script.pushes, rng)
         self.homes = self._stage.homes
 
