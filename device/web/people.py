@@ -160,9 +160,8 @@ class PeopleRoutes:
     def head_starts(self, request: Request) -> Response:
         config, seats = self._site.settings.config, self._seats(request)
         with open_log(self._site.log.path) as log:
-            reactions = [
-                head_starts.reactions_ms(log, config.names[seat], self._site.state.game.name) for seat in seats
-            ]
+            table = [head_starts.reactions(log, config.names[seat], self._site.state.game.name) for seat in seats]
+        slaps_ms = [[its.ms for its in reactions if its.slapped] for reactions in table]
         rows = [
             {
                 "seat": seat,
@@ -172,6 +171,6 @@ class PeopleRoutes:
                 "head_start_ms": config.player(seat).head_start_ms,
                 "suggested_ms": suggested_ms,
             }
-            for seat, times_ms, suggested_ms in zip(seats, reactions, head_starts.suggest(reactions), strict=True)
+            for seat, times_ms, suggested_ms in zip(seats, slaps_ms, head_starts.suggest(table), strict=True)
         ]
         return JSONResponse({"seats": rows})

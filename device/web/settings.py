@@ -18,6 +18,7 @@ from device.games.game import Game
 from device.games.house_rules import HouseRules
 from device.games.setup import MAX_PLAYERS
 from device.records.people import People
+from device.records.results import game_called
 from device.settings.config import Config, GameName
 from device.settings.roster import PERSONAL
 from device.web.people import sayable
@@ -85,7 +86,7 @@ def routes(site: Site) -> list[Route]:
         if changes.rules:  # The configuration would take true for 1.
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config
-        game = GAMES[changes.game or site.settings.config.game]
+        game = game_called(changes.game or site.settings.config.game)
         if changes.deck is None or changes.deck == deck_in_use(seen):
             wanted.pop("deck", None)
         elif (found := deck_store.find(changes.deck)) is None or found not in decks(game):

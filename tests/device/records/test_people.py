@@ -10,6 +10,7 @@ from device.core.rulings import RunnerUp
 from device.core.time import MS
 from device.records import backups, head_starts, players, records, results
 from device.records.errors import StorageError
+from device.records.head_starts import Reaction
 from device.records.log_writer import open_writer
 from device.records.people import People
 from device.records.rota import rota
@@ -215,7 +216,13 @@ def test_head_starts_come_from_slaps_that_lost_as_well_as_those_that_won():
     ]
     game_of(("Ada", "Ben", "Cy"), *(line for race in races for line in race))
     with open_log(log_file()) as log:
-        reactions = [head_starts.reactions_ms(log, name, "go-bananas") for name in ("ada", "Ben", "Cy", "Nobody")]
+        reactions = [head_starts.reactions(log, name, "go-bananas") for name in ("ada", "Ben", "Cy", "Nobody")]
     assert head_starts.suggest(reactions) == [0, 300, None, None]
     assert head_starts.suggest(reactions[1:]) == [None] * 3
-    assert head_starts.suggest([[400] * 10, [9000] * 10]) == [0, 2000]
+    assert head_starts.suggest([[Reaction(400)] * 10, [Reaction(9000)] * 10]) == [0, 2000]
+
+
+def test_a_slow_player_is_not_judged_only_by_the_races_in_which_they_got_to_slap():
+    quick, slaps = [Reaction(500)] * 20, [Reaction(ms) for ms in range(600, 1100, 50)]
+    assert head_starts.suggest([quick, slaps]) == [0, 300]
+    assert head_starts.suggest([quick, slaps + [Reaction(1000, slapped=False)] * 8]) == [0, 500]

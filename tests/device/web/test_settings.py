@@ -28,6 +28,7 @@ def test_bad_settings_name_the_cause_and_change_nothing(api, home):
         ({"seats": [{"name": "Al"}, {"name": "al"}, {}, {}, {}]}, "used twice"),
         ({"seats": [{"name": "a\nb"}, {}, {}, {}, {}]}, "printable"),
         ({"seats": [{"slap": 4}, {}, {}, {}, {}]}, "unknown key"),
+        ({"game": "whist"}, "no game called"),
         ({"deck": "../x"}, "no such deck"),
     ):
         assert cause in api.put("/settings", json=changes).json()["error"]
