@@ -17,11 +17,12 @@ export async function correct(game, correction) {
   const key = JSON.stringify(body);
   if (underWay.has(key)) return;
   underWay.add(key);
-  const { text } = await post("/corrections", body).finally(() => underWay.delete(key));
-  toast(text);
+  const { text, saved } = await post("/corrections", body).finally(() => underWay.delete(key));
+  toast(saved ? text : `${text} It is not on the disk yet.`, saved ? "tick" : "warning");
 }
 
 export const hasCards = (game) => rulesOf(game.rules).piles !== "none";
+export const scoreTitle = (game) => (hasCards(game) ? "Cards in hand" : "Times first");
 export const scoreOf = ({ draw_cards, tally }) => draw_cards ?? tally;
 const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
 
@@ -86,7 +87,7 @@ export async function fixCounts(opened) {
   let game = opened;
 
   const sum = () => counters.reduce((cards, { input }) => cards + (input.valueAsNumber || 0), 0);
-  const addUp = () => patch(total, game.cards && `These add up to ${sum()}. The deck has ${game.cards} cards.`);
+  const addUp = () => patch(total, game.cards && `These add up to ${sum()}, of the deck's ${game.cards} cards.`);
   watch(open.signal, (state) => {
     if (state.game?.key === opened.key) game = state.game;
     for (const its of counters) its.follow(game);
@@ -102,7 +103,7 @@ export async function fixCounts(opened) {
 
   await formDialog("Fix a count", [
     h("div", { class: "stack", oninput: addUp },
-      h("h3", {}, hasCards(game) ? "Cards left to flip" : "Times first"), draws.map(({ row }) => row),
+      h("h3", {}, scoreTitle(game)), draws.map(({ row }) => row),
       piles.length > 0 && h("h3", {}, "Cards face up"), faceUp.map(({ row }) => row)),
     total, saveButton(),
   ], save);
@@ -110,6 +111,6 @@ export async function fixCounts(opened) {
 }
 
 export async function endGame(game) {
-  const consequence = hasCards(game) ? "Whoever has the most cards left to flip wins." : "Whoever was first most often wins.";
+  const consequence = hasCards(game) ? "Whoever has the most cards in hand wins." : "Whoever was first most often wins.";
   if (await confirmed("End the game now?", consequence, "End the game")) await correct(game, { type: "end" });
 }

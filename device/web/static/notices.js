@@ -6,17 +6,19 @@ import { post } from "./pair/api.js";
 import { byId, h, patch } from "./pair/dom.js";
 import { icon } from "./parts.js";
 import { toasts } from "./popups.js";
+import { answerQuestion } from "./question.js";
 import { rulesOf } from "./rules.js";
 import { clock } from "./words.js";
 
 const LOST = "No word from the referee. Trying again…";
 
-function question({ id, text, choices }) {
+function question({ prompt: { id, text, choices }, game }) {
   const answer = (choice) => () => post("/answer", { prompt: id, choice: choice.id });
   return [
     text && h("p", {}, text),
-    h("div", { class: "row changes" }, choices.map((choice, index) =>
-      h("button", { class: !index && choice.id !== "cancel" && "primary", onclick: answer(choice) }, choice.label))),
+    h("div", { class: "row changes" }, game?.question && !game.paused
+      ? h("button", { class: "primary", onclick: () => answerQuestion(game) }, "Answer")
+      : choices.map((choice) => h("button", { class: choice.id === "yes" && "primary", onclick: answer(choice) }, choice.label))),
   ];
 }
 
@@ -49,8 +51,9 @@ export function showNotices() {
     patch(byId("problems"), problems.map((problem) => h("p", {}, icon("warning"), problem)));
     showStatus();
   });
-  watch(undefined, ({ prompt, game }) => {
-    patch(byId("prompt"), !live.lost && prompt.choices.length > 0 && question(prompt));
+  watch(undefined, (state) => {
+    const { prompt, game } = state;
+    patch(byId("prompt"), !live.lost && prompt.choices.length > 0 && question(state));
     patch(byId("announcement"), [game?.verdict?.text, game?.result?.text].join(" ").trim());
   });
 }

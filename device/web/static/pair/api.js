@@ -15,18 +15,24 @@ export class Refusal extends Error {
 /** Fires "done" after each request that changed something. */
 export const requests = new EventTarget();
 
-export async function ask(method, path, body) {
-  const request = { method, signal: AbortSignal.timeout(PATIENCE_MS) };
-  if (body) Object.assign(request, { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
+async function send(path, request) {
   const response = await fetch(API + path, request).catch(() => {
     throw new Refusal(NO_ANSWER, 0);
   });
   if (response.status === 401) location.reload(); // To an unpaired browser, this same address is the pairing page.
   const answer = await response.json().catch(() => ({}));
   if (!response.ok) throw new Refusal(answer.error ?? `The referee could not do that (${response.status}).`, response.status);
-  if (method !== "GET") requests.dispatchEvent(new Event("done"));
+  if (request.method !== "GET") requests.dispatchEvent(new Event("done"));
   return answer;
 }
+
+const asJson = (body) => body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+
+export const ask = (method, path, body) => send(path, { method, signal: AbortSignal.timeout(PATIENCE_MS), ...asJson(body) });
+
+/** These two have no time limit, since a check-up or an upload can take minutes. */
+export const postPatiently = (path, body = {}) => send(path, { method: "POST", ...asJson(body) });
+export const upload = (method, path, file, type) => send(path, { method, headers: { "Content-Type": type }, body: file });
 
 export const get = (path) => ask("GET", path);
 export const post = (path, body = {}) => ask("POST", path, body);

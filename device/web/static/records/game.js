@@ -1,5 +1,6 @@
 // One game: its chart and its verdicts.
 
+import { scoreTitle } from "../corrections.js";
 import { ask, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, back, hint, icon, named, panel } from "../parts.js";
@@ -48,8 +49,9 @@ export async function gameScreen(signal, id) {
         h("div", {}, h("h1", { class: game.struck && "struck" }, playing ? "The game so far" : gameTitle(winners)),
           h("p", {}, [rulesOf(game.rules).title, ...(entered ? [dateOf(game.started)] : [when(game.started), clock(game.length_s)])].join(" · ")))),
       h("div", { class: "columns" },
-        !playing && resultPanel(game),
-        game.counts.length > 0 && panel(rulesOf(game.rules).piles === "none" ? "Times first" : "Cards left to flip", gameChart(withColours(game, id))),
+        h("div", { class: "stack" },
+          !playing && resultPanel(game),
+          game.counts.length > 0 && panel(scoreTitle(game), gameChart(withColours(game, id)))),
         !entered && panel("Verdicts", game.verdicts.length
           ? h("ol", { class: "lines" }, game.verdicts.map((verdict) => verdictLine(id, verdict)))
           : hint("Nobody has slapped."))),

@@ -9,7 +9,7 @@ import { rulesOf } from "../rules.js";
 import { clock, counted, dateOf, gameTitle, listed, when } from "../words.js";
 import { enterGame } from "./results.js";
 
-const enterButton = () => h("button", { class: "changes", onclick: enterGame }, icon("add"), "Enter a game played elsewhere");
+const enterButton = () => h("button", { class: "changes", onclick: enterGame }, icon("add"), "Enter a game by hand");
 
 export const noRecords = () => (live.state?.mode === "demo"
   ? empty("calm", "Demo games stay out of the records. Games played at a real table appear here.",

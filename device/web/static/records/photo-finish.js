@@ -2,7 +2,7 @@
 
 import { middle, mostZoom, outlines } from "../camera.js";
 import { nameCard, verdictButtons } from "../corrections.js";
-import { mayChange } from "../live.js";
+import { live, mayChange } from "../live.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { back, fan, hint, icon, panel } from "../parts.js";
@@ -18,9 +18,10 @@ function photo({ picture }, game) {
   const nameable = game && mayChange() && picture.piles.every(({ card }) => card);
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
     ({ ...pile, tint: "seat-white", mark: pile.marked && "★" }));
+  const zoom = Math.min(MOST_ZOOM, mostZoom(piles.map(({ corners }) => middle(corners))));
   return [
-    h("div", { class: "crop", style: { "--zoom": Math.min(MOST_ZOOM, mostZoom(piles.map(({ corners }) => middle(corners)))) } },
-      h("div", { class: "frame", style: { "--shape": picture.width / picture.height } },
+    h("div", { class: "crop", style: { "--zoom": zoom, "--shape": picture.width / picture.height } },
+      h("div", { class: "frame" },
         h("img", { src: picture.url, alt: "The table at the moment of the slap" }),
         h("div", { class: "overlay" }, outlines(piles, nameable && ((pile) => nameCard(game, pile)))))),
     nameable && hint("Was a card misread? Tap its name."),
@@ -46,15 +47,22 @@ const cardsMade = ({ cards }) => cards.length > 0 && h("p", { class: "row made" 
 
 const corrections = (verdict, game) => game && h("p", { class: "row changes" }, verdictButtons(game, verdict));
 
+/** The box keeps the seconds round the latest verdicts of the game on the table. */
+async function reportFile(id, number) {
+  if (!onTable(id) || !mayChange() || live.state.mode !== "play") return null;
+  return (await get("/box")).reports.find(({ verdict }) => verdict === Number(number))?.file;
+}
+
 export async function photoFinishScreen(signal, id, number) {
   const screen = h("div", { class: "stack photo-finish" });
   let chosen = "Slaps";
 
-  function draw([verdict, record]) {
+  function draw(loaded) {
+    const [verdict, record, report] = loaded;
     const game = onTable(id);
     const choose = (span) => () => {
       chosen = span;
-      draw([verdict, record]);
+      draw(loaded);
     };
     const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
     patch(screen, steps(id, verdict, record.verdicts), verdictBanner(verdict),
@@ -63,9 +71,11 @@ export async function photoFinishScreen(signal, id, number) {
         h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" }, cardsMade(verdict), photo(verdict, game), corrections(verdict, game)),
         panel("Who was first", timeline(verdict, withColours(record, id), chosen),
           h("div", { class: "tabs", role: "group", "aria-label": "Zoom" }, spans.map((span) =>
-            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))));
+            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))),
+      report && h("p", { class: "row" }, h("a", { class: "button", href: report, download: true }, icon("download"), "Wrong? Save a report")));
   }
 
-  await followGame(signal, screen, id, () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`)]), draw);
+  const load = () => Promise.all([get(`/games/${id}/verdicts/${number}`), get(`/games/${id}`), reportFile(id, number)]);
+  await followGame(signal, screen, id, load, draw);
   return screen;
 }

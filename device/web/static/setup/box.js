@@ -1,24 +1,13 @@
 // Looking after the box without a terminal: checks, volume, USB buttons, backups, reports and shutting down.
 
-import { live, watch } from "../live.js";
-import { API, Refusal, ask, get, post, put } from "../pair/api.js";
-import { h, patch } from "../pair/dom.js";
+import { keepFresh, live } from "../live.js";
+import { API, ask, get, post, postPatiently, put, upload } from "../pair/api.js";
+import { drafts, h, patch } from "../pair/dom.js";
 import { hint, icon, panel } from "../parts.js";
 import { confirmed, toast } from "../popups.js";
-import { capital } from "../words.js";
+import { capital, counted } from "../words.js";
 
 const HEALTH = { fault: "Fault", warning: "Warning", ok: "OK", skipped: "Skipped" }; // The worst first.
-const count = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
-
-/** Like `ask`, but with no time limit, since a check or an upload can take minutes. */
-async function askPatiently(method, path, type, body) {
-  const response = await fetch(API + path, { method, headers: { "Content-Type": type }, body }).catch(() => {
-    throw new Refusal("The referee did not take that. Check that it is switched on, and on the same network.");
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Refusal(answer.error ?? `The referee could not do that (${response.status}).`);
-  return answer;
-}
 
 /** A button that shows `meanwhile`, and takes no more taps, until its job is done. */
 function slowButton(label, meanwhile, attributes = {}) {
@@ -34,36 +23,36 @@ function checkPanel() {
   const [summary, list] = [h("p", { role: "status" }), h("ul")];
   const button = slowButton("Check the box", "Checking…", { class: "primary" });
   button.onclick = () => button.during(async () => {
-    const { findings } = await askPatiently("POST", "/box/check", "application/json", "{}");
+    const { findings } = await postPatiently("/box/check");
     const of = (health) => findings.filter((finding) => finding.health === health);
     const [faults, warnings] = [of("fault").length, of("warning").length];
     patch(summary, h("strong", {},
-      faults + warnings ? `${count(faults, "fault")} and ${count(warnings, "warning")}.` : "All is well."));
+      faults + warnings ? `${counted(faults, "fault")} and ${counted(warnings, "warning")}.` : "All is well."));
     patch(list, Object.keys(HEALTH).flatMap(of).map(({ subject, health, text }) =>
       h("li", { class: `finding is-${health}` }, h("span", {}, HEALTH[health]),
         h("p", {}, h("strong", {}, `${capital(subject)}. `), text))));
   });
   return panel("Check-up",
-    hint("Lay a card face up under the camera, and keep your hands off the buttons."),
+    hint("Lay a card face up under the camera, and keep your hands off the buttons. Setting the camera takes its exposure and focus from a card."),
     h("div", { class: "row" }, button,
-      h("button", { onclick: () => post("/box/camera") }, icon("camera"), "Set the camera from a card")),
+      h("button", { onclick: () => post("/box/camera") }, icon("camera"), "Set the camera")),
     summary, list);
 }
 
-function volumePanel(volume) {
-  let saved = Math.round(100 * volume);
-  const shown = h("strong", {}, `${saved}%`);
-  const slider = h("input", { type: "range", min: 0, max: 100, step: 5, value: saved, "aria-label": "Volume" });
-  slider.oninput = () => (shown.textContent = `${slider.value}%`);
-  slider.onchange = async () => {
+function volumeControl({ volume }) {
+  const value = Math.round(100 * volume);
+  async function onchange({ target }) {
     try {
-      saved = Math.round(100 * (await put("/box", { volume: slider.value / 100 })).volume);
+      await put("/box", { volume: target.value / 100 });
+    } catch (error) {
+      target.value = target.defaultValue;
+      throw error;
     } finally {
-      slider.value = saved;
-      slider.oninput();
+      drafts.delete(target);
     }
-  };
-  return panel(["Volume: ", shown], slider);
+  }
+  return [h("h2", {}, `Volume: ${value}%`),
+    h("input", { type: "range", min: 0, max: 100, step: 5, value, "aria-label": "Volume", oninput: ({ target }) => drafts.add(target), onchange })];
 }
 
 function usbButtons({ usb_buttons: devices }) {
@@ -99,8 +88,8 @@ function backupPanel() {
     const consequence = "This box's games, decks and settings are set aside, and the backup's take their place.";
     if (!file || !(await confirmed(`Restore ${file.name}?`, consequence, "Restore"))) return;
     await button.during(async () => {
-      const { games, decks } = await askPatiently("PUT", "/backup", "application/zip", file);
-      toast(`Restored ${count(games, "game")} and ${count(decks, "deck")}. Slapref is starting again.`);
+      const { games, decks } = await upload("PUT", "/backup", file, "application/zip");
+      toast(`Restored ${counted(games, "game")} and ${counted(decks, "deck")}. Slapref is starting again.`);
     });
   };
   return panel("Backup", hint("One file with every game, deck and setting. Keep it off the box, in case its card fails."),
@@ -119,16 +108,15 @@ function powerPanel(version) {
 }
 
 export async function boxScreen(signal) {
-  const box = await get("/box");
-  const [usb, recent] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
-  const draw = (now) => [patch(usb, usbButtons(now)), patch(recent, reports(now))];
-  let seen;
-  draw(box);
-  watch(signal, ({ revisions, game }) => {
-    const before = seen;
-    seen = JSON.stringify([revisions.box, revisions.settings, game?.key, game?.revision]);
-    if (before && before !== seen) get("/box").then(draw, () => {});
+  const [volume, usb, recent] = [h("section", { class: "panel stack" }), h("div", { class: "stack" }), h("div", { class: "stack" })];
+  let version;
+  const depends = ({ revisions, game }) => [revisions.box, revisions.settings, game?.key, game?.revision];
+  await keepFresh(signal, depends, () => get("/box"), (box) => {
+    version = box.version;
+    patch(volume, volumeControl(box));
+    patch(usb, usbButtons(box));
+    patch(recent, reports(box));
   });
-  return h("div", { class: "box-screen" }, checkPanel(), volumePanel(box.volume), panel("USB buttons", usb),
-    panel("Report a wrong verdict", recent), backupPanel(), powerPanel(box.version));
+  return h("div", { class: "box-screen" }, checkPanel(), volume, panel("USB buttons", usb),
+    panel("Report a wrong verdict", recent), backupPanel(), powerPanel(version));
 }

@@ -1,23 +1,14 @@
-// Who sits where, who plays next, and the head starts that would make the table even.
+// Who sits where.
 
 import { keepFresh, live, revisionsOf, watch } from "../live.js";
-import { get, put } from "../pair/api.js";
+import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { avatar, grid, hint, icon, named, panel } from "../parts.js";
-import { formDialog, saveButton, toast } from "../popups.js";
+import { avatar, hint, icon, named, panel } from "../parts.js";
+import { formDialog } from "../popups.js";
 import { toggleSeat } from "../table/lobby.js";
-import { listed, ms } from "../words.js";
 import { field } from "./form.js";
 import { editPerson, editSeat, habits, peoplePanel } from "./people.js";
-
-/** Changes the given seats, by number, and leaves the others as they are. */
-const changeSeats = (changes) => put("/settings", { seats: live.state.seats.map(({ seat }) => changes[seat] ?? {}) });
-
-/** The seats that are playing or, before two have joined, all of them. */
-function seatQuery() {
-  const joined = live.state.seats.filter((its) => its.joined);
-  return new URLSearchParams(joined.length < 2 ? [] : joined.map(({ seat }) => ["seat", seat]));
-}
+import { changeSeats, offerHeadStarts, offerNext } from "./rota.js";
 
 function choosePerson(seat, people) {
   const sitting = people.find((person) => person.seat === seat);
@@ -37,32 +28,6 @@ function choosePerson(seat, people) {
         person.seat && avatar({ seat: person.seat }), named(person)))),
     sitting && h("button", { value: "nobody", formnovalidate: true }, "Nobody in particular"),
   ], sit);
-}
-
-export async function offerNext() {
-  const { next, waiting } = await get(`/rota?${seatQuery()}`);
-  await formDialog("Who plays next", [
-    h("ul", { class: "lines" }, next.map((its) => h("li", { class: "person" }, avatar({ seat: its.seat }), named(its)))),
-    hint(waiting.length ? `Then: ${listed(waiting)}.` : "Nobody is waiting. Add people under Set-up, Players."),
-    next.length > 0 && saveButton("Seat them"),
-  ], () => {
-    const moving = new Set(next.map(({ name }) => name));
-    const vacated = live.state.seats.filter(({ name }) => moving.has(name)).map(({ seat }) => [seat, { name: null }]);
-    return changeSeats(Object.fromEntries([...vacated, ...next.map(({ seat, name }) => [seat, { name }])]));
-  });
-}
-
-async function offerHeadStarts() {
-  const { seats } = await get(`/head-starts?${seatQuery()}`);
-  const measured = seats.filter(({ suggested_ms }) => suggested_ms != null);
-  await formDialog("Even up the table", [
-    grid(["Player", "Reacts in", "Head start"], seats.map((its) => [named(its), ms(its.reaction_ms), ms(its.suggested_ms)])),
-    hint("From each player's measured slaps.", measured.length < seats.length && " A dash means that they have made too few so far."),
-    measured.length > 0 && saveButton("Use these head starts"),
-  ], async () => {
-    await changeSeats(Object.fromEntries(measured.map(({ seat, suggested_ms }) => [seat, { head_start_ms: suggested_ms }])));
-    toast("Saved for the next game.");
-  });
 }
 
 function seatRow(its, settings, people, { mode, phase }) {

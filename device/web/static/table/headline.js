@@ -1,7 +1,7 @@
 // What the top of the table says. Until a claim is ruled on, it says nothing about the cards.
 
 import { h } from "../pair/dom.js";
-import { art, icon } from "../parts.js";
+import { art, atSeat, icon, tint } from "../parts.js";
 import { rulesOf } from "../rules.js";
 import { banner, verdictBanner } from "../verdict.js";
 import { ms } from "../words.js";
@@ -27,11 +27,19 @@ const earlierFaults = ({ recent }) => recent
   .filter(({ outcome, status }) => status !== "undone" && ["slip", "early"].includes(outcome))
   .map((its) => its.headline).join(" ");
 
+/** In the winners' colours and gold. The places are spread by the golden ratio, so that every redraw gives the same ones. */
+function confetti({ key, players, result }) {
+  const tints = [...result.winners.map((seat) => tint(atSeat(players, seat))), "seat-yellow", "seat-white"];
+  return h("div", { class: "confetti", "data-key": key, "aria-hidden": true }, Array.from({ length: 36 }, (_, index) =>
+    h("i", { class: tints[index % tints.length], style: { "--x": (index * 0.618) % 1, "--late": index / 36 } })));
+}
+
 export function headline({ phase, game }) {
   if (!game) return quietly(BETWEEN_GAMES[phase] ?? "Slapref", phase === "lobby" ? "cheer" : "calm");
   const { verdict, fresh, result, paused } = game;
   const action = verdict && photoFinishLink(game, verdict);
-  if (result) return banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action });
+  if (result && !result.winners.length) return banner({ key: "no winner", mood: "void", picture: art("oops"), headline: result.text, action });
+  if (result) return [banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action }), confetti(game)];
   if (paused && !(verdict && (fresh || verdict.status !== "stands"))) return quietly("Paused", "calm", action);
   if (!verdict) return quietly("Game on!", "cheer", null, rulesOf(game.rules).how);
   return verdictBanner(verdict, { stale: !fresh, tag: earlierFaults(game), action });

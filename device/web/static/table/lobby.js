@@ -1,10 +1,12 @@
 // Between games: which game is next, who plays it, and the button that starts it.
 
-import { mayChange } from "../live.js";
+import { live, mayChange } from "../live.js";
 import { get, post, put } from "../pair/api.js";
 import { h } from "../pair/dom.js";
 import { avatar, icon, named, panel } from "../parts.js";
+import { dialog } from "../popups.js";
 import { games } from "../rules.js";
+import { offerHeadStarts, offerNext } from "../setup/rota.js";
 
 const FEWEST_PLAYERS = 2;
 const joinedOf = (seats) => seats.filter(({ joined }) => joined).map(({ seat }) => seat);
@@ -28,6 +30,15 @@ export function gameChooser(chosen) {
   const onchange = ({ target }) => put("/settings", { game: target.value });
   return h("label", { class: "inline-field" }, "Game",
     h("select", { onchange }, games.map(({ name, title }) => h("option", { value: name, selected: name === chosen }, title))));
+}
+
+/** After a game, without leaving its result. */
+export async function changeNextGame() {
+  const actions = { next: offerNext, even: offerHeadStarts, seats: () => (location.hash = "#/setup") };
+  const choice = await dialog("The next game", gameChooser(live.state.rules),
+    h("button", { value: "next" }, "Who plays next"), h("button", { value: "even" }, "Even up the table"),
+    h("button", { value: "seats" }, "Choose the players"));
+  await actions[choice]?.();
 }
 
 export function lobby({ seats, rules }) {

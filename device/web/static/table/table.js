@@ -7,12 +7,13 @@ import { fitter } from "../fit.js";
 import { live, mayChange, watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, named, tint } from "../parts.js";
+import { rulesOf } from "../rules.js";
 import { buttonBoard } from "../setup/button-test.js";
 import { lesson, newPictures } from "../setup/deck.js";
-import { offerNext } from "../setup/seats.js";
 import { controls } from "./controls.js";
 import { headline } from "./headline.js";
-import { lobby, startButton } from "./lobby.js";
+import { rulesCard } from "./help.js";
+import { changeNextGame, lobby, startButton } from "./lobby.js";
 import { scoreboard, takeLabel } from "./scoreboard.js";
 import { seatOffer, visitorPad } from "./visitor.js";
 
@@ -24,7 +25,7 @@ function overlay({ game, spots, seats }) {
     });
   }
   const piles = game.piles.filter(({ top }) => top?.corners).map(({ spot, seat, take, top }) =>
-    ({ ...top, spot, tint: seat ? tint(atSeat(game.players, seat)) : "seat-white", mark: take && takeLabel(game) }));
+    ({ ...top, spot, tint: seat ? tint(atSeat(game.players, seat)) : "seat-white", mark: take && !game.result && takeLabel(game) }));
   return outlines(piles, mayChange() && ((pile) => nameCard(game, pile)));
 }
 
@@ -32,12 +33,14 @@ function aside(state) {
   if (state.game) return [scoreboard(state), controls(state)];
   if (state.teaching) return lesson(state.teaching);
   if (state.buttons) return buttonBoard(state);
-  return state.mode === "play" && state.phase === "lobby" && lobby(state);
+  const rules = h("section", { class: "panel stack how-to-play", "aria-label": "How to play" }, rulesCard(state.rules));
+  if (state.phase === "practice") return rules;
+  return state.mode === "play" && state.phase === "lobby" && [lobby(state), rules];
 }
 
 function offer(state) {
   if (state.mode === "demo") return seatOffer(state);
-  if (state.phase === "over") return [startButton(state, "Rematch"), h("button", { onclick: offerNext }, "Who's next?")];
+  if (state.phase === "over") return [startButton(state, state.rules === state.game.rules ? "Rematch" : `Play ${rulesOf(state.rules).title}`), h("button", { onclick: changeNextGame }, "Change")];
   return state.phase === "lobby" && startButton(state, "Start");
 }
 

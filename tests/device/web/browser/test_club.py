@@ -54,7 +54,7 @@ def test_people_are_entered_once_seated_and_take_their_head_start_with_them(page
 
 def test_a_game_is_entered_and_put_right_and_the_standings_follow(page):
     follow(page, "Records")
-    tap(page, "Enter a game played elsewhere")
+    tap(page, "Enter a game by hand")
     for seat, name in enumerate(("Ada", "Ben", "Cy"), 1):
         page.get_by_label(f"Player {seat}", exact=True).fill(name)
     choose(page, "Enter it")

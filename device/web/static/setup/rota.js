@@ -1,0 +1,43 @@
+// Who plays next, and the head starts that would make the table even.
+
+import { live } from "../live.js";
+import { get, put } from "../pair/api.js";
+import { h } from "../pair/dom.js";
+import { avatar, grid, hint, named } from "../parts.js";
+import { formDialog, saveButton, toast } from "../popups.js";
+import { listed, ms } from "../words.js";
+
+/** Changes the given seats, by number, and leaves the others as they are. */
+export const changeSeats = (changes) => put("/settings", { seats: live.state.seats.map(({ seat }) => changes[seat] ?? {}) });
+
+/** The seats that are playing or, before two have joined, all of them. */
+function seatQuery() {
+  const joined = live.state.seats.filter((its) => its.joined);
+  return new URLSearchParams(joined.length < 2 ? [] : joined.map(({ seat }) => ["seat", seat]));
+}
+
+export async function offerNext() {
+  const { next, waiting } = await get(`/rota?${seatQuery()}`);
+  await formDialog("Who plays next", [
+    h("ul", { class: "lines" }, next.map((its) => h("li", { class: "person" }, avatar({ seat: its.seat }), named(its)))),
+    hint(waiting.length ? `Then: ${listed(waiting)}.` : "Nobody is waiting. Add people under Set-up, Players."),
+    next.length > 0 && saveButton("Seat them"),
+  ], () => {
+    const moving = new Set(next.map(({ name }) => name));
+    const vacated = live.state.seats.filter(({ name }) => moving.has(name)).map(({ seat }) => [seat, { name: null }]);
+    return changeSeats(Object.fromEntries([...vacated, ...next.map(({ seat, name }) => [seat, { name }])]));
+  });
+}
+
+export async function offerHeadStarts() {
+  const { seats } = await get(`/head-starts?${seatQuery()}`);
+  const measured = seats.filter(({ suggested_ms }) => suggested_ms != null);
+  await formDialog("Even up the table", [
+    grid(["Player", "Reacts in", "Head start"], seats.map((its) => [named(its), ms(its.reaction_ms), ms(its.suggested_ms)])),
+    hint("From each player's measured slaps.", measured.length < seats.length && " A dash means that they have made too few so far."),
+    measured.length > 0 && saveButton("Use these head starts"),
+  ], async () => {
+    await changeSeats(Object.fromEntries(measured.map(({ seat, suggested_ms }) => [seat, { head_start_ms: suggested_ms }])));
+    toast("Saved for the next game.");
+  });
+}
