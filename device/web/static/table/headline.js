@@ -3,8 +3,8 @@
 import { h } from "../pair/dom.js";
 import { art, atSeat, icon, tint } from "../parts.js";
 import { rulesOf } from "../rules.js";
-import { banner, verdictBanner } from "../verdict.js";
-import { ms } from "../words.js";
+import { STATUSES, banner, verdictBanner } from "../verdict.js";
+import { counted, ms } from "../words.js";
 
 const BETWEEN_GAMES = {
   starting: "Waking up…",
@@ -34,6 +34,16 @@ function confetti({ key, players, result }) {
     h("i", { class: tints[index % tints.length], style: { "--x": (index * 0.618) % 1, "--late": index / 36 } })));
 }
 
+/** In a game of turns, between verdicts. The last one is still named, since Undo would act on it. */
+function turnBanner({ players, turn, chances, verdict }, action) {
+  const player = atSeat(players, turn);
+  return banner({
+    key: "turn", mood: "quiet turn", picture: icon("player", `art ${tint(player)}`), headline: `${player.name}'s turn`, action,
+    tag: verdict && `${STATUSES[verdict.status] ?? "Last"}: ${verdict.headline}`,
+    text: chances && h("span", { class: "chances" }, Array.from({ length: chances }, () => h("i")), `${counted(chances, "chance")} left`),
+  });
+}
+
 export function headline({ phase, game }) {
   if (!game) return quietly(BETWEEN_GAMES[phase] ?? "Slapref", phase === "lobby" ? "cheer" : "calm");
   const { verdict, fresh, result, paused } = game;
@@ -41,6 +51,7 @@ export function headline({ phase, game }) {
   if (result && !result.winners.length) return banner({ key: "no winner", mood: "void", picture: art("oops"), headline: result.text, action });
   if (result) return [banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action }), confetti(game)];
   if (paused && !(verdict && (fresh || verdict.status !== "stands"))) return quietly("Paused", "calm", action);
+  if (game.turn && !(verdict && fresh)) return turnBanner(game, action);
   if (!verdict) return quietly("Game on!", "cheer", null, rulesOf(game.rules).how);
   return verdictBanner(verdict, { stale: !fresh, tag: earlierFaults(game), action });
 }

@@ -39,7 +39,10 @@ function tile(game, player, visitor, share) {
   const piles = game.piles.filter(({ seat }) => seat === player.seat);
   const won = game.fresh && game.verdict?.status !== "undone" && ["win", "tie", "first"].includes(game.verdict?.outcome);
   return h("li", {
-    class: [tint(player), player.out && "out", player.seat === visitor && "mine", won && game.verdict.seats.includes(player.seat) && "won"],
+    class: [
+      tint(player), player.out && "out", player.seat === visitor && "mine", player.seat === game.turn && "turn",
+      won && game.verdict.seats.includes(player.seat) && "won",
+    ],
     style: { "--share": percent(share) },
   },
   h("p", { class: "who" }, avatar(player), named(player), player.seat === visitor && h("span", { class: "you" }, " You")),
@@ -48,7 +51,7 @@ function tile(game, player, visitor, share) {
 }
 
 const sharedPile = (game, its) => h("li", { class: "middle" },
-  h("p", { class: "who" }, h("span", { class: "name" }, "The pile")),
+  h("p", { class: "who" }, h("span", { class: "name" }, "Pile")),
   h("p", { class: ["count", its.doubt && "in-doubt"] }, h("strong", {}, its.cards, its.doubt && "?"), " ", h("small", {}, "cards")),
   h("div", { class: "piles" }, pile(game, its)));
 

@@ -8,6 +8,14 @@ from tests.device.web.table import PATIENCE_S
 
 expect.set_options(timeout=PATIENCE_S * 1000)
 
+# Drawing the camera's view at its full rate would be most of what these tests cost.
+SLOW_VIEW = """const quickFetch = fetch;
+let frames = 0;
+window.fetch = async (url, ...more) => {
+  if (url.endsWith("/view.jpg") && frames++) await new Promise((resolve) => setTimeout(resolve, 1500));
+  return quickFetch(url, ...more);
+};"""
+
 
 @pytest.fixture(scope="package")
 def chromium():
@@ -25,15 +33,14 @@ def visit(chromium, new_table):
     """
     contexts, errors = [], []
 
-    def open_page(address, screen=PHONE, excused=None, script=None):
+    def open_page(address, screen=PHONE, excused=None, script=""):
         def note(message):
             if message.type == "error" and not (excused and re.search(excused, message.text)):
                 errors.append(f"{message.text} {message.location['url']}")
 
         contexts.append(context := chromium.new_context(**screen, reduced_motion="reduce"))
         context.set_default_timeout(PATIENCE_S * 1000)
-        if script:
-            context.add_init_script(script)
+        context.add_init_script(SLOW_VIEW + script)
         page = context.new_page()
         page.on("console", note)
         page.on("pageerror", errors.append)

@@ -29,7 +29,9 @@ def test_an_undo_is_made_once_shown_on_both_and_can_be_redone(table, phones):
     is_told(mine, "Took back: Yellow slips!")
     expect(yours.get_by_role("button", name="Undo")).to_be_disabled()
     counts_are(yours, 18, 16, 16)
-    expect(yours.get_by_role("button", name="Redo")).to_be_enabled()
+    tap(yours, "Redo")
+    expect(mine.get_by_role("region", name="Verdict")).not_to_contain_text("Taken back")
+    counts_are(mine, 18, 15, 16)
 
 
 def test_a_dialog_left_open_never_overwrites_what_has_happened_since(table, api, phones):
