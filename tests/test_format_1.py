@@ -18,7 +18,9 @@ from device.records.database import open_as_stored
 from device.records.log_writer import open_writer
 from device.records.schema import FORMAT, format_of
 from device.records.store import open_log
-from device.settings.home import log_file
+from device.settings import config
+from device.settings.home import config_file, log_file
+from device.settings.store import SettingsStore
 from device.speech.prompts import Prompt
 from tests.device.web.table import Table
 from tests.snapshots import photo_folder, save, snapshot
@@ -54,7 +56,7 @@ def test_every_line_is_read():
     ]
 
 
-@pytest.mark.parametrize(("game", "verdicts"), [(3, 1), (4, 2)])
+@pytest.mark.parametrize(("game", "verdicts"), [(1, 12), (2, 6), (3, 1), (4, 2)])
 def test_every_game_is_replayed_to_the_same_verdicts(slapref, game, verdicts):
     done = slapref("replay", game, "--json")
     assert (done.status, done.lines[-1]["verdicts"], done.lines[-1]["match"]) == (0, verdicts, True)
@@ -101,7 +103,7 @@ def test_the_recording_is_reviewed(slapref):
     assert [(its["outcome"], its["seats"]) for its in verdicts] == [("win", [1]), ("slip", [2])]
 
 
-def test_play_offers_the_unfinished_game_with_the_same_settings_pairings_and_pictures(monkeypatch):
+def test_play_has_the_same_settings_pairings_and_pictures_and_resumes_the_unfinished_game(monkeypatch, slapref):
     table = Table(monkeypatch)
     try:
         api = table.start().client()
@@ -113,5 +115,25 @@ def test_play_offers_the_unfinished_game_with_the_same_settings_pairings_and_pic
         wins = {its["name"]: its["wins"] for its in api.get("/players").json()["players"]}
         assert wins == {"Ada": 0, "Ben": 1, "Zoë": 0}
         assert api.get("/games/4/verdicts/1/picture.jpg").content == (FIXTURE / "home/pictures/4/1.jpg").read_bytes()
+
+        announced = api.get("/games/4").json()["verdicts"]
+        for place, card in enumerate(("red-3", "gator-1", "gator-1"), 1):
+            table.now(table.lay, place, card)
+        table.do(table.press(1), table.hears(Prompt.AS_IT_WAS), table.hears(Prompt.PLAY_ON), table.wait(1))
+        game = api.get("/games/live").json()
+        assert (game["id"], game["verdicts"], game["counts"][-1]["draw_cards"]) == (4, announced, [6, 5, 8])
+        table.do(table.flip("red-3", "blue-3", "gator-1"))
+        table.now(table.claim, 2, "bananas")
+        table.do(table.hears("Ben wins"))
+        won = api.get("/games/live").json()["verdicts"][-1]
+        assert (won["number"], won["draw_cards"]) == (3, [5, 8, 7])
     finally:
         table.stop()
+    assert slapref("replay", 4, "--json").lines[-1]["match"]
+
+
+def test_a_seats_settings_go_with_its_person():
+    store = SettingsStore(config.load(), config_file())
+    store.change({"seats": [{"name": "Zoë"}, {"name": "Dee"}, {"name": "Ben"}, {}, {}]})
+    moved = config.load()
+    assert (moved.said_as, [moved.player(seat).head_start_ms for seat in (1, 2, 3)]) == ({1: "Zo-ee"}, [0, 0, 200])
