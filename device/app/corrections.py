@@ -11,7 +11,7 @@ from device.app.session import GameSession
 from device.core import events
 from device.core.errors import Conflict
 from device.core.events import Correction
-from device.core.rulings import Refused
+from device.core.rulings import Outcome, Refused
 from device.records.store import Source
 from device.speech.prompts import Prompt
 from device.speech.ruling_text import why_refused
@@ -47,9 +47,7 @@ def _make(box: Box, session: GameSession, request: Correct) -> Reply:
             number = request.verdict or session.to_redo
             return _change_verdict(session, partial(events.Redo, verdict=number), number, "Put back")
         case requests.Give():
-            _check_places(session, [request.seat], [])
-            number = request.verdict or session.latest
-            return _change_verdict(session, partial(events.GiveTo, seat=request.seat, verdict=number), number, "Now")
+            return _give(session, request)
         case requests.CountDrawCards():
             return _count(session, [request], [])
         case requests.CountPile():
@@ -85,6 +83,17 @@ def _change_verdict(
     assert number is not None  # With none to mean, the referee has refused it.
     verdict = session.verdict_json(number)
     return {"text": f"{done}: {verdict['headline']}", "verdict": verdict}
+
+
+def _give(session: GameSession, request: requests.Give) -> Reply:
+    """A slip that is given to its own player becomes a win, so a request that moved one must not be repeated."""
+    _check_places(session, [request.seat], [])
+    number = request.verdict or session.latest
+    record = session.verdicts.get(number or 0)
+    moved = record and record.now != record.announced and record.outcome in (Outcome.SLIP, Outcome.EARLY)
+    if record and moved and not record.undone and request.seat in record.seats and request.revision is None:
+        raise Conflict(Why.ALREADY_MOVED)
+    return _change_verdict(session, partial(events.GiveTo, seat=request.seat, verdict=number), number, "Now")
 
 
 def _count(session: GameSession, draws: list[DrawCount], piles: list[PileCount]) -> Reply:

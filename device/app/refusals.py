@@ -14,6 +14,7 @@ class Why(StrEnum):
     STALE_REVISION = "Nothing was changed: there has been another verdict or correction since. Look again."
     STALE_COUNTS = "Nothing was changed: play has changed those counts since you saw them. Count again."
     REPEATED_COUNT = "Nothing was changed: give at least one count, and each only once."
+    ALREADY_MOVED = "Nothing was changed: that slip has been moved to that player already."
     NO_SUCH_PLACE = "Nothing was changed: this game has no such seat or pile."
     NO_SUCH_CARD = "Nothing was changed: that is no card of this game, or too old. Name it when it next comes up."
     NOT_ON_TOP = "Nothing was changed: that card is no longer on top. To change a verdict, give it or undo it."
@@ -27,7 +28,6 @@ class Why(StrEnum):
     TWO_NEEDED = "It takes two: choose who plays, or slap to join."
     BUTTONS_UNPLUGGED = "A player's buttons are unplugged: plug them in."
     SPOTS_TOO_SOON = "Spots need the camera and at least two players: see to those first."
-    WRONG_SPOTS = "These players need one spot for each pile, at least a card's length from the others."
 
     TABLE_IN_USE = "The table is in use: ask again between games."
     TOO_MANY_TRIES = "There have been too many tries: ask again in ten minutes."

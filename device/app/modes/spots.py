@@ -43,7 +43,7 @@ def place_spots(box: Box, game: Game, tick: Tick, before: Callable[[], object] =
     wanted, (height, width) = len(game.layout(len(state.seats))), shot.picture.shape[:2]
     gaps = (math.hypot((a.x - b.x) * width, (a.y - b.y) * height) for a, b in combinations(request.spots, 2))
     if len(request.spots) != wanted or any(gap < SMALLEST_CARD for gap in gaps):
-        request.refuse(Why.WRONG_SPOTS)
+        request.refuse(f"These players need {wanted} spots, each at least a card's length from the others.")
         return False
     before()
     state.table.card_length *= state.table.frame_size == (width, height)

@@ -39,8 +39,7 @@ def tell_who_is_next(box: Box, writer: LogWriter) -> Mode[None]:
 def seat_those_waiting(box: Box, writer: LogWriter) -> None:
     """On the disk's thread."""
     if (turns := _next_turns(box, writer)).waiting:
-        seats = [{"name": turns.next[seat]} if seat in turns.next else {} for seat in box.config.seat_numbers]
-        box.state.settings.change({"seats": seats})
+        box.state.settings.change({"seats": turns.seat_changes(box.config)})
 
 
 def _next_turns(box: Box, writer: LogWriter) -> Rota:

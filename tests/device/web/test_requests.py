@@ -75,6 +75,15 @@ def test_a_slip_stays_in_view_beside_the_win_that_follows(table, api):
     assert [its["outcome"] for its in (*game(api)["recent"], game(api)["verdict"])] == ["slip", "win"]
 
 
+def test_giving_a_slip_moves_it_once_however_often_it_is_asked(table, api):
+    table.begin()
+    table.do(table.flip("red-1", "red-2", "red-4"))
+    table.now(table.claim, 2, "splat")
+    table.do(table.hears("Yellow slips"))
+    assert [correct(api, "give", seat=3, verdict=1).status_code for _ in range(2)] == [200, 409]
+    assert (game(api)["verdict"]["outcome"], counts(api)) == ("slip", [17, 17, 16])
+
+
 def test_naming_a_card_that_has_been_covered_says_that_the_game_is_unchanged(table, api):
     table.begin()
     table.do(table.flip("red-3", "red-1", "gator-2"))
