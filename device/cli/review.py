@@ -6,7 +6,6 @@ import typer
 
 from device.cli import options
 from device.cli.terminal import err, out, progress
-from device.settings.home import OWN_DECK
 
 
 def review(
@@ -27,8 +26,8 @@ def review(
     from device.records.store import Source
     from vision.reader import Reader
 
-    _, its_deck = game_and_deck(folder)
-    known = deck_store.load_for_play(deck or its_deck or OWN_DECK)
+    its_game, its_deck = game_and_deck(folder)
+    known = deck_store.load_for_play(deck or its_deck or deck_store.deck_for(its_game, None), its_game)
     recording = Recording(folder, known.cards)
     video = AnnotatedVideo(annotate, recording) if annotate else None
     game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)

@@ -3,9 +3,10 @@
 from device.games.first_slap import FIRST_SLAP
 from device.games.game import Game, Referee
 from device.games.go_bananas.game import GO_BANANAS
+from device.games.one_pile.games import RATSCREW, SLAPJACK, SNAP
 from device.games.setup import Setup
 
-GAMES: dict[str, Game] = {game.name: game for game in (GO_BANANAS, FIRST_SLAP)}
+GAMES: dict[str, Game] = {game.name: game for game in (GO_BANANAS, SNAP, SLAPJACK, RATSCREW, FIRST_SLAP)}
 DEFAULT_GAME, BUTTONS_ONLY = GO_BANANAS, FIRST_SLAP
 
 

@@ -35,6 +35,10 @@ class HouseRules:
     gator_takes_all: bool = _rule(False, "Gator takes all", "Gotcha Gator! wins every pile.")
     nobody_out: bool = _rule(False, "Nobody is out", "A player with no cards can slap back in.")
     by_the_book: bool = _rule(False, "By the book", "Every mistaken slap costs a card, early or not.")
+    king_and_queen: bool = _rule(False, "King and queen", "Slap a king and a queen together, in either order.")
+    top_and_bottom: bool = _rule(False, "Top and bottom", "Slap a card that matches the first one laid.")
+    tens: bool = _rule(False, "Tens", "Slap two cards that add up to ten. An ace is one.")
+    jokers: bool = _rule(False, "Jokers", "Slap a joker.")
 
     def __post_init__(self) -> None:
         for name, rule in HOUSE_RULES.items():

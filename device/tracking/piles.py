@@ -65,6 +65,7 @@ class Visit:
     at_ns: int  # When the outcome could be seen.
     earliest_ns: int  # When a player may first have seen it.
     kinds: frozenset[Kind]  # What the top card may be: one kind once it is read, and none if the spot is bare.
+    face: str | None = None
     read_late: bool = False
     towards: int | None = None  # The seat whose arm took the pile.
     named: Kind | None = None  # By the table, which overrules the camera.
@@ -152,6 +153,7 @@ class Pile:
         elif fact is Fact.PASSED and last:
             visit.kinds, visit.named = last.kinds, last.named
         else:
+            visit.face = event.face
             visit.kinds = frozenset([event.kind]) if event.kind else frozenset(event.might_be) or self._any_kind
             visit.named = last.named if last and fact is Fact.SHIFTED and last.kinds == visit.kinds else None
         if isinstance(event, Shown) and event.perhaps_since_ns is not None:
@@ -163,7 +165,7 @@ class Pile:
 
     def _read_late(self, event: Shown, seen: Seen) -> Visit:
         visit = self.visits[-1]
-        visit.kinds, visit.read_late = frozenset([event.kind or ""]), True
+        visit.kinds, visit.face, visit.read_late = frozenset([event.kind or ""]), event.face, True
         if visit.fact is Fact.UNREAD:
             visit.fact = Fact.CARD if seen is Seen.OTHER_FACE else Fact.SHIFTED
         return visit
