@@ -10,6 +10,7 @@ export const live = { state: null, connected: false, lost: false, viewOnly: fals
 
 const changes = new EventTarget();
 let stream, timer;
+let connections = 0;
 let retryMs = FIRST_RETRY_MS;
 
 /** Calls `draw` with the state now, and whenever it or the connection changes, until `signal` aborts. */
@@ -25,7 +26,7 @@ export function watch(signal, draw) {
  * It throws if the first load fails. If a later one is refused, `onGone` is told of a 404, and otherwise the next
  * state tries again. */
 export async function keepFresh(signal, depends, load, draw, onGone) {
-  const version = () => JSON.stringify(depends(live.state));
+  const version = () => JSON.stringify([connections, depends(live.state)]); // Revisions start again after a restart.
   let drawn = version();
   let loading = false;
   draw(await load());
@@ -76,7 +77,10 @@ function connect() {
     retryMs = FIRST_RETRY_MS;
     handle?.(JSON.parse(data));
   });
-  on("state", (state) => change({ state, connected: true, lost: false }));
+  on("state", (state) => {
+    if (!live.connected) connections += 1;
+    change({ state, connected: true, lost: false });
+  });
   on("said", (line) => live.onSaid?.(line));
   on("ping");
 }

@@ -5,7 +5,7 @@ import { firstState, live, mayChange, stayInTouch } from "./live.js";
 import { showNotices, showStatus } from "./notices.js";
 import { Refusal, get } from "./pair/api.js";
 import { byId, h, patch, show } from "./pair/dom.js";
-import { empty, gone, icon } from "./parts.js";
+import { back, empty, gone, icon } from "./parts.js";
 import { enterPlace, leavePlace, place } from "./place.js";
 import { warn } from "./popups.js";
 import { gameScreen } from "./records/game.js";
@@ -63,7 +63,7 @@ async function navigate() {
   patch(byId("sections"), sections.map((section) =>
     h("a", { href: section.href, "aria-current": section === route.section ? "true" : null },
       icon(section.picture), section.label)));
-  show(byId("screen"), route.tab && tabs(route), content);
+  show(byId("screen"), route.tab && sections.includes(route.section) && tabs(route), content);
   showStatus();
   document.body.dataset.section = route.section.picture;
   document.title = [route.tab, route.section.label, "Slapref"].filter(Boolean).join(" · ");
@@ -79,6 +79,7 @@ async function open(route, signal) {
     await loadRules();
   }
   await firstState();
+  if (route.section === SETUP && !mayChange()) return empty("calm", "This screen can only watch.", back("#/", "Table"));
   return route.screen(signal, ...groups);
 }
 

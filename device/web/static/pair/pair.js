@@ -27,12 +27,13 @@ async function follow(ticket) {
     patch(byId("time-left"), `${Math.ceil(progress.seconds)} seconds left`);
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
+  if (progress.status !== "paired") return fail({ message: "Not paired: a different button was pressed, or time ran out." });
   sessionStorage.removeItem(TICKET);
-  if (progress.status === "paired") location.replace("/");
-  else fail({ message: "Not paired: a different button was pressed, or time ran out." });
+  location.replace("/");
 }
 
 function fail({ message }) {
+  sessionStorage.removeItem(TICKET);
   show(byId("status"), message);
   show(byId("presses"));
   show(byId("time-left"));

@@ -9,11 +9,16 @@ import { dialog } from "../popups.js";
 import { howToPlay } from "./help.js";
 import { chooseDemoGame, newDemoGame } from "./visitor.js";
 
+async function explain() {
+  const { text } = await post("/explain");
+  if (text) await dialog("The last verdict", h("p", {}, text));
+}
+
 async function more({ mode, game, visitor }) {
   const demo = mode === "demo" && mayChange();
   const items = [
     ["records", game.result ? "The game's chart" : "The game so far", () => (location.hash = `#/games/${game.id ?? "live"}`)],
-    mayChange() && game.verdict && game.verdict.status !== "undone" && hasCards(game) && ["sound", "Explain that", () => post("/explain")],
+    mayChange() && game.verdict && game.verdict.status !== "undone" && hasCards(game) && ["sound", "Explain that", explain],
     ["help", "How to play", () => howToPlay(game.rules)],
     demo && visitor && ["count", "Fix a count", () => fixCounts(game)],
     demo && visitor && !game.result && ["end", "End the game", () => endGame(game)],

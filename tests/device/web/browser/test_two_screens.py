@@ -110,3 +110,5 @@ def test_a_view_only_screen_follows_the_game_and_offers_no_change(table, api, vi
     sees(page, "Who was first")
     expect(page.get_by_role("button", name="Undo")).to_have_count(0)
     expect(page.get_by_role("link", name="Set-up")).to_have_count(0)
+    page.goto(f"{table.url}/#/setup/rules")
+    expect(page.get_by_text("This screen can only watch")).to_be_visible()
