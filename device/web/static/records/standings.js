@@ -73,7 +73,7 @@ export async function standingsScreen(signal) {
   function draw({ seasons, search, standings, progress }) {
     if (String(search) !== String(query(chosen, seasons))) return; // Something else has been chosen since.
     patch(screen, filters(chosen, seasons, choose), h("div", { class: "columns" },
-      standings.games ? table(standings, search) : empty("calm", "No game was finished in that time."),
+      standings.games ? table(standings, search) : empty("calm", live.state.mode === "demo" ? "Demo games stay out of the standings." : "No game was finished in that time."),
       h("div", { class: "stack" }, standings.games > 0 && panel("Progress", progressChart(progress.players)), seasonsPanel(seasons))));
   }
   await keepFresh(signal, revisionsOf("records"), load, draw);

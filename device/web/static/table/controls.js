@@ -20,6 +20,8 @@ async function more({ mode, game, visitor }) {
     ["records", game.result ? "The game's chart" : "The game so far", () => (location.hash = `#/games/${game.id ?? "live"}`)],
     mayChange() && game.verdict && game.verdict.status !== "undone" && hasCards(game) && ["sound", "Explain that", explain],
     ["help", "How to play", () => howToPlay(game.rules)],
+    mayChange() && game.undo && ["undo", `Undo: ${game.undo.text}`, () => correct(game, { type: "undo", verdict: game.undo.verdict })],
+    mayChange() && game.redo && ["redo", `Redo: ${game.redo.text}`, () => correct(game, { type: "redo", verdict: game.redo.verdict })],
     demo && visitor && ["count", "Fix a count", () => fixCounts(game)],
     demo && visitor && !game.result && ["end", "End the game", () => endGame(game)],
     demo && ["play", "New game", () => chooseDemoGame(game)],
