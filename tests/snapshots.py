@@ -48,3 +48,13 @@ def photo_folder(folder, names):
     for name in names:
         save(folder / name / "photo.jpg", snapshot(name))
     return folder
+
+
+def laid_out(rows, length=150):
+    """Cards side by side with a finger's gap, none quite straight."""
+    across, down, rng = round(0.9 * length), round(1.2 * length), Random(0)
+    picture = table(((max(map(len, rows)) + 1) * across, (len(rows) + 1) * down))
+    for row, names in enumerate(rows, 1):
+        for column, name in enumerate(names, 1):
+            lay(picture, name, column * across, row * down + rng.uniform(-6, 6), rng.uniform(-0.06, 0.06), length)
+    return picture

@@ -103,9 +103,6 @@ class Deck:
         else:
             faces[face] = left
 
-    def has(self, face: str, picture: str) -> bool:
-        return any(example.id == picture for example in self.manifest.faces.get(face, []))
-
     def pictures(self, only: Iterable[str] | None = None) -> dict[str, list[Picture]]:
         faces = self.manifest.faces
         return {face: [self._card(example.card) for example in faces[face]] for face in only or faces}

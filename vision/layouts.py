@@ -12,13 +12,15 @@ SHORTEST_SHARE, SHORTEST_PIXELS = 0.05, 48
 SIZE_SPREAD = 1.35  # Cards in one picture differ in length from the usual one by less than this, even at a slant.
 
 
-def cards_laid_out(picture: Picture, known: Sequence[Outline] = (), shortest: float | None = None) -> list[Outline]:
-    """Those of one size and shape, in no order. `known` are cards of the same deck."""
+def cards_laid_out(
+    picture: Picture, known: Sequence[Outline] = (), shortest: float | None = None, length: float | None = None
+) -> list[Outline]:
+    """Those of one size and shape, in no order. `known` are cards of the same deck, and `length` is theirs here."""
     cards = find_cards(picture, shortest or max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape)))
     if not cards:
         return []
     # `find_cards` gives the most convincing first, and those are the least likely to be clutter.
-    usual = np.median([length_of(card[0].corners) for card in cards[: (len(cards) + 1) // 2]])
+    usual = length or np.median([length_of(card[0].corners) for card in cards[: (len(cards) + 1) // 2]])
     cards = [[its for its in card if 1 / SIZE_SPREAD < length_of(its.corners) / usual < SIZE_SPREAD] for card in cards]
     look = DeckLook.of([*known, *(card[0] for card in cards if card)])
     best = [best_of(card, look) for card in cards if card]
@@ -43,3 +45,9 @@ def in_rows(cards: Sequence[Quad], turns: int = 0) -> list[list[int]]:
         else:
             rows.append([card])
     return sorted(rows, key=lambda row: ys[row[0]])
+
+
+def order_from(first: int, cards: Sequence[Quad]) -> list[int] | None:
+    """Their indexes as they are read from whichever side of the table puts this one first, if any does."""
+    orders = ([card for row in in_rows(cards, turns) for card in row] for turns in range(4))
+    return next((order for order in orders if order[0] == first), None)

@@ -1,7 +1,9 @@
 """Reading and writing picture files."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import cv2
@@ -57,6 +59,17 @@ def open_photo(path: Path, longest: int) -> Photo:
     if (ratio := longest / max(height, width)) < 1:
         picture = shrink(picture, (max(1, round(width * ratio)), max(1, round(height * ratio))))
     return Photo(picture, side / max(picture.shape[:2]))
+
+
+def suffix_of(content: bytes | bytearray) -> str:
+    """For a picture that came with no name. Anything else is called a JPEG, for `open_photo` to refuse."""
+    with (
+        suppress(Exception),
+        warnings.catch_warnings(action="ignore"),
+        Image.open(BytesIO(content), formats=FORMATS) as image,
+    ):
+        return {"JPEG": ".jpg", "MPO": ".jpg", "HEIF": ".heic"}.get(kind := image.format or "JPEG", f".{kind.lower()}")
+    return ".jpg"
 
 
 def _too_big(path: Path, megapixels: int) -> InputError:

@@ -36,6 +36,7 @@ class Doubt(StrEnum):
     CLUTTER = "clutter"
     ODD_SHAPE = "odd-shape"
     ODD_BORDER = "odd-border"
+    OUT_OF_ORDER = "out-of-order"
 
 
 @dataclass(frozen=True)

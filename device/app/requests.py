@@ -104,6 +104,8 @@ class ChooseSeats(ForLobby):
 
 class Teach(ForLobby):
     deck: str
+    faces: list[str] = []
+    retake: str | None = None  # A picture's id.
 
 
 class TryButtons(ForLobby):

@@ -44,10 +44,18 @@ class ShownPrompt:
 
 
 @dataclass(frozen=True)
+class LastPicture:
+    face: str
+    picture: str  # Its address.
+
+
+@dataclass(frozen=True)
 class Teaching:
     deck: str
-    asking: Kind | None
-    learnt: list[Kind]
+    asking: str | None  # A face.
+    learnt: list[str]
+    to_learn: list[str]
+    last: LastPicture | None = None
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from device.cli import MistypedError
 from device.cli.terminal import out, print_json
+
+if TYPE_CHECKING:
+    from device.settings.store import SettingsStore
 
 
 def decks(
@@ -17,7 +20,7 @@ def decks(
     as_json: Annotated[bool, typer.Option("--json", help="List one JSON object for each deck.")] = False,
 ) -> None:
     """List the decks, or check, rename or delete one."""
-    from device.decks import deck_store
+    from device.decks.chosen import delete_deck, rename_deck
     from device.decks.contact_sheet import write_sheet
     from device.decks.summary import summaries, summary_of
 
@@ -27,9 +30,9 @@ def decks(
     if name is not None and sheet is not None:
         out.print(f"Wrote {write_sheet(name, sheet)}.")
     elif name is not None and rename is not None:
-        out.print(f"{name} is now called {deck_store.rename(name, rename)}.")
+        out.print(f"{name} is now called {rename_deck(*_settings(), name, rename)}.")
     elif name is not None and delete:
-        deck_store.delete(name)
+        delete_deck(*_settings(), name)
         out.print(f"Deleted {name}.")
     else:
         for deck in summaries() if name is None else [summary_of(name)]:
@@ -40,3 +43,13 @@ def decks(
             facts += [f"unfinished, with {len(deck.to_learn)} to learn"] * bool(deck.to_learn)
             facts += [f"for {', '.join(deck.games) or '`identify` only'}"]
             out.print(f"{deck.name}: {deck.fault or ', '.join(facts)}")
+
+
+def _settings() -> tuple["SettingsStore", str | None]:
+    """And the deck that `play` would choose."""
+    from device.settings import config
+    from device.settings.saved_table import SavedTable
+    from device.settings.store import SettingsStore
+
+    settings = SettingsStore(config.load(), config.usual_file())
+    return settings, settings.config.deck or SavedTable.usual().deck

@@ -25,16 +25,17 @@ def teach(
     """Learn a deck at the table, or from photos."""
     from device.decks.contact_sheet import write_sheet
     from device.decks.deck_store import folder_of
+    from device.decks.faces import faces_listed
     from device.decks.names import deck_name
     from device.decks.teach import teach_into
 
-    folder = folder_of(name := deck_name(name))
+    folder, listed = folder_of(name := deck_name(name)), None if faces is None else faces_listed(faces.split(","))
     if source is None:
-        _at_the_table(folder, replace, camera, keys)
+        _at_the_table(name, listed or [], replace, camera, keys)
         return
     with progress() as bar:
         taught = teach_into(
-            folder, source, replace, lambda photos: bar.track(photos, description="Teaching"), name, faces
+            folder, source, replace, lambda photos: bar.track(photos, description="Teaching"), name, listed
         )
     for warning in taught.warnings:
         err.print(f"Warning: {warning}", style="yellow")
@@ -45,18 +46,20 @@ def teach(
         err.print(f"Warning: there is no contact sheet. {error}", style="yellow")
 
 
-def _at_the_table(folder: Path, replace: bool, camera: str | None, keys: bool) -> None:
+def _at_the_table(name: str, faces: list[str], replace: bool, camera: str | None, keys: bool) -> None:
     from device.app.console import open_console
     from device.app.loop import App
-    from device.app.modes.lesson import teach as lesson
+    from device.app.modes.lesson import give_lesson
     from device.app.modes.troubles import report_troubles
     from device.app.opening import open_box
     from device.app.state import State
+    from device.decks.lesson_deck import LessonDeck, Syllabus
     from device.records.store import Source
     from device.settings.config import usual_file
     from device.settings.saved_table import SavedTable
     from device.settings.store import SettingsStore
 
     state = State(Source.PLAY, SettingsStore(options.configured(camera, keys), usual_file()), SavedTable.usual())
+    deck = LessonDeck(Syllabus(name, faces, replace=replace), state.game)
     with open_console(out.print), open_box(state) as box:
-        App(box).run(lesson(box, folder.name, replace, raises=True), [report_troubles(box, None)])
+        App(box).run(give_lesson(box, deck), [report_troubles(box, None)])

@@ -16,24 +16,20 @@ from vision.decks import Deck
 from vision.files import write_whole
 
 USUAL_FILE = "contact-sheet.jpg"
+FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".pdf": "PDF"}
 CARD, CELL, MARGIN, TITLE = (132, 180), (148, 228), 12, 40
 GROUND, TEXT, ALERT = "#30343c", "#ffffff", "#ffb020"
 
 
 def write_sheet(name: str, path: Path | None = None) -> Path:
-    """Into the deck's folder, unless another file or folder is given."""
-    known, doubted, meanings = deck_store.load(name), set(), {}
-    if not deck_store.is_built_in(known.name):
-        deck = Deck.open(deck_store.existing_folder(known.name))
-        faces, meanings, path = deck.manifest.faces, deck.manifest.meanings, path or deck.folder
-        doubted = {(face, n) for face, examples in faces.items() for n, its in enumerate(examples) if its.doubt}
-    if path is None or path.is_dir():
-        path = (path or Path()) / USUAL_FILE
-    if (kind := Image.registered_extensions().get(path.suffix.lower())) not in ("JPEG", "PNG", "PDF"):
+    """Into the taught deck's folder, unless another file or folder is given."""
+    if (path := path or deck_store.existing_folder(name)).is_dir():
+        path /= USUAL_FILE
+    if (kind := FORMATS.get(path.suffix.lower())) is None:
         raise InputError(f"{path} cannot be a contact sheet: end its name in .jpg, .png or .pdf.")
-    contact_sheet(known.name, known.pictures, meanings, doubted).save(content := BytesIO(), kind, quality=88)
+    content = sheet_of(name, kind)
     try:
-        write_whole(path, content.getvalue())
+        write_whole(path, content)
     except OSError as error:
         raise InputError(
             f"{path} cannot be written ({error.strerror}): check its permissions and free space."
@@ -41,7 +37,17 @@ def write_sheet(name: str, path: Path | None = None) -> Path:
     return path
 
 
-def contact_sheet(
+def sheet_of(name: str, kind: str = "JPEG") -> bytes:
+    known, doubted, meanings = deck_store.load(name), set(), {}
+    if not deck_store.is_built_in(known.name):
+        manifest = Deck.open(deck_store.existing_folder(known.name)).manifest
+        faces, meanings = manifest.faces, manifest.meanings
+        doubted = {(face, n) for face, examples in faces.items() for n, its in enumerate(examples) if its.doubt}
+    _draw(known.name, known.pictures, meanings, doubted).save(content := BytesIO(), kind, quality=88)
+    return content.getvalue()
+
+
+def _draw(
     title: str,
     pictures: Mapping[str, Sequence[Picture]],
     meanings: Mapping[str, str],
@@ -49,7 +55,7 @@ def contact_sheet(
 ) -> Image.Image:
     """`doubted` are faces and the numbers of their pictures."""
     cards = [(face, n, card) for face in in_teaching_order(pictures) for n, card in enumerate(pictures[face])]
-    columns = 13 if len(cards) > 32 else 8  # A suit to a row.
+    columns = 8 if len(cards) <= 32 else 13 if len(cards) <= 260 else 39  # 13 puts a suit in a row.
     size = 2 * MARGIN + columns * CELL[0], MARGIN + TITLE + math.ceil(len(cards) / columns) * CELL[1]
     sheet = Image.new("RGB", size, GROUND)
     pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(14)
@@ -63,7 +69,7 @@ def contact_sheet(
         if alert := (face, n) in doubted:
             pen.rectangle((left - 5, top - 5, left + image.width + 4, top + image.height + 4), outline=ALERT, width=3)
         sheet.paste(image, (left, top))
-        for line, text in enumerate((face, "check the crop" if alert else note)):
+        for line, text in enumerate((face, "check this one" if alert else note)):
             text = " ".join(text.split())
             while font.getlength(text) > CELL[0] - 6:
                 text = f"{text[:-4]}..."

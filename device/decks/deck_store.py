@@ -1,6 +1,7 @@
 """The decks that Slapref knows, by name: its own two, and those it has been taught."""
 
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -138,10 +139,14 @@ def deck_for(game: Game, chosen: str | None) -> str:
     if chosen is not None and (serves(chosen, game) or find(chosen) is None):
         return find(chosen) or chosen
     if chosen is not None or uses_pack(game):
-        for folder in sorted(taught_folders(), key=lambda folder: -(folder / MANIFEST).stat().st_mtime_ns):
-            if serves(name := name_in(folder), game):
-                return name
+        return next(taught_for(game), own_deck_for(game))
     return own_deck_for(game)
+
+
+def taught_for(game: Game) -> Iterator[str]:
+    """The taught decks that have cards of this game, the last changed first."""
+    folders = sorted(taught_folders(), key=lambda folder: -(folder / MANIFEST).stat().st_mtime_ns)
+    return (name for name in map(name_in, folders) if serves(name, game))
 
 
 def rename(name: str, new_name: str) -> str:
@@ -177,12 +182,22 @@ def delete(name: str) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def remove_picture(name: str, face: str, picture: str) -> None:
+def set_count(name: str, cards: int) -> None:
+    with editing(existing_folder(name)) as deck:
+        deck.manifest.cards = cards
+
+
+def face_with(deck: Deck, picture: str) -> str:
+    for face, examples in deck.manifest.faces.items():
+        if any(example.id == picture for example in examples):
+            return face
+    raise NoSuchDeckError("That picture is no longer in the deck: look again.")
+
+
+def remove_picture(name: str, picture: str) -> None:
     """If it was the face's only one, the deck's next lesson asks for that face."""
     with editing(existing_folder(name)) as deck:
-        if not deck.has(face, picture):
-            raise NoSuchDeckError("That picture is no longer in the deck.")
-        deck.remove(face, picture)
+        deck.remove(face := face_with(deck, picture), picture)
         if not deck.manifest.faces:
             raise InputError("That is the deck's only picture: retake it, or delete the deck.")
         if face not in deck.manifest.faces:

@@ -1,6 +1,7 @@
 """Which faces a game is played with, and what a deck's faces mean to it."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, groupby
 
 from device.core.errors import InputError
 from device.core.events import Kind
@@ -9,7 +10,8 @@ from device.decks.names import face_key
 from device.games.catalog import GAMES
 from device.games.game import Game
 
-BACK = "back"
+BACK, PACK = "back", "pack"
+MAX_LISTED = 120
 CARD_GAMES = [game for game in GAMES.values() if game.kinds]
 
 
@@ -23,11 +25,22 @@ def usual_faces(game: Game) -> tuple[str, ...]:
     return pack.FACES if uses_pack(game) else tuple(game.usual_deck)
 
 
-def rarer_faces(game: Game) -> list[str]:
-    """Those that only some editions have, with each number's together."""
+def rarer_faces(game: Game) -> list[list[str]]:
+    """Those that only some editions have, with each number's together. A pack's two jokers usually differ."""
     if uses_pack(game):
-        return [pack.JOKER]
-    return sorted((kind for kind in game.kinds if kind not in game.usual_deck), key=lambda kind: kind[-1])
+        return [[pack.JOKER, pack.JOKER]]
+    rarer = sorted((kind for kind in game.kinds if kind not in game.usual_deck), key=lambda kind: kind[-1])
+    return [list(kinds) for _, kinds in groupby(rarer, lambda kind: kind[-1])]
+
+
+def known_faces() -> list[str]:
+    """Every face that is known by its name, in the order in which they are taught."""
+    faces = [face for game in CARD_GAMES for face in chain(usual_faces(game), *rarer_faces(game))]
+    return list(dict.fromkeys([*faces, *pack.FACES, pack.JOKER, BACK]))
+
+
+def label_of(face: str) -> str:
+    return face.replace("-", " of " if face in pack.FACES else " ").capitalize()
 
 
 def is_meaning(text: str) -> bool:
@@ -54,13 +67,19 @@ def face_named(text: str) -> str | None:
     return face_key(text) if is_meaning(face_key(text)) else pack.card_named(text)
 
 
-def group_named(text: str) -> tuple[str, ...] | None:
-    """`pack`, a suit, or a game's name for its usual deck."""
-    groups = {
-        "pack": pack.FACES,
-        **{suit: tuple(face for face in pack.FACES if face.endswith(suit)) for suit in pack.SUITS},
-        **{game.name: usual_faces(game) for game in CARD_GAMES},
+def face_sets() -> dict[str, tuple[str, tuple[str, ...]]]:
+    """The label and faces of each set that is taught in one go, by its name."""
+    own = (game for game in CARD_GAMES if not uses_pack(game))
+    return {
+        **{game.name: (f"One of each {game.wording.title} card", usual_faces(game)) for game in own},
+        PACK: ("A whole pack: spades, hearts, diamonds, clubs, each from ace to king", pack.FACES),
+        **{suit: (f"{suit.capitalize()}, ace to king", pack.faces_of(suit)) for suit in pack.SUITS},
     }
+
+
+def group_named(text: str) -> tuple[str, ...] | None:
+    """One of `face_sets`, or any game's name for its usual deck."""
+    groups = {game.name: usual_faces(game) for game in CARD_GAMES} | {name: its[1] for name, its in face_sets().items()}
     return groups.get(face_key(text).rstrip("!"))
 
 
@@ -70,6 +89,10 @@ def faces_listed(items: Iterable[str]) -> list[str]:
     for item in filter(None, map(str.strip, items)):
         first, dots, last = item.partition("..")
         faces += _run(first, last) if dots else group_named(item) or [face_named(item) or item]
+        if len(faces) > MAX_LISTED:
+            raise InputError(f"That lists over {MAX_LISTED} cards: teach them in several goes.")
+    if any(len(face) > 100 or not face.isprintable() for face in faces):
+        raise InputError("A face's name is up to 100 printable characters: list the faces with commas between them.")
     return faces
 
 
@@ -85,6 +108,5 @@ def _run(first: str, last: str) -> tuple[str, ...]:
 
 def in_teaching_order(faces: Iterable[str]) -> list[str]:
     """Faces that no game knows come last, as they were given."""
-    order = [face for game in CARD_GAMES for face in (*usual_faces(game), *rarer_faces(game))]
-    places = {face: n for n, face in enumerate(dict.fromkeys([*order, *pack.FACES, pack.JOKER, BACK]))}
+    places = {face: n for n, face in enumerate(known_faces())}
     return sorted(faces, key=lambda face: places.get(standard_name(face), len(places)))

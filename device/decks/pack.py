@@ -27,6 +27,10 @@ _SUIT_SPELLINGS = {
 _CARD = re.compile(f"({'|'.join(_RANK_SPELLINGS)})-?(?:of-)?({'|'.join(_SUIT_SPELLINGS)})\ufe0f?")
 
 
+def faces_of(suit: str) -> tuple[str, ...]:
+    return tuple(f"{rank}-{suit}" for rank in RANKS)
+
+
 def card_named(name: str) -> str | None:
     """`Queen of Hearts`, `QH` and `Q♥` are all `queen-hearts`. None if it is no playing card's name."""
     key = face_key(name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from device.core.errors import InputError
-from device.decks.faces import CARD_GAMES, face_named, faces_listed, group_named, is_meaning, uses_pack
+from device.decks.faces import CARD_GAMES, face_named, group_named, is_meaning, uses_pack
 from device.decks.names import face_key
 from device.games.setup import MAX_CARDS
 from device.settings.userfiles import read_toml
@@ -39,12 +39,11 @@ class Source:
     sheet: DeckToml = field(default_factory=DeckToml)
 
 
-def read_source(path: Path, faces: str | None, warn: Callable[[str], None]) -> Source:
-    """`faces` is the list that goes with a single photo, separated by commas."""
+def read_source(path: Path, faces: Sequence[str] | None, warn: Callable[[str], None]) -> Source:
+    """`faces` are those of a single photo."""
     if path.is_file() and path.suffix.lower() in SUFFIXES:
-        if not (listed := faces_listed(faces.split(",")) if faces is not None else _named_by(path)):
+        if not (listed := faces or _named_by(path)):
             raise InputError(f"Which cards does {path} show? Add --faces, such as `pack`, `hearts` or `red-1,red-2`.")
-        _check_name(",".join(listed))
         return Source([Photo(path, listed)])
     if not path.is_dir():
         raise InputError(f"There is no folder or photo at {path}: give --from a folder with a subfolder for each face.")

@@ -3,17 +3,22 @@
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from device.core.errors import InputError
 from device.decks import deck_store
+from device.decks.checks import DOUBTS
 from device.decks.faces import CARD_GAMES, in_teaching_order, is_meaning, kinds_of
+from device.decks.names import deck_key
 from vision.decks import Deck
 
 
 @dataclass(frozen=True)
 class LearntPicture:
     id: str
+    url: str
     doubt: str | None = None
+    check: str | None = None  # The doubt, in words.
 
 
 @dataclass(frozen=True)
@@ -47,19 +52,30 @@ def summary_of(name: str) -> Summary:
     return _of_built_in(name) if deck_store.is_built_in(name) else _of_taught(deck_store.existing_folder(name))
 
 
+def picture_url(name: str, picture: str) -> str:
+    return f"/api/v1/decks/{quote(name, safe='')}/pictures/{picture}"
+
+
+def _picture(name: str, picture: str, doubt: str | None = None) -> LearntPicture:
+    words = next((words for its, words in DOUBTS.items() if its == doubt), None)
+    return LearntPicture(picture, picture_url(name, picture), doubt, words and f"This picture {words}.")
+
+
 def picture_file(name: str, picture: str) -> Path:
-    deck = summary_of(name)
-    if not any(its.id == picture for face in deck.faces for its in face.pictures):
-        raise deck_store.NoSuchDeckError("That picture is no longer in the deck.")
-    if deck.built_in:
-        return deck_store.OWN_PICTURES[deck.name] / f"{picture}.png"
-    return deck_store.existing_folder(deck.name) / "cards" / f"{picture}.jpg"
+    if deck_store.is_built_in(name):
+        files = {path.stem: path for path in deck_store.OWN_PICTURES[deck_key(name)].glob("*.png")}
+    else:
+        deck = Deck.open(deck_store.existing_folder(name))
+        files = {its.id: deck.folder / its.card for examples in deck.manifest.faces.values() for its in examples}
+    if picture not in files:
+        raise deck_store.NoSuchDeckError("That picture is no longer in the deck: look again.")
+    return files[picture]
 
 
 def _of_built_in(name: str) -> Summary:
     faces = in_teaching_order(path.stem for path in deck_store.OWN_PICTURES[name].glob("*.png"))
     games = [game.name for game in CARD_GAMES if deck_store.own_deck_for(game) == name]
-    learnt = [LearntFace(face, face if is_meaning(face) else None, [LearntPicture(face)]) for face in faces]
+    learnt = [LearntFace(face, face if is_meaning(face) else None, [_picture(name, face)]) for face in faces]
     return Summary(name, built_in=True, games=games, faces=learnt)
 
 
@@ -72,7 +88,7 @@ def _of_taught(folder: Path) -> Summary:
     games = [game.name for game in CARD_GAMES if kinds_of(manifest.faces, manifest.meanings, game)]
     faces = [
         LearntFace(
-            face, manifest.meanings.get(face), [LearntPicture(its.id, its.doubt) for its in manifest.faces[face]]
+            face, manifest.meanings.get(face), [_picture(name, its.id, its.doubt) for its in manifest.faces[face]]
         )
         for face in in_teaching_order(manifest.faces)
     ]

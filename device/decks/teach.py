@@ -6,6 +6,7 @@ from pathlib import Path
 
 from device.core.errors import InputError
 from device.decks import deck_store, pack
+from device.decks.checks import DOUBTS, fair_doubt, mark_out_of_order
 from device.decks.faces import BACK, CARD_GAMES, is_meaning, kinds_of, missing_faces, standard_name, uses_pack
 from device.decks.names import face_key
 from device.decks.sources import MAX_FACES, MAX_PHOTOS, TOO_MANY, DeckToml, Photo, read_source
@@ -19,20 +20,12 @@ from vision.outlines import DeckLook, outlines_of
 from vision.photos import open_photo
 from vision.teaching import Doubt, cut_card, with_margin
 
-DOUBTS = {
-    Doubt.NO_CARD: "shows no whole card, and was left out: photograph it from above, on a contrasting surface",
-    Doubt.SEVERAL_CARDS: "shows {cards} cards, and was left out: photograph one at a time, or name them with --faces",
-    Doubt.WRONG_SHAPE: "shows nothing shaped like the other cards, and was left out: photograph it from above",
-    Doubt.CLUTTER: "shows several things like cards: the large one in the middle was used",
-    Doubt.ODD_SHAPE: "has a different shape from the other cards: check how it was cropped",
-    Doubt.ODD_BORDER: "has a different border from the other cards: check how it was cropped",
-}
-
 
 @dataclass
 class Taught:
     faces: int = 0
     photos: int = 0
+    learnt: list[str] = field(default_factory=list)  # The face of each new picture.
     warnings: list[str] = field(default_factory=list)
 
 
@@ -51,16 +44,22 @@ def teach_into(
     replace: bool = False,
     track: Callable[[list[Photo]], Iterable[Photo]] = iter,
     name: str | None = None,
-    faces: str | None = None,
+    faces: Sequence[str] | None = None,
+    retake: str | None = None,
 ) -> Taught:
-    """Add to the deck in this folder, or start it afresh. If this fails, the deck is as it was."""
+    """Add to the deck in this folder, or start it afresh. If this fails, the deck is as it was.
+
+    `faces` are the cards in a single photo. `retake` is the id of a picture that the photo replaces.
+    """
     taught, before = Taught(), Deck.open_or_start(folder, replace)
-    source = read_source(path, faces, taught.warnings.append)
+    source = read_source(path, [deck_store.face_with(before, retake)] if retake else faces, taught.warnings.append)
     wanted = [face for photo in source.photos for face in photo.faces]
     check_room(before, wanted)
     if not wanted and not (source.sheet.faces and before.manifest.faces):
         raise InputError(f"{path} has no JPEG, PNG or HEIC photos in subfolders: make one for each face, like red-1.")
     cards = _find_cards(track(source.photos), before, taught)
+    if wanted and not cards and path.is_file():
+        raise InputError(taught.warnings[-1])
     if wanted and not cards:
         raise InputError(f"No photo in {path} shows exactly one whole card: photograph each alone, from above.")
     with editing(folder, replace) as deck:  # Opened again, since someone else may have taught it meanwhile.
@@ -69,11 +68,18 @@ def teach_into(
         spelt = {_same_face(face): face for face in deck.manifest.faces}
         wanted = [spelt.setdefault(_same_face(face), face) for face in wanted]
         check_room(deck, wanted)
+        if retake:
+            deck.remove(deck_store.face_with(deck, retake), retake)
         for card in cards:
-            deck.add(spelt[_same_face(card.face)], card.photo, card.corners, card.picture, card.doubt)
+            taught.learnt.append(face := spelt[_same_face(card.face)])
+            deck.add(face, card.photo, card.corners, card.picture, card.doubt)
+        deck.manifest.to_learn = [its for its in deck.manifest.to_learn if its not in map(standard_name, taught.learnt)]
         deck.manifest.name = deck.manifest.name or name
         _give_meanings(deck, source.sheet, taught)
         pictures = deck.pictures()
+        out_of_order = mark_out_of_order(deck, pictures)
+    if out_of_order:
+        taught.warnings.append(f"{_some(out_of_order)}: each {DOUBTS[Doubt.OUT_OF_ORDER]}.")
     _check(deck, set(wanted), taught)
     taught.warnings += [
         f"Cannot tell {one} from {other}: check that each shows the right card, sharp and well lit."
@@ -124,11 +130,6 @@ def _laid_out(photo: Photo, known: Sequence[Picture], taught: Taught) -> list[_C
     return cards
 
 
-def fair_doubt(face: str, doubt: Doubt | None) -> Doubt | None:
-    """The back of a card need not have the faces' border."""
-    return None if face == BACK and doubt is Doubt.ODD_BORDER else doubt
-
-
 def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]], game: Game = DEFAULT_GAME) -> str:
     """Each is a kind, a crop of a frame, and the card's corners in it. Returns the name of the deck that now has them.
 
@@ -143,24 +144,22 @@ def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]], game: 
     folder = deck_store.folder_of(f"{name}-plus") if own else deck_store.existing_folder(name)
     with editing(folder) as deck:
         if own and not (folder / MANIFEST).exists():
-            for face, path, picture in deck_store.own_pictures(name):
-                add_picture(deck, face, path, outline(picture), picture)
+            for face, _, picture in deck_store.own_pictures(name):
+                add_picture(deck, face, picture, outline(picture))
         faces = [_face_for(deck, game, *card) for card in cards]
         check_room(deck, faces)
         for face, (kind, crop, corners) in zip(faces, cards, strict=True):
-            add_picture(deck, face, crop, corners, crop)
+            add_picture(deck, face, crop, corners)
             if is_meaning(kind):
                 deck.manifest.meanings[face] = kind
     return deck_store.name_in(folder)
 
 
-def add_picture(
-    deck: Deck, face: str, photo: Path | Picture, corners: Quad, picture: Picture, doubt: Doubt | None = None
-) -> str:
-    """`picture` is the photo, opened. A face that is named after a kind means it. Returns the picture's id."""
+def add_picture(deck: Deck, face: str, photo: Picture, corners: Quad) -> str:
+    """A face that is named after a kind means it. Returns the picture's id."""
     if is_meaning(face):
         deck.manifest.meanings.setdefault(face, face)
-    return deck.add(face, photo, corners, cut_card(picture, corners), doubt).id
+    return deck.add(face, photo, corners, cut_card(photo, corners)).id
 
 
 def check_room(deck: Deck, faces: Sequence[str]) -> None:

@@ -79,13 +79,28 @@ class Prompt(StrEnum):
 
     OFFER_TEACHING = "Slap to teach me your cards, or tap the referee's button if they are my own."
     UNKNOWN_CARDS = "I don't know these cards. Slap to teach me."
-    TEACHING = (
-        "Lay each card alone under the camera, then slap. Bananas skips it. Gator adds another picture of the last."
+    CARRY_ON = "Slap to carry on the unfinished deck, or tap the referee's button if not."
+    TEACHING = "Lay down each card as I name it. Keep the rest out of sight. Bananas skips one."
+    TEACHING_PACK = (
+        "Sort the pack by suit, from ace to king. Lay down each card as I name it, and keep the rest out of sight."
     )
+    ALREADY_THERE = "Slap to teach me what is on the table, or clear it away."
+    OF_SPADES = "of spades"
+    OF_HEARTS = "of hearts"
+    OF_DIAMONDS = "of diamonds"
+    OF_CLUBS = "of clubs"
+    THAT_CARD = "The card that my page names."
+    HAVE_THAT = "I have that one. Slap if it is new."
+    MISSED = "Stop. I missed one. Lay it again, on its own."
+    LIFT_FIRST = "cards. If that is right, take away the first, which is"
+    NOT_THE_FIRST = "That was not the first card. Lay them in rows, then slap."
+    TOO_MANY_CARDS = "That is more cards than I need."
     ANOTHER = "Another"
     THE_BACK = "The back of a card."
-    TRY_AGAIN = "I need one new card in plain view. Slap again."
+    TRY_AGAIN = "I need one new card in plain view."
     HIGHER = "Slap if there are higher numbers, or tap the referee's button if not."
+    JOKERS = "Slap if you play with jokers, or tap the referee's button if not."
+    LOOK_AT_PICTURES = "Some pictures look wrong. Please check them on my page."
     RUN_THROUGH = "Slap to check the whole deck, or tap the referee's button to finish."
     DEAL = "Deal every card on to one pile, face up. Wait for its name. Tap the referee's button at the end."
     WHICH = "Slap for yes, or press a callout for no. Is it"
@@ -94,7 +109,12 @@ class Prompt(StrEnum):
     ADD_TO_DECK = "Slap to add to this deck, or tap the referee's button to teach a new one."
     ALIKE = "I can't tell these apart. Please teach them again."
     LEARNT = "The deck is saved."
+    UNFINISHED = "The deck is saved, but it is not finished."
 
+
+SUITS = {
+    its.removeprefix("of "): its for its in (Prompt.OF_SPADES, Prompt.OF_HEARTS, Prompt.OF_DIAMONDS, Prompt.OF_CLUBS)
+}
 
 # Those that may be said once a game has begun. Each must take under 4 s.
 IN_A_GAME = (
@@ -114,6 +134,8 @@ ANSWERS = {
     Prompt.OFFER_TEACHING: ("Teach our cards", "Use Slapref's deck"),
     Prompt.UNKNOWN_CARDS: ("Teach these cards", "Play on"),
     Prompt.HIGHER: ("There are higher numbers", "There are none"),
+    Prompt.JOKERS: ("Teach the jokers", "No jokers"),
+    Prompt.CARRY_ON: ("Carry on", "Not that deck"),
     Prompt.RUN_THROUGH: ("Check the whole deck", "Finish"),
     Prompt.WHOLE_DECK: ("That was the whole deck", "It was not"),
     Prompt.ADD_TO_DECK: ("Add to this deck", "Teach a new one"),

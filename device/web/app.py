@@ -13,10 +13,12 @@ from starlette.staticfiles import StaticFiles
 
 from device.app.refusals import Why
 from device.core.errors import Conflict
+from device.decks.deck_store import NoSuchDeckError
 from device.decks.printable import PICTURES
 from device.records.errors import LaterRelease, NotFound, StorageError
 from device.web import records, results, settings, standings, table
 from device.web.box import BoxRoutes
+from device.web.decks import DeckRoutes
 from device.web.games import Games
 from device.web.guard import STATIC, Guard, failure
 from device.web.pairing import PairingRoutes
@@ -30,7 +32,7 @@ def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
     pairing = PairingRoutes(site)
     api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
     api = [*standings.routes(site), *results.routes(site), *PeopleRoutes(site).routes, *api]
-    api += BoxRoutes(site).routes
+    api += [*BoxRoutes(site).routes, *DeckRoutes(site).routes]
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Route("/pair", pairing.by_link),
@@ -59,4 +61,4 @@ async def _explain(_: Request, error: Exception) -> Response:
             return failure(409, str(error))
         case OSError():
             return failure(507, f"That could not be saved ({error.strerror}): check free space and permissions.")
-    return failure(404 if isinstance(error, NotFound) else 400, str(error))
+    return failure(404 if isinstance(error, NotFound | NoSuchDeckError) else 400, str(error))

@@ -20,7 +20,11 @@ MOST_BYTES, BODY_S = 16_384, 5
 LARGER_BODIES = {"/api/v1/people/recording": 1_024 * 1_024}
 PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
 MOST_CALLERS = 1000
-RESTORE = ("PUT", "/api/v1/backup")  # Its body is a zip file, too large to hold, and its route reads and limits it.
+# These bodies are files, too large to hold here. Their routes read and limit them. No form can send these types.
+UPLOADS = {
+    re.compile(r"PUT /api/v1/backup"): ("the backup", "application/zip"),
+    re.compile(r"POST /api/v1/decks/[^/]+/photos"): ("the photo", "application/octet-stream"),
+}
 OPEN = re.compile(r"/pair(/[\w.-]+)?|/api/v1/pairing(/[\w-]+)?")
 # A view-only browser may not even read these: they hold the link that gives full rights, or copies of the box's files.
 NOT_FOR_VIEWERS = re.compile(r"/api/v1/(pairings|backup|box)\b.*")
@@ -34,6 +38,11 @@ HEADERS = {
 
 def failure(status: int, why: str) -> Response:
     return JSONResponse({"error": why}, status, {"retry-after": "1"} if status == 429 else None)
+
+
+def _upload(request: Request) -> tuple[str, str] | None:
+    route = f"{request.method} {request.scope['path']}"
+    return next((upload for pattern, upload in UPLOADS.items() if pattern.fullmatch(route)), None)
 
 
 class Rates:
@@ -71,7 +80,7 @@ class Guard:
         request = Request(scope, receive)
         try:
             self._check(request)
-            streamed = (request.method, scope["path"]) == RESTORE
+            streamed = _upload(request) is not None
             bodies: list[Message] = [] if streamed else [{"type": "http.request", "body": await self._body(request)}]
         except HTTPException as refusal:
             response = failure(refusal.status_code, refusal.detail)
@@ -111,9 +120,9 @@ class Guard:
             raise HTTPException(403, "This browser can only watch: use one that was paired with the main link.")
         # A form on another site cannot send JSON.
         kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-        if (request.method, path) == RESTORE:
-            if kind != "application/zip":
-                raise HTTPException(415, "The body must be the backup: send Content-Type: application/zip.")
+        if upload := _upload(request):
+            if kind != upload[1]:
+                raise HTTPException(415, f"The body must be {upload[0]}: send Content-Type: {upload[1]}.")
         elif not reading and request.method != "DELETE" and kind != "application/json":
             raise HTTPException(415, "The body must be JSON: send Content-Type: application/json.")
 

@@ -9,7 +9,6 @@ from starlette.routing import Route
 
 from device.app import requests
 from device.app.evidence import small_jpeg
-from device.decks import deck_store
 from device.records.store import Source
 from device.web.catalogue import list_games
 from device.web.site import Site
@@ -26,11 +25,6 @@ def routes(site: Site) -> list[Route]:
         """Play goes on when the disk fails, so a correction can be in force without being saved."""
         reply = await site.ask(CORRECTION.validate_json(await request.body()))
         return JSONResponse(reply | {"saved": not site.log.problem and await run_in_threadpool(site.log.flush)})
-
-    async def teach(request: Request) -> Response:
-        lesson = requests.Teach.model_validate_json(await request.body())
-        lesson.deck = deck_store.folder_of(lesson.deck.strip()).name
-        return JSONResponse(await site.ask(lesson))
 
     async def new_picture(request: Request) -> Response:
         if (named := site.state.new_pictures.get(request.path_params["card"])) is None:
@@ -51,7 +45,6 @@ def routes(site: Site) -> list[Route]:
         Route("/state", state),
         Route("/rules", list_games),
         Route("/corrections", correct, methods=["POST"]),
-        Route("/teach", teach, methods=["POST"]),
         Route("/new-pictures/{card:int}.jpg", new_picture),
         Route("/seats", site.relay(requests.ChooseSeats), methods=["PUT"]),
         Route("/spots", site.relay(requests.PlaceSpots), methods=["PUT"]),

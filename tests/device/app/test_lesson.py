@@ -1,21 +1,43 @@
-from device.core.cards import USUAL_KINDS
+import pytest
+
 from device.decks import deck_store
+from device.decks.summary import summary_of
+from device.games.catalog import DEFAULT_GAME
 from device.settings import config
 from device.speech.clips import in_words
 from device.speech.prompts import Prompt
+from models.geometry import outline
+from tests.device.app.family import CARD, SIZE
 from tests.device.app.test_game import start
+from tests.snapshots import lay, table
+from vision.namer import Namer
+
+USUAL_KINDS = tuple(DEFAULT_GAME.usual_deck)
+
+
+def asked(family, words):
+    yield from family.hears(in_words(words), within=20)
+    yield from family.wait(0.4)
 
 
 def show(family, card, asked_as=None):
-    yield from family.hears(f"(aloud) {asked_as or in_words(card)}")
-    yield from family.take()
+    """On to the pile, with no button."""
+    yield from asked(family, asked_as or card)
     family.lay(3, card)
-    yield from family.press(1)
+
+
+def shown(name):
+    """The art in each picture that was learnt, by face."""
+    namer = Namer(deck_store.load("slapref").pictures)
+    return {
+        face: [namer.faces[namer.compare(its, [outline(its)])[0].log_odds.argmax()] for its in pictures]
+        for face, pictures in deck_store.load(name).pictures.items()
+    }
 
 
 def skip(family, *kinds):
     for kind in kinds:
-        yield from family.hears(f"(aloud) {in_words(kind)}")
+        yield from family.hears(in_words(kind), within=20)
         yield from family.press(2, "bananas")
 
 
@@ -30,7 +52,7 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
             yield from show(family, crossed[kind], in_words(kind))
         yield from show(family, "back", Prompt.THE_BACK)
         for question in (Prompt.HIGHER, Prompt.RUN_THROUGH):
-            yield from family.hears(question)
+            yield from family.hears(question, within=20)
             yield from family.tap()
         yield from family.hears(Prompt.JOIN)
         yield from family.take()
@@ -51,13 +73,17 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
 
     assert family.run(steps()).status == 0
     assert config.load().deck == "table"
-    assert len(deck_store.load("table").pictures) == 16
+    assert shown("table") == {kind: [crossed.get(kind, kind)] for kind in (*USUAL_KINDS, "back")}
+    assert summary_of("table").to_learn == []
 
 
 def test_kinds_can_be_skipped_doubled_and_added_and_a_second_slap_teaches_nothing(family):
     def steps():
         yield from show(family, "red-1")
-        yield from family.hears("(aloud) red 2")
+        yield from asked(family, "red 2")
+        yield from family.press(1)
+        yield from family.wait(3)
+        assert not any(Prompt.TRY_AGAIN in line for line in family.said)
         yield from family.press(1)
         yield from family.hears(Prompt.TRY_AGAIN)
         yield from family.press(1, "gator")
@@ -71,16 +97,107 @@ def test_kinds_can_be_skipped_doubled_and_added_and_a_second_slap_teaches_nothin
 
     family.run(steps(), "teach", "ours")
     assert {face: len(its) for face, its in deck_store.load("ours").pictures.items()} == {"red-1": 2, "red-5": 1}
+    assert summary_of("ours").to_learn == []
+
+
+def test_an_unfinished_lesson_is_saved_card_by_card_and_carries_on_where_it_stopped(regulars):
+    def first():
+        yield from regulars.tap(times=2)
+        yield from show(regulars, "red-1")
+        yield from skip(regulars, "red-2")
+        yield from show(regulars, "red-3")
+        yield from asked(regulars, "red 4")
+        # The lesson is still running, so this is what a power cut would leave.
+        assert (list(shown("table")), summary_of("table").to_learn) == (["red-1", "red-3"], [*USUAL_KINDS[3:]])
+
+    def second():
+        yield from regulars.tap(times=2)
+        yield from regulars.hears(Prompt.CARRY_ON)
+        yield from regulars.press(1)
+        yield from regulars.hears(f"{Prompt.ALREADY_THERE} red 4")
+        yield from regulars.take()
+        regulars.lay(3, "red-4")
+        yield from asked(regulars, "blue 1")
+        for _ in range(2):
+            yield from regulars.tap()
+            yield from regulars.wait(1.5)
+        yield from regulars.hears(Prompt.UNFINISHED)
+
+    regulars.run(first())
+    regulars.run(second())
+    assert shown("table") == {face: [face] for face in ("red-1", "red-3", "red-4")}
+
+
+def test_a_card_that_is_moved_or_dealt_twice_is_learnt_once_and_a_mistake_can_be_taken_back(family):
+    def steps():
+        yield from show(family, "red-1")
+        yield from show(family, "red-1", "red 2")
+        yield from family.wait(1)
+        family.lay(3, "red-2")
+        yield from show(family, "red-1", "red 3")
+        yield from asked(family, f"{Prompt.HAVE_THAT} red 3")
+        family.lay(3, "gator-4")
+        yield from asked(family, "red 4")
+        yield from family.tap(times=2)
+        yield from show(family, "red-3")
+        yield from asked(family, "red 4")
+
+    family.run(steps(), "teach", "ours")
+    assert shown("ours") == {face: [face] for face in ("red-1", "red-2", "red-3")}
+
+
+def test_something_that_is_no_whole_card_stops_the_dealer_before_the_names_slip(family):
+    def steps():
+        yield from show(family, "red-1")
+        yield from asked(family, "red 2")
+        family.picture = family.picture.copy()
+        family.picture[90:150, 100:165] = 250
+        yield from family.hears(f"{Prompt.MISSED} red 2", within=20)
+        family.lay(3, "red-3")
+        yield from family.wait(2)
+        family.lay(2, "red-2")
+        yield from asked(family, "red 3")
+
+    family.run(steps(), "teach", "ours")
+    assert shown("ours") == {"red-1": ["red-1"], "red-2": ["red-2"]}
+
+
+@pytest.mark.parametrize("from_the_far_side", [False, True])
+def test_cards_laid_out_in_rows_are_named_from_the_one_that_is_lifted(family, from_the_far_side):
+    faces = USUAL_KINDS[:6]
+    places = [(200 + 110 * column, 130 + 130 * row) for row in range(2) for column in range(3)]
+
+    def lay_out(first):
+        family.picture = table(SIZE)
+        for face, place in list(zip(faces, places[:: -1 if from_the_far_side else 1], strict=True))[first:]:
+            lay(family.picture, face, *place, 0.05, CARD)
+
+    def steps():
+        if not from_the_far_side:
+            yield from asked(family, "red 1")
+            lay_out(0)
+        else:  # They were laid out before the lesson began.
+            yield from asked(family, Prompt.ALREADY_THERE)
+            yield from family.press(1)
+        yield from asked(family, f"6 {Prompt.LIFT_FIRST} red 1")
+        lay_out(1)
+        yield from asked(family, "blue 3")
+
+    if from_the_far_side:
+        lay_out(0)
+    family.run(steps(), "teach", "ours")
+    assert shown("ours") == {face: [face] for face in faces}
 
 
 def test_the_run_through_names_each_card_learns_a_stranger_and_counts_them(family):
     def steps():
         yield from show(family, "red-1")
         yield from show(family, "red-2")
-        yield from family.hears("(aloud) red 3")
+        yield from asked(family, "red 3")
         yield from family.tap()
         yield from family.hears(Prompt.RUN_THROUGH)
         yield from family.press(1)
+        yield from family.hears(Prompt.DEAL)
         for card in ("red-1", "red-1", "red-2", "red-1"):
             family.lay(3, card)
             yield from family.hears(f"(aloud) {in_words(card)}")
@@ -89,6 +206,7 @@ def test_the_run_through_names_each_card_learns_a_stranger_and_counts_them(famil
         while not family.said[-1].endswith("blue 1"):
             yield from family.press(1, "splat")
         yield from family.press(1)
+        yield from family.hears(Prompt.GOT_IT)
         for card in ("red-2", "blue-1"):
             family.lay(3, card)
             yield from family.hears(f"(aloud) {in_words(card)}")
@@ -114,9 +232,11 @@ def test_cards_that_keep_coming_up_unknown_bring_an_offer_to_teach(regulars):
         yield from regulars.flip("wild-gator", "blue-4", "fresh-banana")
         yield from regulars.hears(Prompt.UNKNOWN_CARDS)
         yield from regulars.press(1)
-        yield from regulars.hears(Prompt.ADD_TO_DECK)
+        yield from regulars.hears(Prompt.CARRY_ON)
         yield from regulars.tap()
-        yield from show(regulars, "blue-1", "red 1")
+        yield from regulars.hears(Prompt.ALREADY_THERE)
+        yield from regulars.take()
+        regulars.lay(3, "blue-1")
         yield from regulars.hears("(aloud) red 2")
 
     regulars.run(teach_one())

@@ -199,16 +199,17 @@ def test_a_deck_can_be_taught_from_the_page(table, api):
     assert api.post("/teach", json={"deck": "../x"}).status_code == 400
     assert api.post("/teach", json={"deck": "Ours"}).is_success
     table.until(lambda: teaching().get("asking") == "red-1")
+    table.do(table.wait(0.4))
     table.now(table.lay, 3, "red-1")
-    choose(table, api, "yes")
-    table.until(lambda: teaching() == {"deck": "ours", "asking": "red-2", "learnt": ["red-1"]})
+    table.until(lambda: teaching()["asking"] == "red-2")
+    assert (teaching()["deck"], teaching()["learnt"], teaching()["last"]["face"]) == ("Ours", ["red-1"], "red-1")
     choose(table, api, "skip")
     table.until(lambda: teaching()["asking"] == "red-3")
     choose(table, api, "no")
     table.do(table.hears(Prompt.RUN_THROUGH))
     choose(table, api, "no")
-    table.do(table.hears(Prompt.LEARNT))
-    assert (list(deck_store.load("ours").kinds), api.get("/settings").json()["deck"]) == (["red-1"], "ours")
+    table.do(table.hears(Prompt.UNFINISHED))
+    assert (list(deck_store.load("ours").kinds), api.get("/settings").json()["deck"]) == (["red-1"], "Ours")
 
 
 def test_the_button_test_counts_presses_that_then_mean_nothing(table, api):

@@ -1,0 +1,67 @@
+"""What may be wrong with a learnt picture, and how to say so."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from device.decks import pack
+from device.decks.faces import BACK, standard_name
+from models.geometry import Picture, shrink
+from vision.decks import Deck
+from vision.lighting import detail
+from vision.outlines import DeckLook, outlines_of
+from vision.teaching import Doubt, oddity
+
+COURTS = ("jack", "queen", "king")
+FULL_OF_DETAIL, PLAIN = 0.8, 0.6  # Shares of a card's middle. A court card's picture fills it, and ten pips do not.
+
+DOUBTS = {
+    Doubt.NO_CARD: "shows no whole card, and was left out: photograph it from above, on a contrasting surface",
+    Doubt.SEVERAL_CARDS: "shows {cards} cards, and was left out: photograph one at a time, or say which they all are",
+    Doubt.WRONG_SHAPE: "shows nothing shaped like the other cards, and was left out: photograph it from above",
+    Doubt.CLUTTER: "shows several things like cards: the large one in the middle was used",
+    Doubt.ODD_SHAPE: "has a different shape from the other cards: check how it was cropped",
+    Doubt.ODD_BORDER: "has a different border from the other cards: check how it was cropped",
+    Doubt.OUT_OF_ORDER: "looks like another card: check that each suit ran from ace to king, with none missed",
+}
+
+
+def fair_doubt(face: str, doubt: Doubt | None) -> Doubt | None:
+    """The back of a card need not have the faces' border."""
+    return None if face == BACK and doubt is Doubt.ODD_BORDER else doubt
+
+
+def mark_odd_crops(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> None:
+    """Each against all the rest, as the first cards of a lesson could not be when they were taken."""
+    outlines = {face: outlines_of(its) for face, its in pictures.items()}
+    look = DeckLook.of([card for its in outlines.values() for card in its])
+    for face, examples in deck.manifest.faces.items():
+        for example, card in zip(examples, outlines[face], strict=True):
+            doubt = fair_doubt(face, oddity(card, look))
+            example.doubt = example.doubt or (Doubt.ODD_SHAPE if doubt is Doubt.WRONG_SHAPE else doubt)
+
+
+def mark_out_of_order(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> list[str]:
+    """A pack that was shown in the wrong order has pictures where numbers should be, and numbers where pictures should.
+
+    Both must be so, since some packs have no pictures and some have one on every card. Returns the faces at fault.
+    """
+    plain_courts, pictured_numbers = [], []
+    for face, examples in deck.manifest.faces.items():
+        rank = standard_name(face).partition("-")[0] if standard_name(face) in pack.FACES else "ace"
+        for example, card in zip(examples, pictures[face], strict=True):
+            if example.doubt == Doubt.OUT_OF_ORDER:
+                example.doubt = None
+            if rank in COURTS and _detail(card) < PLAIN:
+                plain_courts.append((face, example))
+            elif rank not in COURTS and standard_name(face) in pack.FACES[1:] and _detail(card) > FULL_OF_DETAIL:
+                pictured_numbers.append((face, example))  # Not the ace of spades, which is often ornate.
+    marked = plain_courts + pictured_numbers if plain_courts and pictured_numbers else []
+    for _, example in marked:
+        example.doubt = Doubt.OUT_OF_ORDER
+    return list(dict.fromkeys(face for face, _ in marked))
+
+
+def _detail(card: Picture) -> float:
+    small = shrink(card, (56, 80))
+    return float((detail(small).max(2)[16:-16, 14:-14] > 0.15 * np.percentile(small, 90)).mean())
