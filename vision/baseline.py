@@ -17,6 +17,7 @@ BARE = 0.06
 MOSTLY_SHOWING = 0.25
 NO_SHADOW = 0.45  # The edge of a hard shadow crosses less of a card than this.
 
+ARM = 0.15  # Of a card's length squared.
 DEEP_SHADOW = 2  # The factor by which it darkens a place.
 
 
@@ -85,6 +86,12 @@ class Baseline:
             for its in (self.thumbnail, now)
         )
         return bool(np.abs(np.log(here / then)).max() > math.log(DEEP_SHADOW))
+
+    def has_arm_near(self, now: Thumbnail) -> bool:
+        """Whether much has changed further out than a card on this pile reaches."""
+        near, wide = 1.6**2, 2.6**2
+        further = self.square(2.6).change(self.thumbnail, now) * wide - self.around.change(self.thumbnail, now) * near
+        return further > ARM
 
     def newcomer(self, now: Thumbnail) -> Array | None:
         """The middle of whatever has come, if it is big enough to be a card."""

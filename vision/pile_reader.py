@@ -26,7 +26,7 @@ class PileReader:
         self.card_length, self.length_is_known = card_length, length_is_known
         self._mirror_tries = MIRROR_TRIES
 
-    def read(self, view: View, spots: Sequence[Spot], quickly: bool) -> dict[Spot, list[Card]]:
+    def read(self, view: View, spots: Sequence[Spot], quickly: bool, hurried: bool) -> dict[Spot, list[Card]]:
         """One quick look at each, all together. Most need no more, and `quickly` none gets more than it must."""
         guesses = self._guesses(view, spots)
         guessed = [spot for spot in spots if guesses[spot]]
@@ -41,7 +41,8 @@ class PileReader:
                 cards[spot] = [card] if card else []
             else:
                 first = [its for its in [found.get(spot)] if its and (card or spot.attempts)]
-                cards[spot] = self._study(view, spot, first + guesses[spot][1:], quickly)
+                deeply = not quickly and spot.is_worth_a_search(view.thumbnail, hurried)
+                cards[spot] = self._study(view, spot, first + guesses[spot][1:], deeply)
         return cards
 
     def stray(self, view: View, middle: Array) -> tuple[Spot, Card] | None:
@@ -75,14 +76,13 @@ class PileReader:
     def _name(self, view: View, found: Sequence[Found]) -> list[Card]:
         return [view.card_on_table(card) for card in self._reader.name(view.frame, found)] if found else []
 
-    def _study(self, view: View, spot: Spot, guesses: list[Found], quickly: bool) -> list[Card]:
+    def _study(self, view: View, spot: Spot, guesses: list[Found], deeply: bool) -> list[Card]:
         cards: list[Card] = []
         for guess in guesses:
             cards += self._name(view, finder.square(view.frame, [guess.quad], looks=2))
             if any(card.well_placed and spot.is_new(card.corners, view.thumbnail) for card in cards):
                 return cards
-        # What follows is slow, so it waits for a second attempt: most doubts are a hand, and are gone by then.
-        if spot.attempts and not quickly:
+        if deeply:
             cards += map(view.card_on_table, self._search_by_art(view, spot, cards))
             if not any(card.face for card in cards):
                 cards += self._in_a_mirror(view, cards)
@@ -94,9 +94,8 @@ class PileReader:
             return self._reader.fit(view.frame, view.in_frame(cards[0].corners.mean(0)), lengths) if cards else []
         if spot.attempts % 3 == 2:
             return read_in_shadow(self._reader, view.frame, view.in_frame(spot.centre), self.card_length, [1])
-        newcomer = (
-            spot.baseline.newcomer(view.thumbnail) if spot.attempts % 3 else None
-        )  # It may lie well off the pile.
+        # A card that has just come may lie well off the pile.
+        newcomer = spot.baseline.newcomer(view.thumbnail) if spot.attempts % 3 else None
         centre = view.in_frame(spot.centre if newcomer is None else newcomer)
         return self._reader.fit(view.frame, centre, [self.card_length])
 

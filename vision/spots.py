@@ -152,6 +152,10 @@ class Spot:
             return self.state is State.NEW or at_rest or hurried or waited_ns >= PROMPT_RETRY_NS
         return waited_ns >= look.retry_ns
 
+    def is_worth_a_search(self, now: Thumbnail, hurried: bool) -> bool:
+        """Searching for a card by its art is slow, and most doubts are a hand that will soon be gone."""
+        return self.attempts > 2 or (self.attempts > 0 and (hurried or not self.baseline.has_arm_near(now)))
+
     def recognise(self, recent: Sequence[Thumbnail]) -> Sighting | None:
         """What can be said with no reading, since the spot looks just as it did at a time when it was understood."""
         if self.state is State.COVERED and self._known and self._look:

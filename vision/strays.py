@@ -6,15 +6,14 @@ from models.geometry import Array, Picture
 from vision.thumbnails import Thumbnail
 
 EVERY_NS = 200_000_000
-LEAST_AREA, MOST_AREA = (
-    0.15,
-    1.3,
-)  # Of a card's length squared. A whole card is 0.7, but some of it may match the table.
+# Of a card's length squared. A whole card is 0.7, but some of it may match the table.
+LEAST_AREA, MOST_AREA = 0.15, 1.3
 
 
 class Strays:
     def __init__(self, first: Thumbnail) -> None:
         self._last, self._coarse, self._settled = first, _coarse(first), True
+        self._first, self._at_first = first, self._coarse
         self._at_rest = self._coarse.copy()  # Each pixel, as it last was while it kept still.
 
     def arrivals(self, now: Thumbnail, card_length: float) -> list[Array]:
@@ -30,6 +29,7 @@ class Strays:
         self._last, self._coarse, self._settled, square = now, picture, unchanged, (card_length * scale) ** 2
         if cv2.countNonZero(new) < LEAST_AREA * square:
             return []
+        new = cv2.subtract(new, now.alike(self._first, self._at_first, picture))  # A hand has only left it.
         _, _, sizes, middles = cv2.connectedComponentsWithStats(new)
         areas = sizes[1:, cv2.CC_STAT_AREA] / square
         return list(middles[1:][(areas > LEAST_AREA) & (areas < MOST_AREA)] / scale)

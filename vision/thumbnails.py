@@ -1,6 +1,7 @@
 """Small copies of frames, and the cheap question asked of them: how much of this place has changed?"""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,6 +11,8 @@ from vision.lighting import USUAL, Allowance, alike
 
 CARD_PIXELS = 22  # Frames are halved for as long as a card stays this long.
 LEAST_NOISE = 8.0  # Levels. Even a clean video's compression changes a picture by nearly this much.
+
+_EACH_COLOUR = np.eye(3, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,15 @@ class Thumbnail:
     def cast_since(self, before: "Thumbnail") -> Array:
         """The matrix that gives that thumbnail this one's exposure and white balance. It is kept: all spots ask."""
         if before.at_ns not in self._casts:
-            ratios = (self.picture[4::12, 4::12] + np.float32(2)) / (before.picture[4::12, 4::12] + np.float32(2))
-            ratios = ratios.reshape(-1, 3)
-            ratios.partition(len(ratios) // 2, axis=0)
-            self._casts[before.at_ns] = np.diag(ratios[len(ratios) // 2])
+            ratios = self._samples / before._samples
+            ratios.partition(middle := ratios.shape[1] // 2)
+            self._casts[before.at_ns] = _EACH_COLOUR * ratios[:, middle]
         return self._casts[before.at_ns]
+
+    @cached_property
+    def _samples(self) -> Array:
+        """A row for each colour."""
+        return np.ascontiguousarray(self.picture[4::14, 4::14].reshape(-1, 3).T) + np.float32(2)
 
     def alike(self, before: "Thumbnail", then: Picture, now: Picture, allowance: Allowance = USUAL) -> Picture:
         """Where a part of this thumbnail, `now`, shows the same as a part of that one, `then`."""

@@ -91,7 +91,7 @@ class Watcher:
                 unread.append(spot)
         if unread:
             in_hand = frozenset(face for face, its_ns in self._picked_up_ns.items() if at_ns - its_ns < IN_HAND_NS)
-            for spot, cards in self._pile_reader.read(view, unread, stale).items():
+            for spot, cards in self._pile_reader.read(view, unread, stale, hurried).items():
                 concluded = self._noted([spot.conclude(cards, recent, in_hand)])
                 sightings += [self._with_arm(sighting, tops[spot], stale) for sighting in concluded]
             self._learn_size(sightings)
