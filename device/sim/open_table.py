@@ -9,10 +9,11 @@ from device.core.events import Button
 from device.core.rulings import Ruling
 from device.core.time import MS, SECOND
 from device.decks.deck_store import KnownDeck
-from device.games.setup import Setup
+from device.games.setup import MIDDLE, Setup
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.sim.family import VERDICT_NS, Family
+from device.sim.pile_family import PileFamily
 from device.sim.room import any_room
 from device.sim.script import Deed, Push, Script
 from device.sim.table import FPS, VirtualTable
@@ -27,7 +28,9 @@ class OpenTable(VirtualTable):
     def __init__(self, setup: Setup, deck: KnownDeck, seed: int, visitor: int | None = None) -> None:
         """The seed chooses the deal, the players' habits and the room."""
         super().__init__(Script(setup), deck, seed, any_room(Random(f"room {seed}")))
-        self.family, self._visitor = Family(setup, Random(seed), self._do, visitor), visitor
+        players = PileFamily if MIDDLE in setup.spot_seats else Family
+        self.family: Family | PileFamily = players(setup, Random(seed), self._do, visitor)
+        self._visitor = visitor
         self._heeded_ns, self._active_ns = -HEEDED_EVERY_NS, 0
 
     def frame(self, now_ns: int) -> Picture:

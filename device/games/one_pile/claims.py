@@ -64,7 +64,6 @@ class Judge:
             return Claim(slap, Outcome.VOID, Reason.MISSING_CARD)
         pattern = self._likeliest_pattern()
         if pattern and (findings == {True} or self._is_seconded(slap, coming)):
-            slap = replace(slap, reaction_ns=at_ns - shown_ns)
             return Claim(slap, Outcome.WIN, Reason.MATCH, pattern.name, self._kinds_at(pattern.places))
         unread = any(card.seat and len(card.kinds) > 1 for card in cards[-DEEPEST:])
         return Claim(slap, Outcome.VOID, Reason.UNREAD_CARD if unread else Reason.MISSING_CARD)

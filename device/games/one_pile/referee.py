@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from device.core.ledger import LOOSE, draw
-from device.core.race import RUNNER_UP_NS
+from device.core.race import RUNNER_UP_NS, Race
 from device.core.rulings import Ending, Notice, Outcome, Reason, RoundBegan, RunnerUp, Slap, Turn, Verdict, Wait
 from device.core.time import SECOND
 from device.games.awards import Award
@@ -41,7 +41,7 @@ class Referee(CardReferee):
         self._last_prize: Prize | None = None
         self._visits: deque[Visit] = deque()  # Reported, but later than a slap that is still to be ruled on.
         self._round = self._shown_ns = self._changed_ns = 0  # The top card's number and date, and the last slip's.
-        self._runners_up: set[int] = set()
+        self._placed: set[int] = set()  # The seats that have won the top card, or come behind.
         self._last_holders: Collection[int] = setup.seats
         self._after_the_end: Visit | None = None
         self._told_turn: tuple[int, int, int | None] | None = None
@@ -79,7 +79,7 @@ class Referee(CardReferee):
             unseen = visit.fact in NEW_CARD and visit.at_ns - visit.hand_ns > 2 * QUICKEST_NS
             if stack.is_lifted or (prize.winner and unseen):
                 self._begin_another_pile()
-            if stack.follow(visit):
+            if stack.follow(visit, self._prize.winner):
                 self._laid(visit)
         return stack.pass_by(visit)
 
@@ -97,7 +97,7 @@ class Referee(CardReferee):
             self._stack.lose_the_order()
         elif prize.closing and visit.earliest_ns - GRACE_NS <= prize.closing.verdict.slaps[0].at_ns:
             return  # The void slap may have been for this very card.
-        self._prize.closing, self._runners_up = None, set()
+        self._prize.closing, self._placed = None, set()
         self._round, self._shown_ns = self._round + 1, visit.at_ns
         self.finish.start_clock(visit.at_ns)
         table.say(RoundBegan(table.now_ns, self._round))
@@ -155,7 +155,7 @@ class Referee(CardReferee):
             lead = replace(lead, first=guess[0]) if guess else lead
             self.table.say_counts()
         self._stack.clear(lead)
-        self._last_prize, self._prize = prize, Prize()
+        self._last_prize, self._prize, self._placed = prize, Prize(), set()
 
     # The claims.
 
@@ -168,9 +168,9 @@ class Referee(CardReferee):
         elif claim and claim.outcome is Outcome.SLIP:
             self._announce(claim)
         elif claim:
-            entry = self._race(claim)
+            entry = self._race(entry, claim)
         else:
-            self._note_runner_up(entry.slap)
+            entry = self._place_runner_up(entry)
         self.slaps.entries.remove(entry)
         self._catch_up()
 
@@ -191,39 +191,46 @@ class Referee(CardReferee):
     def _has_none(self, seat: int) -> bool:
         return not self.counts[draw(seat)] and seat not in self.in_doubt
 
-    def _is_on_the_top_card(self, slap: Slap) -> bool:
-        return not any(visit.fact in NEW_CARD and visit.at_ns <= slap.at_ns for visit in self._visits)
-
-    def _race(self, claim: Claim) -> Entry:
-        """Announce the first slap on this card, after head starts, and return it."""
-        slapped = {entry.slap.seat for entry in self.slaps.entries}
+    def _first_on_this_card(self, earliest: Entry) -> Entry:
+        """Which slap counts as first, after head starts. Waits while another could."""
+        race = Race[Entry](self.slaps.head_starts_ns, tie_window_ns=0)
+        race.entries = [it for it in self.slaps.entries if it is earliest or self._is_rival(it.slap)]
+        first = race.leader(lambda seat: self.counts[draw(seat)])
+        slapped = {entry.slap.seat for entry in self.slaps.entries} | self._placed
         rivals = [seat for seat in self.setup.seats if seat not in slapped and self._may_claim(seat)]
-        entries = [it for it in self.slaps.entries if it.slap.at_ns == claim.slap.at_ns or self._is_rival(it.slap)]
-        entries = [it for it in entries if it.slap.seat == claim.slap.seat or self._may_claim(it.slap.seat)]
-        first = min(entries, key=lambda it: (it.slap.counts_ns, self.counts[draw(it.slap.seat)], it.slap.seat))
-        self.table.wait(self.slaps.decided_ns(first, rivals))
-        if self._stack.is_lifted:  # The slap was for a card that the camera has not read.
-            self._begin_another_pile()
-        reaction_ns = None if claim.slap.reaction_ns is None else first.slap.at_ns - self._shown_ns
-        self._announce(replace(claim, slap=replace(first.slap, reaction_ns=reaction_ns)))
+        self.table.wait(race.decided_ns(first, rivals))
         return first
 
     def _is_rival(self, slap: Slap) -> bool:
+        """Whether it is a claim on the top card too."""
         if not self._visits:
             self._judge.wait_for_the_camera(slap, None)
-        return self._is_on_the_top_card(slap)
+        covered = any(visit.fact in NEW_CARD and visit.at_ns <= slap.at_ns for visit in self._visits)
+        return not covered and slap.seat not in self._placed and self._may_claim(slap.seat)
 
-    def _note_runner_up(self, slap: Slap) -> None:
-        prize = self._prize
-        if not (prize.winner and prize.closing and prize.closing.verdict.reason is Reason.MATCH):
-            return
-        won = prize.closing.verdict
-        behind_ns = slap.counts_ns - won.slaps[0].counts_ns
-        is_new = slap.seat not in {*self._runners_up, *won.seats} and self._may_claim(slap.seat)
-        if is_new and 0 <= behind_ns <= RUNNER_UP_NS and not prize.extra_cards:
-            self._runners_up.add(slap.seat)
-            slap = replace(slap, reaction_ns=slap.at_ns - self._shown_ns)
-            self.table.say(RunnerUp(self.table.now_ns, won.number, slap, behind_ns))
+    def _race(self, earliest: Entry, claim: Claim) -> Entry:
+        first = self._first_on_this_card(earliest)
+        if self._stack.is_lifted:  # The slap was for a card that the camera has not read.
+            self._begin_another_pile()
+        reaction_ns = first.slap.at_ns - self._shown_ns if claim.outcome is Outcome.WIN else None
+        self._announce(replace(claim, slap=replace(first.slap, reaction_ns=reaction_ns)))
+        self._placed.add(first.slap.seat)
+        return first
+
+    def _place_runner_up(self, earliest: Entry) -> Entry:
+        """Returns the slap that it has dealt with."""
+        prize, won = self._prize, self._prize.closing and self._prize.closing.verdict
+        if not (prize.winner and won and won.reason is Reason.MATCH) or prize.extra_cards or self._stack.is_lifted:
+            return earliest
+        if not 0 <= earliest.slap.counts_ns - won.slaps[0].counts_ns <= RUNNER_UP_NS or not self._is_rival(
+            earliest.slap
+        ):
+            return earliest
+        first = self._first_on_this_card(earliest)
+        slap = replace(first.slap, reaction_ns=first.slap.at_ns - self._shown_ns)
+        self.table.say(RunnerUp(self.table.now_ns, won.number, slap, slap.counts_ns - won.slaps[0].counts_ns))
+        self._placed.add(slap.seat)
+        return first
 
     # The verdicts.
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from device.core.events import Kind
 from device.core.time import MS, SECOND
-from device.games.one_pile.cards import KINDS, WHOLE_PACK
+from device.games.one_pile.cards import JOKER, KINDS, WHOLE_PACK
 from device.games.one_pile.turns import Order
 from device.games.table import Table
 from device.tracking.piles import Fact, Visit
@@ -51,6 +51,7 @@ class Stack:
         self.tucks_owed: list[int] = []  # When each slip was announced.
         self.is_lifted = False  # It has been picked up.
         self._lead = Order(1)
+        self._winner: int | None = None
         self._last_ns = 0  # Of the last visit.
         self._turns_ns: deque[int] = deque(maxlen=8)
         self._has_doubles = False  # The pack has been seen to hold two cards with the same face.
@@ -99,8 +100,9 @@ class Stack:
             return stray.since_ns
         return None
 
-    def follow(self, visit: Visit) -> bool:
-        """Whether it laid a card."""
+    def follow(self, visit: Visit, winner: int | None) -> bool:
+        """Whether it laid a card. The `winner` of a pile that is still lying there is not the one to lay on it."""
+        self._winner = winner
         self.tucks_owed = [at_ns for at_ns in self.tucks_owed if visit.at_ns - at_ns < TUCK_NS]
         laid = len(self.counted)
         if visit.fact is Fact.PASSED:
@@ -148,7 +150,7 @@ class Stack:
             top.straightened = visit
             return
         too_soon = since_ns < OF_THE_PACE * min(self._turns_ns, default=0)
-        if self.tucks_owed or too_soon or (top.visit.kind and not self._may_have_doubles):
+        if self.tucks_owed or too_soon or (top.kind not in (None, JOKER) and not self._may_have_doubles):
             del self.tucks_owed[:1]
             self._forget_unclaimed()
             self.cards.append(Card(visit, sure=False, only_on_top=True))
@@ -197,7 +199,7 @@ class Stack:
     def _count(self, card: Card) -> None:
         order = self.order
         card.before = order if order.is_sure(self._counts) and not card.follows_a_gap else replace(order, sure=False)
-        card.seat = order.layer(self._counts)
+        card.seat = order.layer(self._counts, self._winner)
         self._counts.lay(card.seat, card.visit)
         self.counted.append(card)
 

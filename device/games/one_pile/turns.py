@@ -19,10 +19,10 @@ class Order:
             return None
         return next((seat for seat in self._asked(counts)[-1:] if counts[draw(seat)]), None)
 
-    def layer(self, counts: Counts) -> int:
+    def layer(self, counts: Counts, unlikely: int | None = None) -> int:
         """Who is taken to have laid a card, whether or not one was due."""
-        holders = (seat for seat in self._round(counts) if counts[draw(seat)])
-        return self.turn(counts) or next(holders, self.first)
+        holders = [seat for seat in self._round(counts) if counts[draw(seat)]]
+        return min(holders, key=lambda seat: seat in (self.challenger, unlikely), default=self.first)
 
     def is_sure(self, counts: Counts) -> bool:
         """Not if a doubtful count decides who is skipped."""
