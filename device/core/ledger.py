@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cache
 from typing import NamedTuple
 
 
-class Area(Enum):
+class Area(IntEnum):
     DRAW = auto()  # Numbered by seat.
     PILE = auto()  # Numbered by spot.
     BOX = auto()  # Never dealt, or splatted.
@@ -23,10 +24,12 @@ class Place(NamedTuple):
 BOX, LOOSE, DRIFT = Place(Area.BOX), Place(Area.LOOSE), Place(Area.DRIFT)
 
 
+@cache
 def draw(seat: int) -> Place:
     return Place(Area.DRAW, seat)
 
 
+@cache
 def pile(spot: int) -> Place:
     return Place(Area.PILE, spot)
 
@@ -50,7 +53,7 @@ class Ledger:
 
     @property
     def draw_cards(self) -> tuple[int, ...]:
-        return tuple(self[draw(seat)] for seat in self.seats)
+        return tuple([self.cards[draw(seat)] for seat in self.seats])
 
     def move(self, source: Place, target: Place, cards: int | None = None) -> Move:
         """Move this many, or as many as there are; without a number, all of them."""

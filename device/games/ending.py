@@ -74,8 +74,8 @@ class Finish:
                 timers.append((self.question.at_ns + SECOND_THOUGHTS_NS, self._give_up))
             else:
                 timers.append((over_ns, lambda: self._ask(Question.HAS_CARDS)))
-        elif not self.question and active_ns > self._asked_after_ns and len(self._sure_holders()) < 2:
-            timers.append((max(over_ns, active_ns + STALLED_NS), lambda: self._ask(Question.HAS_CARDS)))
+        elif not self.question and active_ns > self._asked_after_ns:
+            timers.append((max(over_ns, active_ns + STALLED_NS), self._stalled))
         return min(timers, key=lambda timer: timer[0], default=None)
 
     def declare(self, ending: Ending, begun: bool = True) -> None:
@@ -140,6 +140,11 @@ class Finish:
         self.question = Asked(self._table.now_ns, question)
         self._asked_ns = self._table.now_ns
         self._table.say(self.question)
+
+    def _stalled(self) -> None:
+        self._asked_after_ns = self._table.active_ns
+        if len(self._sure_holders()) < 2:
+            self._ask(Question.HAS_CARDS)
 
     def _give_up(self) -> None:
         self.drop_question()

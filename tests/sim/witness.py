@@ -78,9 +78,9 @@ class Witness:
 
     def _is_spent(self, call: Push, slap: Push, window_ns: int) -> bool:
         """A callout that went with a slap before this round's first card does not count in it."""
-        began = [min(flip.touch_ns for flip in its.flips) for its in self.rounds if its.flips]
-        began_ns = max((at_ns for at_ns in began if at_ns <= slap.at_ns), default=0)
-        earlier = [it for it in self.slaps if it.seat == slap.seat and it.at_ns < began_ns]
+        began = (min(flip.touch_ns for flip in its.flips) for its in reversed(self.rounds) if its.flips)
+        began_ns = next((at_ns for at_ns in began if at_ns <= slap.at_ns), 0)
+        earlier = (it for it in self.slaps if it.seat == slap.seat and it.at_ns < began_ns)
         return call.at_ns < began_ns and any(abs(call.at_ns - it.at_ns) <= window_ns for it in earlier)
 
     def _table(self, at_ns: int, soonest: bool) -> tuple[int, dict[int, str], bool]:
@@ -98,8 +98,9 @@ class Witness:
         landed = [flip for flip in this.flips if shows_ns(flip) <= at_ns]
         owed, tops = this.due - Counter(flip.seat for flip in landed), {}
         for spot, reaches in self._reaches.items():
-            top = None
-            for reach in reaches[: bisect_right(reaches, at_ns + GLIMPSE_NS, key=lambda it: it.touch_ns)]:
+            top, last = None, bisect_right(reaches, at_ns + GLIMPSE_NS, key=lambda it: it.touch_ns)
+            flips = (n for n in reversed(range(last)) if reaches[n].errand is Errand.FLIP)
+            for reach in reaches[next((n for n in flips if shows_ns(reaches[n]) <= at_ns), 0) : last]:
                 top = reach.top_after(top) if shows_ns(reach) <= at_ns else top
             if top and (not owed[self._setup.seat_at(spot)] or any(flip.spot == spot for flip in landed)):
                 tops[spot] = top

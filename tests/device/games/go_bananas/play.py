@@ -32,7 +32,7 @@ class Table:
         return self
 
     def flip(self, cards):
-        """A card for each spot in turn, '-' for none and '?' for one that cannot be read. Ends as they show."""
+        """A card for each spot in turn, '-' for none, '?' if unread and 'a/b' if either. Ends as they show."""
         flipped = {spot: card for spot, card in enumerate(cards.split(), 1) if card != "-"}
         self._tops |= flipped
         return self._visit(flipped, moved=True)
@@ -54,17 +54,20 @@ class Table:
         self._events += [Hidden(self.now_ns, spot) for spot in spots]
         return self
 
-    def show(self, spot, card=None, moved=False, since_ms=0):
+    def show(self, spot, card=None, moved=False, since_ms=0, perhaps_ms=None):
         """A hand leaves, or the camera makes out a card that has been in view for `since_ms`."""
         self._tops[spot] = card = card or self._tops[spot]
-        kind = None if card == UNREAD else card
-        self._events.append(Shown(self.now_ns + READING_MS * MS, spot, self.now_ns - since_ms * MS, kind, kind, moved))
+        might_be = tuple(card.split("/")) if "/" in card else ()
+        kind, since_ns = None if card == UNREAD or might_be else card, self.now_ns - since_ms * MS
+        perhaps_ns = perhaps_ms and since_ns - perhaps_ms * MS
+        at_ns = self.now_ns + READING_MS * MS
+        self._events.append(Shown(at_ns, spot, since_ns, kind, kind, moved, perhaps_ns, might_be))
         return self
 
-    def take(self, *spots):
+    def take(self, *spots, towards=None):
         for spot in spots:
             self.cover(spot).wait(HAND_MS)
-            self._events.append(Taken(self.now_ns + READING_MS * MS, spot, self.now_ns))
+            self._events.append(Taken(self.now_ns + READING_MS * MS, spot, self.now_ns, towards))
         return self.wait(READING_MS + 1)
 
     def slap(self, seat):
@@ -82,8 +85,8 @@ class Table:
         self._events.append(Stray(self.now_ns + 400 * MS, self.now_ns, card))
         return self
 
-    def lose_input(self, ms):
-        self._events.append(InputLost(self.now_ns, self.now_ns + ms * MS))
+    def lose_input(self, ms, room=None):
+        self._events.append(InputLost(self.now_ns, self.now_ns + ms * MS, room))
         return self
 
     def correct(self, correction, *details):
@@ -133,6 +136,10 @@ class Table:
         return self._rule()[0].result
 
     @property
+    def in_doubt(self):
+        return sorted(self._rule()[0].in_doubt)
+
+    @property
     def round(self):
         return sum(isinstance(ruling, rulings.RoundBegan) for ruling in self.rulings)
 
@@ -157,7 +164,11 @@ def in_brief(ruling):
         case rulings.Told(seat=seat, notice=notice):
             return f"{notice} {seat}"
         case rulings.Result(winners=winners):
-            return f"game to {' and '.join(map(str, winners))}"
-        case rulings.RoundBegan() | rulings.Waiting():
+            return f"game to {' and '.join(map(str, winners)) or 'nobody'}"
+        case rulings.Asked(question=question):
+            return f"asked {question}"
+        case rulings.Answered(seats=seats):
+            return f"answered {' and '.join(map(str, seats))}" if seats else "question dropped"
+        case rulings.RoundBegan() | rulings.Waiting() | rulings.Doubted():
             return None
     return type(ruling).__name__.lower()

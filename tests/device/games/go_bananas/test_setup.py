@@ -17,16 +17,16 @@ ANN = Player("Ann")
 
 @pytest.mark.parametrize(("players", "each", "spare"), [(2, 27, 1), (3, 18, 1), (4, 13, 3), (5, 11, 0), (6, 9, 1)])
 def test_cards_are_dealt_equally_and_the_rest_go_back_in_the_box(players, each, spare):
-    ledger = Referee(usual_setup(players)).ledger
+    ledger = Referee(usual_setup(players)).counts
     assert (ledger.draw_cards, ledger[BOX]) == ((each,) * players, spare)
 
 
 def test_a_deck_may_have_any_count_of_cards():
-    assert Referee(Setup((ANN,) * 3, (1, 2, 3), cards=100)).ledger.draw_cards == (33, 33, 33)
+    assert Referee(Setup((ANN,) * 3, (1, 2, 3), cards=100)).draw_cards == (33, 33, 33)
 
 
 def test_the_defaults():
-    assert astuple(HouseRules()) == (10, 1000, None, False, False)
+    assert astuple(HouseRules()) == (10, 1000, None, False, False, False, False)
     assert (ANN.head_start_ms, ANN.needs_callout) == (0, True)
 
 
