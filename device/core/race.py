@@ -1,6 +1,7 @@
 """Who was first. This knows slaps and time, and nothing of what the cards mean."""
 
 from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from typing import Generic, Protocol, TypeVar
 
 from device.core.rulings import Slap
@@ -23,8 +24,14 @@ class Race(Generic[E]):
         self.entries: list[E] = []
 
     def leader(self, cards: Callable[[int], int]) -> E:
-        """Equal times go to the seat with fewer cards."""
-        self.entries.sort(key=lambda entry: (entry.slap.counts_ns, cards(entry.slap.seat), entry.slap.seat))
+        """Equal times go to the seat with fewer cards, and then by a lot that a replay draws the same way."""
+
+        def rank(entry: E) -> tuple[int, int, float]:
+            slap = entry.slap
+            return slap.counts_ns, cards(slap.seat), Random(f"{slap.counts_ns} {slap.seat}").random()
+
+        if len(self.entries) > 1:
+            self.entries.sort(key=rank)
         return self.entries[0]
 
     def decided_ns(self, leader: E, yet_to_slap: Sequence[int]) -> int:

@@ -33,6 +33,7 @@ class Award:
     on_trust: bool = False  # The table gave it, so whichever piles are picked up belong to it.
     given_ns: int = 0  # When it did.
     doubted: int = 0  # Cards that left the table after this void, for all that is known to anybody.
+    round_unseen: bool = False  # It is for a flip that the camera missed, and only shares the last round's number.
     undone: bool = False
 
     @property
@@ -84,7 +85,7 @@ class Awards(list[Award]):
     def rival_of(self, award: Award) -> Award | None:
         """Another verdict that has won the same round."""
         same_round = (other for other in self if other is not award and other.verdict.round == award.verdict.round)
-        return next((other for other in same_round if other.is_win), None)
+        return next((it for it in same_round if it.is_win and not (it.round_unseen or award.round_unseen)), None)
 
     def withdraw(self, award: Award, ledger: Ledger) -> None:
         for spot in award.verdict.spots if award.verdict.outcome is Outcome.SLIP and award.payments else ():

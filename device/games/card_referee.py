@@ -92,6 +92,10 @@ class CardReferee(ABC):
     @abstractmethod
     def number_rounds_from(self, number: int) -> None: ...
 
+    def needs_reading(self, spot: int) -> bool:
+        """Whether it is worth asking the players to show the unread card on this spot."""
+        return True
+
     @property
     def draw_cards(self) -> tuple[int, ...]:
         return self.counts.draw_cards
@@ -202,7 +206,7 @@ class CardReferee(ABC):
                 except NotYet as wait:
                     return wait.until_ns
             closing = next((award for award in reversed(self.awards) if award.closes), None)
-            disputed = bool(closing and closing.is_void and closing.verdict.at_ns >= self.table.active_ns)
+            disputed = bool(closing and closing.is_void and not self.counts.laid_after(closing.verdict.at_ns))
             if ending := self.finish.timer(self.quiet_ns() if self.begun else None, self.contenders(), disputed):
                 timers.append(ending)
             if self.begun and not self.result and not self.paused:
@@ -224,7 +228,7 @@ class CardReferee(ABC):
                 owner = tuple(filter(None, [self.setup.seat_at(spot)]))
                 if its.hidden_ns is not None:
                     yield its.hidden_ns + COVERED_NS, Wait.HIDDEN, owner
-                elif its.visits[-1].kind is None and self.counts[pile(spot)]:
+                elif its.visits[-1].kind is None and self.counts[pile(spot)] and self.needs_reading(spot):
                     yield its.visits[-1].at_ns + COVERED_NS, Wait.UNREAD, owner
         yield from self.reminders()
 

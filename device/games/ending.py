@@ -68,7 +68,7 @@ class Finish:
         if self.limit_ns is not None and len(holders) > 1:
             timers.append((max(over_ns, self.limit_ns), lambda: self.declare(Ending.TIME_UP)))
         if len(holders) < 2:
-            if not disputed and self._leaders():
+            if not disputed and self._leaders() and counts.in_doubt.issubset(holders):
                 timers.append((over_ns, lambda: self.declare(Ending.LAST_WITH_CARDS)))
             elif self.question:
                 timers.append((self.question.at_ns + SECOND_THOUGHTS_NS, self._give_up))

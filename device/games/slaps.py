@@ -52,6 +52,9 @@ class Slaps(Race[Entry]):
             self._table.wait(slap_ns + self._window_ns)
         return chosen
 
+    def slapped_since(self, seat: int, at_ns: int) -> bool:
+        return self._slapped_ns.get(seat, -1) >= at_ns
+
     def seconded(self, slap: Slap) -> bool:
         """Whether another player made the same call at about the same time. Waits while one could."""
         for seat, presses in self._callouts.items():

@@ -12,7 +12,7 @@ from device.tracking.counts import Counts
 from device.tracking.piles import Fact, Tracker, Visit
 from device.tracking.timing import APPROACH_NS, GRACE_NS, IN_HAND_NS, IN_STEP_NS, OVERDUE_NS, SAME_FLIP_NS, TOGETHER_NS
 
-MISSES_BEFORE_OUT = 2
+MISSES_BEFORE_OUT = 3  # One fewer for a player who may have no cards.
 
 
 @dataclass(eq=False)
@@ -78,7 +78,9 @@ class Rounds:
             self.counts.take_back(self.seat_at[spot], old)
         elif not self._is_flip(visit):
             if self.is_open(this, spot) and self._may_be_flip(visit):
-                this.unproved.setdefault(spot, visit)
+                earlier = this.unproved.get(spot)
+                if earlier is None or earlier.at_ns < this.began_ns - TOGETHER_NS:
+                    this.unproved[spot] = visit
             return False
         self._count(visit)
         return True
@@ -118,7 +120,8 @@ class Rounds:
             if self.is_due(this, spot) and self.may_have_flipped(this, spot):
                 hidden = Visit(spot, Fact.UNREAD, this.began_ns, this.began_ns, this.began_ns, self.tracker.any_kind)
                 self.counts.lay(seat, hidden)
-                self.counts.doubt([seat])
+                if self.counts.may_have_none(seat):
+                    self.counts.doubt([seat])
         self._note_absences()
         return early
 
@@ -152,7 +155,16 @@ class Rounds:
     def cards_in_hand(self, at_ns: int) -> list[int]:
         """The spots whose due card had probably left its draw pile by then, although it has not been counted."""
         this, hidden = self.current, self.tracker.hidden_by(at_ns - IN_HAND_NS)
-        return [spot for spot in self.seat_at if (spot in hidden or spot in this.unproved) and self.is_due(this, spot)]
+        busy = [spot for spot in self.seat_at if spot not in this.flips and (spot in hidden or spot in this.unproved)]
+        return [
+            spot
+            for seat, own in self.spots_of.items()
+            for spot in [its for its in own if its in busy][: max(0, this.due[seat] - self.flipped(this, seat))]
+        ]
+
+    def is_last_chance(self, seat: int) -> bool:
+        """Whether they will be taken to have no cards if they miss this round's flip too."""
+        return bool(self.counts[draw(seat)]) and self._misses[seat] == self._misses_before_out(seat) - 1
 
     def trust(self, seat: int) -> None:
         """The table has said how many cards they have."""
@@ -174,6 +186,9 @@ class Rounds:
         self.loose.pop(visit.spot, None)
         self.counts.lay(seat, visit)
         self._misses[seat] = 0
+
+    def _misses_before_out(self, seat: int) -> int:
+        return MISSES_BEFORE_OUT - self.counts.may_have_none(seat)
 
     def _is_card(self, visit: Visit) -> bool:
         return visit.fact is Fact.CARD and visit not in self.tucks
@@ -198,14 +213,15 @@ class Rounds:
 
     def _may_be_flip(self, visit: Visit) -> bool:
         lag_ns = self._lag_ns(visit)
-        return abs(lag_ns) <= IN_STEP_NS or (visit.moved and lag_ns > 0 and visit not in self.tucks)
+        return abs(lag_ns) <= IN_STEP_NS or (visit.moved and lag_ns >= -SAME_FLIP_NS and visit not in self.tucks)
 
     def _replaces(self, visit: Visit, old: Visit) -> bool:
         """Whether this is the round's real card, and the earlier visit was a hand, or an arm leaving an older card."""
         if not visit.moved or (old.fact is Fact.CARD and old.hand_ns > self.current.began_ns - TOGETHER_NS):
             return False
         if self._is_card(visit):
-            return visit.at_ns - old.at_ns <= TOGETHER_NS or self._lag_ns(visit) <= TOGETHER_NS
+            alone = abs(self._lag_ns(old)) > IN_STEP_NS
+            return visit.at_ns - old.at_ns <= TOGETHER_NS or (alone and self._lag_ns(visit) <= TOGETHER_NS)
         return self._lag_ns(old) < -IN_STEP_NS and abs(self._lag_ns(visit)) <= IN_STEP_NS
 
     def _all_repeated(self, latest: Visit) -> list[Visit]:
@@ -230,15 +246,12 @@ class Rounds:
 
     def stirrings(self) -> list[Visit]:
         """Piles that have moved since the round's cards were down, and may have been the start of the next."""
-        this = self.current
-        return [
-            visit
-            for spot, pile in self.tracker.piles.items()
-            for visit in pile.visits_after(
-                (this.flips[spot].at_ns if spot in this.flips else this.began_ns) + SAME_FLIP_NS
-            )
-            if visit.moved and visit.kinds and visit.fact is not Fact.RETURNED
-        ]
+        this, visits = self.current, []
+        for spot, pile in self.tracker.piles.items():
+            down_ns = this.flips[spot].at_ns if spot in this.flips else this.began_ns
+            visits += pile.visits_after(down_ns + SAME_FLIP_NS)
+        moved = (visit for visit in visits if visit.moved and visit.kinds and visit.fact is not Fact.RETURNED)
+        return sorted(moved, key=lambda visit: visit.at_ns)
 
     def _was_upset(self, last: Round) -> bool:
         first = min(last.flips.values(), key=lambda flip: flip.at_ns, default=None)
@@ -246,7 +259,7 @@ class Rounds:
         return first is not None and (alone or first.read_late or first.kind is None)
 
     def _note_absences(self) -> None:
-        """Someone who does not flip when the others do may have no cards, and has none if it happens twice."""
+        """Someone who does not flip when the others do may have no cards, and has none if it goes on."""
         this, counts, stray = self.current, self.counts, self.tracker.stray
         flippers = {self.seat_at[spot] for spot in this.flips}
         if len(flippers) == 1 or (this.after_upset and len(flippers) < len(counts.holders)):
@@ -261,7 +274,7 @@ class Rounds:
             if len(missing) < len(spots):
                 continue
             self._misses[seat] += bool(counts[draw(seat)])
-            if not counts[draw(seat)] or (self._misses[seat] >= MISSES_BEFORE_OUT and len(flippers) > 1):
+            if not counts[draw(seat)] or (self._misses[seat] >= self._misses_before_out(seat) and len(flippers) > 1):
                 counts.write_off(seat)
             elif counts.may_have_none(seat):
                 counts.doubt([seat])

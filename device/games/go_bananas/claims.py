@@ -1,6 +1,6 @@
 """What a slap earns, going by the cards that could be read at that instant. Nothing here changes the table."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 
 from device.core.events import Callout, Kind
@@ -11,7 +11,7 @@ from device.games.go_bananas.cards import Pair, pairs_on, possible_pairs
 from device.games.slaps import Entry, Slaps
 from device.games.table import Table
 from device.tracking.rounds import Round, Rounds
-from device.tracking.timing import APPROACH_NS, GRACE_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
+from device.tracking.timing import APPROACH_NS, GRACE_NS, IN_HAND_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
 from device.tracking.view import View, may_be_unseen, next_flip_known_ns, next_flip_may_have_begun, view_at
 
 
@@ -34,7 +34,7 @@ class Judge:
     def round_of(self, slap: Slap) -> Round:
         """Waits until it is known whether the hands that were at the piles had begun another."""
         this, _ = self._rounds.at(slap.at_ns)
-        self._table.wait(min(next_flip_known_ns(self._rounds, this, slap.at_ns + GRACE_NS), slap.at_ns + PATIENCE_NS))
+        self._table.wait(min(next_flip_known_ns(self._rounds, this, slap.at_ns - IN_HAND_NS), slap.at_ns + PATIENCE_NS))
         return this
 
     def weigh(self, entry: Entry, this: Round) -> Claim:
@@ -92,8 +92,12 @@ class Judge:
             return replace(entry.slap, callout=Callout(press.button), callout_ns=press.at_ns)
         return entry.slap
 
-    def largest(self, pairs: Iterable[Pair]) -> Pair:
-        return min(pairs, key=lambda pair: (-sum(self._table.counts[pile(spot)] for spot in pair), pair))
+    def largest(self, pairs: Iterable[Pair], coming: Container[int] = ()) -> Pair:
+        """The `coming` spots each have a card more than has been counted."""
+        return min(pairs, key=lambda pair: (-self.cards_in(pair, coming), pair))
+
+    def cards_in(self, pair: Pair, coming: Container[int]) -> int:
+        return sum(self._table.counts[pile(spot)] + (spot in coming) for spot in pair)
 
     def _callouts(self, slap: Slap) -> list[Callout]:
         """What a slap claims: its callout or, for a player who needs none, any."""
@@ -126,12 +130,10 @@ class Judge:
                 if table.tracker.piles[spot].hidden_ns is not None:
                     table.wait(at_ns + PATIENCE_NS)
 
-        def rank(pair: Pair) -> tuple[int, Pair]:
-            return -sum(table.counts[pile(spot)] + (spot not in view.live) for spot in pair), pair
-
-        for pair in claim.fitting.keys() - claim.pairs.keys():
-            if rank(pair) < rank(best) and any(spot in hidden and spot in view.awaited for spot in pair):
-                table.wait(at_ns + REPORT_NS)
+        under_hands = hidden.keys() & view.awaited
+        rivals = [pair for pair in claim.fitting if pair not in claim.pairs and not under_hands.isdisjoint(pair)]
+        if self.largest([best, *rivals], under_hands - view.live.keys()) != best:
+            table.wait(at_ns + REPORT_NS)
 
     def _may_be_right(self, claim: Claim, view: View) -> Claim | None:
         """Void, if some card that may have been live would bear the claim out."""
@@ -146,14 +148,16 @@ class Judge:
         slap, any_kind = claim.slap, self._table.tracker.any_kind
 
         def could_be_right(spots: Iterable[int]) -> bool:
-            possible = view.possible | dict.fromkeys(spots, any_kind)
-            return any(possible_pairs(possible, callout) for callout in self._callouts(slap))
+            kinds = view.possible | dict.fromkeys(spots, any_kind)
+            return any(possible_pairs(kinds, callout) for callout in self._callouts(slap))
 
         if view.missing:
             self._table.wait(slap.at_ns + PATIENCE_NS)
-            if may_be_unseen(view, slap.at_ns) and could_be_right(view.missing):
+            possible = may_be_unseen(view, slap.at_ns) and could_be_right(view.missing)
+            if possible and (not view.may_be_incomplete or self._slaps.seconded(slap)):
                 return self._void(claim, view, Reason.MISSING_CARD)
-        if could_be_right(self._rounds.unchecked.keys() - view.round.flips.keys()) and self._slaps.seconded(slap):
+        unchecked = self._rounds.unchecked.keys() - view.round.flips.keys()
+        if unchecked and could_be_right(unchecked) and self._slaps.seconded(slap):
             return self._void(claim, view, Reason.MISSING_CARD)
         return None
 
@@ -168,8 +172,10 @@ class Judge:
         if view.may_be_incomplete:
             surely_due = any(not rounds.counts.may_have_none(rounds.seat_at[spot]) for spot in view.missing)
             return early if surely_due else self._void(claim, view, Reason.MISSING_CARD)
-        if any(rounds.is_open(this, spot) for spot in rounds.seat_at):
+        for seat in (rounds.seat_at[spot] for spot in rounds.seat_at if rounds.is_open(this, spot)):
             self._table.wait(at_ns + PATIENCE_NS)  # Somebody counted as out may yet flip.
+            if not rounds.flipped(this, seat) and not this.due[seat] and self._slaps.slapped_since(seat, this.began_ns):
+                return self._void(claim, view, Reason.MISSING_CARD)
         return claim
 
     def _void(self, claim: Claim, view: View, reason: Reason) -> Claim:

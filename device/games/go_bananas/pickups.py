@@ -1,5 +1,6 @@
 """Piles leaving the table. The counts follow what the players took, even if they were told to take something else."""
 
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from device.core.events import Callout
@@ -13,19 +14,32 @@ from device.tracking.timing import TOGETHER_NS
 class Pickups:
     def __init__(self, table: Table) -> None:
         self._table, self._counts = table, table.counts
-        self.taken: dict[int, Visit] = {}  # By spot, since the round began, unless the pile has been put back.
+        self.taken: dict[int, Visit] = {}  # By spot, since the round began.
+        self.returned: dict[int, Visit] = {}  # Of those, the ones that show their old face again.
         self.award: Award | None = None  # The win or void that piles are being picked up for.
         self._forgotten: dict[int, Place] = {}  # Won piles that were left lying last round, and whose they were.
 
     @property
     def unwon(self) -> list[int]:
-        """The spots whose piles have gone, although the count has them there."""
-        return [spot for spot in sorted(self.taken) if self._counts[pile(spot)]]
+        """The spots whose piles have gone, although the count has them there, in the order taken."""
+        return [spot for spot in self.taken if self._counts[pile(spot)] and spot not in self.returned]
+
+    def take(self, visit: Visit) -> None:
+        self.taken[visit.spot] = visit
+        self.returned.pop(visit.spot, None)
+
+    def put_back(self, visit: Visit) -> bool:
+        """True if it may instead be a new card with the same face, since the table may have awarded the pile."""
+        if self.award and self.award.is_void and visit.spot in self.taken:
+            self.returned[visit.spot] = visit
+            return True
+        self.taken.pop(visit.spot, None)
+        return False
 
     def other_piles(self) -> tuple[tuple[int, ...], Callout | None] | None:
         """The piles that the winner took, and their callout, if the verdict should name those instead."""
-        award, taken = self.award, tuple(sorted(self.taken))
-        if award is None or not award.is_win or self.taken.keys() <= award.piles.keys():
+        award, taken = self.award, tuple(sorted(self.taken.keys() - self.returned.keys()))
+        if award is None or not award.is_win or set(taken) <= award.piles.keys():
             return None
         if taken in award.fitting and not award.on_trust:
             return taken, award.fitting[taken]
@@ -34,15 +48,19 @@ class Pickups:
     def collect(self) -> bool:
         """Cards that landed on a won pile before it was picked up went with it. True if there were any."""
         late = 0
+        for spot in self._forgotten.keys() & self.unwon if self.award is None else ():
+            late += self._counts[pile(spot)]
+            self.credit(spot, self._forgotten.pop(spot))
         for spot, spoils in self.award.piles.items() if self.award and self.award.is_win else ():
             if spot in self.taken and not spoils.collected:
                 cards = self._counts.move(pile(spot), spoils.place).cards
                 spoils.cards, spoils.collected, late = spoils.cards + cards, True, late + cards
         return late > 0
 
-    def settle(self, at_ns: int) -> bool:
+    def settle(self, flip: Sequence[Visit]) -> bool:
         """Play is going on, so the piles that have gone will not come back. True if that changes a count."""
-        award, counts, before = self.award, self._counts, self._counts.draw_cards
+        award, counts, before, at_ns = self.award, self._counts, self._counts.draw_cards, flip[0].at_ns
+        self.returned = {spot: visit for spot, visit in self.returned.items() if visit not in flip}
         if award and at_ns - award.verdict.at_ns < TOGETHER_NS and not self.taken:
             return False  # Nobody has had time to pick anything up.
         left = {
@@ -57,7 +75,7 @@ class Pickups:
         for spot, spoils in left.items():
             spoils.send(counts, pile(spot))
             spoils.cards = 0
-        self.taken, self.award = {}, None
+        self.taken, self.returned, self.award = {}, {}, None
         return counts.draw_cards != before
 
     def credit(self, spot: int, place: Place | None = None) -> None:

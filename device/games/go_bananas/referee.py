@@ -47,9 +47,10 @@ class Referee(CardReferee):
         if visit.fact is Fact.TAKEN:
             return self._picked_up(visit)
         if visit.fact is Fact.RETURNED and self.counts[pile(spot)]:
-            pickups.taken.pop(spot, None)
-            return None
-        if visit.fact is Fact.RETURNED:
+            if not pickups.put_back(visit):
+                return None
+            visit.fact = Fact.SHIFTED
+        elif visit.fact is Fact.RETURNED:
             visit.fact = Fact.CARD
         if visit.fact is Fact.CARD and spot in pickups.unwon and rounds.is_open(rounds.current, spot):
             pickups.credit(spot)
@@ -84,7 +85,7 @@ class Referee(CardReferee):
             return
         upset, before = bool(self._pickups.unwon), self.draw_cards
         early = rounds.end(visits)
-        if self._pickups.settle(at_ns) or any(
+        if self._pickups.settle(visits) or any(
             not cards and was for cards, was in zip(self.draw_cards, before, strict=True)
         ):
             self.table.say_counts()
@@ -103,7 +104,7 @@ class Referee(CardReferee):
         self._rounds.tucks_owed.pop(visit.spot, None)
         self._rounds.unchecked.pop(visit.spot, None)
         self._rounds.loose.pop(visit.spot, None)
-        self._pickups.taken[visit.spot] = visit
+        self._pickups.take(visit)
         award = self._pickups.award
         if not self.result:
             self.table.active_ns = max(self.table.active_ns, visit.at_ns)
@@ -230,6 +231,7 @@ class Referee(CardReferee):
             every_pile=bool(first.pairs) and first.slap.callout is Callout.GATOR and rules.gator_takes_all,
         )
         award = Award(verdict, closes=outcome in (*WON, Outcome.VOID))
+        award.round_unseen = award.closes and self.awards.closing(first.round) is not None
         self.awards.add(award)
         # The verdict describes the table as it was when the race was decided, however long the camera took.
         since = self.counts.laid_after(decided_ns + GRACE_NS)
@@ -305,6 +307,10 @@ class Referee(CardReferee):
         closing = self.awards.closing(this.number)
         return max(over_ns, closing.verdict.at_ns if closing else 0) + LAST_ROUND_NS
 
+    def needs_reading(self, spot: int) -> bool:
+        this = self._rounds.current
+        return not self.awards.closing(this.number) and not self._rounds.is_due(this, spot)
+
     def contenders(self) -> Collection[int]:
         return {self._rounds.seat_at[spot] for spot in self._rounds.current.flips}
 
@@ -334,6 +340,8 @@ class Referee(CardReferee):
         for seat in self.setup.seats:
             if self._is_out(seat, self._rounds.current) and seat not in self.in_doubt:
                 self.tell_out(seat, True)
+            elif self._rounds.is_last_chance(seat) and not self._rounds.flipped(self._rounds.current, seat):
+                self.tell(seat, Notice.ASKED)
 
     def _tell_who_is_late(self) -> None:
         rounds, this = self._rounds, self._rounds.current
@@ -358,5 +366,8 @@ class Referee(CardReferee):
         if pickups.taken and pickups.unwon:
             gone_ns = max(visit.at_ns for visit in pickups.taken.values())
             yield gone_ns + COVERED_NS, Wait.AWARD if award and award.is_void else Wait.PUT_BACK, ()
+        if award and award.is_void:  # A hand on such a pile makes the camera look at it again.
+            for spot in (spot for spot, last_card in self._rounds.unchecked.items() if last_card):
+                yield award.verdict.at_ns + COVERED_NS, Wait.UNREAD, (self.setup.seat_at(spot),)
         if award and award.is_win and not all(spoils.collected for spoils in award.piles.values()):
             yield award.verdict.at_ns + PICKUP_NS, Wait.PICKUP, award.verdict.seats

@@ -100,7 +100,7 @@ def test_a_card_already_read_stays_known_under_an_arm(table):
 
 
 def test_an_arm_that_has_only_just_come_holds_no_verdict_up(table):
-    verdict = table.cover(3).wait(100).claim(1, "bananas").wait(1000).verdict
+    verdict = table.cover(3).wait(90).claim(1, "bananas").wait(1000).verdict
     assert verdict.at_ns - verdict.slaps[0].at_ns == 10 * MS
 
 

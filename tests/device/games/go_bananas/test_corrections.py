@@ -47,7 +47,7 @@ def test_undoing_a_slip_whose_card_has_been_won_takes_it_from_the_winner(table):
 
 
 def test_undoing_an_early_slap_lets_the_player_back_into_the_round():
-    table = Table().next_round("red-1 - red-3").claim(1, "gator").wait(100).correct(Undo).flip("- blue-1 -")
+    table = Table().next_round("red-1 - red-3").claim(1, "gator").wait(1600).correct(Undo).flip("- blue-1 -")
     assert table.wait(1000).claim(1, "bananas").listen() == ["early 1", "undone", "win 1 takes 1+2"]
 
 
@@ -63,7 +63,7 @@ def test_a_win_can_be_given_to_another_seat(table):
 
 
 def test_a_tie_can_be_given_to_one_of_the_two(table):
-    table.claim(1, "bananas").claim(2, "bananas").wait(500).correct(GiveTo, 2)
+    table.claim(1, "bananas").wait(1).claim(2, "bananas").wait(500).correct(GiveTo, 2)
     assert table.listen() == ["tie 1 and 2 takes 1+2", "now win 2 takes 1+2"]
     assert table.draw_cards == [9, 11, 9]
 
@@ -92,7 +92,7 @@ def test_a_round_cannot_be_given_a_second_winner(table):
 
 def test_giving_a_win_to_a_player_who_is_out_brings_them_back():
     table = Table().correct(SetDrawCards, 3, 1).next_round("red-1 blue-1 red-3").claim(1, "bananas").wait(500)
-    table.take(1, 2).next_round("red-2 red-4 -").correct(GiveTo, 3)
+    table.take(1, 2).next_round("red-2 red-4 -").wait(500).correct(GiveTo, 3)
     assert table.listen()[-3:] == ["out 3", "now win 3 takes 1+2", "back-in 3"]
 
 

@@ -30,20 +30,24 @@ def test_their_pile_stays_live_and_nobody_waits_for_their_card():
 
 
 def test_a_hand_on_an_out_players_pile_during_a_flip_is_no_card():
-    table = holding(1, 9, 9).next_round("red-1 red-2 red-3").wait(2000).flip("- red-3 red-4").square(1)
-    assert table.listen() == ["out 1"]
-    assert table.piles == [1, 2, 2]
+    table = holding(1, 9, 9).next_round("red-1 red-2 red-3").wait(2000).flip("- red-3 red-4").wait(300).square(1)
+    assert table.next_round("- red-4 red-1").listen() == ["out 1"]
+    assert table.piles == [1, 3, 3]
 
 
 def test_an_out_players_pile_that_was_won_and_left_lying_is_still_in_play():
     table = holding(1, 9, 9).next_round("red-1 blue-1 red-3").claim(2, "bananas").wait(1000).take(2)
     said = table.next_round("- red-2 blue-1").claim(3, "bananas").listen()
-    assert said == ["win 2 takes 1+2", "recounted", "out 1", "win 3 takes 1+3"]
+    assert said == ["win 2 takes 1+2", "recounted", "win 3 takes 1+3", "out 1"]
 
 
 def test_a_player_thought_out_who_flips_is_back_in():
-    table = holding(1, 9, 9).next_round("red-1 red-2 red-3").wait(2000).flip("- red-3 blue-4").flip("red-4 - -")
-    assert table.wait(600).claim(1, "bananas").listen() == ["out 1", "back-in 1", "win 1 takes 1+3"]
+    table = holding(1, 9, 9).next_round("red-1 red-2 red-3").wait(2000).flip("- red-3 blue-4")
+    assert table.wait(1100).flip("red-4 - -").wait(600).claim(1, "bananas").listen() == [
+        "out 1",
+        "back-in 1",
+        "win 1 takes 1+3",
+    ]
     assert table.round == 2
 
 
@@ -56,8 +60,8 @@ def test_one_who_flips_first_is_never_called_out():
 def test_a_player_thought_in_who_keeps_not_flipping_is_asked():
     table = Table().next_round("red-1 red-2 -").next_round("red-2 red-3 -")
     assert table.said() == []
-    assert table.next_round("red-3 red-4 -").said() == ["asked 3"]
-    assert table.correct(SetDrawCards, 3, 0).next_round("red-1 red-2 -").said() == ["recounted", "out 3"]
+    assert table.next_round("red-3 red-4 -").wait(500).said() == ["asked 3"]
+    assert table.correct(SetDrawCards, 3, 0).next_round("red-1 red-2 -").wait(500).said() == ["recounted", "out 3"]
 
 
 def test_the_last_player_with_draw_cards_wins_five_seconds_after_the_round_is_complete():
@@ -69,7 +73,7 @@ def test_the_last_player_with_draw_cards_wins_five_seconds_after_the_round_is_co
 
 def test_a_claim_in_those_five_seconds_keeps_the_game_going_even_if_its_callout_comes_after():
     table = holding(1, 5, 1).flip("red-1 blue-1 red-3").wait(4900).slap(3).wait(500).call(3, "bananas")
-    assert table.wait(10_000).said() == ["win 3 takes 1+2"]
+    assert table.wait(7000).said() == ["win 3 takes 1+2"]
 
 
 def test_a_last_round_that_is_won_leaves_five_seconds_to_dispute_it():
@@ -81,19 +85,21 @@ def test_a_last_round_that_is_won_leaves_five_seconds_to_dispute_it():
 def beyond_their_count():
     """Player 1 has flipped a card more than they were thought to have, and may have others."""
     table = holding(1, 9, 1).next_round("red-1 red-2 red-3").next_round("red-2 red-3 -")
-    table.said()
+    table.wait(500).said()
     return table
 
 
 def test_a_player_who_has_flipped_beyond_their_count_is_asked_before_the_game_ends():
     table = beyond_their_count()
-    assert table.wait(5000).said() == ["asked 1"]
-    assert table.wait(9000).said() == []
-    assert table.wait(1000).said() == ["game to 2"]
+    assert table.wait(6000).said() == ["asked has-cards"]
+    assert table.slap(2).wait(3000).said() == ["answered 2", "game to 2"]
 
 
 def test_and_keeps_it_going_by_flipping():
-    assert beyond_their_count().wait(9000).next_round("red-4 red-1 -").wait(4000).said() == ["asked 1"]
+    assert beyond_their_count().wait(9000).next_round("red-4 red-1 -").listen() == [
+        "asked has-cards",
+        "question dropped",
+    ]
 
 
 def test_a_slip_can_lose_the_game():
@@ -108,13 +114,13 @@ def test_the_last_ones_who_run_out_together_share_the_win():
 
 def test_the_last_player_flipping_alone_ends_it():
     table = holding(1, 5, 1).next_round("red-1 red-2 red-3").next_round("- blue-1 -")
-    assert table.claim(2, "bananas").listen() == ["game to 2"]
+    assert table.claim(2, "bananas").wait(5000).said() == ["game to 2"]
     assert table.result.draw_cards == (0, 4, 0)
 
 
 def test_no_winner_is_named_if_a_player_thought_out_flips_a_moment_later():
     table = holding(1, 5, 1).next_round("red-1 red-2 red-3").wait(2000).flip("- blue-4 -").flip("red-4 - -")
-    assert table.wait(600).claim(1, "bananas").listen() == ["out 1", "out 3", "back-in 1", "win 1 takes 1+2"]
+    assert table.wait(600).claim(1, "bananas").listen() == ["win 1 takes 1+2", "out 3"]
 
 
 def test_with_a_time_limit_the_round_is_finished_and_the_draw_cards_counted():
@@ -152,7 +158,7 @@ def test_presses_after_the_end_are_nothing():
 
 def test_an_ending_is_taken_back_when_play_goes_on():
     table = finished().next_round("blue-4 red-4 -").claim(1, "bananas")
-    assert table.listen() == ["reopened", "out 3", "win 1 takes 1+2"]
+    assert table.listen() == ["reopened", "win 1 takes 1+2", "out 3"]
     assert (table.result, table.draw_cards) == (None, [4, 3, 0])
 
 
@@ -166,7 +172,7 @@ def test_nor_long_afterwards():
 
 def test_an_ending_is_taken_back_when_a_count_is_corrected():
     table = finished().correct(SetDrawCards, 1, 2)
-    assert table.wait(10_000).said() == ["recounted", "reopened"]
+    assert table.wait(7000).said() == ["recounted", "reopened"]
 
 
 def test_a_card_flipped_before_that_correction_counts():
@@ -176,18 +182,18 @@ def test_a_card_flipped_before_that_correction_counts():
 
 def test_an_ending_is_taken_back_when_the_slip_that_caused_it_is_undone():
     table = holding(2, 5, 1).next_round("red-1 red-2 red-3").claim(1, "gator").wait(6000).correct(Undo)
-    assert table.wait(10_000).said() == ["slip 1", "game to 2", "undone", "reopened"]
+    assert table.wait(7000).said() == ["slip 1", "game to 2", "undone", "reopened"]
 
 
 def void_in_the_last_round():
     table = holding(1, 5, 1).next_round("red-1 ? red-3").claim(1, "bananas")
-    assert table.wait(10_000).said() == ["void 1", "game to 2"]
+    assert table.wait(10_000).said() == ["void 1", "asked has-cards"]
     return table
 
 
-def test_a_void_decided_after_the_end_can_take_it_back():
+def test_a_void_in_the_last_round_that_is_decided_keeps_the_game_going():
     table = void_in_the_last_round().take(1, 2).correct(GiveTo, 1)
-    assert table.wait(10_000).said() == ["now win 1 takes 1+2", "reopened"]
+    assert table.wait(7000).said() == ["now win 1 takes 1+2", "question dropped"]
 
 
 def test_whether_the_piles_are_taken_first_or_last():

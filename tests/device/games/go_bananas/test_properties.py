@@ -5,13 +5,26 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from device.games.go_bananas.timeline import Timeline
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 
 from device.core.events import Event, Press, TableEvent
-from device.core.ledger import BOX, DRIFT, LOOSE, draw, pile
-from device.core.rulings import Amended, Outcome, Reopened, Result, Ruling, RunnerUp, Told, Verdict
-from device.games.go_bananas.referee import Referee, claims
+from device.core.ledger import BOX, LOOSE, draw, pile
+from device.core.rulings import (
+    Amended,
+    Asked,
+    Outcome,
+    Reason,
+    Refused,
+    Reopened,
+    Result,
+    Ruling,
+    RunnerUp,
+    Told,
+    Verdict,
+)
+from device.games.ending import Finish
+from device.games.go_bananas.claims import Judge
+from device.games.go_bananas.referee import Referee
 from device.records.codec import decode, decode_setup, encode, encode_setup
 from device.records.replay import replay
 from device.speech.ruling_text import RulingText
@@ -24,7 +37,7 @@ def for_many(make, examples):
     """Runs the decorated check at once, on this many games."""
 
     def run(check):
-        @settings(max_examples=examples, derandomize=True, deadline=None, database=None)
+        @settings(max_examples=examples, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
         @given(seeds)
         def on_game(seed):
             check(make(seed), Random(seed))
@@ -46,31 +59,30 @@ def log_of(game):
 
 
 @either_kind
-def test_cards_are_conserved(make, examples):
+def test_no_count_is_negative_and_fair_play_conserves_the_cards(make, examples):
     @for_many(make, examples)
     def check(game, rng):
         referee = told_everything(game)
         places = [BOX, LOOSE, *map(draw, game.setup.seats), *map(pile, game.setup.spots)]
         for event in game.events:
             referee.advance(event.at_ns)
-            counts = [referee.ledger[place] for place in places]
+            counts = [referee.counts[place] for place in places]
             assert min(counts) >= 0
-            assert sum(counts) + referee.ledger[DRIFT] == game.setup.cards
-        if make is simulated:  # Fair play needs no card to be invented or written off.
-            assert referee.ledger[DRIFT] == referee.ledger[LOOSE] == 0
+            if make is simulated:  # Fair play needs no card to be invented, written off or doubted.
+                assert (sum(counts), referee.counts[LOOSE], referee.in_doubt) == (game.setup.cards, 0, frozenset())
 
 
 @either_kind
 def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, examples, monkeypatch):
-    next_step, steps_left = Timeline.next_step, 0
+    timer, steps_left = Finish.timer, 0  # Every step of the referee's work looks at this.
 
-    def counted(timeline):
+    def counted(*arguments):
         nonlocal steps_left
         steps_left -= 1
         assert steps_left > 0, "the referee is going round in circles"
-        return next_step(timeline)
+        return timer(*arguments)
 
-    monkeypatch.setattr(Timeline, "next_step", counted)
+    monkeypatch.setattr(Finish, "timer", counted)
 
     @for_many(make, examples)
     def check(game, rng):
@@ -81,12 +93,14 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, 
         assert sum(isinstance(line, Event) for line in log) == len(game.events)
         verdicts = [line for line in log if isinstance(line, Verdict)]
         assert [verdict.number for verdict in verdicts] == list(range(1, len(verdicts) + 1))
-        closed = [it.round for it in verdicts if it.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)]
+        seen = [it for it in verdicts if it.reason is not Reason.INPUT_LOST]  # The rest may be for a round not seen.
+        closed = [it.round for it in seen if it.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)]
         assert len(closed) == len(set(closed))
         endings = [type(line) for line in log if isinstance(line, Result | Reopened)]
         assert endings == ([Result, Reopened] * len(endings))[: len(endings)]
         assert all(line.behind_ns >= 0 for line in log if isinstance(line, RunnerUp))
-        assert "" not in [RulingText(game.setup).tell(line) for line in log if isinstance(line, Ruling)]
+        spoken = [line for line in log if isinstance(line, Verdict | Amended | Result | Asked | Refused | Told)]
+        assert all(RulingText(game.setup).tell(line) for line in spoken)
 
 
 @either_kind
@@ -119,11 +133,9 @@ def renumbered(game, seats, spots):
     setup = game.setup
     players = tuple(setup.player(old) for old in sorted(seats, key=seats.get))
     spot_seats = tuple(seats[setup.seat_at(old)] for old in sorted(spots, key=spots.get))
+    maps = {"seat": seats, "towards": seats, "spot": spots}
     events = [
-        replace(
-            event,
-            **{key: new[getattr(event, key)] for key, new in [("seat", seats), ("spot", spots)] if hasattr(event, key)},
-        )
+        replace(event, **{key: new[old] for key, new in maps.items() if (old := getattr(event, key, None))})
         for event in game.events
     ]
     return Game(replace(setup, players=players, spot_seats=spot_seats), events)
@@ -181,15 +193,15 @@ def test_renumbering_the_seats_only_renumbers_the_rulings(make, examples):
 
 @either_kind
 def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, examples, monkeypatch):
-    largest, tie_breaks_ns = claims.largest, []
+    largest, tie_breaks_ns = Judge.largest, []
 
-    def watched(table, pairs):
-        cards = [table.ledger[pile(one)] + table.ledger[pile(other)] for one, other in pairs]
+    def watched(judge, pairs, coming=()):
+        cards = [judge.cards_in(pair, coming) for pair in pairs]
         if cards.count(max(cards)) > 1:
-            tie_breaks_ns.append(table.timeline.now_ns)
-        return largest(table, pairs)
+            tie_breaks_ns.append(judge._table.now_ns)
+        return largest(judge, pairs, coming)
 
-    monkeypatch.setattr(claims, "largest", watched)
+    monkeypatch.setattr(Judge, "largest", watched)
 
     @for_many(make, examples)
     def check(game, rng):

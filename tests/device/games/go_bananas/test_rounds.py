@@ -69,7 +69,7 @@ def test_someone_who_missed_a_flip_and_leads_the_next_is_in_the_next():
 
 def test_a_card_paid_away_before_it_is_flipped_is_no_longer_due():
     table = Table(each=2).next_round("red-1 red-2 red-3").next_round("fresh-banana rotten-banana -").claim(1, "splat")
-    assert table.wait(4000).said() == ["win 1 takes 1+2"]
+    assert table.wait(4000).said() == ["win 1 takes 1+2", "out 3"]
     assert table.draw_cards == [1, 0, 0]
 
 
@@ -91,7 +91,7 @@ def test_one_players_own_two_piles_can_be_a_pair():
 
 def test_the_last_two_of_three_players_still_have_one_spot_each():
     table = Table().correct(SetDrawCards, 3, 0).next_round("red-1 red-2 -").claim(1, "gator")
-    assert table.listen() == ["recounted", "out 3", "slip 1"]
+    assert table.listen() == ["recounted", "slip 1", "out 3"]
 
 
 def down_to_a_single_card():

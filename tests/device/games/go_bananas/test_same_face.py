@@ -16,7 +16,7 @@ def test_a_face_on_the_same_face_is_a_flip_and_is_live(table):
     assert table.draw_cards == [8, 12, 8]
 
 
-@pytest.mark.parametrize("gap_ms", [0, 500, 1250])
+@pytest.mark.parametrize("gap_ms", [0, 500, 750])
 def test_it_may_come_before_the_others(table, gap_ms):
     table.flip("- - red-3").wait(gap_ms).flip("blue-1 blue-2 -").wait(3000)
     assert (table.round, table.piles) == (2, [2, 2, 2])
@@ -28,8 +28,13 @@ def test_it_may_come_after_the_others(table, gap_ms):
     assert (table.round, table.piles) == (2, [2, 2, 2])
 
 
-def test_it_need_not_shift_the_pile(table):
-    assert table.flip("blue-1 blue-2 -").pass_over(3).wait(3000).piles == [2, 2, 2]
+def test_one_that_shifts_nothing_is_counted_once_no_other_card_has_come(table):
+    assert table.flip("blue-1 blue-2 -").pass_over(3).wait(3000).piles == [2, 2, 1]
+    assert (table.next_round("red-1 red-2 red-4").piles, table.in_doubt) == ([3, 3, 3], [])
+
+
+def test_so_is_one_that_led_the_others_by_over_a_second(table):
+    assert table.flip("- - red-3").wait(1250).flip("blue-1 blue-2 -").next_round("red-1 red-2 red-4").piles == [3, 3, 3]
 
 
 def test_a_visit_long_before_the_flip_is_none(table):
@@ -40,7 +45,7 @@ def test_a_visit_long_before_the_flip_is_none(table):
 
 def test_a_visit_long_after_the_flip_is_none_but_nobody_is_fined_for_believing_it(table):
     table.flip("blue-3 blue-2 -").wait(2000).square(3).wait(2000).claim(1, "bananas")
-    assert table.listen() == ["reminded 3", "void 1"]
+    assert table.listen() == ["void 1"]
     assert (table.piles, table.draw_cards) == ([2, 2, 1], [8, 8, 9])
 
 

@@ -1,5 +1,7 @@
 """Claims too close to call."""
 
+from collections import Counter
+
 import pytest
 
 from device.core.events import SetDrawCards, SetPile
@@ -13,7 +15,7 @@ from tests.device.games.go_bananas.play import Table
 def test_the_tie_window(window_ms, gap_ms, tied):
     table = Table(tie_window_ms=window_ms).next_round("red-1 blue-1 red-3")
     said = table.claim(1, "bananas").wait(gap_ms).claim(2, "bananas").listen()
-    assert said[0] == ("tie 1 and 2 takes 1+2" if tied else "win 1 takes 1+2")
+    assert (said[0].split()[0], sorted(table.verdict.seats)) == (("tie", [1, 2]) if tied else ("win", [1]))
 
 
 def uneven_piles():
@@ -32,8 +34,11 @@ def test_equal_times_go_to_the_player_with_fewer_cards():
     assert table.draw_cards == [10, 9, 9]
 
 
-def test_equal_times_and_equal_cards_go_to_the_lower_seat():
-    assert uneven_piles().claim(3, "bananas").claim(2, "bananas").listen()[-1] == "tie 2 and 3 takes 1+2"
+def test_equal_times_and_equal_cards_favour_no_seat():
+    tables = [uneven_piles().wait(ms).claim(1, "bananas").claim(2, "bananas").claim(3, "bananas") for ms in range(120)]
+    orders = Counter(table.wait(100).verdict.seats for table in tables)
+    assert len(orders) == 6
+    assert min(orders.values()) >= 10
 
 
 def test_of_three_the_first_two_share():
@@ -64,11 +69,12 @@ def test_for_splat_the_two_pay_nothing_and_take_the_others_cards_in_turn():
 
 
 def test_a_splat_tie_between_two_players_earns_nothing():
-    table = Table(players=2).next_round("fresh-banana red-1 rotten-banana red-2").claim(1, "splat").claim(2, "splat")
-    assert table.listen() == ["tie 1 and 2 takes 1+3"]
+    table = Table(players=2).next_round("fresh-banana red-1 rotten-banana red-2").claim(1, "splat")
+    assert table.wait(1).claim(2, "splat").listen() == ["tie 1 and 2 takes 1+3"]
     assert table.draw_cards == [8, 8]
 
 
 def test_a_tie_follows_the_table_to_another_pair():
-    table = Table().next_round("red-1 blue-1 blue-1").claim(1, "bananas").claim(2, "bananas").wait(1000).take(3, 1)
+    table = Table().next_round("red-1 blue-1 blue-1").claim(1, "bananas")
+    table.wait(1).claim(2, "bananas").wait(1000).take(3, 1)
     assert table.listen() == ["tie 1 and 2 takes 1+2", "now tie 1 and 2 takes 1+3"]

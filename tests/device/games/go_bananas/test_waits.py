@@ -31,7 +31,7 @@ def test_a_pile_that_stays_covered_is_named_and_its_owner_is_not_told_to_flip():
 
 
 def test_an_unread_card_is_named_and_counts_once_when_it_is_turned_over():
-    table = Table().next_round("red-1 ? red-3").wait(1000)
+    table = Table().next_round("red-1 ? red-3").wait(1500)
     assert table.waits == ["unread 2"]
     assert table.next_round("- blue-1 -").claim(3, "bananas").listen() == ["win 3 takes 1+2"]
     assert (table.round, table.draw_cards) == (1, [9, 9, 11])
