@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
-from device.core.cards import Callout
+from device.core.events import Callout
 from device.core.rulings import Verdict
-from device.core.setup import Setup
 from device.decks.printable import COUNTS
+from device.games.setup import Setup
 from device.sim.script import Errand
 
 Errands = list[tuple[Errand, int, int, str | None]]  # What a hand must do, whose it is, the spot, and the card it has.

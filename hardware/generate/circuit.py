@@ -2,7 +2,7 @@
 
 import math
 
-from device.core.setup import HouseRules
+from device.games.house_rules import HouseRules
 from device.settings.config import Config
 from device.settings.pins import PULLED_UP_PINS
 

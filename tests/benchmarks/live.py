@@ -20,9 +20,9 @@ import typer
 
 from device.cli import terminal
 from device.core.rulings import Outcome, Verdict
-from device.core.setup import HouseRules
 from device.core.time import MS
 from device.decks import deck_store
+from device.games.house_rules import HouseRules
 from device.pipeline.pipeline import Pipeline
 from device.records.json_lines import json_line
 from device.records.recording import Recording

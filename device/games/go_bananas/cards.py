@@ -45,6 +45,16 @@ def pairs_on(tops: Tops) -> dict[Pair, Callout]:
     return {(a, b): callout for a, b in combinations(sorted(tops), 2) if (callout := callout_for(tops[a], tops[b]))}
 
 
+def certain_pairs(possible: Mapping[int, frozenset[Kind]]) -> dict[Pair, Callout]:
+    """The pairs of spots that fit one callout, whichever of its possible kinds each shows."""
+    return {
+        (a, b): callout
+        for a, b in combinations(sorted(possible), 2)
+        if (callout := callout_for(min(possible[a]), min(possible[b])))
+        and all(possible[b] <= _PARTNERS[callout].get(kind, set()) for kind in possible[a])
+    }
+
+
 def possible_pairs(possible: Mapping[int, frozenset[Kind]], callout: Callout) -> list[Pair]:
     """The pairs of spots that could fit this callout, given every kind that each might show."""
     partners = _PARTNERS[callout]

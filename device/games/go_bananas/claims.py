@@ -7,7 +7,7 @@ from device.core.events import Callout, Kind
 from device.core.ledger import pile
 from device.core.rulings import Outcome, Reason, Slap
 from device.core.time import MS
-from device.games.go_bananas.cards import Pair, pairs_on, possible_pairs
+from device.games.go_bananas.cards import Pair, certain_pairs, pairs_on, possible_pairs
 from device.games.slaps import Entry, Slaps
 from device.games.table import Table
 from device.tracking.rounds import Round, Rounds
@@ -109,6 +109,8 @@ class Judge:
         """A win or a slip, going by these cards alone."""
         this = view.round
         slap, showing = self.with_callout(entry, this), pairs_on(tops)
+        if None in tops.values():
+            showing |= certain_pairs({spot: top.might_be for spot, top in view.live.items()})
         callouts = self._callouts(slap)
         pairs = {pair: callout for pair, callout in showing.items() if callout in callouts}
         fitting = {pair: callout for callout in callouts for pair in possible_pairs(view.possible, callout)} | pairs

@@ -10,7 +10,7 @@ from device.core.ledger import BOX, draw, pile
 from device.core.race import RUNNER_UP_NS
 from device.core.rulings import Ending, Notice, Outcome, Reason, RoundBegan, RunnerUp, Verdict, Wait
 from device.core.time import MS, SECOND
-from device.games.awards import WON, Award, Spoils
+from device.games.awards import FAULTS, WON, Award, Spoils
 from device.games.card_referee import COVERED_NS, PICKUP_NS, CardReferee, Reminder
 from device.games.go_bananas.cards import KINDS
 from device.games.go_bananas.claims import Claim, Judge
@@ -109,7 +109,7 @@ class Referee(CardReferee):
         if not self.result:
             self.table.active_ns = max(self.table.active_ns, visit.at_ns)
             self._follow_the_winner()
-        elif award and self.result.at_ns <= award.given_ns >= visit.at_ns - PICKUP_NS:
+        elif award and award.given_ns >= max(self.result.at_ns, visit.at_ns - PICKUP_NS):
             self._follow_the_winner()  # Otherwise the table is only being cleared.
             self.finish.review()
 
@@ -165,6 +165,8 @@ class Referee(CardReferee):
             close = won.reason is Reason.MATCH and 0 <= slap.counts_ns - won.slaps[0].counts_ns <= RUNNER_UP_NS
             if closing.is_win and close and (claim := judge.runner_up(entry, this, won.tops)).pairs:
                 return claim
+        elif self.setup.rules.by_the_book and not closing and (mistake := self._further_mistake(entry, this)):
+            return mistake
         long_after = slap.at_ns - (closing.verdict.at_ns if closing else this.began_ns) > SLOW_REACTION_NS
         if long_after and self.table.tracker.lost_input(slap.at_ns, slap.at_ns, slap.at_ns):
             # The next round may have been played unseen.
@@ -174,6 +176,14 @@ class Referee(CardReferee):
             may_have_seen = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())
             return judge.jumping_the_flip(judge.with_callout(entry, this) if may_have_seen else slap, this)
         return None
+
+    def _further_mistake(self, entry: Entry, this: Round) -> Claim | None:
+        """A wrong slap by a player who has had their claim. A hand that comes down twice is one slap."""
+        again = entry.previous_ns is not None and entry.slap.at_ns - entry.previous_ns > TOGETHER_NS
+        if not again or not this.number or self._is_out(entry.slap.seat, this):
+            return None
+        claim = self._judge.weigh(entry, this)
+        return claim if claim.outcome in FAULTS else None
 
     def _level_with(self, leader: Entry, won: Claim, this: Round) -> dict[Entry, Claim]:
         """The one claim, if any, that ties with the winner's."""

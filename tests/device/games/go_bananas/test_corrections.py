@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import End, GiveTo, NameCard, Pause, Resume, SetDrawCards, SetPile, Undo
+from device.core.events import End, GiveTo, NameCard, Pause, Redo, Resume, SetCounts, SetDrawCards, SetPile, Undo
 from device.core.rulings import Ending, Reason
 from tests.device.games.go_bananas.play import Table
 
@@ -149,3 +149,33 @@ def test_ending_the_game_settles_the_claims_made_and_counts(table):
     table.claim(2, "bananas").wait(1).correct(End).wait(100).correct(End)
     assert table.listen() == ["win 2 takes 1+2", "game to 2"]
     assert table.result.ending is Ending.CALLED
+
+
+def test_an_undone_verdict_can_be_restored(table):
+    table.claim(1, "bananas").wait(500).correct(Undo).wait(1).correct(Redo).wait(1).correct(Redo)
+    assert table.listen() == ["win 1 takes 1+2", "undone", "now win 1 takes 1+2", "refused"]
+    assert table.draw_cards == [11, 9, 9]
+
+
+def test_giving_after_an_undo_gives_the_verdict_that_was_undone(table):
+    table.claim(2, "gator").wait(100).claim(1, "bananas").wait(500).correct(Undo).wait(1).correct(GiveTo, 3)
+    assert (table.listen()[-1], table.draw_cards) == ("now win 3 takes 1+2", [9, 8, 12])
+
+
+def test_a_slip_given_to_another_player_moves_the_penalty(table):
+    table.claim(1, "gator").wait(1500).correct(GiveTo, 2)
+    assert (table.listen(), table.draw_cards) == (["slip 1", "now slip 2"], [9, 8, 9])
+
+
+@pytest.mark.parametrize("counts", [{1: 7, 2: 60, 3: 9}, {1: 30, 2: 30, 3: 30}])
+def test_counts_are_set_all_together_or_not_at_all(table, counts):
+    assert (table.correct(SetCounts, counts, {}).listen(), table.draw_cards) == (["refused"], [9, 9, 9])
+
+
+def test_a_game_ended_before_its_first_card_has_no_winner():
+    assert Table().correct(End).listen() == ["game to nobody"]
+
+
+def test_a_void_for_a_round_that_was_played_unseen_can_be_given(table):
+    table.claim(1, "bananas").wait(500).take(1, 2).lose_input(9000).wait(6000).claim(2, "gator").wait(4000)
+    assert table.correct(GiveTo, 2).listen() == ["win 1 takes 1+2", "void 2", "now win 2"]

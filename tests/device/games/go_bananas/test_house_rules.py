@@ -1,6 +1,6 @@
-"""Head starts, slapping without a callout, cooling off, and the greedy gator."""
+"""Head starts, slapping without a callout, and the house rules."""
 
-from device.core.events import SetPile, Undo
+from device.core.events import SetDrawCards, SetPile, Undo
 from tests.device.games.go_bananas.play import Table
 
 PAIR = "red-1 blue-1 red-3"
@@ -130,3 +130,49 @@ def test_a_late_card_goes_with_the_pile_that_a_gator_has_already_won():
     table = Table(gator_takes_all=True).next_round("red-2 red-3 red-4").next_round("red-1 gator-1 -").claim(2, "gator")
     assert table.wait(100).flip("- - blue-2").wait(1000).take(1, 2, 3).listen() == ["win 2 takes 1+2+3", "recounted"]
     assert (table.draw_cards, table.piles) == ([8, 14, 8], [0, 0, 0])
+
+
+def with_player_3_out(**rules):
+    table = Table(**rules).correct(SetDrawCards, 3, 1).next_round("red-1 red-2 red-3").next_round("red-2 red-4 -")
+    table.listen()
+    return table
+
+
+def test_when_nobody_is_out_a_player_with_no_cards_can_slap_back_in():
+    table = with_player_3_out(nobody_out=True).next_round("red-4 blue-4 -").claim(3, "bananas").wait(500).take(1, 2)
+    assert (table.said(), table.draw_cards) == (["win 3 takes 1+2"], [7, 7, 6])
+    assert table.next_round("red-1 red-2 red-4").draw_cards == [6, 6, 5]
+    assert with_player_3_out().next_round("red-4 blue-4 -").claim(3, "bananas").listen() == []
+
+
+def test_their_slip_costs_them_the_round_since_they_have_no_card():
+    table = with_player_3_out(nobody_out=True).next_round("red-4 blue-4 -").claim(3, "splat")
+    assert table.wait(1100).claim(3, "bananas").listen() == ["slip 3"]
+    assert (table.verdict.payers, table.draw_cards) == ((), [7, 7, 0])
+
+
+def test_the_game_still_ends_when_only_one_has_cards():
+    table = with_player_3_out(nobody_out=True).correct(SetDrawCards, 1, 1).next_round("red-4 red-1 -")
+    assert table.wait(5000).said() == ["recounted", "game to 2"]
+
+
+def test_by_the_book_an_early_slap_costs_a_card():
+    table = Table(by_the_book=True).next_round("red-1 red-2 -").claim(1, "gator").wait(200).flip("- - red-3")
+    assert (table.listen(), table.draw_cards) == (["slip 1"], [8, 9, 9])
+
+
+def test_so_does_one_that_jumps_the_flip():
+    table = Table(by_the_book=True).next_round("red-1 red-2 red-3").wait(2000).claim(1, "splat").wait(100).flip(PAIR)
+    assert (table.listen(), table.draw_cards) == (["slip 1"], [7, 8, 8])
+
+
+def test_and_a_second_mistake_in_the_round_but_not_a_hand_that_bounces():
+    table = Table(by_the_book=True).next_round("red-1 red-2 red-3").claim(1, "gator").wait(250).slap(1)
+    assert table.listen() == ["slip 1"]
+    assert (table.claim(1, "splat").listen(), table.draw_cards) == (["slip 1"], [7, 9, 9])
+
+
+def test_but_not_a_doubtful_one_nor_losing_the_race():
+    assert Table(by_the_book=True).next_round("red-1 ? red-3").claim(1, "bananas").listen() == ["void 1"]
+    table = Table(by_the_book=True).next_round(PAIR).claim(1, "bananas").wait(100).claim(2, "bananas")
+    assert (table.listen(), table.draw_cards) == (["win 1 takes 1+2", "runner-up 2 by 100"], [11, 9, 9])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import GiveTo, NameCard
+from device.core.events import GiveTo, NameCard, RoomFault
 from device.core.rulings import Reason
 from tests.device.games.go_bananas.play import Table
 
@@ -108,3 +108,26 @@ def test_an_old_void_is_not_credited_with_the_piles_of_a_new_one(table):
 def test_a_void_splat_is_paid_only_to_whoever_called_it(seat, draw_cards):
     table = Table().next_round("fresh-banana ? red-3").claim(1, "splat").wait(2000).take(1, 2)
     assert table.correct(GiveTo, seat).wait(1).draw_cards == draw_cards
+
+
+def test_a_card_that_may_be_either_of_two_kinds_voids_only_a_claim_that_one_of_them_would_bear_out():
+    table = Table().next_round("red-1 blue-1/blue-2 red-3").claim(1, "gator").wait(20).claim(2, "bananas")
+    assert table.listen() == ["slip 1", "void 2"]
+    assert Table().next_round("red-1 blue-2/blue-4 red-3").claim(2, "bananas").listen() == ["slip 2"]
+
+
+def test_a_claim_that_every_one_of_them_bears_out_wins():
+    table = Table().next_round("gator-1 blue-1/red-1 red-3").claim(3, "gator")
+    assert table.listen() == ["win 3 takes 1+2"]
+
+
+def test_a_right_claim_on_a_card_that_the_camera_cannot_date_is_not_passed_over():
+    table = Table().next_round("red-1 - red-3").cover(2).wait(300).claim(1, "bananas").wait(200)
+    table.show(2, "blue-1", moved=True, perhaps_ms=400).wait(300).claim(3, "bananas")
+    assert table.listen() == ["void 1"]
+
+
+def test_trouble_with_the_room_is_said_once_and_voids_only_the_claims_made_in_it():
+    table = Table().next_round("red-1 blue-1 red-3").lose_input(500, RoomFault.SHAKING).wait(500)
+    assert table.lose_input(500, RoomFault.SHAKING).wait(200).claim(1, "bananas").listen() == ["roomtrouble", "void 1"]
+    assert table.next_round("red-2 blue-2 red-4").claim(1, "bananas").listen() == ["win 1 takes 1+2"]
