@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from itertools import zip_longest
 
 from device.core.events import CarriedOver, Event
-from device.core.rulings import Amended, First, Result, Ruling, Undone, Verdict
+from device.core.rulings import Amended, First, Outcome, Result, Ruling, Undone, Verdict
 from device.core.time import SECOND
 from device.games.catalog import GAMES, referee_for
 from device.games.setup import Setup
@@ -30,6 +30,8 @@ class Replay:
 
 def _outcome(ruling: Ruling | None) -> tuple[object, ...]:
     match ruling:
+        case Verdict(outcome=Outcome.EARLY | Outcome.VOID):  # It moves no card, and its counts are taken in mid-flip.
+            return ruling.number, ruling.outcome, ruling.seats
         case Verdict():
             return ruling.number, ruling.outcome, ruling.seats, ruling.draw_cards
         case First():
