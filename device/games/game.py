@@ -87,6 +87,7 @@ class Wording:
     score: str = "cards"  # What `Referee.draw_cards` counts.
     patterns: Mapping[str, str] = field(default_factory=dict)  # For each `Verdict.pattern`.
     pattern_rules: Mapping[str, str] = field(default_factory=dict)  # Said the first time a player wins by each.
+    challenge: str = ""  # How to answer one, in a game that has them.
     not_there: str = "No match."  # Said after a slip with no callout.
     kinds: str = ""  # How the kinds are spelt, for someone mapping a deck's faces to them.
 

@@ -82,7 +82,7 @@ class _Sheet(_Strict):
         return spots
 
     def setup(self, deck_cards: int) -> Setup:
-        rules = dict(self.rules)
+        rules: dict[str, Any] = dict(self.rules)
         head_starts, no_callout = rules.pop("head_start_ms") or [0] * len(self.players), rules.pop("no_callout_seats")
         if len(head_starts) != len(self.players):
             raise ValueError("head_start_ms needs one figure for each player")

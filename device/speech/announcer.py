@@ -73,6 +73,7 @@ class Announcer:
                 self._latest = None
                 self._cut_in(self._lines.undone(self._verdicts.pop(number, None)))
             case rulings.Turn():
+                self._light(steady=[ruling.seat], blinking=self._at_fault)
                 self._count_chances(ruling)
             case rulings.Asked(question=question):
                 self._light(blinking=self._setup.seats)
@@ -147,6 +148,8 @@ class Announcer:
         if turn.chances and not self._faults:  # A slip must be heard to its end, and by then this would be stale.
             goes_on = before and before.seat == turn.seat and before.chances == turn.chances + 1
             self._cut_in(self._lines.chances(None if goes_on else turn.seat, turn.chances))
+            if not goes_on:
+                self._explain_if_new(self._lines.explanations(turn))
 
     def _explain_if_new(self, explanations: Iterable[Explanation]) -> None:
         for its in explanations:

@@ -24,4 +24,4 @@ def texts_of(game: Game) -> list[str]:
     ]
     for callout, button in game.callouts.items():
         texts += [button.label, button.not_there, callout_rule(game, callout)]
-    return texts
+    return [text for text in (*texts, wording.challenge) if text]

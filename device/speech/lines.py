@@ -12,6 +12,7 @@ from device.core.rulings import (
     Result,
     Slap,
     Told,
+    Turn,
     Verdict,
     Wait,
     Waiting,
@@ -21,7 +22,7 @@ from device.games.catalog import GAMES
 from device.games.setup import MIDDLE, Setup
 from device.speech import game_words
 from device.speech.chimes import Chime
-from device.speech.phrases import Phrase
+from device.speech.phrases import ON_ONE_PILE, Phrase
 from device.speech.voice import COMMA, STOP, Name, Part
 
 Line = list[Part]
@@ -67,7 +68,7 @@ class Lines:
             case Outcome.EARLY:
                 return self.early(verdict.seats)
             case Outcome.VOID:
-                first = [*who, self._was_first(verdict)] if who else []
+                first = [*who, self._was_first(verdict)] if who else [self._at_this_table(Phrase.WHOSE_PILES)]
                 return [Chime.NOTICE, Phrase.UNSURE, *first, Phrase.HOW_TO_GIVE]
             case Outcome.SLIP:
                 return [Chime.FAULT, *who, Phrase.SLIPS, *self._why_wrong(verdict), *self._fine(verdict)]
@@ -79,7 +80,7 @@ class Lines:
         gap = self._tie_gap(verdict.slaps) if verdict.outcome is Outcome.TIE else []
         return [Chime.WIN, *who, *won, *call, *self._spoils(verdict), *self.payments(verdict), *gap]
 
-    def explanations(self, ruling: Verdict | First | Waiting) -> list[Explanation]:
+    def explanations(self, ruling: Verdict | First | Waiting | Turn) -> list[Explanation]:
         """Full lines leave nothing out."""
         return []
 
@@ -133,7 +134,7 @@ class Lines:
         return [*self._names(leader), Phrase.AHEAD_BY, *amount]
 
     def notice(self, told: Told) -> Line:
-        return [Chime.NOTICE, *self._names(told.seat), NOTICES[told.notice]]
+        return [Chime.NOTICE, *self._names(told.seat), self._at_this_table(NOTICES[told.notice])]
 
     def waiting(self, waiting: Waiting) -> Line:
         who = self._names(*(seat for seat in waiting.seats if seat != MIDDLE))
@@ -146,7 +147,7 @@ class Lines:
             Wait.PUT_BACK: [Phrase.PUT_BACK],
             Wait.AWARD: [Phrase.WHOSE_PILES, Phrase.HOW_TO_GIVE],
         }
-        return [Chime.NOTICE, *lines[waiting.wait]]
+        return [Chime.NOTICE, *map(self._at_this_table, lines[waiting.wait])]
 
     def result(self, result: Result) -> Line:
         why = [Phrase.TIME_UP] if result.ending is Ending.TIME_UP else []
@@ -170,6 +171,9 @@ class Lines:
                 pay = Phrase.PAYS_TO if len(theirs) == 1 else Phrase.EACH_PAY_TO
                 line += [*self._names(*theirs), pay, *self._names(winner), STOP]
         return line
+
+    def _at_this_table(self, part: Part) -> Part:
+        return ON_ONE_PILE.get(part, part) if self._one_pile and isinstance(part, Phrase) else part
 
     def _names(self, *players: int) -> Line:
         return _listed([Name(self._seats[player - 1])] for player in players) if players else []
@@ -196,7 +200,7 @@ class Lines:
 
     def _fine(self, verdict: Verdict) -> Line:
         if not verdict.spots:
-            return [Phrase.NEXT_PILE] if self._one_pile else []
+            return []
         if self._one_pile:
             return [Phrase.TUCK_MIDDLE]
         kind = verdict.tops.get(verdict.spots[0])

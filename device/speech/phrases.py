@@ -49,7 +49,6 @@ class Phrase(StrEnum):
     WAIT_FOR_CARDS = "Wait for every card. Sit this round out."
     NO_CALLOUT = "No callout."
     LET_THEM_LAND = "Wait until every card is down."
-    NEXT_PILE = "Wait for the next pile."
     TUCK = "Put a card under your pile."
     TUCK_UNDER = "Put a card under your"
     ALSO_SLIPPED = "slipped, and must put a card under their pile."
@@ -95,7 +94,12 @@ class Phrase(StrEnum):
     PUT_BACK = "Some piles have gone that nobody won. Put them back, or flip to play on."
     PUT_THEM_BACK = "Nobody won those. Put them back."
     WHOSE_PILES = "Who won those piles?"
+    WAITING_FOR_CARD = "I am waiting for the next card."
+    PICK_IT_UP = "Pick up the pile."
+    PUT_IT_BACK = "Nobody won that pile. Put it back."
+    WHOSE_PILE = "Who won that pile?"
     COOLING_OFF = "sits out the next round."
+    WAITS_FOR_PILE = "waits until the pile is taken."
     OUT = "is out."
     BACK_IN = "is back in."
     TIME_UP = "Time is up."
@@ -122,6 +126,15 @@ class Phrase(StrEnum):
 LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
 # The demo has no referee's button, so it leaves these out.
 ABOUT_THE_BUTTON = frozenset({Phrase.HOW_TO_GIVE, Phrase.HOLD_AND_SLAP, Phrase.HOW_TO_END, Phrase.HOLD_TO_END})
+# What is said in place of these in a game on one pile.
+ON_ONE_PILE = {
+    Phrase.WAITING_FOR_FLIP: Phrase.WAITING_FOR_CARD,
+    Phrase.PICK_UP: Phrase.PICK_IT_UP,
+    Phrase.PUT_BACK: Phrase.PUT_IT_BACK,
+    Phrase.PUT_THEM_BACK: Phrase.PUT_IT_BACK,
+    Phrase.WHOSE_PILES: Phrase.WHOSE_PILE,
+    Phrase.COOLING_OFF: Phrase.WAITS_FOR_PILE,
+}
 QUESTIONS = {Question.HAS_CARDS: Phrase.WHO_HAS_CARDS, Question.MOST_CARDS: Phrase.WHO_HAS_MOST}
 DOUBTS = {
     Reason.UNREAD_CARD: Phrase.COULD_NOT_READ,

@@ -19,19 +19,24 @@ NOTICES = {
     Notice.BACK_IN: "{} is back in.",
 }
 WAITS = {
-    Wait.FLIP: "Waiting for the next flip. To end the game, hold the referee's button and press a callout.",
+    Wait.FLIP: "Waiting for the next flip.",
     Wait.HIDDEN: "Something is covering the pile next to {}.",
     Wait.UNREAD: "The card next to {} cannot be read: lay it face up on its pile.",
     Wait.STRAY: "A card is off its pile: push it back on.",
     Wait.PICKUP: "{}, pick up the piles you won.",
     Wait.PUT_BACK: "Piles have gone that nobody won: put them back, or flip to play on.",
-    Wait.AWARD: "Who won those piles? Hold the referee's button while the winner slaps.",
+    Wait.AWARD: "Who won those piles?",
 }
 WAITS_IN_THE_MIDDLE = {
     Wait.HIDDEN: "Something is covering the pile.",
     Wait.UNREAD: "The top card cannot be read: lay it face up on the pile.",
+    Wait.FLIP: "Waiting for the next card.",
+    Wait.PICKUP: "{}, pick up the pile.",
+    Wait.PUT_BACK: "Nobody won that pile: put it back, or play on.",
+    Wait.AWARD: "Who won that pile?",
 }
-WAITS_WITHOUT_BUTTON = {Wait.FLIP: "Waiting for the next flip.", Wait.AWARD: "Who won those piles? Tap Decide."}
+HOW_BY_BUTTON = {Wait.FLIP: Phrase.HOW_TO_END, Wait.AWARD: Phrase.HOLD_AND_SLAP}
+HOW_WITHOUT_BUTTON = {Wait.AWARD: "Tap Decide."}
 HEADLINES = {
     "win": "{} wins!",
     "tie": "{} tie!",
@@ -96,7 +101,7 @@ class RulingText:
         self._setup, self._game = setup, GAMES.get(setup.game, DEFAULT_GAME)
         self._one_pile = MIDDLE in setup.spot_seats
         self._waits = WAITS | (WAITS_IN_THE_MIDDLE if self._one_pile else {})
-        self._waits |= {} if referee_button else WAITS_WITHOUT_BUTTON
+        self._how = HOW_BY_BUTTON if referee_button else HOW_WITHOUT_BUTTON
 
     def tell(self, ruling: Ruling) -> str | None:
         match ruling:
@@ -122,10 +127,13 @@ class RulingText:
                 return "The counts are corrected."
             case rulings.Refused():
                 return f"Nothing was changed: {why_refused(ruling)}."
+            case rulings.Told(seat=seat, notice=Notice.COOLING_OFF) if self._one_pile:
+                return f"{self._names(seat)} {Phrase.WAITS_FOR_PILE}"
             case rulings.Told(seat=seat, notice=notice):
                 return NOTICES[notice].format(self._names(seat))
             case rulings.Waiting(wait=wait, seats=seats):
-                return self._waits[wait].format(self._names(*(seat for seat in seats if seat != MIDDLE)))
+                who = self._names(*(seat for seat in seats if seat != MIDDLE))
+                return _joined(self._waits[wait].format(who), self._how.get(wait, ""))
             case rulings.Asked(question=question):
                 return str(QUESTIONS[question])
             case rulings.RoomTrouble(fault=fault):
@@ -235,7 +243,7 @@ class RulingText:
 
     def _fine(self, verdict: Verdict) -> str:
         if not verdict.spots:
-            return _joined("No card left to pay.", Phrase.NEXT_PILE * self._one_pile)
+            return "No card left to pay."
         return "One card under the pile." if self._one_pile else f"One card under pile {verdict.spots[0]}."
 
     def _payments(self, verdict: Verdict) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from device.core.rulings import Ending, First, Outcome, Reason, Result, Verdict, Wait, Waiting
+from device.core.rulings import Ending, First, Outcome, Reason, Result, Turn, Verdict, Wait, Waiting
 from device.games.setup import MIDDLE
 from device.speech import game_words
 from device.speech.chimes import Chime
@@ -22,7 +22,7 @@ class ShortLines(Lines):
             case Outcome.EARLY:
                 return self.early(verdict.seats)
             case Outcome.VOID:
-                return [Chime.NOTICE, Phrase.YOU_DECIDE]
+                return [Chime.NOTICE, Phrase.YOU_DECIDE if who else self._at_this_table(Phrase.WHOSE_PILES)]
             case Outcome.SLIP:
                 return [Chime.FAULT, *self._slip(verdict), *self._cost(verdict)]
             case Outcome.TIE:
@@ -40,12 +40,14 @@ class ShortLines(Lines):
         return [Phrase.OOPS, *who, why]
 
     def _cost(self, verdict: Verdict) -> Line:
-        return [Phrase.PAY] if verdict.spots else self._fine(verdict)
+        return [Phrase.PAY] if verdict.spots else []
 
-    def explanations(self, ruling: Verdict | First | Waiting) -> list[Explanation]:
+    def explanations(self, ruling: Verdict | First | Waiting | Turn) -> list[Explanation]:
         everyone = self._setup.seats
         if isinstance(ruling, First):
             return []
+        if isinstance(ruling, Turn):
+            return self._challenge_rule()
         if isinstance(ruling, Waiting):
             how = {Wait.FLIP: Phrase.HOLD_TO_END, Wait.AWARD: Phrase.HOLD_AND_SLAP, Wait.UNREAD: Phrase.LAY_IT_AGAIN}
             return [Explanation(how[ruling.wait], everyone, [how[ruling.wait]])] if ruling.wait in how else []
@@ -56,11 +58,13 @@ class ShortLines(Lines):
         always = {"payment", "head start"}
         if len(self._setup.spots_of(ruling.seats[0])) > 1:  # They must be told which pile the card goes under.
             always.add("fine")
-        return [
-            Explanation(rule, ruling.seats, line, rule in always)
-            for rule, line in self._rules_met(ruling).items()
-            if line
-        ]
+        rules = self._rules_met(ruling).items()
+        met = [Explanation(rule, ruling.seats, line, rule in always) for rule, line in rules if line]
+        return met + self._challenge_rule() if ruling.reason is Reason.CHALLENGE else met
+
+    def _challenge_rule(self) -> list[Explanation]:
+        rule = self._game.wording.challenge
+        return [Explanation(rule, self._setup.seats, [rule])] if rule else []
 
     def amended(self, verdict: Verdict) -> Line:
         who = self._names(*verdict.seats)
@@ -87,18 +91,18 @@ class ShortLines(Lines):
         seats = [seat for seat in waiting.seats if seat != MIDDLE]
         match waiting.wait:
             case Wait.FLIP:
-                return [Chime.NOTICE, Phrase.WAITING_FOR_FLIP]
+                return [Chime.NOTICE, self._at_this_table(Phrase.WAITING_FOR_FLIP)]
             case Wait.HIDDEN if seats:
                 return [Chime.NOTICE, Phrase.COVERED, *self._names(seats[0]), STOP]
             case Wait.UNREAD:
                 unread = [Phrase.UNREADABLE, *self._names(seats[0]), STOP] if seats else [Phrase.TOP_UNREADABLE]
                 return [Chime.NOTICE, *unread]
             case Wait.PICKUP:
-                return [Chime.NOTICE, *self._names(*seats[:MOST_NAMES]), Phrase.PICK_UP]
+                return [Chime.NOTICE, *self._names(*seats[:MOST_NAMES]), self._at_this_table(Phrase.PICK_UP)]
             case Wait.PUT_BACK:
-                return [Chime.NOTICE, Phrase.PUT_THEM_BACK]
+                return [Chime.NOTICE, self._at_this_table(Phrase.PUT_THEM_BACK)]
             case Wait.AWARD:
-                return [Chime.NOTICE, Phrase.WHOSE_PILES]
+                return [Chime.NOTICE, self._at_this_table(Phrase.WHOSE_PILES)]
         return super().waiting(waiting)
 
     def result(self, result: Result) -> Line:
@@ -123,7 +127,7 @@ class ShortLines(Lines):
         if verdict.outcome is Outcome.EARLY:
             return {"early": [Phrase.WAIT_FOR_CARDS]}
         if verdict.outcome is Outcome.SLIP:
-            return {"fine": self._fine(verdict) if verdict.spots else [], **self._rule_broken(verdict)}
+            return {"fine": self._fine(verdict), **self._rule_broken(verdict)}
         if verdict.reason is Reason.CHALLENGE:
             return {"challenge": [Phrase.NO_CHANCES]}
         if self._one_pile:

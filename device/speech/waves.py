@@ -16,7 +16,7 @@ STEP = RATE // 200  # Loudness is judged, and the ends are faded, over 5 ms.
 QUIET = 0.02  # Of the loudest step. Higher would lose the "f" of "flip".
 LOUDNESS = 0.16  # Root mean square while speaking.
 PEAK = 0.9  # Lossy coding overshoots a little.
-COMPRESSION = 0.95  # About 60 kbit/s. Opus is half that, but takes five times as long to decode.
+COMPRESSION = 1.0  # About 50 kbit/s. Opus is smaller, but takes five times as long to decode.
 
 
 def as_clip(wave: Wave) -> Clip:

@@ -20,7 +20,7 @@ def _add_to_ten(cards: Sequence[Kind]) -> bool:
     return all(card in PIPS for card in cards) and sum(PIPS[card] for card in cards) == 10
 
 
-def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules) -> Game:
+def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, challenge: str = "") -> Game:
     return Game(
         name=name,
         rules_version=RULES_VERSION,
@@ -30,6 +30,7 @@ def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules) -
             how_to_win="The last player with cards wins.",
             patterns={pattern.name: pattern.words for pattern in rules.patterns},
             pattern_rules={pattern.name: pattern.rule for pattern in rules.patterns},
+            challenge=challenge,
             not_there=not_there,
             kinds="a face named like ace-spades, 10-hearts, queen-clubs or joker is that card",
         ),
@@ -88,4 +89,5 @@ RATSCREW = _game(
         ),
         chances={"jack": 1, "queen": 2, "king": 3, "ace": 4},
     ),
+    challenge="A jack, queen, king or ace saves you.",
 )

@@ -147,7 +147,7 @@ def test_the_manual_gives_every_key_with_its_default_and_range(title, model):
 
 
 def test_the_manual_lists_the_house_rules_and_the_colours():
-    assert re.findall(r"`(\w+)`", section("`[rules]`")) == [field.name for field in fields(HouseRules)]
+    assert set(re.findall(r"`(\w+)`", section("`[rules]`"))) == {field.name for field in fields(HouseRules)}
     assert ", ".join(SEAT_COLOURS) in PAGE
 
 

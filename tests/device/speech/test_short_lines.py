@@ -1,5 +1,6 @@
 """The usual voice: what it says, when it explains, and how long its lines are."""
 
+import re
 from dataclasses import replace
 from itertools import product
 from statistics import median
@@ -10,8 +11,8 @@ import pytest
 from device.core import rulings
 from device.core.events import Callout, RoomFault
 from device.core.rulings import Ending, First, Notice, Outcome, Question, Reason, Ruling, Slap, Verdict, Wait
-from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, referee_for
-from device.games.setup import MIDDLE, Player
+from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES, referee_for
+from device.games.setup import Player
 from device.io.speaker import RATE
 from device.speech import clips, waves
 from device.speech.prompts import IN_A_GAME
@@ -24,6 +25,7 @@ pytestmark = pytest.mark.usefixtures("programs")
 
 PLAYERS = [Player(name) for name in ("Ada", "Ben", "Cy", "Di", "Ed", "Flo")]
 THREE = DEFAULT_GAME.setup(PLAYERS[:3])
+RATSCREW = GAMES["ratscrew"].setup(PLAYERS[:3])
 TOPS = {1: "red-1", 2: "blue-1", 3: "red-3"}
 WIN = Verdict(0, 1, 1, Outcome.WIN, Reason.MATCH, (3,), Callout.BANANAS, (1, 2), (3, 3), (), (), (), TOPS)
 SLIP = replace(WIN, number=2, outcome=Outcome.SLIP, reason=Reason.NO_MATCH, seats=(2,), spots=(2,), takers=())
@@ -129,8 +131,9 @@ def test_the_demo_never_mentions_the_referees_button(heard):
 def test_on_one_pile_it_counts_down_the_chances(heard):
     turns = [rulings.Turn(0, seat, chances) for seat, chances in ((1, None), (2, 3), (2, 2), (2, 1))]
     won = replace(WIN, reason=Reason.CHALLENGE, seats=(1,), callout=None, spots=(1,), takers=(1,))
-    assert heard(*turns, won, setup=replace(THREE, spot_seats=(MIDDLE,))) == [
+    assert heard(*turns, won, setup=RATSCREW) == [
         "Ben, 3 chances.",
+        "+ A jack, queen, king or ace saves you.",
         "2",
         "Last chance!",
         "Ada takes the pile.",
@@ -138,15 +141,40 @@ def test_on_one_pile_it_counts_down_the_chances(heard):
     ]
 
 
-def every_kind_of_ruling():
-    groups = [(), (3,), (3, 5), (1, 2, 3, 4, 5)]
-    yield from (replace(WIN, by_head_start=True, takers=(), payers=payers) for payers in groups)
-    yield from (replace(WIN, outcome=Outcome.TIE, seats=(3, 4), payers=payers) for payers in groups)
-    yield from (replace(SLIP, right_callout=right) for right in (None, *Callout))
-    yield replace(SLIP, reason=Reason.CARDS_ARRIVING)
-    yield from (replace(SLIP, reason=Reason.NO_CALLOUT, seats=(seat,)) for seat in range(1, 7))
-    yield from (replace(SLIP, outcome=Outcome.EARLY, seats=(seat,)) for seat in range(1, 7))
-    yield from (VOID, rulings.Amended(0, replace(WIN, number=2, payers=(1, 2))), rulings.Undone(0, 2, ()))
+def test_each_game_words_its_own_wins_and_slips(heard, ear):
+    won, slip = (replace(its, callout=None, spots=(1,)) for its in (replace(WIN, pattern="sandwich"), SLIP))
+    assert heard(won, setup=RATSCREW) == ["Cy wins!", "+ Take the pile.", "+ Two cards match, with one between."]
+    assert Audience(ear, RATSCREW).hear(won).lines == ["Cy wins! A sandwich! Take the pile."]
+    slapjack = GAMES["slapjack"].setup(PLAYERS)
+    assert heard(slip, setup=slapjack) == ["Oops, Ben. No jack. Pay a card.", "+ Put a card under the pile."]
+    assert RulingText(slapjack).tell(slip) == "Ben slips: no jack. One card under the pile."
+
+
+@pytest.mark.parametrize("full_lines", [False, True])
+def test_on_one_pile_nothing_is_said_of_piles_flips_or_rounds(ear, full_lines):
+    said = [rulings.Waiting(0, wait, (1,) * (wait is Wait.PICKUP)) for wait in Wait]
+    said += [rulings.Told(0, 1, Notice.COOLING_OFF), replace(VOID, seats=(), callout=None)]
+    lines = Audience(ear, RATSCREW, full_lines).hear(*said).lines + list(map(RulingText(RATSCREW).tell, said))
+    assert [line for line in lines if re.search(r"piles|\bflip\b|round", line)] == []
+
+
+def test_the_lamp_shows_whose_turn_it_is(ear):
+    assert Audience(ear, RATSCREW).hear(rulings.RoundBegan(0, 1), rulings.Turn(0, 2)).lamps == ({3}, set())
+
+
+def every_kind_of_ruling(game):
+    groups, callout = [(), (3,), (3, 5), (1, 2, 3, 4, 5)], next(iter(game.callouts), None)
+    win, slip, void = (replace(its, callout=callout, spots=its.spots and (1,)) for its in (WIN, SLIP, VOID))
+    yield from (replace(win, pattern=pattern) for pattern in game.wording.patterns)
+    yield from (replace(win, reason=Reason.CHALLENGE), rulings.Turn(0, 3, 4), replace(void, seats=()))
+    yield from (replace(win, by_head_start=True, takers=(), payers=payers) for payers in groups)
+    yield from (replace(win, outcome=Outcome.TIE, seats=(3, 4), payers=payers) for payers in groups)
+    yield from (replace(slip, right_callout=right) for right in (None, *game.callouts))
+    yield replace(slip, reason=Reason.CARDS_ARRIVING)
+    yield from (replace(slip, reason=Reason.NO_CALLOUT, seats=(seat,)) for seat in range(1, 7))
+    yield from (replace(slip, outcome=Outcome.EARLY, seats=(seat,)) for seat in range(1, 7))
+    yield from (void, rulings.Amended(0, replace(win, number=2, payers=(1, 2))), rulings.Undone(0, 2, ()))
+    yield First(0, 1, (Slap(3, 0, 0, None, None, None),), by_head_start=True)
     yield from (rulings.Told(0, 4, notice) for notice in Notice if notice is not Notice.ASKED)  # Only in old logs.
     yield from (rulings.Waiting(0, wait, seats) for wait, seats in product(Wait, groups))
     yield from (rulings.Result(0, seats, (), ending) for ending, seats in product(Ending, groups))
@@ -155,10 +183,11 @@ def every_kind_of_ruling():
 
 
 @pytest.mark.parametrize("busy", [False, True])
-def test_no_line_in_a_game_is_over_four_seconds(ear, busy):
-    setup = DEFAULT_GAME.setup(PLAYERS)
+@pytest.mark.parametrize("game", [name for name, game in GAMES.items() if game.kinds])
+def test_no_line_in_a_game_is_over_four_seconds(ear, game, busy):
+    setup = GAMES[game].setup(PLAYERS)
     ear.busy, audience = busy, Audience(ear, setup, full_lines=False)
-    for ruling in every_kind_of_ruling():
+    for ruling in every_kind_of_ruling(GAMES[game]):
         audience.hear(ruling)
     assert {line: seconds for line, seconds in audience.seconds.items() if seconds > 4} == {}
     assert [prompt for prompt in IN_A_GAME if len(clips.sound_of(prompt)) > 3.75 * RATE] == []  # A pause follows.
