@@ -41,9 +41,14 @@ def tidy(wave: Wave, rate: int, quiet: float = QUIET) -> Clip:
     heard = np.flatnonzero(levels > quiet * levels.max())
     wave = steps[max(heard[0] - 1, 0) : heard[-1] + 2].ravel()
     wave *= min(LOUDNESS / np.sqrt(np.mean(levels[heard] ** 2)), PEAK / np.abs(wave).max())
-    wave[:STEP] *= np.linspace(0, 1, STEP)
-    wave[-STEP:] *= np.linspace(1, 0, STEP)
-    return as_clip(wave)
+    return as_clip(_faded(wave, STEP))
+
+
+def _faded(wave: Wave, samples: int) -> Wave:
+    ramp = np.linspace(0, 1, min(samples, len(wave) // 2))
+    wave[: len(ramp)] *= ramp
+    wave[len(wave) - len(ramp) :] *= ramp[::-1]
+    return wave
 
 
 def save(clip: Clip, path: Path) -> None:
@@ -60,4 +65,4 @@ def as_ogg(clip: Clip) -> bytes:
 
 def load(path: Path) -> Clip:
     wave, _ = soundfile.read(path, dtype="float32")  # Asked for integers, libsndfile wraps an overshoot round.
-    return as_clip(wave)
+    return as_clip(_faded(wave, STEP // 5))  # Lossy coding leaves a step at each end, which would click.
