@@ -31,6 +31,7 @@ class Announcer:
         self._faults: list[Verdict] = []  # Slips and early slaps.
         self._explaining: set[tuple[str, str]] = set()
         self._trouble: Line = []  # With the room.
+        self._cut_off: set[tuple[str, str]] = set()  # Explanations, in this game.
         self._at_fault: set[int] = set()  # In this round.
         self._gap_untold: Verdict | First | None = None
         self._verdicts: dict[int, Verdict | First] = {}  # Those that stand, by number.
@@ -190,7 +191,9 @@ class Announcer:
         self._at_fault, self._faults, self._gap_untold = set(), [], None
 
     def _cut_in(self, line: Line) -> None:
-        self._voice.explained -= self._explaining  # An explanation that is cut off is given again next time.
+        # An explanation that is cut off is given once more. In a quick game it might be cut off every time.
+        self._voice.explained -= self._explaining - self._cut_off
+        self._cut_off |= self._explaining
         self._waiting, self._explaining = [], set()
         self._say(line, cut=True)
 

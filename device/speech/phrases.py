@@ -124,6 +124,7 @@ class Phrase(StrEnum):
 
 
 LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
+SPARE = (Phrase.OOPS,)  # Left out of a line that a long name would make too long.
 # The demo has no referee's button, so it leaves these out.
 ABOUT_THE_BUTTON = frozenset({Phrase.HOW_TO_GIVE, Phrase.HOLD_AND_SLAP, Phrase.HOW_TO_END, Phrase.HOLD_TO_END})
 # What is said in place of these in a game on one pile.

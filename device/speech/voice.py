@@ -15,7 +15,7 @@ from device.settings.pins import SEAT_COLOURS
 from device.speech import chimes, clips, waves
 from device.speech.chimes import Chime
 from device.speech.names import sounds_of
-from device.speech.phrases import ABOUT_THE_BUTTON, LEADS_INTO_A_CALLOUT
+from device.speech.phrases import ABOUT_THE_BUTTON, LEADS_INTO_A_CALLOUT, SPARE
 
 STOP = "."  # Ends a sentence whose last part is a name, a card or a number. A clip with a capital implies one.
 COMMA = ","
@@ -95,11 +95,13 @@ class Voice:
     def say(self, *parts: Part, cut: bool = True, longest_s: float | None = None) -> str:
         """Returns the line as text. With no parts it only cuts off what is being said.
 
-        If names would take the line past `longest_s`, their seats' colours are said in their place.
+        If names would take the line past `longest_s`, a word that it can spare goes, and then colours replace them.
         """
         line, sound = self._join(parts, self._rendered)
         if parts and not len(sound):
             return ""
+        if longest_s and len(sound) > longest_s * RATE:
+            line, sound = self._join(parts := tuple(its for its in parts if its not in SPARE), self._rendered)
         if longest_s and len(sound) > longest_s * RATE:
             sound = min(sound, self._join(parts, {})[1], key=len)
         self._speaker.play(sound, cut)

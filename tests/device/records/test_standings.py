@@ -1,21 +1,29 @@
 import csv
 import io
 import json
+import math
 import random
 import time
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 
 import pytest
 from openskill.models import PlackettLuce
 
 from device.core.rulings import Ending, Notice, Result, Told
+from device.core.time import SECOND
 from device.records import seasons, standings
 from device.records.ratings import Skill, rate
+from device.records.rota import rota
 from device.records.seasons import Dates
 from device.records.standings import Standings
 from device.records.store import Source, open_log
+from device.settings.config import Config, Person
 from device.settings.home import log_file
-from tests.device.records.games import game_of, result, writable
+from device.settings.store import SettingsStore
+from device.sim.players import play
+from device.sim.script import Errand
+from tests.device.records.games import game_of, played, result, save, writable
 
 THREE = ("Ada", "Ben", "Cy")
 
@@ -45,6 +53,38 @@ def test_ratings_are_openskills_with_ties_and_any_number_of_players():
         for its, (rated,) in zip(who, model.rate([[theirs[its]] for its in who], ranks=places), strict=True):
             theirs[its] = rated
     assert [its.rating for its in ours] == pytest.approx([its.ordinal() for its in theirs], abs=1e-9)
+
+
+def test_twelve_people_take_turns_at_twenty_refereed_games(slapref):
+    """The expected places come from the simulated players' own cards, and the ratings from openskill."""
+    settings = SettingsStore(Config(people=[Person(name=f"Child {letter}") for letter in "ABCDEFGHIJKL"]))
+    model, games, wins = PlackettLuce(), Counter(), Counter()
+    ratings = defaultdict(model.rating)
+    with writable() as log:
+        for seed in range(20):
+            turns = rota(log, settings.config, range(1, 3 + seed % 4))
+            settings.change({"seats": turns.seat_changes(settings.config)})
+            setup, lines = played(names := tuple(turns.next.values()), seed)
+            save(log, setup, lines)
+            places = true_places(play(setup, seed))
+            rated = model.rate([[ratings[name]] for name in names], ranks=places)
+            ratings |= {name: rating for name, (rating,) in zip(names, rated, strict=True)}
+            games.update(names)
+            wins.update(name for name, place in zip(names, places, strict=True) if place == 1)
+    assert {
+        its["name"]: (its["games"], its["wins"], its["rating"]) for its in slapref("standings", "--json").lines
+    } == {name: (games[name], wins[name], round(rating.ordinal(), 2)) for name, rating in ratings.items()}
+    assert len(ratings) == 12
+
+
+def true_places(script):
+    """After the winners, by the last round in which each player flipped a card."""
+    round_number, last_round, flipped_ns = 0, {}, 0
+    for flip in (reach for reach in script.reaches if reach.errand is Errand.FLIP):
+        round_number += flip.touch_ns - flipped_ns > SECOND
+        last_round[flip.seat], flipped_ns = round_number, flip.touch_ns
+    last_round |= dict.fromkeys(script.record[-1]["winners"], math.inf)
+    return [1 + sum(other > last_round[seat] for other in last_round.values()) for seat in script.setup.seats]
 
 
 def test_the_finishing_order_is_winners_then_cards_then_who_lasted_longest(slapref):

@@ -10,15 +10,14 @@ import pytest
 
 from device.core import rulings
 from device.core.events import Callout, RoomFault
-from device.core.rulings import Ending, First, Notice, Outcome, Question, Reason, Ruling, Slap, Verdict, Wait
-from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES, referee_for
+from device.core.rulings import Ending, First, Notice, Outcome, Question, Reason, Slap, Verdict, Wait
+from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES
 from device.games.setup import Player
 from device.io.speaker import RATE
 from device.speech import clips, waves
 from device.speech.prompts import IN_A_GAME
 from device.speech.ruling_text import RulingText
-from device.speech.transcript import Transcript
-from tests.device.games.go_bananas import games
+from tests.benchmarks.voice import spoken
 from tests.device.speech.audience import Audience
 
 pytestmark = pytest.mark.usefixtures("programs")
@@ -42,9 +41,9 @@ def test_a_rule_is_explained_once_to_each_player(heard):
     assert heard(WIN, WIN, replace(WIN, seats=(1,))) == ["Cy wins!", take, "Cy wins!", "Ada wins!", take]
 
 
-def test_an_explanation_that_is_cut_off_is_given_again(heard, ear):
+def test_an_explanation_that_is_cut_off_is_given_once_more(heard, ear):
     ear.busy = True
-    assert heard(WIN, WIN).count("+ Take the two piles that match.") == 2
+    assert heard(WIN, WIN, WIN).count("+ Take the two piles that match.") == 2
 
 
 def test_the_latest_verdict_is_explained_on_request(ear):
@@ -197,18 +196,14 @@ def test_a_name_that_would_take_a_line_past_four_seconds_gives_way_to_its_colour
     waves.save(np.resize(clips.sound_of("Green"), 2 * RATE), path := tmp_path / "long.ogg")
     audience = Audience(ear, THREE, full_lines=False, said_as={3: path}).hear(replace(WIN, seats=(2,)), SLIP)
     assert 2.5 < audience.seconds["Ben wins!"] <= 4
+    assert audience.lines[2] == "Ben. No match. Pay a card."
     assert clips.sound_of("Purple").tobytes() in ear.heard[2][0].tobytes()
     assert max(audience.seconds.values()) <= 4
 
 
-def test_half_of_the_lines_in_simulated_games_take_at_most_two_and_a_half_seconds():
-    seconds = []
-    for game in map(games.simulated, range(6)):
-        referee, transcript = referee_for(game.setup), Transcript(game.setup)
-        for event in game.events:
-            referee.hear(event)
-        said = (line for line in referee.advance(game.end_ns) if isinstance(line, Ruling))
-        seconds += [line.seconds for ruling in said for line in transcript.hear(ruling)]
-    assert len(seconds) > 50
+@pytest.mark.parametrize("game", GAMES)
+def test_half_of_the_lines_in_simulated_games_take_at_most_two_and_a_half_seconds(game):
+    seconds = [line.seconds for seed in range(1, 6) for line in spoken(game, seed)]
+    assert len(seconds) > 20
     assert median(seconds) <= 2.5
     assert max(seconds) <= 4
