@@ -32,6 +32,10 @@ def json_line(ruling: Ruling) -> Line | None:
             line = {"type": "notice", "seat": seat, "notice": notice.value}
         case rulings.Waiting(wait=wait, seats=seats):
             line = {"type": "waiting", "for": wait.value, "seats": list(seats)}
+        case rulings.RoomTrouble(fault=fault):
+            line = {"type": "room-trouble", "fault": fault.value}
+        case rulings.Asked(question=question):
+            line = {"type": "asked", "question": question.value}
         case rulings.Result(winners=winners, draw_cards=draw_cards, ending=ending):
             line = {"type": "result", "winners": list(winners), "draw_cards": list(draw_cards), "ending": ending.value}
         case rulings.Reopened():

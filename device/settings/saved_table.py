@@ -4,7 +4,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from device.games.setup import usual_spots
 from device.settings.home import table_file
 from device.settings.stored import Stored
 
@@ -24,6 +23,3 @@ class SavedTable(Stored):
 
     def seat(self, seats: list[int]) -> None:
         self.seats, self.homes, self.game = sorted(seats), [], None
-
-    def knows_spots(self, frame_size: tuple[int, ...]) -> bool:
-        return len(self.homes) == len(usual_spots(len(self.seats))) > 0 and self.frame_size == frame_size

@@ -91,7 +91,7 @@ class Script:
 
     def disagreement(self, lines: Iterable[Line]) -> tuple[Line | None, Line | None] | None:
         """The first line of the record that the referee's lines do not bear out, and the referee's."""
-        ruled = (line for line in lines if line["type"] not in ("notice", "waiting"))
+        ruled = (line for line in lines if line["type"] not in ("notice", "waiting", "room-trouble", "asked"))
         for ours, theirs in zip_longest(self.record, ruled):
             if ours is None or theirs is None or any(theirs.get(key) != value for key, value in ours.items()):
                 return ours, theirs

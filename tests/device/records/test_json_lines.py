@@ -24,6 +24,8 @@ PROMISED = {
     "recounted": {"type": "recounted", "draw_cards": [7, 9]},
     "told": {"type": "notice", "seat": 1, "notice": "out"},
     "waiting": {"type": "waiting", "for": "hidden", "seats": [1]},
+    "room-trouble": {"type": "room-trouble", "fault": "dark"},
+    "asked": {"type": "asked", "question": "has-cards"},
     "result": {"type": "result", "winners": [1], "draw_cards": [7, 0], "ending": "called"},
     "reopened": {"type": "reopened"},
 }
