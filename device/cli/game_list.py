@@ -9,7 +9,7 @@ from device.records.database import connect
 from device.records.listing import game_texts, parsed
 from device.settings.home import log_file
 
-HEADINGS = ("Game", "Started", "From", "Length", "Verdicts", "Won by", "Players")
+HEADINGS = ("Game", "Started", "From", "Rules", "Length", "Verdicts", "Won by", "Players")
 USUAL_LIMIT = 20
 
 
@@ -37,7 +37,8 @@ def _row(game: dict[str, Any]) -> tuple[str, ...]:
         f"{datetime.fromisoformat(game['started']).astimezone():%Y-%m-%d %H:%M}",
         f"{minutes}:{seconds:02}",
     )
-    return str(game["game"]), started, game["source"], length, str(game["verdicts"]), winners, ", ".join(names)
+    what = (str(game["game"]), started, game["source"], game["rules"])
+    return (*what, length, str(game["verdicts"]), winners, ", ".join(names))
 
 
 def print_columns(rows: Sequence[Sequence[str]]) -> None:
