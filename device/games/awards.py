@@ -8,6 +8,7 @@ from device.core.rulings import Outcome, Verdict
 
 WON = (Outcome.WIN, Outcome.TIE)
 FAULTS = (Outcome.SLIP, Outcome.EARLY)
+RECENT = 30  # More verdicts than two rounds have.
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Award:
     given_ns: int = 0  # When it did.
     doubted: int = 0  # Cards that left the table after this void, for all that is known to anybody.
     round_unseen: bool = False  # It is for a flip that the camera missed, and only shares the last round's number.
+    also_closes: int | None = None  # That flip's own round, if it came to be seen after all.
     undone: bool = False
 
     @property
@@ -72,10 +74,11 @@ class Awards(list[Award]):
         self.next_number += 1
 
     def of_round(self, number: int) -> list[Award]:
-        return [award for award in self[-30:] if award.verdict.round == number]
+        return [award for award in self[-RECENT:] if award.verdict.round == number]
 
     def closing(self, number: int) -> Award | None:
-        return next((award for award in reversed(self.of_round(number)) if award.closes), None)
+        recent = reversed(self[-RECENT:])
+        return next((it for it in recent if it.closes and number in (it.verdict.round, it.also_closes)), None)
 
     def numbered(self, number: int | None, undone: bool | None = None) -> Award | None:
         """The latest, unless a number is given. `undone` restricts the choice."""

@@ -10,6 +10,7 @@ from device.games.table import Table, Timer
 
 CORRECTING_NS = 5 * SECOND  # After a correction or a pause, the table may have more to say.
 STALLED_NS = 8 * SECOND  # If play stops for this long when all but one may be out of cards, they are asked.
+TIDYING_NS = 3 * SECOND  # Players who are picking piles up may be about to show that they have cards.
 HEARING_NS = SECOND  # A slap sooner than this after a question is no answer to it.
 LATE_ANSWER_NS = 6 * SECOND
 ANSWERS_NS = 3 * SECOND  # After the first slap in answer, for the others.
@@ -73,7 +74,7 @@ class Finish:
             elif self.question:
                 timers.append((self.question.at_ns + SECOND_THOUGHTS_NS, self._give_up))
             else:
-                timers.append((over_ns, lambda: self._ask(Question.HAS_CARDS)))
+                timers.append((max(over_ns, active_ns + TIDYING_NS), lambda: self._ask(Question.HAS_CARDS)))
         elif not self.question and active_ns > self._asked_after_ns:
             timers.append((max(over_ns, active_ns + STALLED_NS), self._stalled))
         return min(timers, key=lambda timer: timer[0], default=None)

@@ -127,7 +127,3 @@ class Game:
                 f"(0 is a spot with no seat), and not {list(spots[:20])}"
             )
         return setup
-
-    def kinds_in(self, meanings: Mapping[str, str | None]) -> dict[str, Kind]:
-        """The kind of each face that is a card of this game, given every face of a deck and its meaning."""
-        return {face: kind for face, meaning in meanings.items() if (kind := self.kind_of(face, meaning))}

@@ -24,6 +24,7 @@ class Round:
     flips: dict[int, Visit] = field(default_factory=dict)  # By spot.
     unproved: dict[int, Visit] = field(default_factory=dict)  # By spot: a visit that may have been its flip.
     after_upset: bool = False  # Piles had been spilt or swept, so its first cards may only have been tidying.
+    expected: list[int] | None = None  # Once it is over: the seats that were expected to flip in the next.
     held_ns: int | None = None  # When a card came that would have begun another round, had the game allowed.
 
 
@@ -110,6 +111,7 @@ class Rounds:
     def end(self, following: Sequence[Visit]) -> list[Visit]:
         """Close the current round's counts. Returns those of its cards that really came with the next flip."""
         this, next_ns = self.current, following[0].at_ns
+        this.expected = self.expected()
         early = [flip for flip in this.flips.values() if self.came_early(flip, following[0])]
         for flip in early:
             self.counts.take_back(self.seat_at[flip.spot], this.flips.pop(flip.spot))
@@ -155,7 +157,8 @@ class Rounds:
     def cards_in_hand(self, at_ns: int) -> list[int]:
         """The spots whose due card had probably left its draw pile by then, although it has not been counted."""
         this, hidden = self.current, self.tracker.hidden_by(at_ns - IN_HAND_NS)
-        busy = [spot for spot in self.seat_at if spot not in this.flips and (spot in hidden or spot in this.unproved)]
+        visited = {spot for spot, visit in this.unproved.items() if visit.at_ns >= this.began_ns - IN_STEP_NS}
+        busy = (hidden.keys() | visited) - this.flips.keys()
         return [
             spot
             for seat, own in self.spots_of.items()
@@ -206,14 +209,16 @@ class Rounds:
             return self.is_open(this, visit.spot) or abs(lag_ns) <= SAME_FLIP_NS
         if not visit.moved or not self.is_open(this, visit.spot):
             return False
-        if not self.is_due(this, visit.spot):
+        if not self.is_due(this, visit.spot) or visit.fact is Fact.RETURNED:
             return abs(lag_ns) <= IN_STEP_NS
         lead_ns = IN_STEP_NS if visit in self.tucks else TOGETHER_NS
         return -lead_ns <= lag_ns and (lag_ns <= SAME_FLIP_NS or visit.fact is Fact.UNREAD)
 
     def _may_be_flip(self, visit: Visit) -> bool:
         lag_ns = self._lag_ns(visit)
-        return abs(lag_ns) <= IN_STEP_NS or (visit.moved and lag_ns >= -SAME_FLIP_NS and visit not in self.tucks)
+        unexplained = visit.moved and visit not in self.tucks and visit.fact is not Fact.RETURNED
+        lead_ns = SAME_FLIP_NS if self.is_due(self.current, visit.spot) else 0
+        return abs(lag_ns) <= IN_STEP_NS or (unexplained and lag_ns >= -lead_ns)
 
     def _replaces(self, visit: Visit, old: Visit) -> bool:
         """Whether this is the round's real card, and the earlier visit was a hand, or an arm leaving an older card."""
@@ -226,7 +231,9 @@ class Rounds:
 
     def _all_repeated(self, latest: Visit) -> list[Visit]:
         """The visits that, between them, shifted a pile for every card that could be flipped, all at once."""
-        shifts = [visit for visit in self.stirrings() if abs(latest.at_ns - visit.at_ns) <= TOGETHER_NS]
+        shifts = [visit for visit in self.stirrings(self.current) if abs(latest.at_ns - visit.at_ns) <= TOGETHER_NS]
+        if not self.tucks.isdisjoint(shifts):  # A penalty explains a shift, unless it came exactly with the others.
+            shifts = [visit for visit in shifts if abs(latest.at_ns - visit.at_ns) <= IN_STEP_NS]
         if self.tucks.issuperset(shifts):
             return []
         shifted = Counter(self.seat_at[spot] for spot in {visit.spot for visit in shifts})
@@ -244,9 +251,9 @@ class Rounds:
             if (counts[draw(seat)] and not self._misses[seat]) or (counts.margins[seat] and self.flipped(this, seat))
         ]
 
-    def stirrings(self) -> list[Visit]:
+    def stirrings(self, this: Round) -> list[Visit]:
         """Piles that have moved since the round's cards were down, and may have been the start of the next."""
-        this, visits = self.current, []
+        visits = []
         for spot, pile in self.tracker.piles.items():
             down_ns = this.flips[spot].at_ns if spot in this.flips else this.began_ns
             visits += pile.visits_after(down_ns + SAME_FLIP_NS)

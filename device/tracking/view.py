@@ -167,7 +167,7 @@ def next_flip_known_ns(rounds: Rounds, this: Round, at_ns: int) -> int:
         too_soon = flip and flip.fact is Fact.CARD and hand_ns - flip.at_ns < TOGETHER_NS
         if not too_soon and not rounds.is_open(this, spot):
             known_ns.append(min(at_ns, hand_ns + TOGETHER_NS) + PATIENCE_NS)
-    for visit in _stirred(rounds, at_ns):
+    for visit in _stirred(rounds, this, at_ns):
         known_ns.append(visit.at_ns + SAME_FLIP_NS)
         known_ns += [at_ns + PATIENCE_NS for _ in rounds.tracker.hidden_by(visit.at_ns + SAME_FLIP_NS)]
     return max(known_ns)
@@ -175,13 +175,11 @@ def next_flip_known_ns(rounds: Rounds, this: Round, at_ns: int) -> int:
 
 def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
     """Whether half the players have just been at their piles, all of their piles are hidden, or a card has strayed."""
-    if this is not rounds.current:
-        return False
-    expected, stray = set(rounds.expected()), rounds.tracker.stray
+    expected, stray = set(rounds.expected() if this.expected is None else this.expected), rounds.tracker.stray
     last_ns = max((flip.at_ns for flip in this.flips.values()), default=0)
     if stray and max(last_ns + TOGETHER_NS, at_ns - OVERDUE_NS) < stray.since_ns <= at_ns:
         return True
-    stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, at_ns)}
+    stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, this, at_ns)}
     hidden: set[int] = set()
     for spot, hand_ns in rounds.tracker.hidden_by(at_ns).items():
         if (flip := this.flips.get(spot)) and at_ns - flip.at_ns > SAME_FLIP_NS:
@@ -189,12 +187,18 @@ def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
     return bool(expected) and (2 * len(stirred & expected) >= len(expected) or stirred | hidden >= expected)
 
 
-def _stirred(rounds: Rounds, at_ns: int) -> list[Visit]:
+def all_hidden(rounds: Rounds, at_ns: int) -> bool:
+    """Whether everyone who should flip next has had a pile out of sight from then until now."""
+    hidden = {rounds.seat_at[spot] for spot in rounds.tracker.hidden_by(at_ns)}
+    return bool(hidden) and hidden.issuperset(rounds.expected())
+
+
+def _stirred(rounds: Rounds, this: Round, at_ns: int) -> list[Visit]:
     """Leaves out piles that a finger shifted while a late card was being laid."""
-    late_ns = [flip.at_ns for flip in rounds.current.flips.values()]
+    late_ns = [flip.at_ns for flip in this.flips.values()]
     return [
         visit
-        for visit in rounds.stirrings()
+        for visit in rounds.stirrings(this)
         if at_ns - OVERDUE_NS <= visit.at_ns and visit.hand_ns <= at_ns and visit not in rounds.tucks
         if all(abs(visit.at_ns - flip_ns) > TOGETHER_NS for flip_ns in late_ns)
     ]

@@ -11,8 +11,8 @@ from device.games.go_bananas.cards import Pair, certain_pairs, pairs_on, possibl
 from device.games.slaps import Entry, Slaps
 from device.games.table import Table
 from device.tracking.rounds import Round, Rounds
-from device.tracking.timing import APPROACH_NS, GRACE_NS, IN_HAND_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
-from device.tracking.view import View, may_be_unseen, next_flip_known_ns, next_flip_may_have_begun, view_at
+from device.tracking.timing import APPROACH_NS, GRACE_NS, IN_HAND_NS, IN_STEP_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
+from device.tracking.view import View, all_hidden, may_be_unseen, next_flip_known_ns, next_flip_may_have_begun, view_at
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,19 @@ class Judge:
         early = Claim(slap, following.number, Outcome.EARLY, Reason.CARDS_ARRIVING)
         view = view_at(rounds, following, slap.at_ns)
         showing = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())
-        if showing and slap.callout and possible_pairs(view.possible, slap.callout):
+        if showing and (not view.incomplete or (slap.callout and possible_pairs(view.possible, slap.callout))):
             return self._void(early, view, Reason.UNREAD_CARD)
         return early
+
+    def in_a_round_unseen(self, entry: Entry, this: Round) -> Claim | None:
+        """Void, if a slap long after a round was over may be for another that the camera could not see."""
+        at_ns = entry.slap.at_ns
+        if self._table.tracker.lost_input(at_ns, at_ns, at_ns):
+            return Claim(self.with_callout(entry, this), this.number, Outcome.VOID, Reason.INPUT_LOST)
+        if this is self._rounds.current and all_hidden(self._rounds, at_ns):
+            self._table.wait(at_ns + PATIENCE_NS)
+            return Claim(self.with_callout(entry, this), this.number, Outcome.VOID, Reason.UNREAD_CARD)
+        return None
 
     def input_was_lost(self, slap: Slap) -> bool:
         """A gap could hide a quicker slap than a right one, or the callout that would have saved a wrong one."""
@@ -128,7 +138,8 @@ class Judge:
         best, hidden = self.largest(claim.pairs), table.tracker.hidden_by(at_ns + GRACE_NS)
         for spot in best:
             if rounds.is_open(this, spot):  # Its owner is counted as out, but may have a card after all.
-                table.wait(at_ns + PATIENCE_NS if spot in view.awaited else this.began_ns + TOGETHER_NS)
+                lag_ns = TOGETHER_NS if claim.slap.callout is Callout.SPLAT else IN_STEP_NS  # Splat costs cards.
+                table.wait(at_ns + PATIENCE_NS if spot in view.awaited else this.began_ns + lag_ns)
                 if table.tracker.piles[spot].hidden_ns is not None:
                     table.wait(at_ns + PATIENCE_NS)
 

@@ -1,14 +1,13 @@
 """Piles leaving the table. The counts follow what the players took, even if they were told to take something else."""
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from device.core.events import Callout
 from device.core.ledger import LOOSE, Place, draw, pile
 from device.games.awards import Award, Spoils
 from device.games.table import Table
-from device.tracking.piles import Visit
-from device.tracking.timing import TOGETHER_NS
+from device.tracking.piles import Fact, Visit
+from device.tracking.timing import IN_STEP_NS, TOGETHER_NS
 
 
 class Pickups:
@@ -28,13 +27,11 @@ class Pickups:
         self.taken[visit.spot] = visit
         self.returned.pop(visit.spot, None)
 
-    def put_back(self, visit: Visit) -> bool:
-        """True if it may instead be a new card with the same face, since the table may have awarded the pile."""
-        if self.award and self.award.is_void and visit.spot in self.taken:
-            self.returned[visit.spot] = visit
-            return True
-        self.taken.pop(visit.spot, None)
-        return False
+    def put_back(self, visit: Visit) -> None:
+        """If it comes with the next flip, it was a new card with the same face instead."""
+        self.returned[visit.spot] = visit
+        if self.award and self.award.is_void:  # The table has probably awarded the pile, so that is the likelier.
+            visit.fact = Fact.SHIFTED
 
     def other_piles(self) -> tuple[tuple[int, ...], Callout | None] | None:
         """The piles that the winner took, and their callout, if the verdict should name those instead."""
@@ -57,10 +54,10 @@ class Pickups:
                 spoils.cards, spoils.collected, late = spoils.cards + cards, True, late + cards
         return late > 0
 
-    def settle(self, flip: Sequence[Visit]) -> bool:
+    def settle(self, at_ns: int) -> bool:
         """Play is going on, so the piles that have gone will not come back. True if that changes a count."""
-        award, counts, before, at_ns = self.award, self._counts, self._counts.draw_cards, flip[0].at_ns
-        self.returned = {spot: visit for spot, visit in self.returned.items() if visit not in flip}
+        award, counts, before = self.award, self._counts, self._counts.draw_cards
+        self.returned = {spot: visit for spot, visit in self.returned.items() if abs(visit.at_ns - at_ns) > IN_STEP_NS}
         if award and at_ns - award.verdict.at_ns < TOGETHER_NS and not self.taken:
             return False  # Nobody has had time to pick anything up.
         left = {

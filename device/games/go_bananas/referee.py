@@ -47,9 +47,7 @@ class Referee(CardReferee):
         if visit.fact is Fact.TAKEN:
             return self._picked_up(visit)
         if visit.fact is Fact.RETURNED and self.counts[pile(spot)]:
-            if not pickups.put_back(visit):
-                return None
-            visit.fact = Fact.SHIFTED
+            pickups.put_back(visit)
         elif visit.fact is Fact.RETURNED:
             visit.fact = Fact.CARD
         if visit.fact is Fact.CARD and spot in pickups.unwon and rounds.is_open(rounds.current, spot):
@@ -85,15 +83,23 @@ class Referee(CardReferee):
             return
         upset, before = bool(self._pickups.unwon), self.draw_cards
         early = rounds.end(visits)
-        if self._pickups.settle(visits) or any(
+        if self._pickups.settle(at_ns) or any(
             not cards and was for cards, was in zip(self.draw_cards, before, strict=True)
         ):
             self.table.say_counts()
         rounds.begin([*visits, *early], upset)
+        self._carry_void_forward()
         finish.start_clock(at_ns)
         self.table.say(RoundBegan(self.table.now_ns, rounds.current.number))
         for visit in rounds.current.flips.values():
             self._played(visit)
+
+    def _carry_void_forward(self) -> None:
+        """A void that was given while this round's cards lay under arms was for this round."""
+        this = self._rounds.current
+        void = self.awards.closing(this.number - 1)
+        if void and void.is_void and all(it.earliest_ns <= void.verdict.slaps[0].at_ns for it in this.flips.values()):
+            void.also_closes, self._pickups.award = this.number, void
 
     def _played(self, visit: Visit) -> None:
         self.table.active_ns = max(self.table.active_ns, visit.at_ns)
@@ -168,9 +174,8 @@ class Referee(CardReferee):
         elif self.setup.rules.by_the_book and not closing and (mistake := self._further_mistake(entry, this)):
             return mistake
         long_after = slap.at_ns - (closing.verdict.at_ns if closing else this.began_ns) > SLOW_REACTION_NS
-        if long_after and self.table.tracker.lost_input(slap.at_ns, slap.at_ns, slap.at_ns):
-            # The next round may have been played unseen.
-            return Claim(judge.with_callout(entry, this), this.number, Outcome.VOID, Reason.INPUT_LOST)
+        if long_after and not self._is_out(slap.seat, this) and (void := judge.in_a_round_unseen(entry, this)):
+            return void
         following = self._rounds.at(slap.at_ns)[1] if judge.jumping_the_flip(slap, this) else None
         if following and self._may_claim(slap.seat, following) and not self.awards.closing(following.number):
             may_have_seen = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())

@@ -13,7 +13,6 @@ from device.core.rulings import (
     Amended,
     Asked,
     Outcome,
-    Reason,
     Refused,
     Reopened,
     Result,
@@ -93,9 +92,10 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, 
         assert sum(isinstance(line, Event) for line in log) == len(game.events)
         verdicts = [line for line in log if isinstance(line, Verdict)]
         assert [verdict.number for verdict in verdicts] == list(range(1, len(verdicts) + 1))
-        seen = [it for it in verdicts if it.reason is not Reason.INPUT_LOST]  # The rest may be for a round not seen.
-        closed = [it.round for it in seen if it.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)]
-        assert len(closed) == len(set(closed))
+        closed = set()
+        for verdict in verdicts:  # A closed round can have only voids, for a flip that may have followed unseen.
+            assert verdict.outcome is Outcome.VOID or verdict.round not in closed
+            closed |= {verdict.round} if verdict.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID) else set()
         endings = [type(line) for line in log if isinstance(line, Result | Reopened)]
         assert endings == ([Result, Reopened] * len(endings))[: len(endings)]
         assert all(line.behind_ns >= 0 for line in log if isinstance(line, RunnerUp))

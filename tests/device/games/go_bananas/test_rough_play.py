@@ -155,3 +155,21 @@ def test_the_marking_catches_a_referee_that_sees_no_pairs(monkeypatch):
     monkeypatch.setattr("device.games.go_bananas.claims.possible_pairs", lambda *_: [])
     played = rough_play.as_events(usual_setup(3), 0, dict.fromkeys(RATES, 0))
     assert any(mark.innocents and mark.grade is Grade.WRONG for mark in played.marks)
+
+
+def test_nobody_is_fined_between_one_players_repeated_face_and_the_others_late_card(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-2 red-4 -").wait(1500).square(1).said()
+    assert table.wait(700).claim(1, "gator").wait(800).flip("- blue-1 -").listen() == ["void 1"]
+
+
+def test_a_claim_for_a_round_played_under_arms_is_void_and_closes_that_round(table):
+    table.next_round("red-4 blue-4 red-2").claim(1, "bananas").wait(1000).take(1, 2).wait(1000).cover(1, 2, 3)
+    table.wait(2000).claim(2, "gator").wait(2000)
+    for spot, card in enumerate(["gator-1", "red-1", "red-3"], 1):
+        table.show(spot, card, moved=True)
+    assert table.wait(500).claim(3, "gator").listen() == ["win 1 takes 1+2", "void 2"]
+
+
+def test_the_same_face_on_a_pile_that_was_wrongly_taken_is_a_card_if_it_comes_with_the_flip(table):
+    table.take(1).wait(2000).flip("red-1 blue-1 red-4").wait(600).claim(3, "bananas")
+    assert (table.listen(), table.draw_cards) == (["win 3 takes 1+2"], [8, 8, 11])

@@ -1,7 +1,5 @@
 """The deal, and what the referee refuses to be set up with or told."""
 
-from dataclasses import astuple
-
 import pytest
 
 from device.core.events import Button, Hidden, Press
@@ -26,7 +24,7 @@ def test_a_deck_may_have_any_count_of_cards():
 
 
 def test_the_defaults():
-    assert astuple(HouseRules()) == (10, 1000, None, False, False, False, False)
+    assert [getattr(HouseRules(), rule) for rule in GO_BANANAS.house_rules] == [10, 1000, None, *[False] * 4]
     assert (ANN.head_start_ms, ANN.needs_callout) == (0, True)
 
 
