@@ -148,6 +148,7 @@ class _Players:
             for flip in sorted(flips, key=lambda flip: flip.touch_ns):
                 if abs(at_ns - flip.touch_ns) < BLUR_NS:
                     at_ns = flip.touch_ns + BLUR_NS + self._ms(0, 40)
+            at_ns += seat  # Equal times are settled by lot, which the players could not foresee.
             rival_ns = at_ns - head_start_ns
             slaps.append((seat, at_ns, call))
         return slaps

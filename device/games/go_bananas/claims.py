@@ -145,7 +145,8 @@ class Judge:
 
         under_hands = hidden.keys() & view.awaited
         rivals = [pair for pair in claim.fitting if pair not in claim.pairs and not under_hands.isdisjoint(pair)]
-        if self.largest([best, *rivals], under_hands - view.live.keys()) != best:
+        takes_all = under_hands and claim.slap.callout is Callout.GATOR and table.setup.rules.gator_takes_all
+        if takes_all or self.largest([best, *rivals], under_hands - view.live.keys()) != best:
             table.wait(at_ns + REPORT_NS)
 
     def _may_be_right(self, claim: Claim, view: View) -> Claim | None:

@@ -166,7 +166,9 @@ class Referee(CardReferee):
             self.table.wait(slap.at_ns + PATIENCE_NS if hidden else this.began_ns + TOGETHER_NS)
         if self._may_claim(slap.seat, this) and this.number:
             if not closing:
-                return judge.weigh(entry, this)
+                claim, following = judge.weigh(entry, this), self._rounds.at(slap.at_ns)[1]
+                spent = following and claim.round == following.number and not self._may_claim(slap.seat, following)
+                return None if spent else claim
             won = closing.verdict
             close = won.reason is Reason.MATCH and 0 <= slap.counts_ns - won.slaps[0].counts_ns <= RUNNER_UP_NS
             if closing.is_win and close and (claim := judge.runner_up(entry, this, won.tops)).pairs:

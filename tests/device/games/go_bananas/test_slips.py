@@ -106,3 +106,7 @@ def test_a_hand_that_brings_no_card_excuses_nobody(table):
 def test_a_slap_before_the_game_is_nothing():
     table = Table().claim(1, "gator").next_round("red-1 blue-1 red-3").claim(1, "bananas")
     assert table.listen() == ["win 1 takes 1+2"]
+
+
+def test_two_slaps_that_jump_one_flip_are_one_claim(table):
+    assert table.wait(2000).claim(1, "splat").wait(200).slap(1).flip("blue-1 blue-2 blue-3").listen() == ["early 1"]
