@@ -71,6 +71,8 @@ class Judge:
         # An arm that has lain on a pile since long before says nothing of when the flip began.
         hands_ns = [max(flip.hand_ns, flip.at_ns - TOGETHER_NS) for flip in following.flips.values()]
         if min(hands_ns, default=following.began_ns) > by_ns:
+            if any(rounds.is_open(following, spot) for spot in table.tracker.hidden_by(by_ns)):
+                table.wait(slap.at_ns + PATIENCE_NS)  # That hand may have brought the first card.
             return None
         early = Claim(slap, following.number, Outcome.EARLY, Reason.CARDS_ARRIVING)
         view = view_at(rounds, following, slap.at_ns)

@@ -24,6 +24,7 @@ from device.tracking.timing import GRACE_NS, IN_STEP_NS, OVERDUE_NS, PATIENCE_NS
 
 RULES_VERSION = 3
 LAST_ROUND_NS = 5 * SECOND  # A round that would end the game stays open this long.
+OWNING_UP_NS = 700 * MS  # After a slip, a player may begin to pay for it this soon, without being told.
 SLIPS_BEFORE_COOLING_OFF = 3
 
 
@@ -292,7 +293,8 @@ class Referee(CardReferee):
         if verdict.outcome is Outcome.SLIP:
             own = self.setup.spots_of(verdict.seats[0])
             award.fine(counts, next((spot for spot in own if counts[pile(spot)]), own[0]))
-            self._rounds.tucks_owed |= dict.fromkeys(award.verdict.spots, self.table.now_ns)
+            told_ns = min(self.table.now_ns, verdict.slaps[0].at_ns + OWNING_UP_NS)
+            self._rounds.tucks_owed |= dict.fromkeys(award.verdict.spots, told_ns)
         elif verdict.outcome in WON:
             splat, seats = verdict.callout is Callout.SPLAT, verdict.seats
             takers = dict(zip(sorted(award.piles, key=lambda spot: (-award.piles[spot].cards, spot)), cycle(seats)))
