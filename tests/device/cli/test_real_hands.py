@@ -17,5 +17,4 @@ def test_each_card_is_dated_from_when_a_player_could_read_it(slapref, shared, cl
     assert slapref("teach", "real", "--from", folder / "teach").status == 0
     assert slapref("review", folder / "claims" / f"{clip}-bananas", "--deck", "real", "--log").status == 0
     dates = {line.face: line.since_ns / SECOND for line in reversed(logged_lines()) if isinstance(line, Shown)}
-    print({face: round(1000*(dates[face]-readable[face])) for face in readable})
     assert dates == pytest.approx(readable, abs=0.1)
