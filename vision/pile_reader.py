@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 
+import cv2
+import numpy as np
+
 from models.geometry import Array, Quad, length_of, overlap
 from vision import finder
 from vision.cards import CARD_LIKE, CLEAR_EDGES, Card
@@ -105,10 +108,12 @@ class PileReader:
         if not (plain and self._mirror_tries):
             return []
         self._mirror_tries -= 1
-        cards = [card for card in self._reader.mirrored().name(view.frame, plain) if card.beyond_doubt]
-        if cards:
-            self._reader = self._reader.mirrored()
-        return [view.card_on_table(card) for card in cards]
+        # The picture is flipped for the trial, since a flipped deck is slow to make and large to keep.
+        flipped = np.abs(plain[0].quad[[1, 0, 3, 2]] - (view.frame.shape[1], 0), dtype=np.float32)
+        if not self._reader.name(cv2.flip(view.frame, 1), [Found(flipped, plain[0].score)])[0].beyond_doubt:
+            return []
+        self._reader = self._reader.mirrored()
+        return self._name(view, plain)
 
     def _nearest(self, place: Array) -> Spot:
         return min(self._spots, key=lambda spot: math.dist(spot.centre, place))
