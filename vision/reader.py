@@ -27,10 +27,8 @@ class Reader:
         Faces with one meaning are not told apart: a card that is surely one of them is named as the likeliest.
         """
         self._faces, self._meanings = faces, meanings or {}
-        self._namer, self._fitter = Namer(faces), Fitter([picture for its in faces.values() for picture in its])
-        self._groups = np.unique(
-            [repr((face in self._meanings, self._meanings.get(face, face))) for face in faces], return_inverse=True
-        )[1]
+        self._namer = Namer(faces, meanings)
+        self._fitter = Fitter([picture for its in faces.values() for picture in its])
         self._mirrored: Reader | None = None
 
     def mirrored(self) -> "Reader":
@@ -67,7 +65,7 @@ class Reader:
             ):
                 odds = odds * 1e-12  # Part of one face can match another, if it may be stretched to any shape.
             chances = odds / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
-            confidence = float(chances[self._groups == self._groups[best]].sum())
+            confidence = float(chances[self._namer.groups == self._namer.groups[best]].sum())
             possible = np.flatnonzero(odds >= RULED_OUT * odds[best])
             might_be = frozenset(self._namer.faces[n] for n in possible if chances[possible].sum() >= SURE)
             evidence = math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1)))
