@@ -1,13 +1,18 @@
-"""The seconds round each of the latest verdicts, kept in memory in case one has to be reported as wrong."""
+"""The seconds round each of the latest verdicts, kept in case one has to be reported as wrong."""
 
+import math
 import os
+import pickle
 import sys
 import threading
+import weakref
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from tempfile import TemporaryFile
+from typing import IO
 
 import cv2
 import numpy as np
@@ -18,8 +23,8 @@ from device.pipeline.pipeline import Homes
 from models.geometry import Picture
 
 BEFORE_NS, AFTER_NS = 4 * SECOND, SECOND  # Before the first slap, and after the verdict.
-RECENT_NS = 10 * SECOND  # A verdict may come as long after its slap as the widest callout window.
-MOST_BYTES, MOST_CLIPS = 50_000_000, 20
+RECENT_NS = 7 * SECOND  # Held in memory. A verdict that is over 3 s after its slap gets less of what went before.
+MOST_BYTES, MOST_CLIPS = 100_000_000, 20
 MOST_WAITING = 3  # Frames. More are dropped, so that a slow Pi spends its time on the game.
 QUALITY, NICENESS = 80, 15
 STEP, CHANGED = 8, 12  # A frame is the last one again if no sampled pixel is this many grey levels from it.
@@ -32,8 +37,27 @@ class Clip:
     since_ns: int
     until_ns: int
     homes: Homes
-    frames: list[Jpeg] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+    filling: list[Jpeg] = field(default_factory=list)  # Its frames, until `finish`.
+    size: int = 0  # In bytes, after that.
+    _file: IO[bytes] | None = None
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def frames(self) -> list[Jpeg]:
+        with self._lock:
+            if self._file is None:
+                return self.filling[:]
+            self._file.seek(0)
+            return list(pickle.load(self._file))
+
+    def finish(self) -> None:
+        """Moves the frames out of memory, to a file that has no name and goes with the clip. A full disk loses them."""
+        with self._lock, suppress(OSError):
+            frames, self.filling = self.filling, []
+            weakref.finalize(self, (file := TemporaryFile(buffering=0)).close)  # noqa: SIM115
+            pickle.dump(frames, file)
+            self._file, self.size = file, file.tell()
 
 
 def _give_way() -> None:
@@ -71,6 +95,7 @@ class Clips:
     def close(self) -> None:
         """The clips stay."""
         self._thread.submit(self._frames.clear)
+        self._thread.submit(self._finish_before, math.inf)
         self._thread.shutdown(wait=False)
 
     def _add_frame(self, at_ns: int, picture: Picture | None) -> None:
@@ -83,7 +108,13 @@ class Clips:
             self._frames.popleft()
         for clip in self.by_verdict.values():
             if at_ns <= clip.until_ns:
-                clip.frames.append(frame)
+                clip.filling.append(frame)
+        self._finish_before(at_ns)
+
+    def _finish_before(self, at_ns: float) -> None:
+        for clip in self.by_verdict.values():
+            if clip.filling and clip.until_ns < at_ns:
+                clip.finish()
 
     def _add_edges(self, edges: Sequence[Edge]) -> None:
         self._edges.extend(edges)
@@ -93,9 +124,9 @@ class Clips:
             clip.edges += [edge for edge in edges if edge.at_ns <= clip.until_ns]
 
     def _begin(self, verdict: int, clip: Clip) -> None:
-        clip.frames += [frame for frame in self._frames if frame[0] >= clip.since_ns]
+        clip.filling += [frame for frame in self._frames if frame[0] >= clip.since_ns]
         clip.edges += [edge for edge in self._edges if edge.at_ns >= clip.since_ns]
         kept = [*self.by_verdict.items(), (verdict, clip)][-MOST_CLIPS:]
-        while len(kept) > 1 and sum(map(len, {jpeg for _, its in kept for _, jpeg in its.frames})) > MOST_BYTES:
+        while len(kept) > 1 and sum(its.size for _, its in kept) > MOST_BYTES:
             del kept[0]
         self.by_verdict = dict(kept)

@@ -24,7 +24,7 @@ FORMAT = 1
 def write_report(folder: Path, session: GameSession, verdict: int, clip: Clip, fps: int) -> Path:
     """In an empty folder. It is for sending to strangers, so the players are numbered and not named."""
     players = tuple(replace(its, name=f"Player {seat}") for seat, its in enumerate(session.setup.players, 1))
-    setup, deck, frames = replace(session.setup, players=players), session.record.header.deck, list(clip.frames)
+    setup, deck, frames = replace(session.setup, players=players), session.record.header.deck, clip.frames
     is_kept, deck = bool(name := deck_store.find(deck)), name or deck  # It may have been renamed or deleted since.
     origin_ns = frames[0][0] if frames else max(0, clip.since_ns)
     lines = map(codec.encode, list(session.record.lines))
