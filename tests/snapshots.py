@@ -16,7 +16,7 @@ SHADOW = (0.3, 1.5, 1, 1.5)
 
 @cache
 def face(name):
-    return cv2.imread(str(printable.PICTURES / f"{name}.png"))
+    return cv2.imread(str((printable.PICTURES if name in FACES else printable.PACK_PICTURES) / f"{name}.png"))
 
 
 def table(size=(480, 360), kind=tables.wood, seed=0):

@@ -59,9 +59,15 @@ class Mailbox:
             self.wake_server()
         self._handed_out = [its for its in self._handed_out if not (its.answer.cancelled() or its.deliver())]
 
+    @property
+    def last_said(self) -> int:
+        return self.said[-1].number if self.said else 0
+
+    def said_since(self, number: int) -> list[Said]:
+        return [line for line in self.said if line.number > number]
+
     def overhear(self, text: str, sound: Clip, cut: bool) -> None:
-        number = self.said[-1].number + 1 if self.said else 1
-        self.said = (*self.said, Said(number, text, sound, cut))[-LINES_KEPT:]
+        self.said = (*self.said, Said(self.last_said + 1, text, sound, cut))[-LINES_KEPT:]
         for listener in self.listeners:
             listener(self.said[-1])
         self.wake_server()

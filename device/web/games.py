@@ -12,6 +12,7 @@ from device.app.session import GameSession
 from device.core.events import Event
 from device.core.rulings import Outcome, Ruling, Verdict
 from device.core.time import SECOND
+from device.games.catalog import GAMES, referee_for
 from device.records.errors import NotFound
 from device.records.history import Counts, VerdictHistory
 from device.records.store import LoggedGame, open_log
@@ -30,8 +31,9 @@ class _Found:
 
 def game_json(game: LoggedGame, history: VerdictHistory) -> dict[str, Any]:
     setup = game.setup
-    dealt = setup.cards // len(setup.players) if game.deck else 0
-    counts = [Counts(0, (dealt,) * len(setup.players), False)] * bool(game.deck or history.counts) + history.counts
+    counts = history.counts
+    if setup.game in GAMES and (game.deck or counts):
+        counts = [Counts(0, referee_for(setup).draw_cards, False), *counts]  # As they were dealt.
     return {
         "id": game.id or None,
         "started": game.started.isoformat(),

@@ -59,7 +59,7 @@ class Streams:
     async def _events(self, request: Request) -> AsyncIterator[bytes]:
         """Nothing is queued for a browser that stalls: when it wakes, it gets the state as it is then."""
         mailbox, sent, sent_s = self._mailbox, None, 0.0
-        heard = mailbox.said[-1].number if mailbox.said else 0
+        heard = mailbox.last_said
         yield b"retry: 1000\n\n"
         while self._site.admits(request):
             state, pieces = mailbox.status, []
@@ -67,7 +67,7 @@ class Streams:
                 if self._state[0] is not state:
                     self._state = state, _event("state", state)
                 sent, pieces = state, [self._state[1]]
-            for said in (said for said in mailbox.said if said.number > heard):
+            for said in mailbox.said_since(heard):
                 audio, heard = f"/api/v1/speech/{said.number}.wav", said.number
                 pieces.append(_event("said", {"text": said.text, "audio": audio, "cut": said.cut}))
             if pieces or time.monotonic() - sent_s >= PING_S:

@@ -33,7 +33,7 @@ from vision.cameras import CameraLost
 FIRST_FLIP_NS = 8 * SECOND  # A slap after this, with no card seen yet, suggests that the spots are wrong.
 CHEERING_NS = 5 * SECOND  # A slap this soon after the end is not someone joining the next game.
 CLEARS_AWAY = {Signal.TAP, Signal.WITH_CALLOUT, Signal.LET_GO}  # After the end. The others correct the game.
-SAVE_SPOTS_EVERY = 5  # Rounds. After a power cut, the piles are looked for where they had crept to by then.
+SAVE_SPOTS_NS = 20 * SECOND  # After a power cut, the piles are looked for where they had crept to when last saved.
 
 
 class TeachInstead(Exception):  # noqa: N818
@@ -51,6 +51,7 @@ class GameMode:
         self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats)
         self._cues, self._at_real_table = Cues(), box.state.source is Source.PLAY
         self._stands_in = box.state.session is not None  # For a game that is waiting for its camera.
+        self._save_ns = 0
         session.listeners += [self._remember, self._announce, self._cues.follow]
 
     def play(self) -> Mode[Tick | None]:
@@ -123,7 +124,7 @@ class GameMode:
         if request := tick.take(Correct):
             corrections.serve(box, session, request)
         elif explain := tick.take(Explain):
-            explain.grant_if(self._announcer.explain(), Why.NOTHING_TO_EXPLAIN)
+            self._explain(explain)
         elif session.paused and tick.presses and not (tick.slapped and session.game.callouts):
             self._announcer.explain()
         elif session.deck and place_spots(box, session.game, tick):
@@ -135,6 +136,14 @@ class GameMode:
         waiting = not (session.referee.paused or session.referee.result or box.voice.busy)
         if box.config.sound.count and session.game.callouts and waiting and self._cues.count(session.now_ns):
             box.voice.say(Prompt.COUNT)
+
+    def _explain(self, request: Explain) -> None:
+        """The answer has the words too, for a screen with no sound."""
+        mailbox = self._box.mailbox
+        before = mailbox.last_said
+        if not self._announcer.explain():
+            return request.refuse(Why.NOTHING_TO_EXPLAIN)
+        return request.grant(text=" ".join(line.text for line in mailbox.said_since(before)))
 
     def _obey(self, gesture: Gesture) -> None:
         session = self._session
@@ -238,7 +247,8 @@ class GameMode:
     def _remember(self, lines: Lines) -> None:
         session = self._session
         numbered = session.referee.begun and session.record.number != self._box.state.table.game
-        if numbered or any(isinstance(line, RoundBegan) and line.round % SAVE_SPOTS_EVERY == 0 for line in lines):
+        if numbered or any(isinstance(line, RoundBegan) and line.at_ns >= self._save_ns for line in lines):
+            self._save_ns = session.now_ns + SAVE_SPOTS_NS
             self._save_table(DISK_S if numbered else 0)
 
     def _save_table(self, wait_s: float = DISK_S) -> None:

@@ -84,6 +84,16 @@ def test_giving_a_slip_moves_it_once_however_often_it_is_asked(table, api):
     assert (game(api)["verdict"]["outcome"], counts(api)) == ("slip", [17, 17, 16])
 
 
+def test_a_rule_is_explained_on_request(table, api):
+    table.begin()
+    assert api.post("/explain", json={}).json()["reason"] == "nothing-to-explain"
+    table.green_wins()
+    table.now(table.forget)
+    text = api.post("/explain", json={}).json()["text"]
+    spoken = [line.removeprefix("(aloud) ") for line in table.said]
+    assert (text, spoken[0].startswith("Green"), len(spoken) > 1) == (" ".join(spoken), True, True)
+
+
 def test_naming_a_card_that_has_been_covered_says_that_the_game_is_unchanged(table, api):
     table.begin()
     table.do(table.flip("red-3", "red-1", "gator-2"))
