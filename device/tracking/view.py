@@ -76,9 +76,15 @@ def _look_at_flip(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
     view.may_be_incomplete |= at_ns < flip.at_ns + GRACE_NS
     latest_ns = max(other.at_ns for other in this.flips.values())
     only_tidied = this.after_upset and latest_ns - flip.at_ns > TOGETHER_NS
-    from_last_round = flip.hand_ns < this.began_ns - TOGETHER_NS and flip.at_ns > this.began_ns + IN_STEP_NS
+    from_under_an_arm = flip.hand_ns < this.began_ns - TOGETHER_NS
+    from_last_round = from_under_an_arm and flip.at_ns > this.began_ns + IN_STEP_NS
     if top is None:  # Picked up, unless the camera is mistaken.
         view.doubt(spot, flip.might_be)
+    elif from_under_an_arm and rounds.tracker.piles[spot].hand_at(at_ns) is not None:
+        # That hand may have this round's card, and the arm have hidden the last round's.
+        view.doubt(spot, rounds.tracker.any_kind)
+        view.awaited.add(spot)
+        view.may_be_incomplete = True
     elif only_tidied or from_last_round:
         view.doubt(spot, top.might_be)
         view.may_be_incomplete = True

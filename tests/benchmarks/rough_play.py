@@ -4,7 +4,7 @@ right     The outcome, the seats and the piles are borne out by the real cards a
 void      The referee said that it could not tell.
 wrong     Any other verdict, and each claim that was owed a verdict and got none.
 innocent  A player told to pay a card by a wrong verdict: a slip, or somebody else's Splat.
-stuck     No result stands a minute after the real game ended. The players do no more than answer questions.
+ended     A winner stands a minute after the real game ended, and the players answered at most one question.
 """
 
 from collections import Counter
@@ -13,18 +13,19 @@ from random import Random
 
 import typer
 
-from device.core.rulings import Asked, Ruling, Verdict, Waiting
+from device.core.rulings import Answered, Ruling, Verdict, Waiting
 from device.core.time import SECOND
 from device.games.catalog import referee_for
 from device.games.game import Referee
 from device.sim.players import usual_setup
-from tests.sim.fallible import FallibleCamera
+from tests.sim.fallible import SEES_THE_ARM, FallibleCamera
 from tests.sim.marking import Grade, mark
 from tests.sim.mishaps import RATES
 from tests.sim.rough_family import RoughFamily
 
 PATIENCE_NS, AFTERWARDS_NS = 60 * SECOND, 2 * SECOND
 LONGEST_NS = 7200 * SECOND
+ENDINGS = ("unaided", "after one answer", "after several answers")
 
 
 @dataclass
@@ -44,6 +45,10 @@ class Played:
         return self.ended_ns is None or self.referee.result is None
 
     @property
+    def answers(self):
+        return sum(isinstance(line, Answered) and bool(line.seats) for line in self.log)
+
+    @property
     def wrong_winner(self):
         """The real winner is the last with cards, or all who flipped in the last round if nobody has any."""
         result, family = self.referee.result, self.family
@@ -56,10 +61,11 @@ class Played:
         return list(mark(self.referee.setup, self.family.witness, verdicts))
 
 
-def as_events(setup, seed, rates=RATES):
+def as_events(setup, seed, rates=RATES, sees_the_arm=SEES_THE_ARM):
     rng, referee = Random(seed), referee_for(setup)
     family = RoughFamily(setup, rng, lambda deed: camera.see(deed), rates)
-    camera, played = FallibleCamera(setup, rng, family.agenda, family.luck, referee.hear), Played(family, referee)
+    camera = FallibleCamera(setup, rng, family.agenda, family.luck, referee.hear, sees_the_arm)
+    played = Played(family, referee)
     while played.goes_on(now_ns := family.agenda.next_ns):
         family.agenda.now_ns = now_ns
         for line in referee.advance(now_ns):
@@ -77,37 +83,37 @@ def main(
     first_seed: int = 0,
     roughness: float = typer.Option(1, help="Multiplies every rate."),
     cards: int = 55,
+    sees_the_arm: float = typer.Option(SEES_THE_ARM, help="The share of pick-ups whose seat the camera reports."),
 ):
     """Every number of players in turn, under the usual rules."""
     rates = {mishap: rate * roughness for mishap, rate in RATES.items()}
-    grades, whys, mishaps, notices, tally = Counter(), Counter(), Counter(), Counter(), Counter()
+    grades, whys, mishaps, notices, endings, tally = (Counter() for _ in range(6))
     for seed in range(first_seed, first_seed + games):
-        played = as_events(replace(usual_setup(2 + seed % 5), cards=cards), seed, rates)
+        played = as_events(replace(usual_setup(2 + seed % 5), cards=cards), seed, rates, sees_the_arm)
         marks, result = played.marks, played.referee.result
         grades.update(its.grade for its in marks)
         whys.update(f"{its.grade}: {its.why}" for its in marks)
         mishaps.update(mishap.name.lower() for _, mishap in played.family.luck.struck)
         notices.update(line.wait.value for line in played.log if isinstance(line, Waiting))
         tally["innocent"] += sum(its.innocents for its in marks)
-        tally["stuck"] += played.stuck
-        tally["asked"] += any(isinstance(line, Asked) for line in played.log)
-        tally["no winner"] += bool(result and not result.winners)
+        ending = "stuck" if played.stuck else ENDINGS[min(2, played.answers)] if result.winners else "with no winner"
+        endings[ending] += 1
         tally["wrong winner"] += played.wrong_winner
         for its in marks:
             if its.grade is Grade.WRONG:
                 print(f"seed {seed} at {its.at_ns / SECOND:.2f} s: {its.why}, {its.innocents} fined")
-        if played.stuck or played.wrong_winner:
-            print(f"seed {seed}: {'stuck' if played.stuck else 'wrong winner'}", flush=True)
+        if ending not in ENDINGS[:2] or played.wrong_winner:
+            print(f"seed {seed}: {'wrong winner' if played.wrong_winner else ending}")
     share = {grade: grades[grade] / grades.total() for grade in Grade}
     print(f"Mishaps: {dict(mishaps.most_common())}\nNotices: {dict(notices.most_common())}")
     print(f"Verdicts: {dict(whys.most_common())}")
+    ended = (endings[ENDINGS[0]] + endings[ENDINGS[1]]) / games
+    print(f"Endings: {dict(endings.most_common())}")
     print(
-        f"{games} games: {tally['stuck']} stuck, {tally['asked']} with a question, {tally['no winner']} ended with no",
-        f"winner named, {tally['wrong winner']} with the wrong winner, {tally['innocent']} innocents fined",
+        f"{games} games: {ended:.2%} ended, {tally['wrong winner']} wrong winners, {tally['innocent']} innocents fined"
     )
     print(f"{grades.total()} verdicts:", ", ".join(f"{grades[it]} {it} ({share[it]:.3%})" for it in Grade))
-    unended = (tally["stuck"] + tally["no winner"]) / games
-    missed = tally["innocent"] or share[Grade.WRONG] > 0.001 or unended > 0.01 or tally["wrong winner"] > games / 1000
+    missed = tally["innocent"] or share[Grade.WRONG] > 0.001 or ended < 0.99 or tally["wrong winner"] > games / 1000
     raise typer.Exit(bool(missed))
 
 

@@ -35,7 +35,16 @@ class _View:
 
 
 class FallibleCamera:
-    def __init__(self, setup: Setup, rng: Random, agenda: Agenda, luck: Luck, report: Callable[[Event], None]) -> None:
+    def __init__(
+        self,
+        setup: Setup,
+        rng: Random,
+        agenda: Agenda,
+        luck: Luck,
+        report: Callable[[Event], None],
+        sees_the_arm: float = SEES_THE_ARM,
+    ) -> None:
+        self._sees_the_arm = sees_the_arm
         self._setup, self._rng, self._agenda, self._luck, self._report = setup, rng, agenda, luck, report
         self._views = {spot: _View() for spot in setup.spots}
         self._knows_the_back, self._lit = rng.random() < 0.5, True
@@ -161,6 +170,6 @@ class FallibleCamera:
 
     def _arm(self, view: _View) -> int | None:
         luck = self._rng.random()
-        if luck < MISTAKES_THE_ARM:
+        if luck < min(MISTAKES_THE_ARM, self._sees_the_arm):
             return self._rng.choice(self._setup.seats)
-        return view.taker if luck < SEES_THE_ARM else None
+        return view.taker if luck < self._sees_the_arm else None

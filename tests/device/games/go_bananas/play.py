@@ -105,7 +105,11 @@ class Table:
         referee = Referee(self.setup)
         for event in self._events:
             referee.hear(event)
-        return referee, [line for line in referee.advance(self.now_ns) if isinstance(line, Ruling)]
+        return referee, referee.advance(self.now_ns)
+
+    @property
+    def log(self):
+        return self._rule()[1]
 
     def said(self):
         """What has been said since the last time of asking."""
@@ -123,7 +127,7 @@ class Table:
 
     @property
     def rulings(self):
-        return self._rule()[1]
+        return [line for line in self.log if isinstance(line, Ruling)]
 
     @property
     def verdict(self):
