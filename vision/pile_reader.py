@@ -109,7 +109,7 @@ class PileReader:
             return []
         self._mirror_tries -= 1
         # The picture is flipped for the trial, since a flipped deck is slow to make and large to keep.
-        flipped = np.abs(plain[0].quad[[1, 0, 3, 2]] - (view.frame.shape[1], 0), dtype=np.float32)
+        flipped = (plain[0].quad[[1, 0, 3, 2]] * (-1, 1) + (view.frame.shape[1], 0)).astype(np.float32)
         if not self._reader.name(cv2.flip(view.frame, 1), [Found(flipped, plain[0].score)])[0].beyond_doubt:
             return []
         self._reader = self._reader.mirrored()
