@@ -9,18 +9,19 @@ from typing import Any, TypeVar
 
 from device.app.decks import DeckInPlay
 from device.app.evidence import Evidence, Still
-from device.app.reminders import Reminders
 from device.app.tick import Clock, Tick
 from device.core import events
-from device.core.events import Button, Correction, Event, InputLost, Kind, Press
+from device.core.events import Button, Correction, Event, InputLost, Kind, Press, Shown
 from device.core.rulings import (
     Amended,
     First,
     Question,
     Recounted,
+    Result,
     RoomTrouble,
     RoundBegan,
     Ruling,
+    Told,
     Turn,
     Undone,
     Verdict,
@@ -94,7 +95,7 @@ class GameSession:
         self._room_until_ns = 0
         self._undone: list[int] = []
         self._unlogged: list[Event | Ruling] = []
-        self._reminders = Reminders(setup)
+        self._told: Told | None = None  # In this round.
         self._seconds_left = setup.rules.time_limit_s if "time_limit_s" in self.game.house_rules else None
         for line in record.lines:
             self._follow(line)
@@ -154,8 +155,8 @@ class GameSession:
 
     @property
     def reminder(self) -> str | None:
-        """The referee's question, or else what it is waiting for."""
-        ruling = self.referee.question or self._reminders.latest(self.referee)
+        """The referee's question, or else what it is waiting for, or has told a player."""
+        ruling = self.referee.question or self.referee.waiting or self._told
         return self.text.tell(ruling) if ruling else None
 
     @property
@@ -269,7 +270,8 @@ class GameSession:
             self._log.sync()
 
     def _follow(self, line: Event | Ruling) -> None:
-        self._reminders.follow(line)
+        if isinstance(line, RoundBegan | Verdict | Result):
+            self._told = None
         self.revision += isinstance(line, Verdict | First | Amended | Undone | Recounted)
         match line:
             case Verdict() | First():
@@ -281,6 +283,10 @@ class GameSession:
                 self._undone.append(line.verdict)
             case RoundBegan():
                 self.round, self.fresh = line.round, False
+            case Told():
+                self._told = line
+            case Shown(moved=True) if self._told and self._told.seat == self.setup.seat_at(line.spot):
+                self._told = None  # Their card has come.
             case Turn():
                 self.turn = line
             case RoomTrouble():

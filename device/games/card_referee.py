@@ -121,6 +121,11 @@ class CardReferee(ABC):
         return self.finish.question
 
     @property
+    def waiting(self) -> Waiting | None:
+        told = self._reminded.intersection(self._reminders()) if self._reminded and not self.result else ()
+        return Waiting(*max(told)) if told else None
+
+    @property
     def result(self) -> Result | None:
         return self.finish.result
 

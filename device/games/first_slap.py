@@ -39,7 +39,7 @@ class FirstSlap:
 
     out: frozenset[int] = frozenset()
     in_doubt: frozenset[int] = frozenset()
-    question = None
+    question = waiting = None
     limit_ns = None
 
     def __init__(self, setup: Setup) -> None:

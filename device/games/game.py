@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from device.core.events import Callout, Correction, Event, Kind
-from device.core.rulings import Asked, Refused, Result, Ruling
+from device.core.rulings import Asked, Refused, Result, Ruling, Waiting
 from device.core.time import SECOND
 from device.games.house_rules import HouseRules
 from device.games.setup import Player, Setup
@@ -57,6 +57,10 @@ class Referee(Protocol):
     @property
     def question(self) -> Asked | None:
         """The question that is waiting for an answer."""
+
+    @property
+    def waiting(self) -> Waiting | None:
+        """The last thing that it said it was waiting for, of those that have not yet been seen to."""
 
     @property
     def result(self) -> Result | None: ...

@@ -84,8 +84,13 @@ def test_the_prompt_says_what_the_referee_is_waiting_for_until_it_is_seen_to(tab
     table.now(table.claim, 1, "bananas")
     table.do(table.hears("pick up", within=10), table.take(1), table.wait(1))
     assert prompt() == WAITS[Wait.PICKUP].format("Green")
-    correct(api, "pause")
     table.do(table.take(2), table.wait(1))
+    assert prompt() == ""
+    table.do(table.flip("red-1", "red-2", places=(1, 2)), table.wait(4))
+    assert "Purple" in prompt()
+    table.do(table.flip("red-4", places=[3]))
+    assert prompt() == ""
+    correct(api, "pause")
     assert prompt() == Prompt.PAUSED
 
 
