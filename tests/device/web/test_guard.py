@@ -4,6 +4,7 @@ import socket
 import pytest
 from starlette.routing import Mount
 
+from device.app.refusals import Why
 from device.records.store import Source
 from device.web import app, guard, server
 from device.web.guard import OPEN, Rates
@@ -129,3 +130,8 @@ def test_it_listens_on_loopback_and_gives_way_only_if_no_port_was_named(slapref)
         with server.listen(server.Web(port=port), None) as second:
             assert (host, second.getsockname()[1] != port) == ("127.0.0.1", True)
         assert f"port {port}" in slapref("play", "--port", port).complaint
+
+
+def test_the_manual_lists_every_reason_for_a_refusal(request):
+    manual = (request.config.rootpath / "docs" / "api.md").read_text()
+    assert [why.code for why in Why if f"`{why.code}`" not in manual] == []
