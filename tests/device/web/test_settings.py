@@ -43,3 +43,12 @@ def test_two_phones_keep_each_others_changes_and_a_clash_is_refused(api):
     assert [save(tie_window_ms=20).status_code, save(cool_off=True).status_code] == [200, 200]
     assert save(tie_window_ms=30).status_code == 409
     assert (config.load().rules.tie_window_ms, config.load().rules.cool_off) == (20, True)
+
+
+def test_with_the_switch_off_no_picture_reaches_the_disk(table, api, home):
+    assert api.put("/settings", json={"keep_pictures": False}).is_success
+    table.begin()
+    table.green_wins()
+    assert api.get("/games/1/verdicts/1/picture.jpg").is_success  # From memory, to settle an argument.
+    table.stop()
+    assert list(home.rglob("*.jpg")) == []
