@@ -8,16 +8,19 @@ from pathlib import Path
 from device.games.catalog import GAMES
 from device.settings.pins import SEAT_COLOURS
 from device.speech import game_words, waves
-from device.speech.phrases import Phrase
+from device.speech.phrases import OPENS_A_VERDICT, Phrase
 from device.speech.prompts import Prompt
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
 KINDS = tuple(kind for game in GAMES.values() for kind in game.kinds)
 GAME_WORDS = tuple(text for game in GAMES.values() for text in game_words.texts_of(game))
-FOR_VERDICTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *GAME_WORDS, *Phrase, *KINDS, *NUMBERS)))
 TITLES = tuple(game.wording.title for game in GAMES.values())
-TEXTS = tuple(dict.fromkeys((*FOR_VERDICTS, *Prompt, *TITLES)))
+TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *GAME_WORDS, *Phrase, *KINDS, *NUMBERS, *Prompt, *TITLES)))
+# The first short line of a verdict is made of these, which stay in memory. All the clips would take 50 MB.
+URGENT = frozenset(
+    (*SEAT_COLOURS, *OPENS_A_VERDICT, *(its for game in GAMES.values() for its in game_words.calls(game)))
+)
 
 
 def in_words(text: str) -> str:
@@ -41,8 +44,7 @@ def file_for(text: str) -> Path:
 
 
 def sound_of(text: str) -> waves.Clip:
-    """What a verdict needs stays in memory. Prompts are long and not urgent, so they are read when needed."""
-    return (_kept if text in FOR_VERDICTS else _recent)(text)
+    return (_kept if text in URGENT else _recent)(text)
 
 
 def _load(text: str) -> waves.Clip:
@@ -53,4 +55,4 @@ def _load(text: str) -> waves.Clip:
     return waves.load(path)
 
 
-_kept, _recent = cache(_load), lru_cache(8)(_load)
+_kept, _recent = cache(_load), lru_cache(24)(_load)

@@ -15,6 +15,11 @@ def callout_rule(game: Game, callout: Callout) -> str:
     return f"{button.label.rstrip('!')} is for {button.claims}."
 
 
+def calls(game: Game) -> list[str]:
+    """Those that a short verdict may open with."""
+    return [game.wording.not_there, *(button.label for button in game.callouts.values())]
+
+
 def texts_of(game: Game) -> list[str]:
     wording = game.wording
     texts = [

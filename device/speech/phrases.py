@@ -123,6 +123,11 @@ class Phrase(StrEnum):
     OUT_OF_VIEW = "I can't see every pile. Turn the camera."
 
 
+OPENS_A_VERDICT = (
+    *(Phrase.WINS, Phrase.AND, Phrase.TIE, Phrase.HEAD_START, Phrase.TAKES_THE_PILE, Phrase.YOU_DECIDE),
+    *(Phrase.OOPS, Phrase.IT_WAS, Phrase.NO_CALLOUT, Phrase.PAY, Phrase.TOO_EARLY, Phrase.ALL_TOO_EARLY),
+    *(Phrase.FIRST, Phrase.FIRST_BY_HEAD_START),
+)
 LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
 SPARE = (Phrase.OOPS,)  # Left out of a line that a long name would make too long.
 # The demo has no referee's button, so it leaves these out.

@@ -131,7 +131,7 @@ class Voice:
         return line, np.concatenate(sounds)
 
     def wait_until_ready(self) -> None:
-        """Until every clip is in memory and every name is rendered. Speaking need not wait for this."""
+        """Until the urgent clips are in memory and every name is rendered. Speaking need not wait for this."""
         for thread in (self._loading, self._rendering):
             thread.join()
 
@@ -164,6 +164,6 @@ class Voice:
 def _load_clips() -> None:
     for chime in Chime:
         chimes.sound_of(chime)
-    for text in clips.FOR_VERDICTS:
+    for text in clips.URGENT:
         with suppress(LookupError):  # It is raised again to whoever tries to say it.
             clips.sound_of(str(text))

@@ -17,6 +17,7 @@ from device.io.speaker import RATE
 from device.speech import clips, waves
 from device.speech.prompts import IN_A_GAME
 from device.speech.ruling_text import RulingText
+from device.speech.short_lines import ShortLines
 from tests.benchmarks.voice import spoken
 from tests.device.speech.audience import Audience
 
@@ -190,6 +191,14 @@ def test_no_line_in_a_game_is_over_four_seconds(ear, game, busy):
         audience.hear(ruling)
     assert {line: seconds for line, seconds in audience.seconds.items() if seconds > 4} == {}
     assert [prompt for prompt in IN_A_GAME if len(clips.sound_of(prompt)) > 3.75 * RATE] == []  # A pause follows.
+
+
+def test_no_verdict_waits_for_a_clip_to_be_decoded():
+    for game in (its for its in GAMES.values() if its.kinds):
+        lines = ShortLines(setup := game.setup(PLAYERS), setup.seats)
+        verdicts = [its for its in every_kind_of_ruling(game) if isinstance(its, Verdict) and its.seats]
+        said = {part for verdict in verdicts for part in lines.verdict(verdict) if isinstance(part, str)}
+        assert said - clips.URGENT <= {",", "."}
 
 
 def test_a_name_that_would_take_a_line_past_four_seconds_gives_way_to_its_colour(ear, tmp_path):
