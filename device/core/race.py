@@ -1,7 +1,7 @@
 """Who was first. This knows slaps and time, and nothing of what the cards mean."""
 
 from collections.abc import Callable, Mapping, Sequence
-from random import Random
+from hashlib import blake2s
 from typing import Generic, Protocol, TypeVar
 
 from device.core.rulings import Slap
@@ -26,9 +26,9 @@ class Race(Generic[E]):
     def leader(self, cards: Callable[[int], int]) -> E:
         """Equal times go to the seat with fewer cards, and then by a lot that a replay draws the same way."""
 
-        def rank(entry: E) -> tuple[int, int, float]:
+        def rank(entry: E) -> tuple[int, int, bytes]:
             slap = entry.slap
-            return slap.counts_ns, cards(slap.seat), Random(f"{slap.counts_ns} {slap.seat}").random()
+            return slap.counts_ns, cards(slap.seat), blake2s(f"{slap.counts_ns} {slap.seat}".encode()).digest()
 
         if len(self.entries) > 1:
             self.entries.sort(key=rank)

@@ -23,6 +23,7 @@ class Round:
     may_flip: set[int] = field(default_factory=set)  # Seats that may have a card more than is due.
     flips: dict[int, Visit] = field(default_factory=dict)  # By spot.
     unproved: dict[int, Visit] = field(default_factory=dict)  # By spot: a visit that may have been its flip.
+    unseen_before: set[int] = field(default_factory=set)  # Spots on which no card was seen in the round before.
     after_upset: bool = False  # Piles had been spilt or swept, so its first cards may only have been tidying.
     expected: list[int] | None = None  # Once it is over: the seats that were expected to flip in the next.
     held_ns: int | None = None  # When a card came that would have begun another round, had the game allowed.
@@ -131,6 +132,7 @@ class Rounds:
         """The first visit is the one that proved it."""
         last, counts = self.current, self.counts
         this = Round(last.number + 1, visits[0].at_ns)
+        this.unseen_before = self.seat_at.keys() - last.flips.keys()
         this.after_upset = upset or self._was_upset(last)
         for seat, spots in self.spots_of.items():
             has_stopped = self._misses[seat] and counts.may_have_none(seat)

@@ -7,7 +7,6 @@ from device.tracking.piles import Fact, Visit
 from device.tracking.rounds import Round, Rounds
 from device.tracking.timing import (
     GRACE_NS,
-    IN_STEP_NS,
     OVERDUE_NS,
     PATIENCE_NS,
     REACTION_NS,
@@ -77,7 +76,7 @@ def _look_at_flip(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
     latest_ns = max(other.at_ns for other in this.flips.values())
     only_tidied = this.after_upset and latest_ns - flip.at_ns > TOGETHER_NS
     from_under_an_arm = flip.hand_ns < this.began_ns - TOGETHER_NS
-    from_last_round = from_under_an_arm and flip.at_ns > this.began_ns + IN_STEP_NS
+    from_last_round = from_under_an_arm and spot in this.unseen_before
     if top is None:  # Picked up, unless the camera is mistaken.
         view.doubt(spot, flip.might_be)
     elif from_under_an_arm and rounds.tracker.piles[spot].hand_at(at_ns) is not None:
@@ -180,17 +179,16 @@ def next_flip_known_ns(rounds: Rounds, this: Round, at_ns: int) -> int:
 
 
 def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
-    """Whether half the players have just been at their piles, all of their piles are hidden, or a card has strayed."""
+    """Whether half the players have just been at their piles or are hiding them, or a card has strayed."""
     expected, stray = set(rounds.expected() if this.expected is None else this.expected), rounds.tracker.stray
     last_ns = max((flip.at_ns for flip in this.flips.values()), default=0)
     if stray and max(last_ns + TOGETHER_NS, at_ns - OVERDUE_NS) < stray.since_ns <= at_ns:
         return True
     stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, this, at_ns)}
-    hidden: set[int] = set()
-    for spot, hand_ns in rounds.tracker.hidden_by(at_ns).items():
+    for spot in rounds.tracker.hidden_by(at_ns):
         if (flip := this.flips.get(spot)) and at_ns - flip.at_ns > SAME_FLIP_NS:
-            (stirred if hand_ns - flip.at_ns > SAME_FLIP_NS else hidden).add(rounds.seat_at[spot])
-    return bool(expected) and (2 * len(stirred & expected) >= len(expected) or stirred | hidden >= expected)
+            stirred.add(rounds.seat_at[spot])
+    return bool(expected) and 2 * len(stirred & expected) >= len(expected)
 
 
 def all_hidden(rounds: Rounds, at_ns: int) -> bool:

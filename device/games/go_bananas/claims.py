@@ -182,6 +182,7 @@ class Judge:
         rounds, this, at_ns = self._rounds, view.round, claim.slap.at_ns
         early = replace(claim, outcome=Outcome.EARLY, reason=Reason.CARDS_ARRIVING, right_callout=None)
         if next_flip_may_have_begun(rounds, this, at_ns):
+            self._table.wait(at_ns + PATIENCE_NS)
             return self._void(claim, view, Reason.MISSING_CARD)
         if view.incomplete:
             return early

@@ -73,9 +73,7 @@ class Referee(CardReferee):
             if len(seats) < 2 or not finish.may_reopen(at_ns):
                 return
             finish.reopen()
-        elif finish.time_is_up(at_ns) or (
-            len(seats.union(self.counts.holders, rounds.expected())) < 2 and not self.paused
-        ):
+        elif finish.time_is_up(at_ns) or self._plays_alone(seats):
             rounds.current.held_ns = rounds.current.held_ns or at_ns
             if not finish.time_is_up(at_ns):
                 finish.hold_open()
@@ -94,6 +92,12 @@ class Referee(CardReferee):
         self.table.say(RoundBegan(self.table.now_ns, rounds.current.number))
         for visit in rounds.current.flips.values():
             self._played(visit)
+
+    def _plays_alone(self, flipping: set[int]) -> bool:
+        """Whether nobody else can flip, not even under an arm."""
+        rounds, hidden = self._rounds, self.table.tracker.hidden_by(self.table.now_ns)
+        unseen = {rounds.seat_at[spot] for spot in hidden.keys() & rounds.current.flips.keys()}
+        return len(flipping.union(self.counts.holders, rounds.expected(), unseen)) < 2 and not self.paused
 
     def _carry_void_forward(self) -> None:
         """A void that was given while this round's cards lay under arms was for this round."""

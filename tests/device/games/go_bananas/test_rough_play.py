@@ -173,3 +173,18 @@ def test_a_claim_for_a_round_played_under_arms_is_void_and_closes_that_round(tab
 def test_the_same_face_on_a_pile_that_was_wrongly_taken_is_a_card_if_it_comes_with_the_flip(table):
     table.take(1).wait(2000).flip("red-1 blue-1 red-4").wait(600).claim(3, "bananas")
     assert (table.listen(), table.draw_cards) == (["win 3 takes 1+2"], [8, 8, 11])
+
+
+def test_a_card_that_comes_out_from_under_an_arm_with_the_next_flip_may_be_the_last_rounds(table):
+    table.wait(500).cover(2).next_round("red-4 - red-2").wait(2000).show(2, "blue-1", moved=True)
+    assert table.flip("red-2 - red-3").wait(600).claim(1, "gator").listen() == ["void 1"]
+
+
+def test_but_not_if_the_last_rounds_was_seen(table):
+    table.wait(500).cover(2).next_round("red-4 - red-2").show(2, "blue-4", moved=True).wait(600)
+    assert table.claim(1, "bananas").listen() == ["win 1 takes 1+2"]
+
+
+def test_nobody_is_fined_while_one_of_the_last_two_may_have_flipped_under_their_sleeve(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-2 red-4 -").wait(500).said()
+    assert table.cover(1).wait(1200).claim(2, "gator").listen() == ["void 2"]
