@@ -59,12 +59,21 @@ class Evening:
         if self.state["phase"] == "over":
             self.table.do(self.table.take())
         while (state := self.state)["phase"] != "playing" or state["prompt"]["choices"]:
-            if state["prompt"]["choices"]:
+            if state["game"] and state["game"]["question"]:
+                self.answer(state)
+            elif state["prompt"]["choices"]:
                 choose(self.table, self.api, "no" if state["prompt"]["text"] == Prompt.PRACTISE else "yes")
             elif state["phase"] != "spots":
                 self.table.do(self.table.take())
                 assert self.api.post("/start", json={}).is_success
             self.table.do(self.table.wait(0.5))
+
+    def answer(self, asked):
+        seat = self.rng.randint(1, 3)
+        sent = {"prompt": asked["prompt"]["id"], "choice": f"seat-{seat}"}
+        assert [phone.api.post("/answer", json=sent).status_code for phone in self.phones] == [200, 409]
+        assert self.state["game"]["result"]["winners"] == [seat]
+        self.check()
 
     # The steps.
 
