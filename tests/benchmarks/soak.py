@@ -43,7 +43,11 @@ def browse(link, game_ended):
         api.get(link)
         for stream in ("/events", "/view.mjpeg") * 1000:
             with api.stream("GET", stream) as response:
-                any(game_ended.is_set() for _ in response.iter_bytes())
+                for _ in response.iter_bytes():
+                    if game_ended.is_set():
+                        break
+                    if stream == "/events":
+                        api.get("/view.jpg")
             game_ended.clear()
             for path in ("/games/live/verdicts/1", "/games", "/players", "/export/verdicts.csv"):
                 api.get(path)

@@ -41,7 +41,9 @@ def test_the_right_buttons_let_in_the_browser_that_asked_and_start_nothing(table
 
 
 @pytest.mark.parametrize("instead", ["slap", "tap", "wrong callout", "nothing"])
-def test_no_ordinary_press_lets_a_stranger_in(table, stranger, instead):
+def test_no_ordinary_press_lets_a_stranger_in(table, stranger, instead, monkeypatch):
+    if instead == "nothing":
+        monkeypatch.setattr(pairing, "SECONDS", 10)
     ticket, presses = ask(stranger)
     steps = {
         "slap": table.press(presses[0][0]),
