@@ -76,7 +76,7 @@ export function cameraView(signal, overlay) {
   return frame;
 }
 
-/** Each pile is `{spot, kind, corners, tint, mark}`. With `onPick`, its label is a button. */
+/** Each pile is `{spot, kind, corners, tint, mark, alone}`. One that is `alone` needs no number. With `onPick`, its label is a button. */
 export function outlines(piles, onPick) {
   const shapes = piles.map(({ corners, tint, mark }) =>
     svg("g", { class: ["outline", tint, mark && "marked"] },
@@ -88,12 +88,12 @@ export function outlines(piles, onPick) {
 }
 
 function label(pile, onPick) {
-  const { spot, kind, corners, tint, mark } = pile;
+  const { spot, kind, corners, tint, mark, alone } = pile;
   const ys = around(corners).map(([, down]) => down);
   const above = middle(corners, 1) < 0.45; // Labels go outwards, where they cover no other pile.
-  const text = mark ? `${mark} ${kindName(kind)}` : kindName(kind);
+  const text = mark ? (alone ? mark : `${mark} ${kindName(kind)}`) : kindName(kind); // "Take 5" would read as a count.
   const attributes = {
-    class: ["label", tint, above && "above", mark && "marked", !kind && "unsure"],
+    class: ["label", tint, above && "above", mark && "marked", !kind && "unsure", alone && "alone"],
     style: at(middle(corners), above ? Math.min(...ys) : Math.max(...ys)),
     "aria-label": onPick ? `Pile ${spot} ${text}` : null,
     onclick: onPick && (() => onPick(pile)),

@@ -1,6 +1,8 @@
 // Which screen each address shows.
 
 import { stayAwakeInGames } from "./awake.js";
+import { deckScreen } from "./decks/deck.js";
+import { decksScreen } from "./decks/decks.js";
 import { firstState, live, mayChange, stayInTouch } from "./live.js";
 import { showNotices, showStatus } from "./notices.js";
 import { Refusal, get } from "./pair/api.js";
@@ -16,7 +18,6 @@ import { standingsScreen } from "./records/standings.js";
 import { games, loadRules } from "./rules.js";
 import { boxScreen } from "./setup/box.js";
 import { buttonTestScreen } from "./setup/button-test.js";
-import { deckScreen } from "./setup/deck.js";
 import { pairingsScreen } from "./setup/pairings.js";
 import { seatsScreen } from "./setup/seats.js";
 import { rulesScreen } from "./setup/rules.js";
@@ -39,7 +40,8 @@ const ROUTES = [
   { path: "#/setup", section: SETUP, tab: "Players", screen: seatsScreen },
   { path: "#/setup/rules", section: SETUP, tab: "Rules", screen: rulesScreen },
   { path: "#/setup/camera", section: SETUP, tab: "Camera", screen: spotsScreen },
-  { path: "#/setup/deck", section: SETUP, tab: "Deck", screen: deckScreen },
+  { path: "#/setup/deck", section: SETUP, tab: "Decks", screen: decksScreen },
+  { path: "#/setup/deck/(.+)", section: SETUP, screen: deckScreen },
   { path: "#/setup/buttons", section: SETUP, tab: "Buttons", screen: buttonTestScreen },
   { path: "#/setup/phones", section: SETUP, tab: "Phones", screen: pairingsScreen },
   { path: "#/setup/box", section: SETUP, tab: "Box", screen: boxScreen },

@@ -22,7 +22,8 @@ function question({ prompt: { id, text, choices }, game }) {
   ];
 }
 
-function progress({ mode, game, rules }) {
+function progress({ mode, game, rules, teaching, buttons }) {
+  if (teaching || buttons) return h("p", {}, h("strong", {}, teaching ? "Teaching a deck" : "Testing the buttons"));
   const timed = game?.seconds_left != null && !game.result;
   const { title, goal } = rulesOf(game?.rules ?? rules);
   const facts = [

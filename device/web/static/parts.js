@@ -21,11 +21,14 @@ export const art = (name) => h("img", { class: "art", src: `/static/art/${name}.
 export const named = ({ name }) => h("bdi", { class: "name" }, name);
 
 /** Our own picture of a kind, which stands for that kind in any deck. With no picture, it is the kind's name on a blank card. */
-export function card(kind) {
-  const picture = kind === "back" ? "/cards/back.png" : kindOf(kind)?.picture;
-  if (picture) return h("img", { class: "card", src: picture, alt: "", draggable: "false" });
-  return h("span", { class: ["card plain", !kind && "unsure"], "aria-hidden": true }, h("span", {}, kind ? kindName(kind) : "?"));
-}
+export const card = (kind) => (kind ? cardOf({ picture: kindOf(kind)?.picture, label: kindName(kind) }) : blankCard("?", "unsure"));
+
+export const cardOf = ({ picture, label }) =>
+  (picture ? h("img", { class: "card", src: picture, alt: "", draggable: "false" }) : blankCard(label));
+
+/** A long name is too small to read on a small card, so its initial stands over it. */
+const blankCard = (text, kind) => h("span", { class: ["card plain", kind], "aria-hidden": true },
+  h("span", {}, text.length > 2 ? [h("strong", {}, [...text][0]), text] : h("strong", {}, text)));
 
 /** The cards that a button claims, fanned out. */
 export const fan = (kinds) => h("span", { class: "fan" }, kinds.map(card));
@@ -36,7 +39,8 @@ export const panel = (title, ...content) => h("section", { class: "panel stack" 
 export const hint = (...text) => h("p", { class: "hint" }, text);
 export const empty = (picture, text, ...more) =>
   h("section", { class: "panel stack empty" }, art(picture), h("p", {}, text), more);
-export const gone = ({ message }) => empty("oops", message, h("a", { class: "button", href: "#/games" }, "See the records"));
+export const gone = ({ message }, href = "#/games", label = "See the records") =>
+  empty("oops", message, h("a", { class: "button", href }, label));
 export const back = (href, label) => h("a", { class: "button", href }, icon("back"), label);
 
 /** The first cell of each row is its heading. */

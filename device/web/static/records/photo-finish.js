@@ -17,7 +17,7 @@ function photo({ picture }, game) {
   if (!picture) return hint("There is no picture of this one.");
   const nameable = game && mayChange() && picture.piles.every(({ card }) => card);
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
-    ({ ...pile, tint: "seat-white", mark: pile.marked && "★" }));
+    ({ ...pile, tint: "seat-white", alone: picture.piles.length === 1, mark: pile.marked && picture.piles.length > 1 && "★" }));
   const zoom = Math.min(MOST_ZOOM, mostZoom(piles.map(({ corners }) => middle(corners))));
   return [
     h("div", { class: "crop", style: { "--zoom": zoom, "--shape": picture.width / picture.height } },
@@ -45,6 +45,13 @@ const rule = (verdict) => h("section", { class: "panel rule", "aria-label": "The
 /** On one pile, the cards that made the verdict are no longer all in view. */
 const cardsMade = ({ cards }) => cards.length > 0 && h("p", { class: "row made" }, fan(cards), listed(cards.map(kindName)));
 
+function race(verdict, record, chosen, choose) {
+  if (verdict.lanes.every(({ slap_ms }) => slap_ms == null)) return hint("This one needed no slap.");
+  const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
+  return [timeline(verdict, record, chosen), h("div", { class: "tabs", role: "group", "aria-label": "Zoom" },
+    spans.map((span) => h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span)))];
+}
+
 const corrections = (verdict, game) => game && h("p", { class: "row changes" }, verdictButtons(game, verdict));
 
 /** The box keeps the seconds round the latest verdicts of the game on the table. */
@@ -64,14 +71,11 @@ export async function photoFinishScreen(signal, id, number) {
       chosen = span;
       draw(loaded);
     };
-    const spans = Object.keys(SPANS).filter((span) => span !== "From the flip" || verdict.cards_ms != null);
     patch(screen, steps(id, verdict, record.verdicts), verdictBanner(verdict),
       h("div", { class: "columns" },
         rule(verdict),
         h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" }, cardsMade(verdict), photo(verdict, game), corrections(verdict, game)),
-        panel("Who was first", timeline(verdict, withColours(record, id), chosen),
-          h("div", { class: "tabs", role: "group", "aria-label": "Zoom" }, spans.map((span) =>
-            h("button", { "aria-pressed": span === chosen, onclick: choose(span) }, span))))),
+        panel("Who was first", race(verdict, withColours(record, id), chosen, choose))),
       report && h("p", { class: "row" }, h("a", { class: "button", href: report, download: true }, icon("download"), "Wrong? Save a report")));
   }
 

@@ -39,7 +39,7 @@ async function deletePictures() {
 export const rulesScreen = (signal) => settingsScreen(signal, (settings) => {
   const game = rulesOf(settings.game);
   return h("div", { class: "columns" },
-    panel("The game", gameChooser(game.name), rulesCard(game.name)),
+    panel("The game", gameChooser(game.name), rulesCard(game.name, settings.rules)),
     panel("House rules", h("div", { class: "stack", "data-key": game.name }, game.house_rules.map((rule) => houseRule(rule, settings.rules[rule.key])))),
     panel("Voice and pictures", SWITCHES.map(([key, label, help]) =>
       tickBox(label, { checked: settings[key], ...savesAs(({ checked }) => ({ [key]: checked })) }, help)),

@@ -3,13 +3,14 @@
 
 import { at, cameraView, mostZoom, outlines } from "../camera.js";
 import { nameCard } from "../corrections.js";
+import { lessonPanel } from "../decks/lesson.js";
+import { newPictures } from "../decks/new-pictures.js";
 import { fitter } from "../fit.js";
 import { live, mayChange, watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, named, tint } from "../parts.js";
 import { rulesOf } from "../rules.js";
 import { buttonBoard } from "../setup/button-test.js";
-import { lesson, newPictures } from "../setup/deck.js";
 import { controls } from "./controls.js";
 import { headline } from "./headline.js";
 import { rulesCard } from "./help.js";
@@ -25,13 +26,12 @@ function overlay({ game, spots, seats }) {
     });
   }
   const piles = game.piles.filter(({ top }) => top?.corners).map(({ spot, seat, take, top }) =>
-    ({ ...top, spot, tint: seat ? tint(atSeat(game.players, seat)) : "seat-white", mark: take && !game.result && takeLabel(game) }));
+    ({ ...top, spot, alone: !seat, tint: seat ? tint(atSeat(game.players, seat)) : "seat-white", mark: take && !game.result && takeLabel(game) }));
   return outlines(piles, mayChange() && ((pile) => nameCard(game, pile)));
 }
 
 function aside(state) {
   if (state.game) return [scoreboard(state), controls(state)];
-  if (state.teaching) return lesson(state.teaching);
   if (state.buttons) return buttonBoard(state);
   const rules = h("section", { class: "panel stack how-to-play", "aria-label": "How to play" }, rulesCard(state.rules));
   if (state.phase === "practice") return rules;
@@ -79,7 +79,7 @@ export async function tableScreen(signal) {
   const pictures = h("div", { class: "pictures changes" });
   const fitVerdict = fitter(verdict, () => verdict.querySelector(".words"));
   const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict, pictures,
-    fittedView(signal, marks), h("div", { class: "beside" }, side, offers, visitorPad(signal)));
+    fittedView(signal, marks), h("div", { class: "beside" }, lessonPanel(signal), side, offers, visitorPad(signal)));
   watch(signal, (state) => {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));

@@ -2,8 +2,9 @@ from playwright.sync_api import expect
 
 from device.decks import deck_store
 from device.speech.prompts import Prompt
-from tests.device.web.browser.chromium import TV
+from tests.device.web.browser.chromium import SMALL_PHONE, TV
 from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, is_told, overflow, sees, shows, tap
+from tests.device.web.test_choosing_the_game import lay, show_the_pile
 
 # All of the table's screen but the cards themselves, and the numbers that change with every flip.
 APART_FROM_CARDS = """(table) => table.outerHTML.replace(/ (src|points|style|aria-label|title)="[^"]*"/g, "")
@@ -107,3 +108,20 @@ def test_the_table_decides_a_void_by_keyboard(table, visit):
     sees(page, "Purple wins!")
     by_keys(page, "Undo")
     expect(page.get_by_role("region", name="Verdict")).to_contain_text("Taken back")
+
+
+def test_a_game_on_one_pile_is_chosen_and_shows_the_turn_the_chances_and_the_cards_that_won(table, visit):
+    page = visit(table.link, SMALL_PHONE)
+    page.get_by_label("Game").select_option(label="Egyptian Ratscrew")
+    table.until(lambda: table.status["rules"] == "ratscrew")
+    show_the_pile(table)
+    lay(table, "5-hearts", "queen-spades")
+    sees(page, "Purple's turn")
+    expect(page.get_by_role("region", name="Verdict")).to_contain_text("2 chances left")
+    counts_are(page, 17, 16, 17, 2)
+    lay(table, "5-clubs")
+    table.now(lambda: (table.push(2), table.push(3, after_ms=40)))
+    sees(page, "Yellow wins!")
+    assert overflow(page) == [0, 0]
+    follow(page, "Photo finish")
+    expect(page.locator(".made")).to_contain_text("5, Queen and 5")

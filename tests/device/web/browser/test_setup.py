@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from device.decks import deck_store
 from device.settings import config
 from device.settings.saved_table import SavedTable
 from tests.device.web.browser.fingers import follow, is_told, sees, shows, tap
@@ -34,7 +33,7 @@ def test_who_plays_and_the_spots_are_saved_as_they_are_changed(table, page):
     assert SavedTable.usual().seats == [1, 4]
 
 
-def test_the_button_test_and_a_lesson_are_led_from_the_page(table, page):
+def test_the_button_test_is_led_from_the_page(table, page):
     follow(page, "Set-up", "Buttons")
     tap(page, "Start the test")
     sees(page, "Press every button")
@@ -42,17 +41,3 @@ def test_the_button_test_and_a_lesson_are_led_from_the_page(table, page):
     expect(page.locator(".button-board > li", has_text="Yellow").locator(".works")).to_have_text("Gator ✓ 1")
     tap(page, "Finish")
     sees(page, "Button test")
-
-    follow(page, "Deck")
-    page.get_by_label("The deck's name").fill("Ours")
-    tap(page, "Start teaching")
-    shows(page, "The table, seen from above")
-    expect(page.locator(".wanted")).to_contain_text("Red 1")
-    table.now(table.lay, 3, "red-1")
-    tap(page, "Take the picture")
-    expect(page.get_by_text("Red 1: learnt")).to_be_attached()
-    expect(page.locator(".wanted")).to_contain_text("Red 2")
-    tap(page, "No more")
-    page.get_by_role("region", name="The referee asks").filter(has_text="whole deck").get_by_role("button").last.click()
-    expect(page.get_by_role("radio", name="ours")).to_be_visible()
-    assert set(deck_store.load("ours").kinds.values()) == {"red-1"}
