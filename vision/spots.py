@@ -17,6 +17,7 @@ CALM = 0.3  # With less of a spot changing than this, a card in a hand may be sl
 FINGERED = 0.04  # The share of a card that is hidden when a finger is on it.
 # In card lengths.
 SHIFTED = 0.012  # Two readings of a card that has not moved agree better than this.
+NUDGED = 0.15
 LONGEST_SLIDE = 0.45  # A card that goes further after it is read is being taken away.
 FASTEST_SLIDE = 2.0  # A second. A quicker card is still on its way.
 
@@ -25,6 +26,7 @@ PROMPT_RETRY_NS, MOVING_RETRY_NS, RETRY_NS, IDLE_RETRY_NS = 60 * MS, 130 * MS, 2
 EAGER_ATTEMPTS = 4
 FOLLOW_EVERY_NS = 60 * MS
 LET_GO_AFTER_NS, LONGEST_HOLD_NS = 130 * MS, 2_000 * MS
+SHARED_HOLD_NS = 350 * MS  # From a card's date. The next may come soon after, and one white card passes for another.
 UNREADABLE_AFTER_NS = 400 * MS
 BARE_AFTER_NS = 1_500 * MS
 
@@ -64,8 +66,14 @@ class Hold:
 
 
 class Spot:
-    def __init__(self, number: int, home: Array, card_length: float, first: Thumbnail, had_pile: bool) -> None:
-        """Every place here is in the table's own coordinates, which a swaying camera does not change."""
+    def __init__(
+        self, number: int, home: Array, card_length: float, first: Thumbnail, had_pile: bool, shared: bool
+    ) -> None:
+        """Every place here is in the table's own coordinates, which a swaying camera does not change.
+
+        Everyone lays on a `shared` pile, so one card may follow another within half a second.
+        """
+        self._shared = shared
         self.number, self.home, self.centre, self.card_length = number, home, home, card_length
         self.state = State.NEW
         self.top: Card | None = None
@@ -95,6 +103,8 @@ class Spot:
 
     def notice(self, before: Thumbnail, now: Thumbnail) -> Sighting | None:
         """Whether something has come over it."""
+        if self._hold and self._shared and now.at_ns - self._dating.since_ns > SHARED_HOLD_NS:
+            self.state, self._hold = State.CLEAR, None
         if self._hold and not self._follow(self._hold, before, now):
             return self.cover(now)
         if self.state is State.CLEAR:
@@ -150,7 +160,7 @@ class Spot:
         if not look.attempts:
             at_rest = before.picture is now.picture
             return self.state is State.NEW or at_rest or hurried or waited_ns >= PROMPT_RETRY_NS
-        return waited_ns >= look.retry_ns
+        return waited_ns >= (PROMPT_RETRY_NS if self._shared and look.attempts < EAGER_ATTEMPTS else look.retry_ns)
 
     def is_worth_a_search(self, now: Thumbnail, hurried: bool) -> bool:
         """Searching for a card by its art is slow, and most doubts are a hand that will soon be gone."""
@@ -251,6 +261,7 @@ class Spot:
     def _settle(self, card: Card | None, recent: Sequence[Thumbnail]) -> Sighting:
         now, before, covered = recent[-1], self.baseline.thumbnail, self.state is State.COVERED
         visit = [thumbnail for thumbnail in recent if thumbnail.at_ns > self.clear_ns] or [now]
+        card = card and self._keep_face(card)
         moved = self._known and card is not None and self._has_moved(card, now)
         if card and card.face and moved:
             self.home = self.home + CREEP * (card.corners.mean(0) - self.home)
@@ -263,6 +274,13 @@ class Spot:
         self.state, self._known, self.clear_ns = State.HELD if self._hold else State.CLEAR, True, now.at_ns
         seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
         return Sighting(now.at_ns, self.number, seen, self._dating.since_ns, card, moved, self._dating.perhaps_since_ns)
+
+    def _keep_face(self, card: Card) -> Card:
+        """A top card that has only been nudged keeps its face, although a lookalike may now seem likelier."""
+        old = self.top
+        if old and old.face and old.agrees_with(card) and old.likeliest in card.might_be:
+            return replace(card, likeliest=old.likeliest) if corner_gap(card.corners, old.corners) < NUDGED else card
+        return card
 
     def _rebase(self, card: Card | None, now: Thumbnail) -> None:
         self.top, self._lost = card, False

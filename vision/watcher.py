@@ -43,6 +43,7 @@ class Watcher:
         self._covered_ns: dict[Spot, int] = {}
         self._picked_up_ns: dict[str, int] = {}  # By the pile's top face.
         self._hurry_until_ns = -1
+        self._shared = len(homes) == 1  # Its cards come quickly, and there is time to read it often.
 
     @property
     def homes(self) -> list[tuple[float, float]]:
@@ -81,7 +82,7 @@ class Watcher:
         self._monitor.see(view)
         if self._monitor.blind:
             return self._noted([spot.lose_sight(now) for spot in self._spots if self._monitor.fault])
-        before, hurried = recent[-2] if len(recent) > 1 else now, at_ns <= self._hurry_until_ns
+        before, hurried = recent[-2] if len(recent) > 1 else now, self._shared or at_ns <= self._hurry_until_ns
         sightings = self._noted([spot.notice(before, now) for spot in self._spots])
         tops, unread = {spot: spot.top for spot in self._spots}, []
         for spot in (spot for spot in self._spots if spot.wants_reading(before, now, hurried)):
@@ -108,7 +109,9 @@ class Watcher:
         self._views = Views(scale_for(self.card_length))
         view = self._views.see(at_ns, frame)
         first: Thumbnail = view.thumbnail
-        self._spots = [Spot(n, home, self.card_length, first, n in self._piles) for n, home in enumerate(homes, 1)]
+        self._spots = [
+            Spot(n, home, self.card_length, first, n in self._piles, self._shared) for n, home in enumerate(homes, 1)
+        ]
         self._pile_reader = PileReader(self._reader, self._spots, self.card_length, bool(self._lengths))
         self._monitor, self._strays = CameraMonitor(self._views, self._spots), Strays(first)
         return view

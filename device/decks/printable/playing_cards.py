@@ -47,11 +47,11 @@ _PIPS = {
 }
 _SIDES = [(-9.0, 0.0), (9.0, 0.0)]
 _ODD_PIPS = {3: [(0, 0)], 5: [(0, 0)], 6: _SIDES, 7: [*_SIDES, (0, -12.5)], 8: _SIDES, 9: [(0, 0)]}
-# The ground, the robe, and what is worn on the head.
+# The robe, and what is worn on the head.
 _COURT = {
-    "jack": ("#d8efd2", "#2e8b4a", "M-8 -25 Q-9 -33 1 -32 Q11 -33 9 -25 Z"),
-    "queen": ("#fbdde6", "#8a3ba0", "M-7 -25 L-6 -30 Q-3 -27 0 -34 Q3 -27 6 -30 L7 -25 Z"),
-    "king": ("#fff0b8", BLUE, "M-7.5 -25 L-9.5 -35 L-4.5 -30 L0 -36 L4.5 -30 L9.5 -35 L7.5 -25 Z"),
+    "jack": ("#2e8b4a", "M-8 -25 Q-9 -33 1 -32 Q11 -33 9 -25 Z"),
+    "queen": ("#8a3ba0", "M-7 -25 L-6 -30 Q-3 -27 0 -34 Q3 -27 6 -30 L7 -25 Z"),
+    "king": (BLUE, "M-7.5 -25 L-9.5 -35 L-4.5 -30 L0 -36 L4.5 -30 L9.5 -35 L7.5 -25 Z"),
 }
 
 
@@ -77,16 +77,15 @@ def _face(pen: Pen, rank: str, suit: str) -> None:
                 pen.patch(part, colour)
 
     with pen.at(*MIDDLE):
-        if rank in _COURT:
-            pen.shape(box(-15, -38, 15, 38, 2), _COURT[rank][0], 0.3)
         for turn in (0, 180):
             with pen.at(0, 0, turn=turn):
                 with pen.at(-23, -31.5, 1.3):
                     pen.line(_RANKS[rank], colour, 1.9)
                 pip(-23, -16.5, 0.95)
                 if rank in _COURT:
-                    _figure(pen, rank, colour)
-                    pip(0, -5.5, 0.7)
+                    with pen.at(0, 0, 1.08):
+                        _figure(pen, rank, colour)
+                        pip(0, -6.2, 0.85)
                 for x, y in _PIPS[int(rank)] if rank.isdigit() else ():
                     pip(x, y, 1.15)
         for x, y in _ODD_PIPS.get(int(rank), ()) if rank.isdigit() else ():
@@ -97,11 +96,11 @@ def _face(pen: Pen, rank: str, suit: str) -> None:
 
 def _figure(pen: Pen, rank: str, colour: str) -> None:
     """From the waist up, above the origin."""
-    _, robe, hat = _COURT[rank]
+    robe, hat = _COURT[rank]
     if rank == "queen":
         pen.shape("M-7 -26 Q-12 -16 -10 -10 L10 -10 Q12 -16 7 -26 Z", "#a9622b", 0.35)
     pen.shape("M-14.5 0 Q-14 -12 0 -13 Q14 -12 14.5 0 Z", robe, 0.35)
-    pen.patch(oval(0, -5.5, 5, 4.8), WHITE)
+    pen.patch(oval(0, -6.2, 6.2, 5.6), WHITE)
     pen.shape(oval(0, -20, 6.6, 7.4), SKIN, 0.35)
     if rank == "king":
         pen.shape("M-6.6 -19 Q0 -15 6.6 -19 Q6 -11.5 0 -10.5 Q-6 -11.5 -6.6 -19 Z", WHITE, 0.35)
