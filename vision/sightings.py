@@ -24,3 +24,4 @@ class Sighting:
     moved: bool = True  # False if the pile is just as it was, or was there when the watching began.
     perhaps_since_ns: int | None = None  # A player may have read the card from this earlier time.
     towards: tuple[int, ...] = ()  # For a pile that was taken: the arm came from the owner of one of these spots.
+    elsewhere: bool = False  # On a shared pile: the card lies where no card like it lay just before.

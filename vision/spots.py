@@ -17,7 +17,7 @@ CALM = 0.3  # With less of a spot changing than this, a card in a hand may be sl
 FINGERED = 0.04  # The share of a card that is hidden when a finger is on it.
 # In card lengths.
 SHIFTED = 0.012  # Two readings of a card that has not moved agree better than this.
-NUDGED = 0.15
+NUDGED = 0.2  # A finger that straightens a card moves it less than this.
 LONGEST_SLIDE = 0.45  # A card that goes further after it is read is being taken away.
 FASTEST_SLIDE = 2.0  # A second. A quicker card is still on its way.
 
@@ -77,6 +77,7 @@ class Spot:
         self.number, self.home, self.centre, self.card_length = number, home, home, card_length
         self.state = State.NEW
         self.top: Card | None = None
+        self._beneath: Card | None = None  # The top card before that one.
         self.baseline = Baseline(first, home, card_length, None, None)
         self.clear_ns = first.at_ns  # When it was last seen to be as the baseline has it.
         self._known, self._had_pile = False, had_pile
@@ -228,6 +229,8 @@ class Spot:
     def _conclude_hold(self, hold: Hold, card: Card | None, now: Thumbnail) -> Sighting | None:
         assert self.top
         if card and card.face and not card.agrees_with(self.top):
+            # It has been following another card, which must not be taken for the pile as it was.
+            self._rebase(replace(self.top, corners=hold.corners), hold.first)
             self.clear_ns = hold.first.at_ns
             return self.cover(now)
         hold.slid = False
@@ -263,6 +266,9 @@ class Spot:
         visit = [thumbnail for thumbnail in recent if thumbnail.at_ns > self.clear_ns] or [now]
         card = card and self._keep_face(card)
         moved = self._known and card is not None and self._has_moved(card, now)
+        elsewhere = moved and self._shared and card is not None and self._is_elsewhere(card)
+        if card is None or (moved and self.top and (elsewhere or not card.agrees_with(self.top))):
+            self._beneath = card and self.top
         if card and card.face and moved:
             self.home = self.home + CREEP * (card.corners.mean(0) - self.home)
         self._rebase(card, now)
@@ -270,10 +276,17 @@ class Spot:
             self._dating = first_readable(card.corners, self.baseline.face, visit, before, self.clear_ns)
         elif self.state is not State.CLEAR:  # Otherwise an unread card has been read at last, and keeps its date.
             self._dating = Dating(self.baseline.showing_since(visit))
-        self._hold = Hold(now, card.corners, now.at_ns, now.at_ns) if card and card.face and moved else None
+        laid = elsewhere if self._shared else moved
+        self._hold = Hold(now, card.corners, now.at_ns, now.at_ns) if card and card.face and laid else None
         self.state, self._known, self.clear_ns = State.HELD if self._hold else State.CLEAR, True, now.at_ns
         seen = Seen.TAKEN if card is None else Seen.CARD if card.face else Seen.UNREADABLE
-        return Sighting(now.at_ns, self.number, seen, self._dating.since_ns, card, moved, self._dating.perhaps_since_ns)
+        since_ns, perhaps_ns = self._dating.since_ns, self._dating.perhaps_since_ns
+        return Sighting(now.at_ns, self.number, seen, since_ns, card, moved, perhaps_ns, elsewhere=elsewhere)
+
+    def _is_elsewhere(self, card: Card) -> bool:
+        """Whether it lies too far from them to be the old top card, or the one beneath uncovered again."""
+        alike = (old for old in (self.top, self._beneath) if old and old.agrees_with(card))
+        return all(corner_gap(card.corners, old.corners) >= NUDGED for old in alike)
 
     def _keep_face(self, card: Card) -> Card:
         """A top card that has only been nudged keeps its face, although a lookalike may now seem likelier."""

@@ -50,6 +50,7 @@ class Shown:
     moved: bool = True  # False if the pile looks exactly as it did before.
     perhaps_since_ns: int | None = None  # A player may have read it from this earlier time: the camera cannot say.
     might_be: tuple[Kind, ...] = ()  # With no `kind`, every kind that it could be. Empty if it could be any.
+    elsewhere: bool = False  # On a pile in the middle: it lies where no card of its kind lay just before.
 
 
 @dataclass(frozen=True)

@@ -82,6 +82,12 @@ class CalloutButton:
 
 
 @dataclass(frozen=True)
+class PatternExample:
+    cards: tuple[Kind, ...]  # In the order in which they are laid.
+    house_rule: str | None = None  # Without which it is not played.
+
+
+@dataclass(frozen=True)
 class Wording:
     """The words that only this game knows. Whole rulings are worded in device.speech."""
 
@@ -109,6 +115,7 @@ class Game:
     layout: Callable[[int], tuple[int, ...]]  # Whose each spot is, for this many players.
     house_rules: tuple[str, ...]  # The fields of `HouseRules` that it obeys.
     callouts: Mapping[Callout, CalloutButton] = field(default_factory=dict)  # With none, a slap alone is a claim.
+    patterns: Mapping[str, PatternExample] = field(default_factory=dict)  # What a slap alone claims.
     kinds: tuple[Kind, ...] = ()  # With none, it needs no camera.
     usual_deck: Mapping[Kind, int] = field(default_factory=dict)  # How many of each kind.
     kind_of: Callable[[str, str | None], Kind | None] = _no_kind  # From a face's name, and its meaning in deck.toml.

@@ -171,4 +171,5 @@ class Pipeline:
             sighting.moved,
             sighting.perhaps_since_ns,
             might_be,
+            sighting.elsewhere,
         )

@@ -66,6 +66,7 @@ class Visit:
     earliest_ns: int  # When a player may first have seen it.
     kinds: frozenset[Kind]  # What the top card may be: one kind once it is read, and none if the spot is bare.
     face: str | None = None
+    elsewhere: bool = False
     read_late: bool = False
     towards: int | None = None  # The seat whose arm took the pile.
     named: Kind | None = None  # By the table, which overrules the camera.
@@ -153,7 +154,7 @@ class Pile:
         elif fact is Fact.PASSED and last:
             visit.kinds, visit.named = last.kinds, last.named
         else:
-            visit.face = event.face
+            visit.face, visit.elsewhere = event.face, event.elsewhere
             visit.kinds = frozenset([event.kind]) if event.kind else frozenset(event.might_be) or self._any_kind
             visit.named = last.named if last and fact is Fact.SHIFTED and last.kinds == visit.kinds else None
         if isinstance(event, Shown) and event.perhaps_since_ns is not None:

@@ -33,9 +33,15 @@ def _game(game: Game) -> dict[str, object]:
         "score": wording.score,
         "piles": "none" if not spots else "shared" if MIDDLE in spots else "own",
         "buttons": [*callouts, {"button": Button.SLAP, "label": "Slap", "claims": None, "cards": []}],
+        "patterns": [_pattern(game, name) for name in game.patterns],
         "kinds": [_kind(kind) for kind in game.kinds],
         "house_rules": [_house_rule(key) for key in game.house_rules],
     }
+
+
+def _pattern(game: Game, name: str) -> dict[str, object]:
+    label, claims, its = game.wording.patterns[name], game.wording.pattern_rules[name], game.patterns[name]
+    return {"label": label, "claims": claims, "cards": its.cards, "house_rule": its.house_rule}
 
 
 def _kind(kind: Kind) -> dict[str, object]:

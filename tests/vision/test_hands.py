@@ -5,11 +5,13 @@ from random import Random
 import pytest
 
 from device.core.time import MS, SECOND
-from device.games.catalog import DEFAULT_GAME
+from device.decks import deck_store
+from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.setup import Player
 from device.sim.script import Errand, Reach, Script
 from device.sim.stage import Stage
 from tests.snapshots import FACES, face
+from vision.reader import Reader
 from vision.sightings import Seen
 from vision.watcher import Watcher
 
@@ -41,3 +43,33 @@ def test_a_pile_goes_towards_the_seat_whose_arm_took_it(reader, taker):
     sightings = sightings_of(reader, [*flips, Reach(Errand.TAKE, taker, 1, 3500 * MS, 3750 * MS)], seed=taker)
     taken = [its for its in sightings if its.seen is Seen.TAKEN and its.at_ns > SECOND]
     assert [(its.spot, its.towards) for its in taken] == [(1, (taker,))]
+
+
+def laid_quickly(faces, seed):
+    """What is reported of cards laid on a shared pile every half second, and when each could be read."""
+    snap = GAMES["snap"]
+    deck, setup = deck_store.load(deck_store.OWN_PACK, snap), snap.setup(SETUP.players)
+    reaches = [
+        Reach(Errand.FLIP, 1 + n % 3, 1, (400 + 500 * n) * MS, (680 + 500 * n) * MS, name)
+        for n, name in enumerate(faces)
+    ]
+    pictures = {name: deck.pictures[name] for name in faces}
+    stage = Stage(Script(setup, reaches), {name: its[0] for name, its in pictures.items()}, Random(seed), {})
+    watcher = Watcher(Reader(pictures, deck.kinds), stage.homes)
+    times_ns = range(0, reaches[-1].leave_ns + 500 * MS, SECOND // 30)
+    return [its for at_ns in times_ns for its in watcher.see(at_ns, stage.frame(at_ns)) if its.card], reaches
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_white_cards_half_a_second_apart_are_each_seen_on_a_shared_pile(seed):
+    faces = ["ace-spades", "3-hearts", "4-diamonds", "4-hearts", "2-clubs", "7-spades"]
+    sightings, reaches = laid_quickly(faces, seed)
+    for reach in reaches:
+        first = next(its for its in sightings if its.card.face == reach.card and its.moved)
+        assert first.since_ns == pytest.approx(reach.touch_ns, abs=120 * MS)
+
+
+def test_a_card_like_the_top_one_is_told_from_it_by_where_it_lies():
+    sightings, reaches = laid_quickly(["2-clubs", "9-hearts", "9-hearts"], seed=0)
+    assert any(its.elsewhere and its.at_ns > reaches[2].touch_ns for its in sightings)
+    assert sum(its.elsewhere for its in sightings) == 3

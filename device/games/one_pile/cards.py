@@ -28,6 +28,7 @@ class Pattern:
     rule: str  # Said the first time that a player wins by it.
     places: tuple[int, ...]  # Of the cards that show it, in the pile: -1 is the top, and 0 the bottom.
     fits: Callable[[Sequence[Kind]], bool]  # Given those cards.
+    example: tuple[Kind, ...]  # Such cards, for a picture.
     house_rule: str | None = None  # The field of `HouseRules` that turns it on.
 
     def is_in(self, pile: Sequence[Kind]) -> bool:

@@ -63,7 +63,7 @@ class Judge:
         if self._may_be_covered(at_ns, coming):
             return Claim(slap, Outcome.VOID, Reason.MISSING_CARD)
         pattern = self._likeliest_pattern()
-        if pattern and (findings == {True} or self._is_seconded(slap, coming)):
+        if pattern and (findings == {True} or self._is_borne_out(cards) or self._is_seconded(slap, coming)):
             return Claim(slap, Outcome.WIN, Reason.MATCH, pattern.name, self._kinds_at(pattern.places))
         unread = any(card.seat and len(card.kinds) > 1 for card in cards[-DEEPEST:])
         return Claim(slap, Outcome.VOID, Reason.UNREAD_CARD if unread else Reason.MISSING_CARD)
@@ -112,6 +112,9 @@ class Judge:
         counted = [replace(card, sure=True) for card in self._stack.counted[:1] + self._stack.counted[1:][-DEEPEST:]]
         (layers,) = _readings(counted, DEEPEST)
         return next((it for it in self._patterns if all(map(it.is_in, product(*layers)))), None)
+
+    def _is_borne_out(self, cards: Sequence[Card]) -> bool:
+        return self._findings([replace(card, sure=card.sure or card.likely) for card in cards]) == {True}
 
     def _is_seconded(self, slap: Slap, coming: Visit | None) -> bool:
         """Whether another player slapped on the same card, which bears the likeliest pile out."""

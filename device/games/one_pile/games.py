@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from device.core.events import Kind
-from device.games.game import Game, Wording
+from device.games.game import Game, PatternExample, Wording
 from device.games.one_pile.cards import JOKER, KINDS, RANKS, SUITS, Pattern, Rules, kind_of
 from device.games.one_pile.referee import RULES_VERSION, Referee
 from device.games.setup import MIDDLE
@@ -37,6 +37,7 @@ def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, c
         referee=partial(Referee, rules),
         layout=lambda _: (MIDDLE,),
         house_rules=("time_limit_s", *(its.house_rule for its in rules.patterns if its.house_rule)),
+        patterns={its.name: PatternExample(its.example, its.house_rule) for its in rules.patterns},
         kinds=KINDS,
         usual_deck=dict.fromkeys(RANKS, len(SUITS)),
         kind_of=kind_of,
@@ -48,7 +49,7 @@ SNAP = _game(
     "Snap",
     "Slap when the top two match.",
     "No match.",
-    Rules((Pattern("snap", "Snap!", "The top two cards match.", (-2, -1), _ends_match),)),
+    Rules((Pattern("snap", "Snap!", "The top two cards match.", (-2, -1), _ends_match, ("7", "7")),)),
 )
 
 SLAPJACK = _game(
@@ -56,7 +57,7 @@ SLAPJACK = _game(
     "Slapjack",
     "Slap when it is a jack.",
     "No jack.",
-    Rules((Pattern("jack", "A jack!", "The top card is a jack.", (-1,), lambda cards: cards[0] == "jack"),)),
+    Rules((Pattern("jack", "A jack!", "The top card is a jack.", (-1,), lambda cards: cards[0] == "jack", ("jack",)),)),
 )
 
 RATSCREW = _game(
@@ -66,14 +67,22 @@ RATSCREW = _game(
     "No match.",
     Rules(
         patterns=(
-            Pattern("double", "A double!", "The top two cards match.", (-2, -1), _ends_match),
-            Pattern("sandwich", "A sandwich!", "Two cards match, with one between.", (-3, -2, -1), _ends_match),
+            Pattern("double", "A double!", "The top two cards match.", (-2, -1), _ends_match, ("7", "7")),
+            Pattern(
+                "sandwich",
+                "A sandwich!",
+                "Two cards match, with one between.",
+                (-3, -2, -1),
+                _ends_match,
+                ("7", "3", "7"),
+            ),
             Pattern(
                 "king-and-queen",
                 "King and queen!",
                 "A king and a queen are together.",
                 (-2, -1),
                 lambda cards: set(cards) == {"king", "queen"},
+                ("king", "queen"),
                 "king_and_queen",
             ),
             Pattern(
@@ -82,10 +91,19 @@ RATSCREW = _game(
                 "The top card matches the first one laid.",
                 (0, -1),
                 _ends_match,
+                ("4", "9", "2", "4"),
                 "top_and_bottom",
             ),
-            Pattern("ten", "Ten!", "The top two cards add up to ten.", (-2, -1), _add_to_ten, "tens"),
-            Pattern("joker", "A joker!", "The top card is a joker.", (-1,), lambda cards: cards[0] == JOKER, "jokers"),
+            Pattern("ten", "Ten!", "The top two cards add up to ten.", (-2, -1), _add_to_ten, ("4", "6"), "tens"),
+            Pattern(
+                "joker",
+                "A joker!",
+                "The top card is a joker.",
+                (-1,),
+                lambda cards: cards[0] == JOKER,
+                (JOKER,),
+                "jokers",
+            ),
         ),
         chances={"jack": 1, "queen": 2, "king": 3, "ace": 4},
     ),

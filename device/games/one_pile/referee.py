@@ -70,6 +70,7 @@ class Referee(CardReferee):
             self._picked_up(visit)
         elif visit.fact is Fact.RETURNED and stack.is_lifted and self.counts[PILE]:
             stack.is_lifted, prize.gone_ns = False, None
+            self._doubt_the_taker()
         elif self.result or self.finish.time_is_up(visit.at_ns):
             return self._too_late(visit)
         else:
@@ -122,9 +123,21 @@ class Referee(CardReferee):
         if self.result:
             return
         self.table.active_ns = max(self.table.active_ns, visit.at_ns)
+        prize = self._prize
+        if prize.awards and (last := prize.awards[-1]).is_void and last.verdict.round >= self._round - 1:
+            prize.closing = last  # One more card was on its way.
         if self._challenge_is_lost():
             self._award_the_challenge()
         self._collect()
+        self._doubt_the_taker()
+
+    def _doubt_the_taker(self) -> None:
+        """While a pile is gone and nobody has said to whom, any count may be out by that many cards."""
+        prize, counts = self._prize, self.counts
+        cards = counts[PILE] if prize.gone_ns is not None and prize.closing and not prize.winner else 0
+        counts.doubt(counts.seats, cards)
+        counts.margins -= dict.fromkeys(counts.seats, prize.doubted)
+        prize.doubted = cards
 
     def _collect(self) -> None:
         """Cards that were laid on a won pile go with it."""
@@ -148,10 +161,9 @@ class Referee(CardReferee):
         if counts[PILE]:  # Nobody has said who took it, so the counts go by the likeliest and may be that far out.
             closing = prize.closing or self._announce_void()
             guess = closing.verdict.seats[:1] if closing.is_void else ()
-            prize.spoils.cards = prize.doubted = counts[PILE]
+            prize.spoils.cards = counts[PILE]
             prize.spoils.send(counts, draw(guess[0]) if guess else LOOSE)
             closing.piles = {SPOT: prize.spoils}
-            counts.doubt(counts.seats, prize.doubted)
             lead = replace(lead, first=guess[0]) if guess else lead
             self.table.say_counts()
         self._stack.clear(lead)
@@ -194,7 +206,8 @@ class Referee(CardReferee):
     def _first_on_this_card(self, earliest: Entry) -> Entry:
         """Which slap counts as first, after head starts. Waits while another could."""
         race = Race[Entry](self.slaps.head_starts_ns, tie_window_ns=0)
-        race.entries = [it for it in self.slaps.entries if it is earliest or self._is_rival(it.slap)]
+        sooner = (it for it in self.slaps.entries if it.slap.counts_ns <= earliest.slap.counts_ns)
+        race.entries = [it for it in sooner if it is earliest or self._is_rival(it.slap)]
         first = race.leader(lambda seat: self.counts[draw(seat)])
         slapped = {entry.slap.seat for entry in self.slaps.entries} | self._placed
         rivals = [seat for seat in self.setup.seats if seat not in slapped and self._may_claim(seat)]
@@ -303,6 +316,7 @@ class Referee(CardReferee):
 
     def counts_changed(self, corrected: Collection[int] = ()) -> None:
         self._changed_ns = self.table.now_ns
+        self._doubt_the_taker()
         self._last_holders = self.counts.holders or self._last_holders
 
     # Time passing.

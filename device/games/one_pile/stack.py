@@ -14,7 +14,8 @@ from device.tracking.piles import Fact, Visit
 SPOT = 1
 ANY_KIND = frozenset(KINDS)
 QUICKEST_NS = 400 * MS  # From one card to the next. The quickest play that is followed is a card every 500 ms.
-OF_THE_PACE = 0.6  # A hand that comes sooner than this share of the table's quickest turn is only straightening.
+# The same face in the same place is only a finger's doing within this time, or this share of the table's quickest turn.
+LETTING_GO_NS, OF_THE_PACE = 700 * MS, 0.6
 TUCK_NS = 8 * SECOND  # A penalty card is looked for under the pile for this long after its slip.
 TURNED_OVER_NS = 2 * SECOND  # A face that follows an unread card after so long is that card, turned face up.
 
@@ -25,6 +26,7 @@ class Card:
     sure: bool  # That it is there at all.
     seat: int | None = None  # Whose count it came from. None if it is more likely not there.
     before: Order | None = None
+    likely: bool = False  # So likely to be there that one slap bears it out.
     only_on_top: bool = False  # It is a match if it is there, so it is forgotten once play goes on with no slap.
     doubted: bool = False  # The counts allow for its doubt.
     follows_a_gap: bool = False  # Another may have been laid just before it, unseen.
@@ -134,40 +136,45 @@ class Stack:
                 self._counts.doubt(self._counts.seats)
 
     def vouch_for_top(self) -> None:
-        """Two players have slapped it as a match, so it is no card that was only moved."""
+        """It has been slapped as a match, so it is no card that was only moved."""
         if self.counted and not (top := self.counted[-1]).sure and top.visit.fact is Fact.SHIFTED:
-            top.sure = self._has_doubles = True
+            top.sure, self._has_doubles = True, self._may_have_doubles
 
     @property
     def _may_have_doubles(self) -> bool:
         return self._has_doubles or self._table.setup.cards not in WHOLE_PACK
 
     def _same_face(self, visit: Visit) -> None:
-        """A penalty card going under, a finger straightening the pile, or the top card's double."""
+        """A penalty card going under, a finger straightening the pile, or a card that looks like the top one."""
         top = self.counted[-1]
         since_ns = visit.at_ns - top.at_ns
         if since_ns < QUICKEST_NS and top.kinds == visit.might_be:
             top.straightened = visit
             return
-        too_soon = since_ns < OF_THE_PACE * min(self._turns_ns, default=0)
-        if self.tucks_owed or too_soon or (top.kind not in (None, JOKER) and not self._may_have_doubles):
+        could_be_twin = self._may_have_doubles or top.kind in (None, JOKER)
+        a_turn_later = since_ns >= max(LETTING_GO_NS, OF_THE_PACE * min(self._turns_ns, default=0))
+        if self.tucks_owed or not (visit.elsewhere or (could_be_twin and a_turn_later)):
             del self.tucks_owed[:1]
             self._forget_unclaimed()
             self.cards.append(Card(visit, sure=False, only_on_top=True))
         else:
-            self._lay(visit, sure=self._has_doubles and top.visit.kind is not None)
+            self._lay(visit, sure=self._has_doubles and top.kind is not None)
+            self.counted[-1].likely = could_be_twin and visit.elsewhere
 
     def _taken_back(self, visit: Visit) -> bool:
-        """The face beneath is on top again, as when a card that was out of turn goes back to its owner."""
-        if len(self.counted) < 2 or self._may_have_doubles or not _same(visit, self.counted[-2].visit):
+        """The card beneath is on top again, as when one that was out of turn goes back to its owner."""
+        if self._may_have_doubles or not self._uncovers(visit):
             return False
         self._uncount(top := self.counted.pop())
         top.sure, top.doubted = False, True
         self.cards.append(Card(visit, sure=False, doubted=True))  # Its suit may have been misread.
         return True
 
+    def _uncovers(self, visit: Visit) -> bool:
+        return len(self.counted) > 1 and _same(visit, self.counted[-2].visit) and not visit.elsewhere
+
     def _new_face(self, visit: Visit) -> None:
-        if visit.fact is Fact.TURNED and self.counted:
+        if visit.fact is Fact.TURNED and self.counted and self.counted[-1].kind in (None, visit.kind):
             unread = self.counted[-1]
             unread.sure = False
             if visit.at_ns - unread.at_ns >= TURNED_OVER_NS:
@@ -175,7 +182,8 @@ class Stack:
                 unread.doubted = True
         # A penalty card moves the top one, whose suit may then be read differently.
         reread = bool(self.tucks_owed and self.counted and self.counted[-1].kinds == visit.might_be)
-        maybe_taken_back = len(self.counted) > 1 and _same(visit, self.counted[-2].visit) and not self._has_doubles
+        reread &= not visit.elsewhere
+        maybe_taken_back = self._uncovers(visit) and not self._has_doubles
         self._has_doubles |= self._may_have_doubles and any(_same(visit, it.visit) for it in self.counted[:-2])
         self._lay(visit, sure=visit.fact is not Fact.UNREAD and not reread and not maybe_taken_back)
 

@@ -1,0 +1,135 @@
+"""A missed card, an unread one or one laid out of turn never costs anybody a card."""
+
+import pytest
+
+from device.core.events import Hidden, InputLost, RoomFault, Shown, Stray
+from device.core.rulings import Reason, Verdict, Wait, Waiting
+from device.core.time import MS
+from tests.device.games.one_pile.play import Play
+
+
+@pytest.mark.parametrize(
+    ("game", "ranks", "outcome"),
+    [
+        ("slapjack", ["2", None], "void"),
+        ("slapjack", [None, "2"], "slip"),
+        ("slapjack", [None, "jack"], "win"),
+        ("snap", [None, "2"], "void"),
+        ("snap", [None, "2", "3"], "slip"),
+        ("ratscrew", [None, "2", "3"], "void"),
+        ("ratscrew", [None, "2", "2"], "win"),
+    ],
+)
+def test_an_unread_card_voids_only_the_claims_that_it_decides(game, ranks, outcome):
+    play = Play(game).lay(*ranks).slap(3, after=700).wait()
+    assert play.verdicts == [(outcome, 3)]
+    assert outcome != "void" or (play.said(Verdict)[0].reason, play.counts[2]) == (
+        Reason.UNREAD_CARD,
+        17 - len(ranks) // 3,
+    )
+
+
+def test_a_card_that_could_be_either_of_two_ranks_is_no_doubt_if_neither_wins():
+    assert Play("slapjack").lay("2").lay(None, might_be=("7", "8")).slap(3).wait().verdicts == [("slip", 3)]
+
+
+def test_a_claim_waits_for_a_late_reading():
+    play = Play("slapjack").lay("2", None).slap(3)
+    play.hear(Shown((play.now_ms + 600) * MS, 1, 2000 * MS, "jack-clubs", "jack", moved=False)).wait()
+    assert (play.verdicts, play.counts, play.referee.in_doubt) == ([("win", 3)], (17, 16, 19, 0), frozenset())
+
+
+@pytest.mark.parametrize(("top", "seats", "outcome"), [("8", [3], "void"), ("7", [3], "void"), ("7", [3, 1], "win")])
+def test_a_pile_hidden_for_long_enough_may_hold_a_card_that_was_missed(top, seats, outcome):
+    play = Play("snap").lay("7").lay(top, hidden_for=550).slap(*seats).wait()
+    assert play.verdicts == [(outcome, 3)]
+    assert play.referee.in_doubt == {1, 2, 3}
+
+
+def test_a_slap_on_the_missed_card_itself_is_void():
+    play = Play("slapjack").lay("7").lay("8", after=1500, hidden_for=900).slap(3, after=-400).wait(2500)
+    assert play.verdicts == [("void", 3)]
+
+
+@pytest.mark.parametrize("on_a_bare_table", [False, True])
+def test_a_slap_under_a_hand_that_stays_is_void_and_closes_the_card_that_it_hid(on_a_bare_table):
+    play = Play("slapjack").lay("jack").slap(1).take()
+    if not on_a_bare_table:
+        play.lay("2")
+    play.lay("jack", read_in=2200).slap(3, 2, apart=600).wait(3000)
+    assert play.verdicts == [("win", 1), ("void", 3)]
+
+
+def test_a_hand_that_slaps_the_real_pile_too_does_not_spoil_the_win():
+    play = Play("slapjack").lay("jack").hear(Hidden(1350 * MS, 1)).slap(2).wait()
+    assert play.verdicts == [("win", 2)]
+
+
+def test_a_card_beside_the_pile_may_be_what_was_slapped():
+    play = Play("slapjack").lay("2").hear(Stray(2200 * MS, 2000 * MS, "jack")).slap(2, after=1500).wait()
+    assert play.verdicts == [("void", 2)]
+
+
+def test_a_slap_in_the_dark_is_void():
+    play = Play("slapjack").lay("2").hear(InputLost(1500 * MS, 4000 * MS, RoomFault.DARK)).slap(2, after=1500).wait()
+    assert (play.verdicts, play.said(Verdict)[0].reason) == ([("void", 2)], Reason.INPUT_LOST)
+
+
+@pytest.mark.parametrize("doubt", [{"hidden_for": 550}, None])
+def test_a_challenge_after_a_doubtful_card_is_left_to_the_table_and_its_chances_are_not_called(doubt):
+    play = Play("ratscrew").lay("2")
+    play.lay("3", **doubt) if doubt else play.lay(None)
+    play.lay("jack", "4").wait(2500)
+    assert play.verdicts == [("void",)]
+    assert all(chances is None for _, chances in play.turns)
+
+
+def test_the_order_is_sure_again_once_a_pile_has_been_won():
+    play = Play("ratscrew").lay(None, "3", "3").slap(2).take().lay("jack", "4").wait(2500)
+    assert play.verdicts == [("win", 2), ("win", 2)]
+
+
+def test_a_card_that_is_taken_back_returns_to_its_owner_and_makes_no_sandwich():
+    play = Play("ratscrew").lay("7", face="7-clubs").lay("2").lay("7", face="7-clubs", elsewhere=False).wait()
+    assert (play.counts, play.turns[-1]) == ((17, 17, 17, 1), (2, None))
+    assert play.slap(3).wait().verdicts == [("void", 3)]
+
+
+def test_a_sandwich_stands_although_both_suits_were_read_alike():
+    play = Play("ratscrew").lay("7", face="7-clubs").lay("2").lay("7", face="7-clubs").slap(1).wait()
+    assert play.verdicts == [("win", 1)]
+
+
+@pytest.mark.parametrize(
+    ("cards", "elsewhere", "seats", "outcome", "pile"),
+    [
+        (52, False, [3, 1], "void", 1),  # Straightened.
+        (52, True, [3], "void", 2),  # A suit was misread, or the pile was squared up.
+        (52, True, [3, 1], "win", 2),
+        (48, False, [3], "void", 2),
+        (48, False, [3, 1], "win", 2),
+        (48, True, [3], "win", 2),
+    ],
+)
+def test_the_same_face_twice(cards, elsewhere, seats, outcome, pile):
+    play = Play("snap", cards=cards).lay("7").touch(elsewhere=elsewhere).wait(100)
+    assert play.counts[-1] == pile
+    assert play.slap(*seats).wait().verdicts == [(outcome, 3)]
+
+
+@pytest.mark.parametrize("cards", [30, 52])
+def test_a_finger_that_straightens_its_card_lays_no_other(cards):
+    play = Play("ratscrew", cards=cards).lay("7", "2").touch(after=550).lay("7").slap(1).wait()
+    assert (play.verdicts, sum(play.counts), play.referee.in_doubt) == ([("win", 1)], cards, frozenset())
+
+
+def test_a_pile_that_goes_with_no_verdict_is_left_to_the_table():
+    play = Play("snap").lay("7", "2", "3").take().wait(4500)
+    assert play.verdicts == [("void",)]
+    assert [it.wait for it in play.said(Waiting)] == [Wait.AWARD]
+    assert play.referee.in_doubt == {1, 2, 3}
+
+
+def test_a_pile_that_is_put_straight_back_is_as_it_was():
+    play = Play("snap").lay("7", "2").take().touch().lay("2").slap(1).wait()
+    assert (play.verdicts, play.counts) == ([("win", 1)], (20, 16, 16, 0))
