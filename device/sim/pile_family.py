@@ -65,7 +65,7 @@ class PileFamily:
             if not self.agrees_with(ruling):
                 self.differences.append(f"verdict {ruling.number} ({ruling.outcome}) was not what they saw")
         elif isinstance(ruling, rulings.Asked):
-            self._answer(ruling)
+            self.agenda.start(self._answer(ruling), ruling.at_ns + 2 * SECOND)
         elif isinstance(ruling, rulings.Result | rulings.Reopened):
             self.over = isinstance(ruling, rulings.Result)
 
@@ -86,11 +86,12 @@ class PileFamily:
     def _shuffled(self) -> list[str]:
         return self.rng.sample(FACES * math.ceil(self.setup.cards / len(FACES)), self.setup.cards)
 
-    def _answer(self, asked: rulings.Asked) -> None:
+    def _answer(self, asked: rulings.Asked) -> Plan:
         """They answer for the visitor too, who has no real cards to count."""
         least = max(self.cards.counts) if asked.question is rulings.Question.MOST_CARDS else 1
         for seat in (seat for seat, hand in self.cards.hands.items() if len(hand) >= least):
-            self._do(Push(seat, Button.SLAP, max(asked.at_ns, self.agenda.now_ns) + self.ms(2000, 2600), 80 * MS))
+            self._do(Push(seat, Button.SLAP, self.agenda.now_ns + self.ms(100, 600), 80 * MS))
+        yield from ()
 
     def _play(self) -> Plan:
         while True:

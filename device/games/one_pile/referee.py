@@ -290,6 +290,7 @@ class Referee(CardReferee):
         self.carry_out(award)
         award.verdict = replace(award.verdict, draw_cards=self.draw_cards)
         self.table.say(award.verdict)
+        self._stack.tucks_owed += [verdict.at_ns] * len(award.payments)
         self.table.active_ns = self.table.now_ns
         self.finish.drop_question()
         if verdict.outcome is Outcome.SLIP and not award.payments and self._has_none(verdict.seats[0]):
@@ -301,7 +302,6 @@ class Referee(CardReferee):
         prize, counts = self.awards.prizes[award], self.counts
         if award.verdict.outcome is Outcome.SLIP:
             award.fine(counts, SPOT)
-            self._stack.tucks_owed += [self.table.now_ns] * len(award.payments)
         elif award.is_win:
             (seat,), spoils = award.verdict.seats, prize.spoils
             if prize is self._prize:
