@@ -46,7 +46,7 @@ NO_FRAMES_NS = SECOND  # Longer than any backlog of frames, so by then the camer
 ROOM_MENDED_NS = 2 * SECOND
 FINISH = "no"  # As a tap of the referee's button is.
 
-Lines = Sequence[Event | Ruling]
+LogLines = Sequence[Event | Ruling]
 Pressed = TypeVar("Pressed", Press, Edge)
 
 
@@ -81,7 +81,7 @@ class GameSession:
         self.referee = self._input.referee
         self.origin_ns = clock.now_ns() - (self._input.seen_ns + 1)  # The game's clock stops while the box is off.
 
-        self.listeners: list[Callable[[Lines], None]] = []  # Given all new lines, once the log has them.
+        self.listeners: list[Callable[[LogLines], None]] = []  # Given all new lines, once the log has them.
         self.evidence, self.stills = Evidence(pictures), dict[int, Future[Still]]()
         self.keeps_pictures = True
         self.paused = False  # By the players. The referee is also paused while the game is `held`.
@@ -254,7 +254,7 @@ class GameSession:
         if lines := self._input.take(item):
             self._take(lines)
 
-    def _take(self, lines: Lines) -> None:
+    def _take(self, lines: LogLines) -> None:
         """The log comes first, so that nothing is announced which a restart would forget."""
         self._unlogged += lines
         if self.referee.begun or any(isinstance(line, Verdict) for line in lines):

@@ -13,7 +13,7 @@ from device.app.modes.spots import check_table, find_spots, place_spots
 from device.app.modes.steps import ask, look, until
 from device.app.refusals import Why
 from device.app.requests import Correct, Explain, ForLobby
-from device.app.session import GameSession, Lines
+from device.app.session import GameSession, LogLines
 from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core import events
@@ -113,7 +113,7 @@ class GameMode:
 
     def _referee(self, tick: Tick) -> None:
         box, session = self._box, self._session
-        troubled = {seat for seat, _ in box.health.troubles}
+        troubled = {seat for seat, _ in box.health.troubles if session.game.callouts}
         tick.input_lost |= not troubled.isdisjoint(tick.slapped)  # Their callout may be the button that is faulty.
         session.keeps_pictures = box.config.records.keep_pictures
         session.hear(tick)
@@ -133,7 +133,7 @@ class GameMode:
             session.choose(tick.choice)
         for gesture in tick.gestures:
             self._obey(gesture)
-        waiting = not (session.referee.paused or session.referee.result or box.voice.busy)
+        waiting = not (session.referee.paused or session.referee.result or session.referee.question or box.voice.busy)
         if box.config.sound.count and session.game.callouts and waiting and self._cues.count(session.now_ns):
             box.voice.say(Prompt.COUNT)
 
@@ -224,7 +224,7 @@ class GameMode:
         self._session.release(*(table.homes, table.card_length) if new_spots else (None, 0))
         self._box.say(Prompt.PAUSED if self._session.paused else Prompt.PLAY_ON, cut=False)
 
-    def _announce(self, lines: Lines) -> None:
+    def _announce(self, lines: LogLines) -> None:
         box, rulings = self._box, [line for line in lines if isinstance(line, Ruling)]
         for ruling in rulings:
             self._announcer.announce(ruling)
@@ -244,7 +244,7 @@ class GameMode:
         if rulings:
             box.publish()
 
-    def _remember(self, lines: Lines) -> None:
+    def _remember(self, lines: LogLines) -> None:
         session = self._session
         numbered = session.referee.begun and session.record.number != self._box.state.table.game
         if numbered or any(isinstance(line, RoundBegan) and line.at_ns >= self._save_ns for line in lines):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.records import recorder
 from device.settings import config
 from device.speech.prompts import Prompt
 from tests.device.app.family import remember_three
@@ -64,3 +65,19 @@ def test_ratscrew_is_set_up_refereed_corrected_resumed_and_ranked(new_table, sla
     assert game(api)["result"]["winners"] == [3]
     assert slapref("replay", 1, "--json").lines[-1]["match"]
     assert api.get("/standings?game=ratscrew").json()["standings"][0]["name"] == "Purple"
+
+
+def test_a_recording_says_which_game_it_was_and_a_stuck_callout_button_is_no_excuse(
+    new_table, slapref, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(recorder, "WAITING_FRAMES", 1000)  # These frames come far faster than a camera's.
+    remember_three()
+    new_table.stick((2, "splat"))
+    table = new_table.start(game="slapjack", record=tmp_path / "kept")
+    show_the_pile(table)
+    for card, seat, words in (("5-hearts", 2, "Yellow slips"), ("jack-spades", 3, "Purple wins")):
+        lay(table, card)
+        table.do(table.press(seat), table.hears(words), table.wait(1))
+    table.stop()
+    verdicts = [line for line in slapref("review", tmp_path / "kept", "--json").lines if line["type"] == "verdict"]
+    assert [(its["outcome"], its["seats"]) for its in verdicts] == [("slip", [2]), ("win", [3])]
