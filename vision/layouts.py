@@ -1,15 +1,18 @@
 """Cards laid out side by side, in one photo or under the camera."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from models.geometry import Picture, Quad, length_of, measure
-from vision.outlines import WRONG_SHAPE, DeckLook, Outline, best_of, find_cards
+from models.geometry import Picture, Quad, length_of, measure, overlap
+from vision import finder
+from vision.outlines import FEWEST_FOR_A_LOOK, WRONG_SHAPE, DeckLook, Outline, best_of, find_cards
 
 PHOTO_SIDE = 3000  # A whole pack in rows of 13 then has cards about 280 pixels long.
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.05, 48
 SIZE_SPREAD = 1.35  # Cards in one picture differ in length from the usual one by less than this, even at a slant.
+NEIGHBOURS_SPREAD, CARD_LIKE = 0.08, 0.5  # A log ratio of sizes, and the squarer's score.
 
 
 def cards_laid_out(
@@ -24,7 +27,20 @@ def cards_laid_out(
     cards = [[its for its in card if 1 / SIZE_SPREAD < length_of(its.corners) / usual < SIZE_SPREAD] for card in cards]
     look = DeckLook.of([*known, *(card[0] for card in cards if card)])
     best = [best_of(card, look) for card in cards if card]
-    return [card for card in best if look is None or look.shape_gap(card) < WRONG_SHAPE]
+    best = [card for card in best if look is None or look.shape_gap(card) < WRONG_SHAPE]
+    return best + _doubtful_cards(picture, best) if len(best) >= FEWEST_FOR_A_LOOK else best
+
+
+def _doubtful_cards(picture: Picture, found: Sequence[Outline]) -> list[Outline]:
+    """One that does not convince on its own, for its little print or its inner frame, is known by its size."""
+    quads = [card.corners for card in found]
+    guesses = finder.search(picture, 0.9 * min(map(length_of, quads)))
+    for card in finder.confirm(picture, [its for its in guesses if all(overlap(its.quad, q) < 0.3 for q in quads)]):
+        neighbour = min(quads, key=lambda quad: math.dist(quad.mean(0), card.quad.mean(0)))
+        alike = np.abs(np.log(np.divide(measure(card.quad)[:2], measure(neighbour)[:2]))).max() < NEIGHBOURS_SPREAD
+        if alike and card.score > CARD_LIKE and all(overlap(card.quad, quad) < 0.06 for quad in quads):
+            quads.append(card.quad)
+    return [Outline.given(picture, quad) for quad in quads[len(found) :]]
 
 
 def in_rows(cards: Sequence[Quad], turns: int = 0) -> list[list[int]]:

@@ -83,7 +83,7 @@ class Pauses:
         _copy(now, rested, self._with_arms, *[self._table] * (not hand_near))
         left, top, wide, tall = cv2.boundingRect((changed & rested).view(np.uint8))
         place = (outline(now.picture[:tall, :wide]) + np.array([left, top])) / now.scale
-        busy = (changed & ~rested) | (at_ns - self._moved_ns < STILL_NS)
+        busy = cv2.erode((changed & ~rested).view(np.uint8), _SMALL_GAP) > 0
         added = _differs(self._bare, now)[changed & rested].mean() > 0.7
         return Pause(at_ns, frame, place, changed & rested, busy, hand_near, bool(solid.any()), bool(added))
 
@@ -102,9 +102,12 @@ class Pauses:
         rested = np.zeros_like(changed)
         for label in np.flatnonzero(large & (moving <= MOST_MOVING)):
             part = labels == label
-            if not solid_only or _is_solid(part):
+            if not solid_only or (_is_solid(part) and self._was_bare(part)):
                 rested |= part
         return rested
+
+    def _was_bare(self, part: Array) -> bool:
+        return bool((self._table.picture[part] == self._bare.picture[part]).all(1).mean() > 0.5)
 
 
 def _thumbnail(at_ns: int, frame: Picture) -> Thumbnail:

@@ -11,7 +11,7 @@ import numpy as np
 
 from models.geometry import Array, Picture, shrink
 
-SIZE, RIM = (72, 100), 5  # The rim is left out, since a crop may take in a little of the table.
+SIZE, RIM = (72, 100), 7  # The rim is left out, since a crop may take in a little of the table, or of the card below.
 ROUGH_SIZE, MOST_COMPARED = (12, 16), 3
 MOST_DIFFERENCE = 0.13  # Of the card's white, in the small patch that differs most.
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -27,7 +27,8 @@ def same_card(card: Picture, others: Sequence[Picture]) -> int | None:
 
 def difference(card: Picture, other: Picture) -> float:
     one, two = _small(card), _small(other)
-    warp = np.eye(3, dtype=np.float32)
+    *_, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(two, one[RIM:-RIM, RIM:-RIM], cv2.TM_CCOEFF_NORMED))
+    warp = np.array([[1, 0, x - RIM], [0, 1, y - RIM], [0, 0, 1]], np.float32)
     with suppress(cv2.error):  # Pictures that are nothing alike cannot be aligned, and are compared as they are.
         criteria = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3
         inner = np.pad(np.ones((SIZE[1] - 2 * RIM, SIZE[0] - 2 * RIM), np.uint8), RIM)

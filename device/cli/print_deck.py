@@ -15,7 +15,7 @@ def print_deck(
     paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The size of the sheets.")] = Paper.A4,
     backs: Annotated[bool, typer.Option(help="Follow each sheet with its backs, for two-sided printing.")] = True,
 ) -> None:
-    """Write Slapref's own deck as a PDF, to print and cut out."""
+    """Write Slapref's own deck and a rules card as a PDF, to print and cut out."""
     from device.decks.printable.sheets import deck_pdf
 
     if file.is_dir():

@@ -13,7 +13,7 @@ from vision.outlines import DeckLook, outlines_of
 from vision.teaching import Doubt, oddity
 
 COURTS = ("jack", "queen", "king")
-FULL_OF_DETAIL, PLAIN = 0.8, 0.6  # Shares of a card's middle. A court card's picture fills it, and ten pips do not.
+PLAINER_BY = 0.3  # As a share of a card's middle. A court card's picture fills it, and a few pips do not.
 
 DOUBTS = {
     Doubt.NO_CARD: "shows no whole card, and was left out: photograph it from above, on a contrasting surface",
@@ -42,24 +42,18 @@ def mark_odd_crops(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> Non
 
 
 def mark_out_of_order(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> list[str]:
-    """A pack that was shown in the wrong order has pictures where numbers should be, and numbers where pictures should.
+    """Finds a pack that was shown in the wrong order: a court card is far plainer than one of the numbers.
 
-    Both must be so, since some packs have no pictures and some have one on every card. Returns the faces at fault.
+    The ace of spades is often ornate, and so does not count. Returns the faces at fault.
     """
-    plain_courts, pictured_numbers = [], []
+    details = {face: _detail(its[-1]) for face, its in pictures.items() if standard_name(face) in pack.FACES}
+    courts = [face for face in details if standard_name(face).startswith(COURTS)]
+    numbers = [details[face] for face in details if face not in courts and standard_name(face) != "ace-spades"]
+    plain = [face for face in courts if details[face] < max(numbers, default=0) - PLAINER_BY]
     for face, examples in deck.manifest.faces.items():
-        rank = standard_name(face).partition("-")[0] if standard_name(face) in pack.FACES else "ace"
-        for example, card in zip(examples, pictures[face], strict=True):
-            if example.doubt == Doubt.OUT_OF_ORDER:
-                example.doubt = None
-            if rank in COURTS and _detail(card) < PLAIN:
-                plain_courts.append((face, example))
-            elif rank not in COURTS and standard_name(face) in pack.FACES[1:] and _detail(card) > FULL_OF_DETAIL:
-                pictured_numbers.append((face, example))  # Not the ace of spades, which is often ornate.
-    marked = plain_courts + pictured_numbers if plain_courts and pictured_numbers else []
-    for _, example in marked:
-        example.doubt = Doubt.OUT_OF_ORDER
-    return list(dict.fromkeys(face for face, _ in marked))
+        if face in plain or examples[-1].doubt == Doubt.OUT_OF_ORDER:
+            examples[-1].doubt = Doubt.OUT_OF_ORDER if face in plain else None
+    return plain
 
 
 def _detail(card: Picture) -> float:

@@ -80,7 +80,8 @@ def teach_into(
         out_of_order = mark_out_of_order(deck, pictures)
     if out_of_order:
         taught.warnings.append(f"{_some(out_of_order)}: each {DOUBTS[Doubt.OUT_OF_ORDER]}.")
-    _check(deck, set(wanted), taught)
+    if not retake:
+        _check(deck, set(wanted), taught)
     taught.warnings += [
         f"Cannot tell {one} from {other}: check that each shows the right card, sharp and well lit."
         for one, other in Namer(pictures).lookalikes()

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from device.app.box import Box
@@ -20,8 +20,8 @@ from device.decks.summary import picture_url
 from device.speech import clips
 from device.speech.prompts import SUITS, Prompt
 from device.speech.voice import Part
-from models.geometry import Picture, Quad, length_of, overlap
-from vision.dealt_cards import DealtCard, cards_at, cards_in_view
+from models.geometry import Picture, Quad, overlap
+from vision.dealt_cards import DealtCard, cards_at, cards_in_view, may_show_a_card
 from vision.layouts import order_from
 from vision.pauses import Pause, Pauses
 from vision.same_card import same_card
@@ -56,6 +56,7 @@ class Dealing:
     def __init__(self, box: Box, deck: LessonDeck) -> None:
         self._box, self._deck = box, deck
         self.last: DealtCard | None = None
+        self._dealt: list[Quad] = []  # Where each card lay.
         self._pauses: Pauses | None = None
         self._waiting: deque[Pause | _Slap | str] = deque()
         self._slapped_ns: int | None = None
@@ -72,7 +73,7 @@ class Dealing:
             if self._pauses is None:
                 shot = yield from look(box)
                 self._pauses = Pauses(shot.at_ns, shot.picture)
-                cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, deck.pictures))
+                cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, deck.pictures, []))
                 self._lying = [card.corners for card in cards]
             self._ask(*introduction, *[Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
             while deck.wanted:
@@ -118,18 +119,22 @@ class Dealing:
 
     def _after_pause(self, pause: Pause) -> Mode[None]:
         assert self._pauses
-        deck, length = self._deck, length_of(self.last.corners) if self.last else None
-        cards = yield from self._meanwhile(lambda: cards_at(pause, deck.pictures, length))
+        deck = self._deck
+        cards = yield from self._meanwhile(lambda: cards_at(pause, deck.pictures, self._dealt))
         if self._layout:
             return (yield from self._after_layout_changed(pause, cards))
         if cleared := [its for its in self._lying if pause.is_about(its) and not _any_on(its, _corners(cards))]:
             self._lying = [its for its in self._lying if not any(its is other for other in cleared)]
             self._pauses.note_bare(pause)
         if not cards:
-            on_pile = self.last and pause.is_about(self.last.corners)
-            if pause.added and not (pause.hand_near or cleared) and (pause.solid or on_pile):
+            if not (pause.hand_near or cleared) and (
+                yield from self._meanwhile(lambda: may_show_a_card(pause, self._dealt))
+            ):
                 self._missed(pause.place)
             return None
+        if len(cards) == 1 and self.last and deck.taken and cards[0].is_let_go(self.last):
+            yield from self._meanwhile(deck.take_back)
+            return (yield from self._learn(cards, pause.at_ns))
         seen = yield from self._meanwhile(lambda: [deck.seen_before(card.picture, deck.wanted[0]) for card in cards])
         new = [
             card for card, its in zip(cards, seen, strict=True) if not its and not _any_on(card.corners, self._lying)
@@ -153,12 +158,13 @@ class Dealing:
             return
 
         def find() -> list[DealtCard]:
-            cards = cards_in_view(slap.at_ns, slap.frame, deck.pictures, place)
+            cards = cards_in_view(slap.at_ns, slap.frame, deck.pictures, self._dealt, place)
             insisted = [card for card in cards if place is not None and _any_on(card.corners, [place])]
             return insisted[:1] or [card for card in cards if not deck.seen_before(card.picture, deck.wanted[0])]
 
         cards, self._refused, self._layout = (yield from self._meanwhile(find)), None, []
         if len(cards) == 1:
+            self._dealt = []  # It may have been refused because the earlier cards' size was wrong.
             yield from self._learn(cards, slap.at_ns)
         elif not cards or len(cards) > len(deck.wanted):
             self._ask(Prompt.TOO_MANY_CARDS if cards else Prompt.TRY_AGAIN)
@@ -195,7 +201,8 @@ class Dealing:
             yield from self._meanwhile(deck.skip)
         elif answer == "back" and deck.taken:
             yield from self._meanwhile(deck.take_back)
-            self._learnt_ns = -HABIT_NS
+            self._learnt_ns, self._dealt = -HABIT_NS, self._dealt[:-1]
+            self.last = self.last and replace(self.last, held=False)
         elif answer == "another" and deck.taken and not self._another:
             deck.wanted, self._another, self._learnt_ns = [deck.taken[-1].face, *deck.wanted], True, -HABIT_NS
         self._box.state.changed("decks")
@@ -204,6 +211,7 @@ class Dealing:
     def _learn(self, cards: Sequence[DealtCard], at_ns: int) -> Mode[None]:
         yield from self._meanwhile(lambda: self._deck.add(cards))
         self.last, self._learnt_ns, self._refused, self._another = cards[-1], at_ns, None, False
+        self._dealt += _corners(cards)
         self._lying = [its for its in self._lying if not _any_on(its, _corners(cards))]
         self._box.state.changed("decks")
         self._ask(*[Prompt.GOT_IT] * (len(cards) > 1))

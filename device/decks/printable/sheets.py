@@ -8,6 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from device.decks.printable import COUNTS, Paper
 from device.decks.printable.faces import BACK, draw_face
+from device.decks.printable.rules_card import PAIRS, ROUND, draw_rules
 from device.decks.printable.scenery import HEIGHT_MM, WIDTH_MM
 
 _PAGE_SIZES = {Paper.A4: A4, Paper.LETTER: LETTER}
@@ -21,7 +22,7 @@ _TOP = _ROWS * WIDTH_MM * mm / 2
 
 
 def deck_pdf(paper: Paper, backs: bool = True) -> bytes:
-    """All 55 cards at true size. With `backs`, every second page holds backs, for long-edge duplex printing."""
+    """All 55 cards and the rules card at true size. With `backs`, every second page holds their backs."""
     width, height = _PAGE_SIZES[paper]
     pdf = BytesIO()
     canvas = Canvas(pdf, pagesize=(width, height), invariant=1, pageCompression=1)
@@ -29,12 +30,12 @@ def deck_pdf(paper: Paper, backs: bool = True) -> bytes:
     canvas.setAuthor("Slapref")
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "DuplexFlipLongEdge" if backs else "Simplex")
-    for face in [*COUNTS, BACK] if backs else COUNTS:
+    for face in [*COUNTS, BACK, PAIRS, ROUND]:
         canvas.beginForm(face, 0, 0, WIDTH_MM * mm, HEIGHT_MM * mm)
-        draw_face(canvas, face)
+        (draw_rules if face in (PAIRS, ROUND) else draw_face)(canvas, face)
         canvas.endForm()
 
-    cards = [kind for kind, copies in COUNTS.items() for _ in range(copies)]
+    cards = [kind for kind, copies in COUNTS.items() for _ in range(copies)] + [PAIRS]
     sheets = [cards[first : first + _PER_SHEET] for first in range(0, len(cards), _PER_SHEET)]
     for number, sheet in enumerate(sheets, start=1):
         canvas.translate(width / 2, height / 2)
@@ -44,7 +45,7 @@ def deck_pdf(paper: Paper, backs: bool = True) -> bytes:
         canvas.showPage()
         if backs:
             canvas.translate(width / 2, height / 2)
-            _cards(canvas, [BACK] * len(sheet), reverse=True)
+            _cards(canvas, [ROUND if face == PAIRS else BACK for face in sheet], reverse=True)
             canvas.showPage()
     canvas.save()
     return pdf.getvalue()

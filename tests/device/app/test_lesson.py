@@ -189,6 +189,19 @@ def test_cards_laid_out_in_rows_are_named_from_the_one_that_is_lifted(family, fr
     assert shown("ours") == {face: [face] for face in faces}
 
 
+def test_a_pack_is_asked_for_by_rank_and_suit(family):
+    def steps():
+        yield from show(family, "king-spades", "king of spades")
+        yield from show(family, "ace-hearts", "ace of hearts")
+        yield from asked(family, "2 of hearts")
+
+    family.run(steps(), "teach", "ours", "--faces", "KS..3H")
+    assert (summary_of("ours").games, summary_of("ours").to_learn) == (
+        ["snap", "slapjack", "ratscrew"],
+        ["2-hearts", "3-hearts"],
+    )
+
+
 def test_the_run_through_names_each_card_learns_a_stranger_and_counts_them(family):
     def steps():
         yield from show(family, "red-1")

@@ -1,10 +1,13 @@
 import json
 import shutil
+from pathlib import Path
 
 import cv2
 import pytest
 from PIL import Image
 
+from device.decks import deck_store
+from device.decks.teach import teach_into
 from tests.snapshots import FACES, face, lay, photo_folder, save, snapshot, table
 
 
@@ -154,11 +157,30 @@ def test_a_failed_teach_says_why_and_leaves_the_deck_as_it_was(
     assert stored(home) == before
 
 
+def test_an_iphones_photo_is_learnt_and_shown_on_a_contact_sheet(slapref, photos, home, names):
+    (photos / "red-1/photo.jpg").unlink()
+    shutil.copy(Path(__file__).parents[2] / "fixtures/photos/red-1.heic", photos / "red-1/IMG_0001.HEIC")
+    assert str(home / "decks/ours/contact-sheet.jpg") in slapref("teach", "ours", "--from", photos).out
+    assert (home / "decks/ours/contact-sheet.jpg").exists()
+    assert names("red-1") == ["red-1"]
+
+
+def test_a_teach_that_ends_during_another_loses_no_face(photos, tmp_path):
+    def after_the_other(its_photos):
+        teach_into(folder, photo_folder(tmp_path / "more", ["gator-1"]))
+        return its_photos
+
+    teach_into(folder := deck_store.folder_of("ours"), photos, track=after_the_other)
+    assert sorted(deck_store.load("ours").pictures) == ["blue-1", "gator-1", "red-1"]
+
+
 def test_a_disk_that_fills_up_leaves_the_deck_as_it_was(slapref, photos, tmp_path, home, names):
     slapref("teach", "ours", "--from", photos)
+    before = stored(home)
     (home / "decks/ours/deck.json.draft").mkdir()  # The last write fails.
     done = slapref("teach", "ours", "--from", photo_folder(tmp_path / "more", ["gator-1"]), "--replace")
     assert "deck.json" in done.complaint
+    assert stored(home) == before
     assert names("red-1", "gator-1") == ["red-1", None]
 
 

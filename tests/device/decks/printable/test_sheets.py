@@ -13,6 +13,8 @@ PIXELS_PER_MM = 2
 POINTS_PER_MM = 72 / 25.4
 PAGE_MM = {Paper.A4: (210, 297), Paper.LETTER: (215.9, 279.4)}
 
+OTHER = "neither blank nor a card at true size"
+
 pdf = cache(deck_pdf)
 each_paper = pytest.mark.parametrize("paper", Paper)
 
@@ -43,21 +45,31 @@ def cut(page, turn):
             card = blurred(page.crop((left, top, left + long, top + short)).rotate(turn, expand=True))
             errors = {face: np.abs(card - known(face)).mean() for face in [*COUNTS, "back"]}
             best = min(errors, key=errors.get)
-            assert card.min() > 240 or errors[best] < 7, "neither blank nor a card at true size"
-            names.append(None if card.min() > 240 else best)
+            names.append(None if card.min() > 240 else best if errors[best] < 7 else OTHER)
     return names
 
 
 @each_paper
 def test_the_sheets_hold_the_whole_deck_at_true_size(paper):
-    assert Counter(name for page in pages(paper)[::2] for name in cut(page, -90) if name) == COUNTS
+    assert Counter(name for page in pages(paper)[::2] for name in cut(page, -90) if name) == COUNTS | {OTHER: 1}
+
+
+def test_the_last_card_shows_each_callout_and_its_pairs():
+    with pypdfium2.PdfDocument(pdf(Paper.A4, False)) as document:
+        page = document[6]
+        text = page.get_textpage().get_text_bounded()
+        forms = [its.level for its in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_FORM])]
+    assert [text.count(label) for label in ("Go Bananas!", "Gotcha Gator!", "Splat!")] == [1, 2, 1]
+    assert (forms.count(0), forms.count(1)) == (8, 8)
 
 
 @each_paper
 def test_every_face_has_a_back_behind_it(paper):
     for front, back in zip(pages(paper)[::2], pages(paper)[1::2], strict=True):
         behind = cut(back, 90)
-        assert [behind[place ^ 1] for place in range(8)] == [name and "back" for name in cut(front, -90)]
+        assert [behind[place ^ 1] for place in range(8)] == [
+            name if name == OTHER else "back" for name in cut(front, -90)
+        ]
 
 
 @each_paper
