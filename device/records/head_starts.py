@@ -14,6 +14,7 @@ from device.records.store import Log
 RECENT_GAMES = 10  # Children get quicker, so older games are left out.
 FEWEST_SLAPS = 5
 STEP_MS = 10
+MADE_UP = 0.9  # Of the gap. A pair that went unnoticed looks like a slow reaction, so the whole gap is too much.
 STOPPING_NS = 250 * MS  # A hand this near its button comes down even though the winner has been named.
 RECENT = """
 SELECT games.id, seat FROM totals CROSS JOIN games ON games.id = totals.game
@@ -60,7 +61,7 @@ def suggest(table: Sequence[Sequence[Reaction]]) -> list[int | None]:
     if len(known := [pace for pace in paces if pace is not None]) < 2:
         return [None] * len(table)
     return [
-        None if pace is None else min(MAX_HEAD_START_MS, STEP_MS * round((pace - min(known)) / STEP_MS))
+        None if pace is None else min(MAX_HEAD_START_MS, STEP_MS * round(MADE_UP * (pace - min(known)) / STEP_MS))
         for pace in paces
     ]
 
