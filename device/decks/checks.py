@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from device.decks import pack
-from device.decks.faces import BACK, standard_name
+from device.decks.faces import BACK, CARD_GAMES, kinds_of, standard_name
 from models.geometry import Picture, shrink
 from vision.decks import Deck
 from vision.lighting import detail
+from vision.namer import Namer
 from vision.outlines import DeckLook, outlines_of
 from vision.teaching import Doubt, oddity
 
@@ -29,6 +30,13 @@ DOUBTS = {
 def fair_doubt(face: str, doubt: Doubt | None) -> Doubt | None:
     """The back of a card need not have the faces' border."""
     return None if face == BACK and doubt is Doubt.ODD_BORDER else doubt
+
+
+def too_alike(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> list[tuple[str, str]]:
+    """Pairs of faces that cannot be told apart, other than those that no game needs to, such as two black jacks."""
+    games = [kinds for game in CARD_GAMES if (kinds := kinds_of(pictures, deck.manifest.meanings, game))] or [{}]
+    pairs = Namer(pictures).lookalikes()
+    return [(one, other) for one, other in pairs if any(its.get(one, one) != its.get(other, other) for its in games)]
 
 
 def mark_odd_crops(deck: Deck, pictures: Mapping[str, Sequence[Picture]]) -> None:

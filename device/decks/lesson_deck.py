@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from device.decks import deck_store, pack
-from device.decks.checks import mark_odd_crops, mark_out_of_order
+from device.decks.checks import mark_odd_crops, mark_out_of_order, too_alike
 from device.decks.faces import BACK, CARD_GAMES, kinds_of, standard_name, usual_faces
 from device.decks.teach import add_picture, check_room
 from device.games.catalog import DEFAULT_GAME
@@ -13,7 +13,6 @@ from device.games.game import Game
 from models.geometry import Picture
 from vision.dealt_cards import DealtCard
 from vision.decks import Deck, Manifest, editing
-from vision.namer import Namer
 from vision.same_card import same_card
 from vision.teaching import with_margin
 
@@ -136,9 +135,7 @@ class LessonDeck:
             mark_out_of_order(deck, pictures)
         faces = deck.manifest.faces
         odd = any(its.doubt and Taken(face, its.id) in self.taken for face in faces for its in faces[face])
-        kinds = kinds_of(faces, deck.manifest.meanings, self.game)
-        alike = Namer(pictures).lookalikes()
-        return odd, [(one, other) for one, other in alike if kinds.get(one, one) != kinds.get(other, other)]
+        return odd, too_alike(deck, pictures)
 
     def _meanings(self, faces: Sequence[str]) -> dict[str, str]:
         return {face: face for face in faces} | self.manifest.meanings

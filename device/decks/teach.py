@@ -6,7 +6,7 @@ from pathlib import Path
 
 from device.core.errors import InputError
 from device.decks import deck_store, pack
-from device.decks.checks import DOUBTS, fair_doubt, mark_out_of_order
+from device.decks.checks import DOUBTS, fair_doubt, mark_out_of_order, too_alike
 from device.decks.faces import BACK, CARD_GAMES, is_meaning, kinds_of, missing_faces, standard_name, uses_pack
 from device.decks.names import face_key
 from device.decks.sources import MAX_FACES, MAX_PHOTOS, TOO_MANY, DeckToml, Photo, read_source
@@ -84,7 +84,7 @@ def teach_into(
         _check(deck, set(wanted), taught)
     taught.warnings += [
         f"Cannot tell {one} from {other}: check that each shows the right card, sharp and well lit."
-        for one, other in Namer(pictures).lookalikes()
+        for one, other in too_alike(deck, pictures)
     ]
     taught.faces = len(pictures)
     return taught
