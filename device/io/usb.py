@@ -11,7 +11,7 @@ from pathlib import Path
 
 from device.core.events import Button
 from device.core.time import MS, SECOND
-from device.io import evdev
+from device.io import evdev, polling
 from device.io.debounce import Edge
 from device.io.evdev import Description, EventDevice, KeyChange
 from device.settings.pins import Line
@@ -19,7 +19,6 @@ from device.settings.saved_buttons import SavedButton, SavedButtons, SavedDevice
 
 SCAN_NS = 500 * MS
 UDEV_NS = 2 * SECOND  # A new device is root's alone until udev has given it to the `input` group.
-BOUNCE_NS = 2 * MS  # A switch that is bouncing when it is polled is reported one poll late.
 DELIVERY_NS = MS  # From the kernel's stamp to its queue, with room to spare.
 UNPLUGGING_NS = 300 * MS  # A hub may take 256 ms to report that a device has gone.
 NO_PERMISSION = (
@@ -44,6 +43,10 @@ class _Plugged:
     lines: dict[int, Line] = field(default_factory=dict)  # By key code.
     down: dict[int, Line] = field(default_factory=dict)
     lit: dict[int, bool] = field(default_factory=dict)  # By key code, as last written.
+    place: int | None = None  # Its socket's, among several that have buttons.
+
+    def pressed_ns(self, stamp_ns: int) -> int:
+        return polling.pressed_ns(stamp_ns, self.about.poll_ns, self.place)
 
 
 def recognise(absent: Collection[SavedDevice], unknown: Collection[Description]) -> dict[Description, SavedDevice]:
@@ -99,12 +102,12 @@ class UsbButtons:
 
     @property
     def lag_ns(self) -> int:
-        return max((about.poll_ns // 2 for about, seats in self.devices.items() if seats), default=0) + DELIVERY_NS
+        return max((about.poll_ns for about, seats in self.devices.items() if seats), default=0) + DELIVERY_NS
 
     def resolution_ns(self, seats: Collection[int]) -> int:
         """Two presses that are stamped closer together than this may have come in either order."""
-        polls = [about.poll_ns for about, its in self.devices.items() if not its.isdisjoint(seats)]
-        return max(polls) + BOUNCE_NS if polls else 0
+        used = sorted((about.poll_ns, about.socket) for about, its in self.devices.items() if not its.isdisjoint(seats))
+        return polling.resolution_ns({socket: poll_ns for poll_ns, socket in used}.values())
 
     def drain(self) -> list[Edge]:
         with self._lock:
@@ -226,6 +229,9 @@ class UsbButtons:
             plugged.lines = {its.code: (its.seat, its.button) for its in saved.buttons if its.seat <= self._seats}
             if about.is_keyboard:  # Or its presses would be typed at the Pi's login prompt.
                 plugged.events.grab()
+        sockets = sorted({its.about.socket for its in self._plugged.values() if its.lines})
+        for its in self._plugged.values():
+            its.place = sockets.index(its.about.socket) if its.lines and len(sockets) > 1 else None
 
     def _read(self) -> bool:
         """With the lock held. Whether anything happened."""
@@ -248,8 +254,7 @@ class UsbButtons:
         return news
 
     def _hear(self, plugged: _Plugged, change: KeyChange) -> None:
-        # A press waits half a poll on average. Without this, the seats on a faster device would be favoured.
-        at_ns = change.at_ns - plugged.about.poll_ns // 2
+        at_ns = plugged.pressed_ns(change.at_ns)
         if not change.down:
             if line := plugged.down.pop(change.code, None):
                 self._edges.append(Edge(at_ns, *line, closed=False))
@@ -263,11 +268,10 @@ class UsbButtons:
 
     def _lose(self, plugged: _Plugged, since_ns: int, until_ns: int) -> None:
         """Releases may be among what was lost, so every button is let go."""
-        half_ns = plugged.about.poll_ns // 2
-        self._edges += [Edge(until_ns - half_ns, *line, closed=False) for line in plugged.down.values()]
+        self._edges += [Edge(plugged.pressed_ns(until_ns), *line, closed=False) for line in plugged.down.values()]
         plugged.down.clear()
         if plugged.lines:
-            self._losses.append((since_ns - half_ns, until_ns))
+            self._losses.append((since_ns - plugged.about.poll_ns, until_ns))
 
     def _show_lamps(self) -> None:
         with self._lock:

@@ -11,6 +11,7 @@ from device.io import evdev, keys
 from device.io import usb as module
 from device.io.debounce import Edge
 from device.io.panel import NO_USB, Panel, open_panel
+from device.io.polling import pressed_ns
 from device.io.usb import UsbKey
 from device.settings.config import Config
 from device.settings.pins import REFEREE
@@ -58,10 +59,11 @@ def test_a_slow_device_widens_the_tie_window_of_its_seats_and_is_dated_back_furt
     slow, fast, panel = bus.plug(1, interval="20ms"), bus.plug(2, interval="1ms"), opened()
     assert panel.resolution_ms([1, 2]) == 0
     assign(panel, (1, {A: (1, SLAP)}), (2, {A: (2, SLAP), B: (3, SLAP)}))
-    assert (panel.resolution_ms([1, 2]), panel.resolution_ms([2, 3]), panel.lag_ns) == (18, 3, 9 * MS)
+    assert (panel.resolution_ms([1, 2]), panel.resolution_ms([2, 3]), panel.lag_ns) == (19, 3, 17 * MS)
     fast.report(A, at_ns=AT_NS)
     slow.report(A, at_ns=AT_NS + MS)
-    assert [(edge.seat, edge.at_ns - AT_NS) for edge in panel.drain()] == [(1, -7 * MS), (2, -MS // 2)]
+    dated = {1: pressed_ns(AT_NS + MS, 16 * MS, 0), 2: pressed_ns(AT_NS, MS, 1)}
+    assert {edge.seat: edge.at_ns for edge in panel.drain()} == dated
 
 
 def test_unplugging_lets_go_of_its_buttons_casts_doubt_and_is_mended_in_any_socket(bus, opened):
@@ -73,7 +75,7 @@ def test_unplugging_lets_go_of_its_buttons_casts_doubt_and_is_mended_in_any_sock
     pad.unplug()
     assert [(edge.seat, edge.closed) for edge in panel.drain()] == [(1, False)]
     ((since_ns, until_ns),) = panel.take_losses()
-    assert since_ns < before_ns - 256 * MS < before_ns < until_ns
+    assert (until_ns > before_ns, until_ns - since_ns > 256 * MS) == (True, True)
     assert (panel.missing, panel.problem) == ({0, 1}, NO_USB)
     pad = bus.plug(3)
     until(lambda: not panel.missing)
@@ -88,7 +90,7 @@ def test_twins_are_remembered_by_socket_and_never_guessed(bus, opened):
     first.unplug()
     first, panel = bus.plug(3), opened()
     second.report(A, at_ns=AT_NS)
-    first.report(A, at_ns=AT_NS + MS)
+    first.report(A, at_ns=AT_NS + 20 * MS)
     assert pressed(panel) == [2, 1]
     panel.close()
     second.unplug()

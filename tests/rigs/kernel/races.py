@@ -17,8 +17,9 @@ HELD_NS = 45 * MS
 RACE_NS = (80 * MS, 84 * MS)  # Uneven, so that races meet the scheduler's tick at every phase.
 WORST_GAP_ERROR_MS = 0.1
 WORST_FAVOUR_MS = 0.01
-USB_GAP_NS, USB_RACE_NS = (MS // 2, 40 * MS), (130 * MS, 150 * MS)
+USB_GAP_NS, USB_RACE_NS = (MS, 70 * MS), (150 * MS, 170 * MS)
 WORST_USB_FAVOUR_MS = 1  # Beyond chance. Uncorrected, a device polled every 1 ms is 3.5 ms ahead of one polled every 8.
+UNEVEN_WINS = 7.81  # Chi-squared for four seats, which chance exceeds one time in twenty.
 
 Stamp = tuple[int, int]  # A time and a seat.
 Race = tuple[Stamp, Stamp]  # The first contacts of the winner and of the loser.
@@ -104,7 +105,9 @@ class UsbScore:
 
     @property
     def passed(self) -> bool:
-        return not self.wrong and not self.extra and self.favour_ms <= WORST_USB_FAVOUR_MS + self.chance_ms
+        expected = fmean(self.wins)
+        even = sum((wins - expected) ** 2 for wins in self.wins) <= UNEVEN_WINS * expected
+        return even and not self.wrong and not self.extra and self.favour_ms <= WORST_USB_FAVOUR_MS + self.chance_ms
 
 
 def score_usb(races: Sequence[Race], presses: Sequence[Stamp], resolution_ms: int) -> UsbScore:

@@ -1,5 +1,6 @@
 """The rig's scoring must be able to fail."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -45,6 +46,7 @@ def test_usb_scoring_fails_a_wrong_winner_and_a_favoured_seat():
     exact = [stamp for race in races for stamp in race]
     assert score_usb(races, exact, 10).passed
     assert not score_usb(races, [(at_ns + 2_000_000 * (seat == 3), seat) for at_ns, seat in exact], 10).passed
+    assert not replace(score_usb(races, exact, 10), wins=[78, 63, 52, 47]).passed
     winner, loser = max(races, key=lambda race: race[1][0] - race[0][0])
     late = [(loser[0] + 11_000_000, stamp[1]) if stamp == winner else stamp for stamp in exact]
     assert score_usb(races, late, 10).wrong == 1

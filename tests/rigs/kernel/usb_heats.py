@@ -116,7 +116,7 @@ def pluggings() -> list[tuple[str, bool]]:
             return _listen(panel, woken, debouncer, time.monotonic_ns() + 100 * MS)
 
         windows = panel.resolution_ms([1, 4]), panel.resolution_ms([4])
-        results.append(("The tie window comes from each device's USB descriptor", windows == (10, 3)))
+        results.append(("The tie window comes from each device's USB descriptor", windows == (11, 3)))
         presses = pressed(buzz, 2**20 - 1)
         together = [press.seat for press in presses] == [1, 2, 3] and len({press.at_ns for press in presses}) == 1
         results.append(("Twenty buttons in one report are simultaneous", together))
