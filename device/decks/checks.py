@@ -23,7 +23,7 @@ DOUBTS = {
     Doubt.CLUTTER: "shows several things like cards: the large one in the middle was used",
     Doubt.ODD_SHAPE: "has a different shape from the other cards: check how it was cropped",
     Doubt.ODD_BORDER: "has a different border from the other cards: check how it was cropped",
-    Doubt.OUT_OF_ORDER: "looks like another card: check that each suit ran from ace to king, with none missed",
+    Doubt.OUT_OF_ORDER: "looks like another card, so its neighbours may be wrong too: teach the suit again, ace first",
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from device.decks import deck_store, pack
 from device.decks.checks import mark_odd_crops, mark_out_of_order, too_alike
 from device.decks.faces import BACK, CARD_GAMES, kinds_of, standard_name, usual_faces
-from device.decks.teach import add_picture, check_room
+from device.decks.teach import add_picture, check_room, forget_playing_card
 from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from models.geometry import Picture
@@ -56,6 +56,11 @@ class LessonDeck:
         self.game = next(games, game if game.kinds else DEFAULT_GAME)
         self.whole = not given or set(usual_faces(self.game)) <= set(given)  # It goes on to the back and rarer faces.
         self.wanted = given or list(deck.manifest.to_learn or usual_faces(self.game))
+        # The faces of a run whose earlier pictures are not to be trusted, and are replaced.
+        self._outdated = {
+            face for face in deck.manifest.faces if self.asked_as(face) in set(self.wanted) & {*pack.FACES}
+        }
+        self._outdated = self._outdated if len(self.wanted) > 1 else set()
         self._needed = [face for face in self.wanted if face not in (BACK, pack.JOKER)]
         if self.whole and BACK not in (*self.wanted, *deck.manifest.meanings.values()):
             self.wanted.append(BACK)
@@ -85,7 +90,8 @@ class LessonDeck:
         others = [
             its
             for its in self._pictures
-            if kinds.get(its.face, its.face) != kinds.get(wanted, wanted) or its in self.taken[-1:]
+            if its.face not in self._outdated
+            and (kinds.get(its.face, its.face) != kinds.get(wanted, wanted) or its in self.taken[-1:])
         ]
         found = same_card(card, [self._pictures[its] for its in others])
         return None if found is None else others[found]
@@ -99,6 +105,8 @@ class LessonDeck:
             ]
             if self._retake:
                 deck.remove(deck_store.face_with(deck, self._retake), self._retake)
+            for face in self._outdated.intersection(faces):
+                forget_playing_card(deck, face)
             check_room(deck, faces)
             photos = (with_margin(card.frame, card.corners) for card in cards)
             taken = [Taken(face, add_picture(deck, face, *photo)) for face, photo in zip(faces, photos, strict=True)]
@@ -106,7 +114,9 @@ class LessonDeck:
             self._note_progress(deck)
         self._afresh, self._retake, self.taken = False, None, self.taken + taken
         self._pictures |= {its: card.picture for its, card in zip(taken, cards, strict=True)}
-        self.wanted = self.wanted[len(cards) :]
+        kept = {Taken(face, its.id) for face, examples in deck.manifest.faces.items() for its in examples}
+        self._pictures = {its: picture for its, picture in self._pictures.items() if its in kept}
+        self.wanted, self._outdated = self.wanted[len(cards) :], self._outdated.difference(faces)
 
     def skip(self) -> None:
         self._skipped.add(self.wanted[0])

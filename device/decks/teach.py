@@ -70,6 +70,8 @@ def teach_into(
         check_room(deck, wanted)
         if retake:
             deck.remove(deck_store.face_with(deck, retake), retake)
+        for face in (face for photo in source.photos if len(photo.faces) > 1 for face in photo.faces):
+            forget_playing_card(deck, spelt[_same_face(face)])
         for card in cards:
             taught.learnt.append(face := spelt[_same_face(card.face)])
             deck.add(face, card.photo, card.corners, card.picture, card.doubt)
@@ -79,7 +81,7 @@ def teach_into(
         pictures = deck.pictures()
         out_of_order = mark_out_of_order(deck, pictures)
     if out_of_order:
-        taught.warnings.append(f"{_some(out_of_order)}: each {DOUBTS[Doubt.OUT_OF_ORDER]}.")
+        taught.warnings.append(f"{out_of_order[0]} {DOUBTS[Doubt.OUT_OF_ORDER]}.")
     if not retake:
         _check(deck, set(wanted), taught)
     taught.warnings += [
@@ -163,6 +165,12 @@ def add_picture(deck: Deck, face: str, photo: Picture, corners: Quad) -> str:
     return deck.add(face, photo, corners, cut_card(photo, corners)).id
 
 
+def forget_playing_card(deck: Deck, face: str) -> None:
+    """Before it is taught again as one of a run. Its old picture may be its neighbour's, if a card was missed."""
+    if standard_name(face) in pack.FACES:
+        deck.manifest.faces.pop(face, None)
+
+
 def check_room(deck: Deck, faces: Sequence[str]) -> None:
     """For one more photo of each of these."""
     known = deck.manifest.faces
@@ -216,6 +224,8 @@ def _check(deck: Deck, wanted: set[str], taught: Taught) -> None:
         )
         return
     if missing := missing_faces(faces, meanings, game):
+        for suit in (suit for suit in pack.SUITS if set(pack.faces_of(suit)) <= set(missing)):
+            missing = [face for face in missing if face not in pack.faces_of(suit)] + [f"all the {suit}"]
         warn(f"Missing {_some(missing, 15)}: if the deck has them, add their photos and teach again.")
     if meaningless := sorted(set(faces) - set(meanings) - set(kinds_of(faces, meanings, game))):
         warn(f"No kind is given for {_some(meaningless)}: rename the folders, or map them in deck.toml.")

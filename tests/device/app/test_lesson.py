@@ -26,9 +26,9 @@ def show(family, card, asked_as=None):
     family.lay(3, card)
 
 
-def shown(name):
+def shown(name, art="slapref"):
     """The art in each picture that was learnt, by face."""
-    namer = Namer(deck_store.load("slapref").pictures)
+    namer = Namer(deck_store.load(art).pictures)
     return {
         face: [namer.faces[namer.compare(its, [outline(its)])[0].log_odds.argmax()] for its in pictures]
         for face, pictures in deck_store.load(name).pictures.items()
@@ -189,13 +189,21 @@ def test_cards_laid_out_in_rows_are_named_from_the_one_that_is_lifted(family, fr
     assert shown("ours") == {face: [face] for face in faces}
 
 
-def test_a_pack_is_asked_for_by_rank_and_suit(family):
+def test_a_pack_is_asked_for_by_rank_and_suit_and_dealing_it_again_mends_a_slip(family):
+    def with_one_missed():
+        yield from show(family, "ace-hearts", "king of spades")
+        yield from show(family, "2-hearts", "ace of hearts")
+        yield from asked(family, "2 of hearts")
+        yield from family.take()
+
     def steps():
         yield from show(family, "king-spades", "king of spades")
         yield from show(family, "ace-hearts", "ace of hearts")
         yield from asked(family, "2 of hearts")
 
+    family.run(with_one_missed(), "teach", "ours", "--faces", "KS..3H")
     family.run(steps(), "teach", "ours", "--faces", "KS..3H")
+    assert shown("ours", "slapref-pack") == {"king-spades": ["king-spades"], "ace-hearts": ["ace-hearts"]}
     assert (summary_of("ours").games, summary_of("ours").to_learn) == (
         ["snap", "slapjack", "ratscrew"],
         ["2-hearts", "3-hearts"],

@@ -33,10 +33,11 @@ def test_one_photo_teaches_the_whole_pack_for_all_three_games(slapref, tmp_path)
     assert deck_store.deck_for(DEFAULT_GAME, "Our pack") == "slapref"
 
 
-def test_a_suit_with_its_ace_laid_last_is_marked(slapref, tmp_path):
+def test_a_suit_with_its_ace_laid_last_is_marked_and_is_mended_by_teaching_it_again(slapref, tmp_path):
     ace, *rest = pack.faces_of("hearts")
     photo = save(tmp_path / "hearts.jpg", laid_out([rest[:7], [*rest[7:], ace]]))
-    assert "king-hearts: each looks like another card" in " ".join(
-        slapref("teach", "ours", "--from", photo).err.split()
-    )
+    assert "king-hearts looks like another card" in " ".join(slapref("teach", "ours", "--from", photo).err.split())
     assert [its.face for its in summary_of("ours").faces if its.pictures[0].doubt] == ["king-hearts"]
+    save(photo, laid_out([[ace, *rest[:6]], rest[6:]]))
+    assert "another card" not in " ".join(slapref("teach", "ours", "--from", photo).err.split())
+    assert [[picture.doubt for picture in its.pictures] for its in summary_of("ours").faces] == [[None]] * 13
