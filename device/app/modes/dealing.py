@@ -98,7 +98,7 @@ class Dealing:
             self._slapped_ns = self._slapped_ns or tick.heard_ns
         elif answer:
             self._waiting.append(answer)
-        if shot := tick.shot:
+        if (shot := tick.shot) and not tick.stale:  # So that a slow machine does not fall behind.
             if (pause := self._pauses.see(shot.at_ns, shot.picture)) and shot.at_ns >= self._ignoring_until_ns:
                 self._waiting.append(pause)
             if self._slapped_ns and shot.at_ns >= self._slapped_ns + HAND_AWAY_NS:
