@@ -234,6 +234,7 @@ class Rounds:
     def _all_repeated(self, latest: Visit) -> list[Visit]:
         """The visits that, between them, shifted a pile for every card that could be flipped, all at once."""
         shifts = [visit for visit in self.stirrings(self.current) if abs(latest.at_ns - visit.at_ns) <= TOGETHER_NS]
+        shifts = [visit for visit in shifts if visit is not self.current.unproved.get(visit.spot)]  # A late card.
         if not self.tucks.isdisjoint(shifts):  # A penalty explains a shift, unless it came exactly with the others.
             shifts = [visit for visit in shifts if abs(latest.at_ns - visit.at_ns) <= IN_STEP_NS]
         if self.tucks.issuperset(shifts):

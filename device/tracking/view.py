@@ -191,10 +191,11 @@ def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
     return bool(expected) and 2 * len(stirred & expected) >= len(expected)
 
 
-def all_hidden(rounds: Rounds, at_ns: int) -> bool:
-    """Whether everyone who should flip next has had a pile out of sight from then until now."""
+def all_at_their_piles(rounds: Rounds, at_ns: int) -> bool:
+    """Whether everyone who should flip next had just shifted a pile or is still hiding one, and somebody is."""
     hidden = {rounds.seat_at[spot] for spot in rounds.tracker.hidden_by(at_ns)}
-    return bool(hidden) and hidden.issuperset(rounds.expected())
+    stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, rounds.current, at_ns)}
+    return bool(hidden) and (hidden | stirred).issuperset(rounds.expected())
 
 
 def _stirred(rounds: Rounds, this: Round, at_ns: int) -> list[Visit]:

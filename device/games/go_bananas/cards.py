@@ -19,7 +19,6 @@ USUAL_DECK = {
     "fresh-banana": 3,
     "rotten-banana": 3,
 }
-USUAL_KINDS = tuple(USUAL_DECK)
 
 _MATCHES = {
     frozenset(("fresh-banana", "rotten-banana")): Callout.SPLAT,

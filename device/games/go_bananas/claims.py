@@ -12,7 +12,14 @@ from device.games.slaps import Entry, Slaps
 from device.games.table import Table
 from device.tracking.rounds import Round, Rounds
 from device.tracking.timing import APPROACH_NS, GRACE_NS, IN_HAND_NS, IN_STEP_NS, PATIENCE_NS, REPORT_NS, TOGETHER_NS
-from device.tracking.view import View, all_hidden, may_be_unseen, next_flip_known_ns, next_flip_may_have_begun, view_at
+from device.tracking.view import (
+    View,
+    all_at_their_piles,
+    may_be_unseen,
+    next_flip_known_ns,
+    next_flip_may_have_begun,
+    view_at,
+)
 
 
 @dataclass(frozen=True)
@@ -86,7 +93,7 @@ class Judge:
         at_ns = entry.slap.at_ns
         if self._table.tracker.lost_input(at_ns, at_ns, at_ns):
             return Claim(self.with_callout(entry, this), this.number, Outcome.VOID, Reason.INPUT_LOST)
-        if this is self._rounds.current and all_hidden(self._rounds, at_ns):
+        if this is self._rounds.current and all_at_their_piles(self._rounds, at_ns):
             self._table.wait(at_ns + PATIENCE_NS)
             return Claim(self.with_callout(entry, this), this.number, Outcome.VOID, Reason.UNREAD_CARD)
         return None
@@ -161,19 +168,20 @@ class Judge:
 
     def _may_have_seen_more(self, claim: Claim, view: View) -> Claim | None:
         """Void, if the player may have seen a card that the camera missed altogether."""
-        slap, any_kind = claim.slap, self._table.tracker.any_kind
+        slap, tracker = claim.slap, self._table.tracker
 
-        def could_be_right(spots: Iterable[int]) -> bool:
-            kinds = view.possible | dict.fromkeys(spots, any_kind)
-            return any(possible_pairs(kinds, callout) for callout in self._callouts(slap))
+        def right_with(cards: dict[int, frozenset[Kind]]) -> bool:
+            return any(possible_pairs(view.possible | cards, callout) for callout in self._callouts(slap))
 
         if view.missing:
             self._table.wait(slap.at_ns + PATIENCE_NS)
-            possible = may_be_unseen(view, slap.at_ns) and could_be_right(view.missing)
-            if possible and (not view.may_be_incomplete or self._slaps.seconded(slap)):
+            tops = {spot: tracker.piles[spot].top_at(slap.at_ns) for spot in view.missing}
+            took_old_for_new = right_with({spot: top.might_be for spot, top in tops.items() if top})
+            possible = may_be_unseen(view, slap.at_ns) and right_with(dict.fromkeys(view.missing, tracker.any_kind))
+            if possible and not (took_old_for_new and view.may_be_incomplete and not self._slaps.seconded(slap)):
                 return self._void(claim, view, Reason.MISSING_CARD)
         unchecked = self._rounds.unchecked.keys() - view.round.flips.keys()
-        if unchecked and could_be_right(unchecked) and self._slaps.seconded(slap):
+        if unchecked and right_with(dict.fromkeys(unchecked, tracker.any_kind)) and self._slaps.seconded(slap):
             return self._void(claim, view, Reason.MISSING_CARD)
         return None
 

@@ -278,6 +278,7 @@ class Referee(CardReferee):
             self.tell(seats[0], Notice.COOLING_OFF)
         self.counts_changed()
         if award.closes:
+            self._carry_void_forward()
             self._pickups.award = award
             self._follow_the_winner()
 
@@ -324,7 +325,9 @@ class Referee(CardReferee):
 
     def quiet_ns(self) -> int | None:
         rounds, this = self._rounds, self._rounds.current
-        over_ns = max((flip.at_ns for flip in this.flips.values()), default=this.began_ns)
+        piles = self.table.tracker.piles  # A card that landed unread may have been turned over since.
+        shown = (flip if flip.kind else piles[spot].visits[-1] for spot, flip in this.flips.items())
+        over_ns = max((visit.at_ns for visit in shown), default=this.began_ns)
         if any(rounds.is_due(this, spot) for spot in rounds.seat_at):
             over_ns = max(over_ns, this.began_ns + OVERDUE_NS)
         closing = self.awards.closing(this.number)

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from device.games.go_bananas.cards import KINDS, USUAL_KINDS, callout_for
+from device.games.go_bananas.cards import KINDS, USUAL_DECK, callout_for
 from tests.device.games.go_bananas.play import Table
 
 # B is Go Bananas!, G is Gotcha Gator! and S is Splat! The columns are in the order of the rows.
@@ -30,7 +30,7 @@ CALLOUTS = {"B": "bananas", "G": "gator", "S": "splat", ".": None}
 
 
 def test_the_usual_deck_has_these_fifteen_kinds():
-    assert list(USUAL_KINDS) == list(ROWS)
+    assert list(USUAL_DECK) == list(ROWS)
 
 
 @pytest.mark.parametrize("one", ROWS)

@@ -47,7 +47,7 @@ def test_undoing_a_slip_whose_card_has_been_won_takes_it_from_the_winner(table):
 
 
 def test_undoing_an_early_slap_lets_the_player_back_into_the_round():
-    table = Table().next_round("red-1 - red-3").claim(1, "gator").wait(1600).correct(Undo).flip("- blue-1 -")
+    table = Table().next_round("red-1 - red-3").claim(1, "splat").wait(1600).correct(Undo).flip("- blue-1 -")
     assert table.wait(1000).claim(1, "bananas").listen() == ["early 1", "undone", "win 1 takes 1+2"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import SetDrawCards
+from device.core.events import RoomFault, SetDrawCards
 from device.core.rulings import Reason
 from device.sim.players import usual_setup
 from tests.benchmarks import rough_play
@@ -35,9 +35,14 @@ def test_a_stray_voids_a_claim_even_if_the_hand_that_dropped_it_passed_for_a_fli
     assert table.next_round("red-4 red-2 red-1").stray().wait(500).claim(1, "bananas").listen() == ["void 1"]
 
 
+@pytest.mark.parametrize(("callout", "said"), [("bananas", "void 1"), ("splat", "early 1")])
+def test_a_claim_that_a_card_which_never_showed_could_bear_out_is_void(table, callout, said):
+    assert table.next_round("red-4 - red-2").claim(1, callout).listen() == [said]
+
+
 @pytest.mark.parametrize(("second", "said"), [("bananas", ["void 1"]), ("splat", ["early 1", "early 3"])])
-def test_two_who_call_the_same_missing_pair_may_have_seen_a_card_that_the_camera_missed(table, second, said):
-    assert table.next_round("red-4 - red-2").claim(1, "bananas").wait(100).claim(3, second).listen() == said
+def test_one_that_the_old_top_explains_is_early_unless_two_make_it(table, second, said):
+    assert table.next_round("red-4 - blue-2").claim(1, "bananas").wait(100).claim(3, second).listen() == said
 
 
 def test_a_round_may_be_complete_if_the_player_it_waits_for_is_nearly_out(table):
@@ -47,7 +52,7 @@ def test_a_round_may_be_complete_if_the_player_it_waits_for_is_nearly_out(table)
 
 def test_nobody_is_fined_on_a_flip_that_was_presumed_from_a_penalty_being_paid(table):
     table.claim(2, "gator").wait(2000).tuck(2).wait(500).flip("red-4 - red-2").wait(1000).claim(1, "bananas")
-    assert table.listen() == ["slip 2", "early 1"]
+    assert table.listen() == ["slip 2", "void 1"]
 
 
 def test_nor_when_one_of_the_last_two_has_shifted_their_pile_and_the_other_may_be_late(table):
@@ -188,3 +193,20 @@ def test_but_not_if_the_last_rounds_was_seen(table):
 def test_nobody_is_fined_while_one_of_the_last_two_may_have_flipped_under_their_sleeve(table):
     table.correct(SetDrawCards, 3, 0).next_round("red-2 red-4 -").wait(500).said()
     assert table.cover(1).wait(1200).claim(2, "gator").listen() == ["void 2"]
+
+
+def test_a_void_in_a_shake_closes_the_round_that_was_flipped_in_it(table):
+    table.wait(2000).lose_input(600, RoomFault.SHAKING).wait(400).slap(1).wait(200)
+    for spot, card in enumerate(["blue-4", "red-1", "red-2"], 1):
+        table.show(spot, card, moved=True, perhaps_ms=500)
+    assert table.wait(200).call(1, "gator").wait(200).claim(2, "gator").listen() == ["roomtrouble", "void 1"]
+
+
+def test_a_late_repeated_face_and_a_finger_on_the_only_other_pile_are_no_new_round(table):
+    table.correct(SetDrawCards, 3, 0).next_round("red-4 - -").wait(1200).flip("red-4 red-2 -")
+    assert table.wait(1000).round == 2
+
+
+def test_the_last_round_stays_open_after_a_card_is_turned_face_up():
+    table = Table(each=1).next_round("red-1 ? red-3").wait(4000).flip("- blue-1 -").wait(1000).claim(3, "bananas")
+    assert table.listen() == ["win 3 takes 1+2"]
