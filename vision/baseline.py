@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -31,6 +32,10 @@ class Baseline:
         self.core, self.around = self.square(0.75), self.square(1.6)
         self.face = self.core if top is None else Patch.under(top, thumbnail)
         self._compared = thumbnail.picture, 0.0
+
+    @cached_property
+    def brightest(self) -> float:
+        return self.face.brightest(self.thumbnail)
 
     def square(self, lengths: float) -> Patch:
         return Patch.square(self._x, self._y, lengths * self._length, self.thumbnail)

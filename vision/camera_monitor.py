@@ -95,7 +95,7 @@ class CameraMonitor:
         """The share of its light that this card has lost or gained since it was laid, against the whole picture's."""
         assert pile.top
         patch = pile.baseline.face
-        level = (cv2.mean(now.picture[patch.place], patch.mask)[1] + 1) / (now.picture[::8, ::8, 1].mean() + 1)
+        level = (cv2.mean(now.picture[patch.place], patch.mask)[1] + 1) / (now.brightness + 1)
         face, least, most = self._levels.get(pile, ("", 0, 0))
         least, most = (min(least, level), max(most, level)) if face == pile.top.likeliest else (level, level)
         shade = 1 - least / most
@@ -112,8 +112,9 @@ def _banding(before: Thumbnail, now: Thumbnail) -> float:
 
 def _light_on(pile: Spot, now: Thumbnail) -> float:
     """Its top card as it was read counts too, or a dark sleeve would pass for a shadow."""
-    face, then = pile.baseline.face, pile.baseline.thumbnail
-    return max(1, face.brightest(then) * float(now.cast_since(then).max()), face.brightest(now))
+    baseline = pile.baseline
+    as_read = baseline.brightest * float(now.cast_since(baseline.thumbnail).max())
+    return as_read if now.noise < as_read * MOST_NOISE / 2 else max(1, as_read, baseline.face.brightest(now))
 
 
 def _shade(spot: Spot, now: Thumbnail) -> float:

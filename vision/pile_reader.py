@@ -12,7 +12,7 @@ from vision.cards import CARD_LIKE, CLEAR_EDGES, Card
 from vision.finder import Found
 from vision.reader import Reader
 from vision.shadows import read_in_shadow
-from vision.spots import Spot
+from vision.spots import Spot, State
 from vision.views import View
 
 REACH = 0.8  # A card this many lengths from a spot still belongs to it.
@@ -31,13 +31,15 @@ class PileReader:
 
     def read(self, view: View, spots: Sequence[Spot], quickly: bool, hurried: bool) -> dict[Spot, list[Card]]:
         """One quick look at each, all together. Most need no more, and `quickly` none gets more than it must."""
+        cards = {spot: its for spot in spots if spot.state is State.HELD and (its := self._same_card(view, spot))}
+        if not (spots := [spot for spot in spots if spot not in cards]):
+            return cards
         guesses = self._guesses(view, spots)
         guessed = [spot for spot in spots if guesses[spot]]
         squared = finder.square(view.frame, [guesses[spot][0].quad for spot in guessed], 1) if guessed else []
         found = dict(zip(guessed, squared, strict=True))
         likely = {spot: its for spot, its in found.items() if its.score >= CARD_LIKE}
         quick = dict(zip(likely, self._name(view, list(likely.values())), strict=True))
-        cards = {}
         for spot in spots:
             card = quick.get(spot)
             if not spot.is_still or (card and card.beyond_doubt and spot.is_plainly_new(card, view.thumbnail)):
@@ -60,6 +62,12 @@ class PileReader:
             if card.evidence > 0 and not on_a_pile:  # A draw pile comes and goes under a hand too.
                 return spot, card
         return None
+
+    def _same_card(self, view: View, spot: Spot) -> list[Card]:
+        """A card that has been followed as it slid needs no finding, only its exact place."""
+        assert spot.top
+        cards = self._name(view, finder.square(view.frame, [view.in_frame(spot.top.corners)], looks=2))
+        return [card for card in cards if card.face and card.agrees_with(spot.top)]
 
     def _guesses(self, view: View, spots: Sequence[Spot]) -> dict[Spot, list[Found]]:
         """For each spot, the two likeliest places in the frame."""

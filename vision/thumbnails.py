@@ -37,6 +37,10 @@ class Thumbnail:
         return self._casts[before.at_ns]
 
     @cached_property
+    def brightness(self) -> float:
+        return float(self._samples[1].mean())
+
+    @cached_property
     def _samples(self) -> Array:
         """A row for each colour."""
         return np.ascontiguousarray(self.picture[4::14, 4::14].reshape(-1, 3).T) + np.float32(2)
