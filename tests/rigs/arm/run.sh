@@ -16,7 +16,7 @@ shift 2
 enter trixie trixie-arm
 # Raspberry Pi OS comes with gpiozero, and pip must not be content with that one.
 inside apt-get -qq install --no-install-recommends python3-gpiozero >/dev/null
-inside /src/systemd/install.sh
+inside env PIP_COMPILE=no /src/systemd/install.sh # Emulated, compiling every library takes minutes.
 python=/opt/slapref/current/bin/python
 inside $python -I -c '
 import cv2, gpiozero, numpy, onnxruntime, platform
@@ -37,7 +37,8 @@ inside env SLAPREF_HOME=/tmp/rig/home /opt/slapref/current/bin/slapref review /t
 python3 "$checkout/tests/rigs/arm/compare.py" "$work/here" "$work/there"
 
 echo "== Tests"
-inside $python -m pip install --quiet --no-compile --constraint /src/systemd/constraints.txt httpx hypothesis pypdfium2 pytest
-inside env --chdir=/src PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY=/tmp/hypothesis \
+inside $python -m pip install --quiet --no-compile --constraint /src/systemd/constraints.txt \
+    httpx hypothesis openskill pypdfium2 pytest
+inside env --chdir=/src HYPOTHESIS_STORAGE_DIRECTORY=/tmp/hypothesis \
     PATH=/opt/slapref/current/bin:/usr/bin $python -m pytest -q -p no:cacheprovider "$@"
 echo "The Arm rig passed."

@@ -61,6 +61,15 @@ start_emulating() {
     export QEMU_CPU=cortex-a72 container=lxc # The second tells debootstrap that it may not make devices.
 }
 
+# onnxruntime aborts unless these files describe an Arm processor. This is one core of a Pi 4's.
+describe_processor() {
+    mkdir -p "$root/sys/devices/system/cpu"
+    echo 0 | tee "$root"/sys/devices/system/cpu/{possible,present,online,kernel_max} >/dev/null
+    printf '%s\t: %s\n' processor 0 Features "fp asimd evtstrm crc32 cpuid" "CPU implementer" 0x41 \
+        "CPU architecture" 8 "CPU variant" 0x0 "CPU part" 0xd08 "CPU revision" 3 >"$root/sys/cpuinfo"
+    mount --bind "$root/sys/cpuinfo" "$root/proc/cpuinfo"
+}
+
 # enter SUITE LAYER: mounts the suite's cached base at $root. Changes go to LAYER, a folder in the cache.
 enter() {
     local suite=$1 base=$cache/$1${emulate:+-$emulate} layer=$cache/$2
@@ -89,6 +98,7 @@ enter() {
     fi
     mkdir -p "$root/root/.cache/pip" "$root/src" "$root"/dev/{pts,shm}
     mount -t proc proc "$root/proc"
+    [[ -z $emulate ]] || describe_processor
     mount -t devpts -o newinstance devpts "$root/dev/pts"
     mount --bind "$cache/pip" "$root/root/.cache/pip"
     mount --bind -o ro "$checkout" "$root/src"
