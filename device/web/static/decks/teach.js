@@ -52,7 +52,8 @@ export const retakeFromPhoto = (deck, { id, face }) =>
 export async function teach({ decks, sets, usual_set }, deck) {
   const rest = deck?.to_learn.length ? [{ id: "rest", label: `The ${deck.to_learn.length} still to learn`, faces: deck.to_learn }] : [];
   const offered = [...rest, ...sets];
-  const first = rest[0]?.id ?? usual_set;
+  const suits = ({ faces }) => deck?.faces.some(({ face }) => faces.includes(face));
+  const first = (rest[0] ?? sets.find(suits))?.id ?? usual_set;
   const way = (value, picture, label, how) =>
     h("button", { value, class: "way" }, icon(picture), h("span", { class: "two-lines" }, label, h("small", {}, how)));
   let name, faces;

@@ -1,4 +1,5 @@
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -25,31 +26,50 @@ def chromium():
         yield browser
 
 
+@pytest.fixture(scope="package")
+def spare_phones():
+    """Opening a browser costs more than most tests do, so phones are used again."""
+    return []
+
+
 @pytest.fixture
-def visit(chromium, new_table):
-    """Opens an address in a new browser. Any error in its console fails the test, unless it matches `excused`.
+def visit(chromium, spare_phones, new_table):
+    """Opens an address in an unpaired browser. Any error in its console fails the test, unless it matches `excused`.
 
-    It asks for the table so that the browsers are closed before the server is.
+    It asks for the table so that the browsers have left before the server stops.
     """
-    contexts, errors = [], []
+    errors, leaving = [], ExitStack()
 
-    def open_page(address, screen=PHONE, excused=None, script=""):
+    def new_page(screen):
+        context = chromium.new_context(**screen, reduced_motion="reduce")
+        context.set_default_timeout(PATIENCE_S * 1000)
+        return context.new_page()
+
+    def put_away(page):
+        page.goto("about:blank")
+        page.unroute_all()
+        page.context.clear_cookies()
+        spare_phones.append(page)
+
+    def open_page(address, screen=PHONE, excused=None, script="", new=False):
         def note(message):
             if message.type == "error" and not (excused and re.search(excused, message.text)):
                 errors.append(f"{message.text} {message.location['url']}")
 
-        contexts.append(context := chromium.new_context(**screen, reduced_motion="reduce"))
-        context.set_default_timeout(PATIENCE_S * 1000)
-        context.add_init_script(SLOW_VIEW + script)
-        page = context.new_page()
-        page.on("console", note)
-        page.on("pageerror", errors.append)
+        if new or not screen.get("is_mobile"):
+            leaving.callback((page := new_page(screen)).context.close)
+        else:
+            leaving.callback(put_away, page := spare_phones.pop() if spare_phones else new_page(screen))
+            page.set_viewport_size(screen["viewport"])
+        leaving.enter_context(page.add_init_script(SLOW_VIEW + script))
+        for event, listener in (("console", note), ("pageerror", lambda error: errors.append(error))):
+            page.on(event, listener)
+            leaving.callback(page.remove_listener, event, listener)
         page.goto(address, wait_until="domcontentloaded")
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    with leaving:
+        yield open_page
     assert errors == []
 
 

@@ -15,7 +15,9 @@ TOO_DARK = "It is too dark. Turn on a light."
 TIE = verdict(outcome="tie", seats=(5, 3), headline="Maximiliana and Granny tie!")
 OVER = game(result={"winners": [3], "text": "Granny wins the game!"})
 MIDDLE = [game()["piles"][2] | {"spot": 1, "seat": None}]
+TALLIES = [player | {"draw_cards": None, "tally": 12, "doubt": False, "out": False} for player in game(5)["players"]]
 STATES = {
+    "buttons only": state(mode="play", camera=None, game=game(5, rules="first-slap", piles=[]) | {"players": TALLIES}),
     "watching": state(),
     "seated": state(visitor=2, prompt=REMINDER),
     "six seated": state(visitor=5, game=game(6, verdict=TIE)),
