@@ -54,7 +54,8 @@ export function showNotices() {
   });
   watch(undefined, (state) => {
     const { prompt, game } = state;
-    patch(byId("prompt"), !live.lost && prompt.choices.length > 0 && question(state));
+    const asked = prompt.choices.length > 0 && (prompt.text || !game); // A game's one wordless choice is what End does.
+    patch(byId("prompt"), !live.lost && asked && question(state));
     patch(byId("announcement"), [game?.verdict?.text, game?.result?.text].join(" ").trim());
   });
 }

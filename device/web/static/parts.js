@@ -33,7 +33,7 @@ const blankCard = (text, kind) => h("span", { class: ["card plain", kind], "aria
 /** The cards that a button claims, fanned out. */
 export const fan = (kinds) => h("span", { class: "fan" }, kinds.map(card));
 
-export const captionedCard = (kind) => [card(kind), h("span", {}, kindName(kind))];
+export const captionedCard = (kind) => [card(kind), h("span", { class: !kindOf(kind)?.picture && "unseen" }, kindName(kind))];
 
 export const panel = (title, ...content) => h("section", { class: "panel stack" }, h("h2", {}, title), content);
 export const hint = (...text) => h("p", { class: "hint" }, text);

@@ -40,7 +40,7 @@ function aside(state) {
 
 function offer(state) {
   if (state.mode === "demo") return seatOffer(state);
-  if (state.phase === "over") return [startButton(state, state.rules === state.game.rules ? "Rematch" : `Play ${rulesOf(state.rules).title}`), h("button", { onclick: changeNextGame }, "Change")];
+  if (state.phase === "over") return [startButton(state, state.rules === state.game.rules ? "Rematch" : rulesOf(state.rules).title), h("button", { onclick: changeNextGame }, "Change")];
   return state.phase === "lobby" && startButton(state, "Start");
 }
 
@@ -88,7 +88,7 @@ export async function tableScreen(signal) {
     patch(pictures, newPictures(state));
     table.classList.toggle("seated", Boolean(state.visitor));
     table.classList.toggle("between-games", !state.game);
-    table.classList.toggle("blind", !state.camera || Boolean(state.buttons));
+    table.classList.toggle("blind", !state.camera || Boolean(state.buttons) || state.game?.piles.length === 0);
     fitVerdict();
   });
   return table;
