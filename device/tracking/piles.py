@@ -126,6 +126,12 @@ class Pile:
         hand_ns = later[0].hand_ns if later else self.hidden_ns
         return hand_ns if hand_ns is not None and hand_ns <= at_ns else None
 
+    def has_hand(self, from_ns: int, to_ns: int) -> bool:
+        """Whether the spot was hidden at any time between these."""
+        later = self.visits_after(from_ns)
+        hand_ns = later[0].hand_ns if later else self.hidden_ns
+        return hand_ns is not None and hand_ns <= to_ns
+
     def name(self, kind: Kind) -> None:
         for visit in reversed(self.visits):
             visit.named = kind

@@ -6,6 +6,7 @@ from device.core.events import Kind
 from device.tracking.piles import Fact, Visit
 from device.tracking.rounds import Round, Rounds
 from device.tracking.timing import (
+    APPROACH_NS,
     GRACE_NS,
     OVERDUE_NS,
     PATIENCE_NS,
@@ -53,7 +54,10 @@ def view_at(rounds: Rounds, this: Round, at_ns: int) -> View:
             _look_at_old_top(rounds, view, spot, at_ns)
     _look_at_stray(rounds, view, at_ns)
     if this.flips and at_ns >= _overdue_ns(this):
-        view.incomplete = view.may_be_incomplete = False
+        # A hand that brings an overdue card may be bringing the next round's.
+        late = (spot for spot in rounds.seat_at.keys() - landed if spot in this.flips or rounds.is_due(this, spot))
+        view.incomplete = False
+        view.may_be_incomplete = any(rounds.tracker.piles[spot].has_hand(at_ns, at_ns + APPROACH_NS) for spot in late)
     view.awaited |= {spot for spot, top in view.live.items() if top.kind is None}
     return view
 

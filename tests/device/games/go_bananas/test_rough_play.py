@@ -210,3 +210,8 @@ def test_a_late_repeated_face_and_a_finger_on_the_only_other_pile_are_no_new_rou
 def test_the_last_round_stays_open_after_a_card_is_turned_face_up():
     table = Table(each=1).next_round("red-1 ? red-3").wait(4000).flip("- blue-1 -").wait(1000).claim(3, "bananas")
     assert table.listen() == ["win 3 takes 1+2"]
+
+
+def test_nobody_is_fined_while_a_hand_brings_an_overdue_card_that_may_be_the_next_rounds(table):
+    table.next_round("red-4 red-1 -").wait(5000).said()
+    assert table.slap(1).wait(100).flip("red-4 red-1 red-2").listen() == ["void 1"]
