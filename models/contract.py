@@ -31,16 +31,18 @@ SAME_FACE_WITHIN = 0.2
 NOISE_FLOOR = 0.02  # Distances below this all mean the same.
 SHARPNESS = 10.0
 
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
 
 def finder_guesses(cells: Array, faintest: float) -> list[tuple[Quad, float]]:
     """The peaks of the finder's answer for one picture, as boxes with their heat, hottest first."""
-    heat = 0.5 + 0.5 * np.tanh(cells[0] / 2)
+    peaks = cells[0] >= cv2.dilate(np.maximum(cells[0], math.log(faintest / (1 - faintest))), _NEIGHBOURS)
     guesses = []
-    for row, column in np.argwhere((heat > faintest) & (heat >= cv2.dilate(heat, np.ones((3, 3), np.uint8)))):
-        across, down, width, length, sin, cos = cells[1:, row, column].tolist()
+    for row, column in zip(*(its.tolist() for its in peaks.nonzero()), strict=True):
+        log_odds, across, down, width, length, sin, cos = cells[:, row, column].tolist()
         centre = (column + 0.5 + across) * STRIDE, (row + 0.5 + down) * STRIDE
         size = math.exp(width) * FINDER_CARD / USUAL_SHAPE, math.exp(length) * FINDER_CARD
-        guesses.append((box(*centre, *size, math.atan2(sin, cos) / 2), float(heat[row, column])))
+        guesses.append((box(*centre, *size, math.atan2(sin, cos) / 2), 1 / (1 + math.exp(-log_odds))))
     return sorted(guesses, key=lambda guess: -guess[1])
 
 

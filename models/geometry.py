@@ -4,6 +4,7 @@ Coordinates are continuous: (0, 0) is the outer corner of the first pixel, so th
 """
 
 import math
+from functools import cache
 from typing import Any
 
 import cv2
@@ -16,6 +17,8 @@ Quad = NDArray[Any]  # Four rows of x, y.
 Size = tuple[int, int]  # Width, height.
 
 UNIT = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
+# OpenCV counts from the middle of the first pixel.
+_TO_INDEX, _FROM_INDEX = (np.array([[1, 0, half], [0, 1, half], [0, 0, 1]]) for half in (-0.5, 0.5))
 
 
 def box(x: float, y: float, width: float, length: float, angle: float = 0) -> Quad:
@@ -79,7 +82,7 @@ def polygon_mask(quad: Quad, size: Size) -> Array:
 
 
 def mapping(source: Quad, target: Quad) -> Array:
-    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+    return cv2.getPerspectiveTransform(source.astype(np.float32, copy=False), target.astype(np.float32, copy=False))
 
 
 def moved(points: Array, matrix: Array) -> Array:
@@ -102,16 +105,36 @@ def window(picture: Picture, left: int, top: int, side: int) -> Picture:
     return cv2.copyMakeBorder(inside, *margins, cv2.BORDER_REPLICATE) if any(margins) else inside
 
 
-def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size) -> Picture:
-    """A picture of this size in which `quad` lies on `target`."""
+def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size, sharp_to: float = 1.35) -> Picture:
+    """A picture of this size in which `quad` lies on `target`.
+
+    It is smoothed first if it shrinks more than `sharp_to` times, or thin stripes would turn into moire.
+    """
     ratio = length_of(quad) / length_of(target)
-    if ratio > 1.15:  # Smoothed first, or thin stripes would turn into moire. Only the part that is needed.
-        reach = moved(box(size[0] / 2, size[1] / 2, size[0] + 4, size[1] + 4), mapping(target, quad))
-        corner = np.clip(reach.min(0), 0, np.subtract(picture.shape[1::-1], 1)).astype(int)
-        far = np.clip(reach.max(0), corner + 1, picture.shape[1::-1]).astype(int)
-        picture, quad = picture[corner[1] : far[1], corner[0] : far[0]], quad - corner
-        while ratio > 2.6 and min(picture.shape[:2]) > 1:
-            half = picture.shape[1] // 2, picture.shape[0] // 2
-            picture, quad, ratio = shrink(picture[: 2 * half[1], : 2 * half[0]], half), quad / 2, ratio / 2
-        picture = cv2.GaussianBlur(picture, (3, 3), 0.15 + 0.27 * ratio)
-    return cv2.warpPerspective(picture, mapping(quad - 0.5, target - 0.5), size, borderMode=cv2.BORDER_REPLICATE)
+    inverse = mapping(target, quad)  # From the new picture to the old.
+    if ratio > sharp_to:
+        halvings = max(0, math.ceil(math.log2(ratio / 1.75)))
+        left, top, picture = _part(picture, cv2.perspectiveTransform(_bounds(size), inverse)[0], 1 << halvings)
+        scale = 1.0
+        while scale > 0.5**halvings and min(picture.shape[:2]) > 1:
+            picture, scale = cv2.resize(picture, None, fx=0.5, fy=0.5), scale / 2
+        if ratio * scale > sharp_to:
+            picture = cv2.GaussianBlur(picture, (3, 3), 0)
+        inverse = np.array([[scale, 0, -left * scale], [0, scale, -top * scale], [0, 0, 1]]) @ inverse
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(picture, _TO_INDEX @ inverse @ _FROM_INDEX, size, None, flags, cv2.BORDER_REPLICATE)
+
+
+@cache
+def _bounds(size: Size) -> Array:
+    return box(size[0] / 2, size[1] / 2, size[0] + 4, size[1] + 4)[None]
+
+
+def _part(picture: Picture, points: Array, multiple: int) -> tuple[int, int, Picture]:
+    """The left and top of a part that holds these points, and the part. Its sides are multiples if there is room."""
+    spans = []
+    for values, side in zip(points.T.tolist(), picture.shape[1::-1], strict=True):
+        start = int(min(max(min(values), 0), max(0, side - multiple)))
+        length = int(min(max(max(values) - start, 0) + multiple, side - start))
+        spans.append(slice(start, start + (length - length % multiple or length)))
+    return spans[0].start, spans[1].start, picture[spans[1], spans[0]]

@@ -10,6 +10,7 @@ SURE = 0.9  # The confidence at which a card is named.
 BEYOND_DOUBT = 0.99  # At this, it needs no second frame to agree.
 CLEAR_EDGES = 0.97
 CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
+TOP_AT_ODDS = 0.5  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
 MOST_HIDDEN = 0.2
 MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
 
@@ -43,9 +44,32 @@ class Card:
         """Whether the two most likely show one face, or faces with one meaning."""
         return self.likeliest == other.likeliest or (self.meaning is not None and self.meaning == other.meaning)
 
+    def with_top(self, top: float) -> "Card":
+        """The same reading, with another judgement of whether this is a top card."""
+        confidence = min(1.0, self.confidence * chance_on_top(top) / chance_on_top(self.top))
+        evidence = self.evidence + math.log(top_odds(top) / top_odds(self.top))
+        might_be = self.might_be if chance_on_top(top) >= SURE else frozenset()
+        if confidence >= SURE:
+            might_be |= {self.likeliest}
+        return replace(self, top=top, confidence=confidence, evidence=evidence, might_be=might_be)
+
+    @property
+    def matches_a_face(self) -> bool:
+        """More likely than not, whether or not it is on top."""
+        return self.confidence > 0.5 * chance_on_top(self.top)
+
     @property
     def in_plain_view(self) -> bool:
         return self.top >= CARD_LIKE and self.hidden <= MOST_HIDDEN
+
+
+def top_odds(score: float) -> float:
+    return (score + 1e-4) / (1 - score + 1e-4)
+
+
+def chance_on_top(score: float) -> float:
+    """That a card whose face matches is a top card, given the squarer's score."""
+    return top_odds(score) / (top_odds(score) + TOP_AT_ODDS)
 
 
 def on_top(cards: Iterable[Card]) -> list[Card]:

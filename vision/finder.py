@@ -28,7 +28,7 @@ HOPELESS = 0.03  # After one close look, a guess less likely than this to be a t
 SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
 SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
 MOST_GUESSES = 200
-SPOT_SIDE, SPOT_CARD = 96, 44  # A window a little over two cards wide.
+SPOT_SIDE, SPOT_CARD = 80, 37  # A window a little over two cards wide.
 COARSEST_STRIDE = 2 * STRIDE
 
 
@@ -62,7 +62,7 @@ def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
 
 def around(picture: Picture, centres: Sequence[Array], length: float) -> list[list[Found]]:
     """Rough guesses near each centre, for cards of about this length, likeliest first."""
-    side = round(length * SPOT_SIDE / SPOT_CARD)
+    side = 4 * max(1, round(length * SPOT_SIDE / SPOT_CARD / 4))  # Even sides are halved much more quickly.
     corners = [(round(x - side / 2), round(y - side / 2)) for x, y in centres]
     (cells,) = networks.run("finder", [shrink(window(picture, *at, side), (SPOT_SIDE, SPOT_SIDE)) for at in corners])
     return [
@@ -77,17 +77,31 @@ def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Fo
         if not hopeful:
             break
         # Each look is from the other end, so that one look's bias is not the next one's too.
-        quads = [np.roll(found[n].quad, 2 * bool(look), axis=0) for n in hopeful]
-        corners, whole = networks.run("squarer", [cut_out(picture, q, SQUARER_GUESS, SQUARER_SIZE) for q in quads])
-        for n, quad, its_corners, score in zip(hopeful, quads, corners, networks.probability(whole), strict=True):
+        quads = [found[n].quad[[2, 3, 0, 1]] if look else found[n].quad for n in hopeful]
+        corners, whole = networks.run("squarer", [_crop(picture, quad) for quad in quads])
+        for n, quad, its_corners, score in zip(
+            hopeful, quads, corners, networks.probability(whole).tolist(), strict=True
+        ):
             better = moved(its_corners, mapping(SQUARER_GUESS, quad))
-            found[n] = Found(upright(better), float(score)) if _card_shaped(better) else Found(quad, 0)
+            found[n] = Found(upright(better), score) if _card_shaped(better) else Found(quad, 0)
         hopeful = [
             n
             for n, quad in zip(hopeful, quads, strict=True)
             if look + 1 < looks and found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
         ]
     return found
+
+
+def judge(picture: Picture, quad: Quad) -> float:
+    """How likely this is a top card, from both ends and in a mirror. Four looks err less often than one."""
+    crop = _crop(picture, quad)
+    _, whole = networks.run("squarer", [crop, *(cv2.flip(crop, axis) for axis in (-1, 0, 1))])
+    return float(networks.probability(whole.mean()))
+
+
+def _crop(picture: Picture, guess: Quad) -> Picture:
+    """Edges matter here and stripes do not, so little time is spent on smoothing."""
+    return cut_out(picture, guess, SQUARER_GUESS, SQUARER_SIZE, sharp_to=1.75)
 
 
 def _card_shaped(quad: Quad) -> bool:

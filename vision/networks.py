@@ -8,6 +8,7 @@ import onnxruntime
 
 import models
 from models.geometry import Array, Picture
+from models.levels import LEVELS
 
 BATCH = 8  # Larger batches are no quicker, and their memory is never given back.
 
@@ -27,7 +28,7 @@ def _session(name: str) -> onnxruntime.InferenceSession:
 
 def run(name: str, pictures: Sequence[Picture]) -> list[Array]:
     batches = [
-        _session(name).run(None, {"pictures": np.stack(pictures[start : start + BATCH])})
+        _session(name).run(None, {"levels": LEVELS[name].of(np.array(pictures[start : start + BATCH]))})
         for start in range(0, len(pictures), BATCH)
     ]
     return batches[0] if len(batches) == 1 else [np.concatenate(parts) for parts in zip(*batches, strict=True)]

@@ -4,16 +4,14 @@ import math
 from collections.abc import Mapping, Sequence
 
 import cv2
-import numpy as np
 
-from models.geometry import Array, Picture, corner_gap, measure, taper
+from models.geometry import Array, Picture, Quad, corner_gap, measure, taper
 from vision import finder
-from vision.cards import MOST_HIDDEN, SURE, Card
+from vision.cards import MOST_HIDDEN, SURE, Card, chance_on_top, top_odds
 from vision.finder import Found
 from vision.fitter import Fitter
-from vision.namer import Namer
+from vision.namer import Likeness, Namer
 
-TOP_AT_ODDS = 0.5  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
 ART_PROVES = 500  # A card whose art all shows may still lie under another, so past these odds only its edges count.
 MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
 RULED_OUT = 0.003  # A face this much less likely than the likeliest is not one that the card might be.
@@ -54,32 +52,29 @@ class Reader:
         return [card for card in cards if card.evidence > 0]
 
     def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
-        found, cards = [card for card in found if card.score > finder.HOPELESS], []
-        for card, likeness in zip(found, self._namer.compare(picture, [card.quad for card in found]), strict=True):
-            best, odds = int(likeness.log_odds.argmax()), np.exp(likeness.log_odds.astype(np.float64))
-            top = (card.score + 1e-4) / (1 - card.score + 1e-4)
-            width, length, _ = measure(card.quad)
-            if (
-                not 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED
-                or taper(card.quad) > MOST_TAPER
-            ):
-                odds = odds * 1e-12  # Part of one face can match another, if it may be stretched to any shape.
-            chances = odds / (odds.sum() + 1) * top / (top + TOP_AT_ODDS) * (likeness.hidden <= MOST_HIDDEN)
-            confidence = float(chances[self._namer.groups == self._namer.groups[best]].sum())
-            possible = np.flatnonzero(odds >= RULED_OUT * odds[best])
-            might_be = frozenset(self._namer.faces[n] for n in possible if chances[possible].sum() >= SURE)
-            evidence = math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1)))
-            face = self._namer.faces[best]
-            cards.append(
-                Card(
-                    card.quad,
-                    face,
-                    confidence,
-                    evidence,
-                    card.score,
-                    likeness.hidden,
-                    might_be,
-                    self._meanings.get(face),
-                )
-            )
-        return cards
+        """A card for each of these that is not hopeless."""
+        found = [its for its in found if its.score > finder.HOPELESS]
+        return list(map(self._card, found, self._namer.compare(picture, [its.quad for its in found])))
+
+    def _card(self, found: Found, likeness: Likeness) -> Card:
+        # Part of one face can match another, if it may be stretched to any shape.
+        plausible = 1 if self._has_the_decks_shape(found.quad) else 1e-12
+        odds = [plausible * math.exp(its) for its in likeness.log_odds.tolist()]
+        best, top, groups = odds.index(max(odds)), top_odds(found.score), self._namer.groups
+        to_chance = chance_on_top(found.score) / (sum(odds) + 1) * (likeness.hidden <= MOST_HIDDEN)
+        possible = {face: its for face, its in zip(self._faces, odds, strict=True) if its >= RULED_OUT * odds[best]}
+        face = self._namer.faces[best]
+        return Card(
+            found.quad,
+            face,
+            confidence=to_chance * sum(its for its, group in zip(odds, groups, strict=True) if group == groups[best]),
+            evidence=math.log(min(odds[best], ART_PROVES) * (top if odds[best] > 1 else min(top, 1))),
+            top=found.score,
+            hidden=likeness.hidden,
+            might_be=frozenset(possible if to_chance * sum(possible.values()) >= SURE else ()),
+            meaning=self._meanings.get(face),
+        )
+
+    def _has_the_decks_shape(self, quad: Quad) -> bool:
+        width, length, _ = measure(quad)
+        return 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED and taper(quad) <= MOST_TAPER

@@ -17,6 +17,7 @@ LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the lengt
 SIZE_SPREAD = 1.35  # Cards in one photo differ in length by less than this, even at a slant.
 NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it is near a likelier one.
 TOUCHING_EVIDENCE = 11  # If they touch, all of its art must match too, and its edges be beyond doubt.
+PLAINLY_ON_TOP = 0.998
 MOST_SEARCHES = 40  # By the fitter, each at one place and length.
 IN_SHADOW = 3  # Guesses that are read again with the light evened out, if nothing has been named.
 
@@ -45,17 +46,34 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         named = [card for card in cards if card.face]
         if (guess.score > PROMISING or not named) and all(overlap(guess.quad, its.corners) < 0.6 for its in named):
             cards += fit_around(guess.quad, 2)
+    cards = [_judged_again(picture, card) for card in cards]
     for guess in guesses[:IN_SHADOW]:
         if not any(card.face for card in on_top(cards)):  # Beside a named card, it would find the ones underneath.
             steps = (1 / LENGTH_STEP, 1, LENGTH_STEP)
             cards += read_in_shadow(reader, picture, guess.quad.mean(0), length_of(guess.quad), steps)
     tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
-    return [card for n, card in enumerate(tops) if is_card_like(picture, card) and not _peeps_out(card, tops[:n])]
+    beneath = [
+        card for card in cards if card.matches_a_face and all(overlap(card.corners, its.corners) < 0.5 for its in tops)
+    ]
+    return [
+        card for n, card in enumerate(tops) if is_card_like(picture, card) and not _peeps_out(card, tops[:n], beneath)
+    ]
 
 
-def _peeps_out(card: Card, likelier: Sequence[Card]) -> bool:
-    """A card that touches another is more often the rim of that pile than a pile of its own."""
-    if card.evidence < TOUCHING_EVIDENCE and _named_within(1.05, card, likelier):
+def _judged_again(picture: Picture, card: Card) -> Card:
+    """After many tries at a covered card, the squarer's best score flatters it. So it is asked afresh."""
+    if card.evidence <= 0 or card.top > PLAINLY_ON_TOP:
+        return card
+    return card.with_top(finder.judge(picture, card.corners))
+
+
+def _peeps_out(card: Card, likelier: Sequence[Card], beneath: Sequence[Card]) -> bool:
+    """A card that touches another is more often the rim of that pile than a pile of its own.
+
+    They may touch through a covered card that lies between them, as in a fan.
+    """
+    heap = [card, *(its for its in beneath if overlap(card.corners, its.corners) > 0)]
+    if card.evidence < TOUCHING_EVIDENCE and any(_named_within(1.05, its, likelier) for its in heap):
         return True
     near = _named_within(1.15, card, likelier)
     return bool(near) and (card.top < NEIGHBOURS_EDGES or not _in_keeping(length_of(card.corners), near))

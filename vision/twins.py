@@ -21,13 +21,15 @@ RIM = 7  # This near the edge, a difference is more often the table than the pri
 MOST_PLACES = 3  # For each pair of pictures.
 # A mark differs by this much at its boldest, and over no more than this area. A fainter or wider difference is one of
 # colour or texture, which the namer judges better.
-BOLD, WIDEST = 0.17, 1400
+BOLD, WIDEST = 0.14, 1400
 BLURS = (0.5, 1.4, 2.6)  # The camera's picture may be softer than the taught one.
 GAINS = (0.4, 1.5)  # Its contrast, against the taught picture's. A sheen lowers it.
+FAINTEST_COLOUR = 0.04  # A smaller root mean square difference in colour may be the lamp's.
 GRAIN = 0.012  # The root mean square error that even a perfect match leaves.
+MISFIT = (0.12, 0.3)  # Shares of a patch that the best leaves unexplained, between which its vote fades to nothing.
 DECISIVENESS = 6.0  # Log-odds for each factor of e between two pictures' errors.
 GLARE = 1.15  # A place this much brighter than both the card's white and the taught place is burnt out.
-_TO_OPPONENTS = np.array([[0.2, 0.5, 0.3], [0.35, -0.175, -0.175], [0, -0.35, 0.35]], np.float32)
+_TO_OPPONENTS = np.array([[0.2, 0.5, 0.3], [0.8, -0.4, -0.4], [0, -0.7, 0.7]], np.float32)
 
 Place = tuple[int, int]  # The left and top of a patch with its slack.
 
@@ -48,13 +50,10 @@ class Twins:
         width = round(LENGTH * float(np.median([picture.shape[1] / picture.shape[0] for picture in pictures])))
         self._size, self._card = (width, LENGTH), box(width / 2, LENGTH / 2, width, LENGTH)
         self._taught, self._twin = lru_cache(32)(self._prepare), lru_cache(96)(self._lay_over)
-        self._known: dict[tuple[int, int], bool] = {}
 
     def are_twins(self, view: int, other: int) -> bool:
         """Whether the two differ in a few small places, and nowhere else."""
-        if (view, other) not in self._known:
-            self._known[view, other] = bool(self._twin(view, other).places)
-        return self._known[view, other]
+        return bool(self._twin(view, other).places)
 
     def judge(self, picture: Picture, quad: Quad, view: int, others: Sequence[int], clarity: Array) -> Array:
         """Log-odds for a view and its twins. They are level if the places that tell are hidden, or fit none of them.
@@ -71,10 +70,9 @@ class Twins:
         for left, top in places:
             there = np.s_[top : top + PATCH + 2 * SLACK, left : left + PATCH + 2 * SLACK]
             taught = [face[there], *(twin.face[there] for twin in twins)]
-            if clear[there].mean() > 0.6 and not _is_burnt(seen[there], taught):
-                errors, apart = _errors(seen[there], taught)
-                trust = (1.3 * (1 - errors.min() / (apart + 1e-9))).clip(0, 1)
-                log_odds -= DECISIVENESS * trust * np.log(errors / errors.min())
+            if clear[there].mean() > 0.6 and not _is_burnt(seen, face, taught, there):
+                (shape, colour), (shapes, colours) = _planes(seen[there]), zip(*map(_planes, taught), strict=True)
+                log_odds += _vote(shape, shapes, BLURS, 0) + _vote(colour, colours, BLURS[:1], FAINTEST_COLOUR)
         return log_odds
 
     def _prepare(self, view: int) -> tuple[Picture, Aligner]:
@@ -129,25 +127,39 @@ def _telling_places(one: Picture, other: Picture, inside: Array) -> list[Place]:
     return places
 
 
-def _is_burnt(seen: Picture, taught: Sequence[Picture]) -> bool:
-    here, *there = (cv2.blur(cv2.cvtColor(its, cv2.COLOR_BGR2GRAY), (9, 9)).max() for its in (seen, *taught))
-    return bool(here > GLARE * max(WHITE, *there))
+def _is_burnt(seen: Picture, face: Picture, taught: Sequence[Picture], place: tuple[slice, slice]) -> bool:
+    here, *there = (cv2.blur(cv2.cvtColor(its, cv2.COLOR_BGR2GRAY), (9, 9)).max() for its in (seen[place], *taught))
+    if here <= GLARE * max(WHITE, *there):
+        return False
+    # It may only be the part of the card that a shadow misses. Then what is round it is as much brighter.
+    around = tuple(slice(max(0, its.start - PATCH), its.stop + PATCH, 3) for its in place)
+    return bool(here > GLARE * max(there) * np.median(seen[around] / (face[around] + 1.0)))
 
 
-def _errors(seen: Picture, taught: Sequence[Picture]) -> tuple[Array, Array]:
-    """Each taught patch's mean squared error at its best shift, blur and contrast; and its distance from the best."""
-    shifted = sliding_window_view(_opponents(seen), (PATCH, PATCH), (0, 1)).reshape(-1, 3, PATCH**2)
-    soft = [cv2.GaussianBlur(its, (0, 0), blur) for its in map(_opponents, taught) for blur in BLURS]
-    patches = np.array(soft)[:, SLACK:-SLACK, SLACK:-SLACK].transpose(0, 3, 1, 2).reshape(len(soft), 3, -1)
-    shifted, patches = ((its - its.mean(2, keepdims=True)).reshape(len(its), -1) / PATCH for its in (shifted, patches))
+def _planes(patch: Picture) -> tuple[Array, Array]:
+    """Brightness, and two colour differences at half the size, as shares of the patch's own brightest part."""
+    planes = cv2.transform(patch.astype(np.float32), _TO_OPPONENTS / (float(cv2.blur(patch, (5, 5)).max()) + 8))
+    colour = cv2.resize(cv2.GaussianBlur(planes, (0, 0), 2.5), None, fx=0.5, fy=0.5)
+    return planes[..., :1].copy(), colour[..., 1:].copy()
+
+
+def _vote(seen: Array, taught: Sequence[Array], blurs: Sequence[float], faintest: float) -> Array:
+    """Log-odds for each taught patch, from its mean squared error at its best shift, blur and contrast."""
+    slack, colours = SLACK * len(seen) // (PATCH + 2 * SLACK), seen.shape[2]
+    side = len(seen) - 2 * slack
+    shifted = sliding_window_view(seen, (side, side), (0, 1)).reshape(-1, colours, side**2)
+    soft = np.array([cv2.GaussianBlur(its, (0, 0), blur) for its in taught for blur in blurs])
+    patches = soft[:, slack:-slack, slack:-slack].reshape(len(soft), -1, colours).transpose(0, 2, 1)
+    shifted, patches = ((its - its.mean(2, keepdims=True)).reshape(len(its), -1) / side for its in (shifted, patches))
     products, energies = patches @ shifted.T, np.square(patches).sum(1)[:, None]
     gains = (products / (energies + 1e-9)).clip(*GAINS)
     errors = np.einsum("ij,ij->i", shifted, shifted) - 2 * gains * products + gains**2 * energies
     best, shift = np.unravel_index(errors.argmin(), errors.shape)
-    apart = np.square(patches[best % len(BLURS) :: len(BLURS)] - patches[best]).sum(1) * gains[best, shift] ** 2
-    return errors.reshape(len(taught), -1).min(1) + GRAIN**2, apart
-
-
-def _opponents(patch: Picture) -> Array:
-    """Brightness and two colour differences, as shares of the patch's own brightest part."""
-    return cv2.transform(patch.astype(np.float32), _TO_OPPONENTS / (float(cv2.blur(patch, (5, 5)).max()) + 8))
+    errors = errors.reshape(len(taught), -1).min(1) + GRAIN**2
+    # A patch that is further from the best than another is from the best shows neither: a finger, or an untaught twin.
+    apart = np.square(patches[best % len(blurs) :: len(blurs)] - patches[best]).sum(1)
+    trust = (1.3 * (1 - errors.min() / (apart * max(gains[best, shift], 0.7) ** 2 + 1e-9))).clip(0, 1)
+    unexplained = errors.min() / (np.square(shifted[shift]).sum() + 0.003)
+    trust *= np.interp(unexplained, MISFIT, (1, 0))
+    log_odds: Array = DECISIVENESS * trust * (apart > faintest**2) * np.log(errors.min() / errors)
+    return log_odds

@@ -1,44 +1,44 @@
-"""The training loop, with checkpoints, and the export to ONNX."""
+"""The training loop, with checkpoints."""
 
 import logging
 import math
 import time
-import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import cv2
-import onnx
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-from models.contract import IR_VERSION, NAMER_SIZE, OPSET, SQUARER_SIZE
-from models.geometry import Size
+from models.geometry import Array
+from models.levels import LEVELS
 from models.scenes.stock import Stock
-from models.training.lessons import FINDER_SIDE, Lessons, Marks
+from models.training.export import export
+from models.training.lessons import Lessons, Marks, Network
 from models.training.networks import Finder, Namer, Squarer
 
 CHECKPOINT_EVERY = 250
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 150
+SAMPLE_BATCHES = 8  # On which the export measures the range of each layer.
 
 
 @dataclass(frozen=True)
 class Course:
     network: Callable[[], nn.Module]
-    lesson: Callable[[Lessons, nn.Module], Marks]
+    lesson: Callable[[Lessons, Network], Marks]
     steps: int
-    size: Size
     outputs: tuple[str, ...]
 
 
 COURSES = {
-    "finder": Course(Finder, Lessons.finder, 16_000, (FINDER_SIDE, FINDER_SIDE), ("cells",)),
-    "squarer": Course(Squarer, Lessons.squarer, 16_000, SQUARER_SIZE, ("corners", "whole")),
-    "namer": Course(Namer, Lessons.namer, 12_000, NAMER_SIZE, ("features", "clarity")),
+    "finder": Course(Finder, Lessons.finder, 16_000, ("cells",)),
+    "squarer": Course(Squarer, Lessons.squarer, 16_000, ("corners", "whole")),
+    "namer": Course(Namer, Lessons.namer, 12_000, ("features", "clarity")),
 }
 
 
@@ -55,6 +55,7 @@ def train(names: list[str], share: float, checkpoints: Path, out: Path) -> None:
         min(learning, key=lambda pupil: pupil.step / pupil.steps).learn(lessons)
     for pupil in pupils:
         pupil.save()
+        pupil.export(lessons)
 
 
 class _Pupil:
@@ -78,7 +79,7 @@ class _Pupil:
         rate = PEAK_RATE * min((self.step + 1) / WARM_UP_STEPS, 1, 2 * (1 - self.step / self.steps))
         for group in self._optimiser.param_groups:
             group["lr"] = rate
-        marks = self._course.lesson(lessons, self._network)
+        marks = self._course.lesson(lessons, self._answer)
         self._optimiser.zero_grad()
         torch.autograd.backward(torch.stack(list(marks.values())).sum())
         nn.utils.clip_grad_norm_(self._network.parameters(), 5)
@@ -88,6 +89,9 @@ class _Pupil:
         if self.step % CHECKPOINT_EVERY == 0:
             self._report()
             self.save()
+
+    def _answer(self, pictures: Tensor) -> Any:
+        return self._network(torch.from_numpy(LEVELS[self._name].of(pictures.numpy())))
 
     def _report(self) -> None:
         pace = (time.monotonic() - self._began[0]) / (self.step - self._began[1])
@@ -101,26 +105,11 @@ class _Pupil:
         draft = self._checkpoint.with_suffix(".draft")
         torch.save(state, draft)
         draft.replace(self._checkpoint)
-        self._export(draft)
-        draft.replace(self._model)
 
-    def _export(self, path: Path) -> None:
-        width, height = self._course.size
-        axes = {name: {0: "batch"} for name in ("pictures", *self._course.outputs)}
-        if self._name == "finder":
-            axes = {"pictures": {0: "batch", 1: "height", 2: "width"}, "cells": {0: "batch", 2: "rows", 3: "columns"}}
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                self._network.eval(),
-                (torch.zeros(2, height, width, 3, dtype=torch.uint8),),
-                path,
-                input_names=["pictures"],
-                output_names=list(self._course.outputs),
-                dynamic_axes=axes,
-                opset_version=OPSET,
-                dynamo=False,
-            )
-        self._network.train()
-        model = onnx.load(path, format="protobuf")
-        model.ir_version = IR_VERSION
-        onnx.save(model, path, format="protobuf")
+    @torch.no_grad()
+    def export(self, lessons: Lessons) -> None:
+        samples: list[Array] = []
+        with self._network.eval().register_forward_pre_hook(lambda _, inputs: samples.append(inputs[0].numpy())):
+            for _ in range(SAMPLE_BATCHES):
+                self._course.lesson(lessons, self._answer)
+        export(self._network, LEVELS[self._name], samples, self._course.outputs, self._model)

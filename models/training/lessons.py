@@ -2,13 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
+from typing import Any
 
 import cv2
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from models.contract import (
@@ -41,6 +42,7 @@ from models.scenes.stock import Stock
 from models.training.examples import SCENE_SIDE, Examples, Pool, misplaced
 
 Marks = dict[str, Tensor]
+Network = Callable[[Tensor], Any]  # From pictures as the camera gives them.
 FINDER_SIDE = SCENE_SIDE // 2
 CELLS = FINDER_SIDE // STRIDE
 WITHIN_REACH = 0.22  # Of a card's length. From further off than this, the squarer cannot see all the corners.
@@ -80,7 +82,7 @@ class Lessons:
         ]
         return self._recoloured(picture), turned
 
-    def finder(self, network: nn.Module) -> Marks:
+    def finder(self, network: Network) -> Marks:
         scenes = [self._scene() for _ in range(32)]
         pictures, heat, counted, boxes, weights = _tensors([self._finder_example(*scene) for scene in scenes])
         cells = network(pictures)
@@ -124,7 +126,7 @@ class Lessons:
             weights[near] = np.exp(-apart[near] / 2)
         return shrink(picture, (FINDER_SIDE, FINDER_SIDE)), heat, counted, boxes, weights
 
-    def squarer(self, network: nn.Module) -> Marks:
+    def squarer(self, network: Network) -> Marks:
         pictures, corners, flags = _tensors([self._squarer_example() for _ in range(32)])
         whole, counted, placed = flags.unbind(1)
         found, log_odds = network(pictures)
@@ -174,7 +176,7 @@ class Lessons:
         views = [[self._examples.view(face, harsh) for harsh in (0.5, 0.8, 1, 1)] for face in self._examples.faces(7)]
         return [[(crop, cv2.resize(hid, cells, interpolation=cv2.INTER_AREA)) for crop, hid in face] for face in views]
 
-    def namer(self, network: nn.Module) -> Marks:
+    def namer(self, network: Network) -> Marks:
         rng, rows = self._rng, []
         for deck in range(4):
             flip = (slice(None, None, rng.choice([1, -1])), slice(None, None, rng.choice([1, -1])))

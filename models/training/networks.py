@@ -1,10 +1,13 @@
-"""The three networks. Each takes pictures as bytes, so that no preparation can differ between training and use."""
+"""The three networks. Each takes pictures as `models.levels` prepares them."""
+
+import math
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE
+from models.levels import LEVELS, Levels
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -41,13 +44,8 @@ class _Trunk(nn.Module):
         return joined
 
 
-def _planes(pictures: Tensor) -> Tensor:
-    return pictures.permute(0, 3, 1, 2).float() * (1 / 255)
-
-
-def _softened(planes: Tensor) -> Tensor:
-    """On a logarithmic scale an edge is the same in a shadow as in the light."""
-    return torch.log(planes + 0.12) + 0.6
+def _planes(pictures: Tensor, levels: Levels) -> Tensor:
+    return (pictures.permute(0, 3, 1, 2).float() - levels.zero) * levels.step
 
 
 class Finder(nn.Module):
@@ -59,7 +57,7 @@ class Finder(nn.Module):
         self.register_buffer("prior", torch.tensor([-4.0, 0, 0, 0, 0, 0, 0]).view(1, 7, 1, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
-        cells: Tensor = self.head(self.trunk(_softened(_planes(pictures)))) * 0.3 + self.prior
+        cells: Tensor = self.head(self.trunk(_planes(pictures, LEVELS["finder"]))) * 0.3 + self.prior
         return cells
 
 
@@ -77,8 +75,8 @@ class Squarer(nn.Module):
         self.register_buffer("prior", -torch.cdist(torch.tensor(SQUARER_GUESS), cells.T) / STRIDE)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        features = self.trunk(_softened(_planes(pictures)))
-        votes = self.head(features).reshape(-1, 4, 3, features.shape[2] * features.shape[3])
+        features = self.trunk(_planes(pictures, LEVELS["squarer"]))
+        votes = self.head(features).reshape(-1, 4, 3, math.prod(SQUARER_SIZE) // STRIDE**2)
         weights = torch.softmax(votes[:, :, 0] + self.prior, -1)
         corners = ((votes[:, :, 1:] * 2 + self.cells) * weights[:, :, None]).sum(-1)
         pooled = torch.cat([features.mean((2, 3)), features.amax((2, 3)) * 0.3], 1)
@@ -93,9 +91,6 @@ class Namer(nn.Module):
         self.trunk, self.head = _Trunk(64, 64, 2), nn.Conv2d(64, 25, 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
-        planes = _planes(pictures)
-        white = functional.avg_pool2d(planes, 4).flatten(2).topk(40).values.mean(2) + 0.02
-        # Balanced only so far, or a red card with no white on it would turn grey.
-        white = torch.maximum(white, white.amax(1, keepdim=True) * 0.62)
-        cells = self.head(self.trunk(_softened(planes / white[:, :, None, None]))).flatten(2).transpose(1, 2)
-        return functional.normalize(cells[..., 1:], dim=-1), cells[..., 0] + 3
+        cells = self.head(self.trunk(_planes(pictures, LEVELS["namer"]))).flatten(2).transpose(1, 2)
+        features = cells[..., 1:]
+        return features / (features.norm(dim=-1, keepdim=True) + 1e-9), cells[..., 0] + 3

@@ -31,6 +31,14 @@ def test_a_cut_out_is_not_shifted_at_any_scale(scale):
     assert cut[15, 8:12, 0].tolist() == pytest.approx([0, 0, 200, 200], abs=40)
 
 
+@pytest.mark.parametrize("side", [1, 3, 50])
+@pytest.mark.parametrize("middle", [-500, 0, 49, 500])
+def test_a_cut_out_past_the_edge_repeats_the_edge(side, middle):
+    cut = cut_out(np.full((side, side, 3), 9, np.uint8), box(middle, middle, 200, 300), box(10, 15, 20, 30), (20, 30))
+    assert cut.shape == (30, 20, 3)
+    assert (cut == 9).all()
+
+
 def test_fine_stripes_shrink_to_an_even_grey():
     stripes = np.tile(np.uint8([0, 200]), (400, 200))
     assert np.ptp(shrink(stripes, (37, 37))) == 0

@@ -1,7 +1,11 @@
+import cv2
 import numpy as np
 import pytest
 
+from models.contract import NAMER_SIZE, SQUARER_SIZE
+from models.levels import LEVELS
 from models.scenes import stock
+from tests.snapshots import FACES, snapshot
 from vision.networks import open_session
 
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
@@ -9,9 +13,10 @@ pytestmark = pytest.mark.skipif(not stock.installed(), reason=f"training needs D
 
 
 @pytest.mark.parametrize("name", ["finder", "squarer", "namer"])
-def test_training_carries_on_from_its_checkpoint_and_exports_what_it_learnt(name, tmp_path):
+def test_training_carries_on_from_its_checkpoint_and_exports_what_it_learnt(name, tmp_path, monkeypatch):
     from models.training.course import COURSES, train
 
+    monkeypatch.setattr("models.training.course.SAMPLE_BATCHES", 1)
     course, saved = COURSES[name], []
     for steps in (1, 2):
         train([name], steps / course.steps, tmp_path, tmp_path)
@@ -20,8 +25,9 @@ def test_training_carries_on_from_its_checkpoint_and_exports_what_it_learnt(name
 
     network = course.network()
     network.load_state_dict(saved[-1]["network"])
-    pictures = np.random.default_rng(0).integers(0, 255, (3, *course.size[::-1], 3), np.uint8)
-    wanted = network.eval()(torch.from_numpy(pictures))
-    exported = open_session(str(tmp_path / f"{name}.onnx")).run(None, {"pictures": pictures})
+    size = NAMER_SIZE if name == "namer" else SQUARER_SIZE
+    levels = LEVELS[name].of(np.array([cv2.resize(snapshot(face), size) for face in FACES[:3]]))
+    wanted = network.eval()(torch.from_numpy(levels))
+    exported = open_session(str(tmp_path / f"{name}.onnx")).run(None, {"levels": levels})
     for ours, theirs in zip(exported, wanted if isinstance(wanted, tuple) else [wanted], strict=True):
-        np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=1e-3)
+        np.testing.assert_allclose(ours, theirs.detach().numpy(), atol=0.05)  # The file computes in 8 bits.

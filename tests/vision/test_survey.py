@@ -58,6 +58,14 @@ def test_a_covered_card_is_not_named(reader, apart):
     assert named(reader, picture) == ["gator-1"]
 
 
+@pytest.mark.parametrize("apart", [78, 86])
+def test_only_the_last_card_of_a_fan_is_named(reader, apart):
+    picture = table()
+    for n, name in enumerate(["red-3", "blue-2", "gator-1"]):
+        lay(picture, name, 150 + n * apart, 170 + 10 * n, 0.2 * (n - 1))
+    assert named(reader, picture) == ["gator-1"]
+
+
 @pytest.mark.parametrize("name", FACES)
 def test_an_untaught_face_is_reported_but_not_named(name):
     picture = table()

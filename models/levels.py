@@ -1,0 +1,58 @@
+"""How pictures are prepared for the networks, in training and in use alike.
+
+Levels are put on a logarithmic scale, on which an edge is the same in a shadow as in the light. They stay bytes, so
+this is one look-up for each, where a logarithm inside the network took a quarter of its time.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from models.geometry import Array
+
+BLACK, MIDDLE = 0.12, 0.6  # A share of white `x` becomes log(x + BLACK) + MIDDLE.
+WHITEST_BLOCKS = 40  # Of 4x4 pixels. A card's white is the mean of these.
+_SHARES = np.arange(256, dtype=np.float32) / 255
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A byte stands for (byte - zero) * step."""
+
+    brightest: float  # As a share of white.
+    balanced: bool  # Whether each picture has a white of its own.
+
+    @cached_property
+    def step(self) -> float:
+        return math.log(1 + self.brightest / BLACK) / 255
+
+    @cached_property
+    def zero(self) -> int:
+        return round(-(math.log(BLACK) + MIDDLE) / self.step)
+
+    def of(self, pictures: Array) -> Array:
+        """The axes are picture, row, column and colour."""
+        count, height, width, _ = pictures.shape
+        rows = pictures.reshape(count * height, width, 3)
+        if not self.balanced:
+            return cv2.LUT(rows, self._plain).reshape(pictures.shape)
+        blocks = cv2.resize(cv2.resize(rows, None, fx=0.5, fy=0.5), None, fx=0.5, fy=0.5).reshape(count, -1, 3)
+        white = np.sort(blocks, 1, kind="stable")[:, -WHITEST_BLOCKS:].mean(1, np.float32) / 255 + 0.02
+        # Balanced only so far, or a red card with no white on it would turn grey.
+        white = np.maximum(white, 0.62 * white.max(1, keepdims=True))
+        tables = self._bytes(_SHARES[:, None, None] / white[:, None, None])
+        return np.stack([cv2.LUT(picture, table) for picture, table in zip(pictures, tables, strict=True)])
+
+    @cached_property
+    def _plain(self) -> Array:
+        return self._bytes(_SHARES)
+
+    def _bytes(self, shares: Array) -> Array:
+        levels: Array = np.log(shares + BLACK) / self.step + (MIDDLE / self.step + self.zero + 0.5)
+        return levels.clip(0, 255).astype(np.uint8)
+
+
+LEVELS = {"finder": Levels(1, False), "squarer": Levels(1, False), "namer": Levels(2.2, True)}
