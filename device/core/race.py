@@ -7,6 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from device.core.rulings import Slap
 from device.core.time import SECOND
 
+RACE_NS = 2 * SECOND  # With no camera, slaps this soon after the first, beyond any head start, were for the same cards.
 RUNNER_UP_NS = SECOND  # A right slap this near the winner's is reported with its gap.
 
 

@@ -3,10 +3,10 @@
 import re
 
 from device.decks.names import face_key
+from device.games.pack import JOKER, RANKS, SUITS
 
-SUITS = ("spades", "hearts", "diamonds", "clubs")
-RANKS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
-JOKER = "joker"
+__all__ = ["FACES", "JOKER", "RANKS", "SUITS", "card_named"]
+
 FACES = tuple(f"{rank}-{suit}" for suit in SUITS for rank in RANKS)
 
 _NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

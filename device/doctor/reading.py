@@ -6,11 +6,11 @@ import cv2
 
 from device.core.errors import InputError
 from device.decks import deck_store
+from device.decks.printable import SAMPLE as FACE
 from device.doctor.findings import Finding, Health
 from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
 
-FACE = "blue-3"
 CLOTH = (70, 100, 60)
 
 

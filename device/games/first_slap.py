@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from device.core import events
 from device.core.events import Button, Correction, Event, Kind, Press
 from device.core.inbox import Inbox
-from device.core.race import RUNNER_UP_NS, Race
+from device.core.race import RACE_NS, RUNNER_UP_NS, Race
 from device.core.rulings import (
     Amended,
     Ending,
@@ -21,11 +21,10 @@ from device.core.rulings import (
     Slap,
     Undone,
 )
-from device.core.time import MS, SECOND
+from device.core.time import MS
 from device.games.game import Game, Wording
 from device.games.setup import Setup
 
-RACE_NS = 2 * SECOND  # Slaps this soon after the first, beyond any head start, were for the same cards.
 MAX_TALLY = 9999
 
 

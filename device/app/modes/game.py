@@ -18,10 +18,10 @@ from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core import events
 from device.core.events import RoomFault
+from device.core.race import RACE_NS
 from device.core.rulings import Answered, Asked, First, Reopened, Result, RoundBegan, Ruling, Verdict
 from device.core.time import SECOND
 from device.games.catalog import BUTTONS_ONLY
-from device.games.first_slap import RACE_NS
 from device.games.game import SECOND_THOUGHTS_NS, Game
 from device.records.log_writer import LogWriter, OpenGame
 from device.records.recorder import Recorder

@@ -5,9 +5,9 @@ from device.app.session import in_game
 from device.app.state import Phase
 from device.app.tick import Mode
 from device.core.events import Button, Press
+from device.core.race import RACE_NS
 from device.core.rulings import Ruling
 from device.games.catalog import BUTTONS_ONLY
-from device.games.first_slap import RACE_NS
 from device.pipeline.buttons_only import ButtonsPipeline
 from device.pipeline.pipeline import EdgesReported
 from device.speech.announcer import Announcer

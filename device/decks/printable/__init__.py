@@ -13,6 +13,7 @@ COUNTS: dict[str, int] = {
     "fresh-banana": 3,
     "rotten-banana": 3,
 }
+SAMPLE = "blue-3"  # The face that the models are tried on, to see that they work.
 PICTURES: Path = Path(__file__).parent / "pictures"
 PACK_PICTURES: Path = Path(__file__).parent / "pack_pictures"
 

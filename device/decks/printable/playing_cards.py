@@ -34,7 +34,7 @@ _SUITS = {
     "clubs": [oval(0, -2.8, 2.3), oval(-2.7, 1, 2.3), oval(2.7, 1, 2.3), oval(0, 0, 1.4), _STEM],
 }
 # From the middle. Each is repeated upside down at the other end, except those in `_ODD_PIPS`.
-_PIPS = {
+_PIPS: dict[int, list[tuple[float, float]]] = {
     2: [(0, -25)],
     3: [(0, -25)],
     4: [(-9, -25), (9, -25)],
@@ -46,7 +46,14 @@ _PIPS = {
     10: [(-9, -30), (9, -30), (-9, -10), (9, -10), (0, -20)],
 }
 _SIDES = [(-9.0, 0.0), (9.0, 0.0)]
-_ODD_PIPS = {3: [(0, 0)], 5: [(0, 0)], 6: _SIDES, 7: [*_SIDES, (0, -12.5)], 8: _SIDES, 9: [(0, 0)]}
+_ODD_PIPS: dict[int, list[tuple[float, float]]] = {
+    3: [(0, 0)],
+    5: [(0, 0)],
+    6: _SIDES,
+    7: [*_SIDES, (0, -12.5)],
+    8: _SIDES,
+    9: [(0, 0)],
+}
 # The robe, and what is worn on the head.
 _COURT = {
     "jack": ("#2e8b4a", "M-8 -25 Q-9 -33 1 -32 Q11 -33 9 -25 Z"),

@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from device.core.events import Kind
+from device.games.pack import JOKER, RANKS, SUITS
 
-SUITS = ("spades", "hearts", "diamonds", "clubs")
-RANKS = ("ace", *map(str, range(2, 11)), "jack", "queen", "king")
-JOKER = "joker"
 KINDS = (*RANKS, JOKER)
 WHOLE_PACK = range(52, 56)  # Its size, with any jokers.
 DEEPEST = 3  # No pattern looks further down the pile than this, except at the bottom card.

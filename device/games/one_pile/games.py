@@ -5,8 +5,9 @@ from functools import partial
 
 from device.core.events import Kind
 from device.games.game import Game, PatternExample, Wording
-from device.games.one_pile.cards import JOKER, KINDS, RANKS, SUITS, Pattern, Rules, kind_of
+from device.games.one_pile.cards import KINDS, Pattern, Rules, kind_of
 from device.games.one_pile.referee import RULES_VERSION, Referee
+from device.games.pack import JOKER, RANKS, SUITS
 from device.games.setup import MIDDLE
 
 PIPS = {rank: pips for pips, rank in enumerate(RANKS[:10], 1)}

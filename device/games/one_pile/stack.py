@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from device.core.events import Kind
 from device.core.time import MS, SECOND
-from device.games.one_pile.cards import JOKER, KINDS, WHOLE_PACK
+from device.games.one_pile.cards import KINDS, WHOLE_PACK
 from device.games.one_pile.turns import Order
+from device.games.pack import JOKER
 from device.games.table import Table
 from device.tracking.piles import Fact, Visit
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from device.decks.printable import COUNTS, PICTURES
-from device.decks.printable.rasterise import picture, write_pictures
+from device.decks import pack
+from device.decks.printable import COUNTS, PACK_PICTURES, PICTURES
+from device.decks.printable.rasterise import picture, write_pack, write_pictures
 
 FACES = [*COUNTS, "back"]
 
@@ -66,3 +67,12 @@ def test_the_back_is_the_same_from_either_end():
 def test_an_unknown_face_is_named():
     with pytest.raises(ValueError, match="green-2"):
         picture("green-2")
+
+
+def test_the_committed_pack_is_the_vector_art(tmp_path):
+    write_pack(tmp_path)
+    assert {path.stem for path in PACK_PICTURES.iterdir()} == {*pack.FACES, "back"}
+    for path in PACK_PICTURES.iterdir():
+        with Image.open(path) as kept, Image.open(tmp_path / path.name) as fresh:
+            stale = share_that_differs(kept, fresh, by=40)
+        assert stale < 0.001, f"{path.stem} is out of date: run python -m device.decks.printable.rasterise"
