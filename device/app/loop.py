@@ -16,7 +16,7 @@ from device.speech.prompts import Prompt
 
 BUSY_NS = 250 * MS  # For this long after an edge, a press or a tie window may be about to come due.
 BUSY_NAP_S, IDLE_NAP_S = 0.002, 0.025
-PUBLISH_NS = 20 * MS  # Ticks can come ten times as often, and most change nothing. Rulings are published at once.
+PUBLISH_NS = 100 * MS  # Most ticks change nothing. Rulings, presses and requests are published at once.
 GOODBYE_NS = 2 * SECOND
 LAST_ANSWER_S = 0.5  # For the page's server to send, even if there is no sound to wait for.
 POWER_OFF = 90  # The service switches the Pi off when `play` exits with this status.
