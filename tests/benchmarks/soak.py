@@ -25,7 +25,7 @@ from device.speech.prompts import Prompt
 from tests.device.app.family import FRAME_NS, Family
 from tests.live import ROUGH_CARD, record_simulated
 
-EVERY_NS = 600 * SECOND
+EVERY_NS = 300 * SECOND
 CARDS = 24
 
 
