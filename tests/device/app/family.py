@@ -19,6 +19,7 @@ from device.cli import terminal
 from device.core.events import Button
 from device.core.time import MS, SECOND
 from device.io.panel import open_panel
+from device.records import recorder
 from device.settings.config import Config
 from device.settings.home import table_file
 from device.settings.pins import REFEREE
@@ -53,6 +54,9 @@ class Family:
         monkeypatch.setattr("device.io.camera.Feed", lambda *_, **__: _Feed(self))
         monkeypatch.setattr(Console, "later", lambda console, job: job() if job else console._jobs.put(None))
         monkeypatch.setattr(opening, "open_panel", partial(open_panel, factory=self._factory))
+        # Frames come far faster than a camera's, and a busy machine must lose none of a recording.
+        for name, value in (("WAITING_FRAMES", 1000), ("CLOSE_WITHIN_S", 60), ("NICENESS", 0)):
+            monkeypatch.setattr(recorder, name, value)
         monkeypatch.setattr(opening, "Speaker", lambda *_: self.speaker)
         monkeypatch.setattr(terminal.out, "print", lambda line: self.said.append(str(line)))
         say, publish = Voice.say, Mailbox.publish

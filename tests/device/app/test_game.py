@@ -1,4 +1,3 @@
-from device.records import recorder
 from device.settings.saved_table import SavedTable
 from device.speech.prompts import Prompt
 
@@ -242,8 +241,7 @@ def test_the_count_is_spoken_once_the_table_is_quiet_if_it_is_wanted(regulars, h
     assert sum(Prompt.COUNT in line for line in regulars.said) == 1
 
 
-def test_a_recorded_game_is_ruled_the_same_in_review(regulars, slapref, home, tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "WAITING_FRAMES", 100)  # These frames come far faster than a camera's.
+def test_a_recorded_game_is_ruled_the_same_in_review(regulars, slapref, home, tmp_path):
     (home / "config.toml").write_text("[rules]\ntie_window_ms = 50")
 
     def steps():

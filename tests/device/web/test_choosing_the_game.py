@@ -2,7 +2,6 @@
 
 import pytest
 
-from device.records import recorder
 from device.settings import config
 from device.speech.prompts import Prompt
 from tests.device.app.family import remember_three
@@ -67,10 +66,7 @@ def test_ratscrew_is_set_up_refereed_corrected_resumed_and_ranked(new_table, sla
     assert api.get("/standings?game=ratscrew").json()["standings"][0]["name"] == "Purple"
 
 
-def test_a_recording_says_which_game_it_was_and_a_stuck_callout_button_is_no_excuse(
-    new_table, slapref, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(recorder, "WAITING_FRAMES", 1000)  # These frames come far faster than a camera's.
+def test_a_recording_says_which_game_it_was_and_a_stuck_callout_button_is_no_excuse(new_table, slapref, tmp_path):
     remember_three()
     new_table.stick((2, "splat"))
     table = new_table.start(game="slapjack", record=tmp_path / "kept")

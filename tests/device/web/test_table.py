@@ -151,7 +151,7 @@ def test_a_correction_that_makes_no_sense_says_why(table, api):
         ({"type": "pile", "spot": 5, "cards": 1}, 409),
         ({"type": "draw-cards", "seat": 1, "cards": 99}, 409),
         ({"type": "name-card", "card": 10**8, "kind": "red-1"}, 409),
-        ({"type": "name-card", "card": 1, "kind": "joker"}, 400),
+        ({"type": "name-card", "card": 1, "kind": "zebra"}, 400),
         ({"type": "give", "seat": True}, 400),
         ({"type": "shuffle"}, 400),
         ([], 400),
