@@ -17,7 +17,7 @@ PATTERNS = ("king_and_queen", "top_and_bottom", "tens", "jokers")
 def setup_for(game, seed):
     """Every number of players in turn. A whole pack can take an hour, so most are short or have a time limit."""
     rng, players = Random(f"setup {seed}"), 2 + seed % 5
-    cards, limit_s = rng.choice([(players + 7, 120), (16, 120), (23, 90), (52, 45)]) if seed % 100 else (52, 3600)
+    cards, limit_s = rng.choice([(players + 7, 120), (16, 120), (23, 90), (52, 45)]) if seed % 100 else (52, 600)
     rules = {name: rng.random() < 0.25 for name in PATTERNS if game == "ratscrew"}
     head_starts_ms = [rng.choice([0, 0, 150, 400]) for _ in range(players)] if rng.random() < 0.3 else None
     return pile_setup(game, players, cards, head_starts_ms, time_limit_s=limit_s, **rules)

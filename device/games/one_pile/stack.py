@@ -107,7 +107,6 @@ class Stack:
         """Whether it laid a card. The `winner` of a pile that is still lying there is not the one to lay on it."""
         self._winner = winner
         self.tucks_owed = [at_ns for at_ns in self.tucks_owed if visit.at_ns - at_ns < TUCK_NS]
-        laid = len(self.counted)
         if visit.fact is Fact.PASSED:
             del self.tucks_owed[:1]
         elif visit.fact is Fact.SHIFTED and self.counted:
@@ -115,7 +114,7 @@ class Stack:
         elif not self._taken_back(visit):
             self._new_face(visit)
         self._last_ns = visit.at_ns
-        return bool(self.counted) and (len(self.counted) > laid or visit.fact is Fact.TURNED)
+        return bool(self.counted) and self.counted[-1].visit is visit
 
     def pass_by(self, visit: Visit) -> None:
         """Note a visit that adds no card, such as a pick-up."""
@@ -175,6 +174,10 @@ class Stack:
         return len(self.counted) > 1 and _same(visit, self.counted[-2].visit) and not visit.elsewhere
 
     def _new_face(self, visit: Visit) -> None:
+        top = self.counted[-1] if self.counted else None
+        if top and top.visit.fact is Fact.SHIFTED and not top.sure and visit.at_ns - top.at_ns < QUICKEST_NS:
+            self._uncount(self.counted.pop())  # It was only the hand that brought this card, pushing the top one.
+            self.cards.remove(top)
         if visit.fact is Fact.TURNED and self.counted and self.counted[-1].kind in (None, visit.kind):
             unread = self.counted[-1]
             unread.sure = False

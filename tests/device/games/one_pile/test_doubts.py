@@ -133,3 +133,8 @@ def test_a_pile_that_goes_with_no_verdict_is_left_to_the_table():
 def test_a_pile_that_is_put_straight_back_is_as_it_was():
     play = Play("snap").lay("7", "2").take().touch().lay("2").slap(1).wait()
     assert (play.verdicts, play.counts) == ([("win", 1)], (20, 16, 16, 0))
+
+
+def test_a_top_card_pushed_aside_by_the_next_is_not_counted_again():
+    play = Play("ratscrew").lay("7").touch(after=500, elsewhere=True).lay("jack", after=200).lay("2").wait(2500)
+    assert (play.verdicts, play.counts, play.referee.in_doubt) == ([("win", 2)], (17, 19, 16, 0), frozenset())
