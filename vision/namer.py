@@ -13,8 +13,8 @@ from models.geometry import Array, Picture, Quad, cut_out, measure, outline
 from vision import networks
 from vision.twins import Twins
 
-TWIN_LIKE = 3.0  # Log-odds that two taught pictures show one face, above which they may be near twins.
-TOO_ALIKE = 14.0  # Above this, they can be told apart only if they are.
+TWIN_LIKE = (3.0, 10.0)  # Log-odds that two taught pictures show one face, over which the network's say fades out.
+TOO_ALIKE = 14.0  # Above these, they can be told apart only if they are near twins.
 GOOD_MATCH = 4.0  # Past these log-odds, a better match comes from like lighting as often as from like print.
 SECOND_LOOK, PLAIN_LEAD = -1.0, 4.6  # A face with these log-odds gets a second look, unless it leads all else by these.
 IN_CONTENTION, MOST_CONTENDERS = 6.0, 8  # Faces this near the best in log-odds get a close look.
@@ -45,7 +45,7 @@ class Namer:
         self._starts = np.cumsum([0, *(2 * len(its) for its in faces.values())])
         self._face_of = np.repeat(np.arange(len(faces)), np.diff(self._starts))  # For each view.
         self._alike: dict[int, list[int]] = {}
-        self._paired: dict[tuple[int, int], bool] = {}
+        self._twinships: dict[tuple[int, int], float] = {}
         self._twins = Twins([picture for its in faces.values() for picture in its])
 
     def compare(self, picture: Picture, quads: Sequence[Quad]) -> list[Likeness]:
@@ -76,16 +76,17 @@ class Namer:
                 for view in range(self._starts[face], self._starts[face + 1], 2)
                 for log_odds in self._against_views(self._features[None, ..., view], self._clarity[None, view])
                 for other in self._views_of(np.flatnonzero(self._by_face(log_odds) > TOO_ALIKE), log_odds)
-                if self._face_of[other] != face and not self._are_twins(view, other)
+                if self._face_of[other] != face and not self._twinship(view, other)
             ]
         return self._alike[face]
 
-    def _are_twins(self, view: int, other: int) -> bool:
-        if (view, other) not in self._paired:
+    def _twinship(self, view: int, other: int) -> float:
+        """0 unless they are near twins. At 1 the network cannot tell their pictures apart, so its choice is chance."""
+        if (view, other) not in self._twinships:
             cosines = (self._features[..., view] * self._features[..., other]).sum(1)
-            alike = log_odds_same(cosines, self._clarity[view] * self._clarity[other]) > TWIN_LIKE
-            self._paired[view, other] = bool(alike) and self._twins.are_twins(view, other)
-        return self._paired[view, other]
+            alike = np.interp(log_odds_same(cosines, self._clarity[view] * self._clarity[other]), TWIN_LIKE, (0, 1))
+            self._twinships[view, other] = float(alike) if alike and self._twins.are_twins(view, other) else 0
+        return self._twinships[view, other]
 
     def _by_face(self, log_odds: Array) -> Array:
         best: Array = np.maximum.reduceat(log_odds, self._starts[:-1])
@@ -113,14 +114,26 @@ class Namer:
             near, best, rival = self._contenders(by_face)
         if best > 0 and rival > -math.inf:
             view, *others = self._views_of(near, log_odds)
-            if twins := [other for other in others if self._are_twins(view, other)]:
-                clear = (clarity / (self._clarity[view] + 0.01)).reshape(-1, NAMER_SIZE[0] // STRIDE)
-                faces = self._face_of[[view, *twins]]
-                told = by_face[faces].clip(max=GOOD_MATCH) + self._twins.judge(picture, quad, view, twins, clear)
-                by_face[faces] = told - told.max() + best
+            if twins := [other for other in others if self._twinship(view, other)]:
+                self._look_closely(by_face, picture, quad, clarity, view, twins)
             if (by_face > 0).sum() > 1:  # Between lookalikes, only chance would choose.
                 by_face[self._like(int(by_face.argmax()))] = best
         return Likeness(by_face, 1 - float(clarity.sum()) / len(clarity))
+
+    def _look_closely(
+        self, by_face: Array, picture: Picture, quad: Quad, clarity: Array, view: int, twins: list[int]
+    ) -> None:
+        """Share out the best face's log-odds afresh, between it and its twins."""
+        faces = self._face_of[[view, *twins]]
+        first = by_face[faces]
+        lead, capped_lead = first[0] - first, min(first[0], GOOD_MATCH) - first.clip(max=GOOD_MATCH)
+        twinships = np.array([0, *(self._twinship(view, other) for other in twins)])
+        clear = (clarity / (self._clarity[view] + 0.01)).reshape(-1, NAMER_SIZE[0] // STRIDE)
+        votes = self._twins.judge(picture, quad, view, twins, clear)
+        # With no votes the telling places are hidden or show something else, and the network cannot know better.
+        say = (1 - twinships) * min(1, -votes.min() / PLAIN_LEAD)
+        told = votes - capped_lead - say * (lead - capped_lead)
+        by_face[faces] = told - told.max() + first[0]
 
     def _contenders(self, by_face: Array) -> tuple[list[int], float, float]:
         """The faces in contention, likeliest first; its log-odds; and those of the next with another meaning."""

@@ -75,7 +75,9 @@ def count_deck(scenes, failures, seed):
     for impostor in IMPOSTORS:
         for number in range(scenes):
             picture, cards, wrong = named_wrongly(deck, impostor)
-            named[impostor] += wrong
+            row = f"{impostor}, small marks" if impostor == "untaught face" and deck.has_twins else impostor
+            named[row, "wrong"] += wrong
+            named[row, "total"] += 1
             if failures and wrong:
                 failures.mkdir(parents=True, exist_ok=True)
                 cv2.imwrite(str(failures / f"{impostor}-{seed}-{number}.jpg"), annotated(picture, cards))
@@ -85,8 +87,8 @@ def count_deck(scenes, failures, seed):
 def main(decks: int = 50, scenes: int = 10, first_seed: int = 0, workers: int = 1, failures: Path | None = None):
     """Half the decks have their back taught. With --failures, each mistake is drawn into that folder."""
     named = tally(partial(count_deck, scenes, failures), range(first_seed, first_seed + decks), workers)
-    for impostor in IMPOSTORS:
-        print(f"{impostor:>14}: named in {named[impostor]} of {decks * scenes} scenes")
+    for row in (*IMPOSTORS, "untaught face, small marks"):
+        print(f"{row:>26}: named in {named[row, 'wrong']} of {named[row, 'total']} scenes")
 
 
 if __name__ == "__main__":
