@@ -14,6 +14,7 @@ from vision.layouts import cards_laid_out
 from vision.namer import Namer
 from vision.outlines import outlines_of
 from vision.pauses import Pause
+from vision.same_card import MOST_DIFFERENCE, differ_by_a_finger, difference
 from vision.teaching import cut_card
 
 SIZE_LEEWAY, SLANT_LEEWAY = 0.06, 0.02  # Log ratios: beside the last card, and more for each card's length from it.
@@ -28,11 +29,15 @@ class DealtCard:
     frame: Picture
     corners: Quad
     picture: Picture  # Cut out.
-    held: bool  # A finger or glare seems to cover part of it.
+    hidden: float  # The share of it that a finger or glare seems to cover.
 
-    def is_let_go(self, before: "DealtCard") -> bool:
-        """Whether this is that card, now that the finger has left it."""
-        return before.held and not self.held and corner_gap(self.corners, before.corners) < 0.04
+    def is_where_it_was(self, before: "DealtCard") -> bool:
+        """Whether this is that card, but for a finger that has come or gone."""
+        there = cut_card(self.frame, before.corners)
+        return corner_gap(self.corners, before.corners) < 0.1 and differ_by_a_finger(there, before.picture)
+
+    def still_lies_in(self, frame: Picture) -> bool:
+        return difference(cut_card(frame, self.corners), self.picture) < MOST_DIFFERENCE
 
 
 def cards_at(pause: Pause, known: Sequence[Picture], dealt: Sequence[Quad]) -> list[DealtCard]:
@@ -52,8 +57,10 @@ def cards_at(pause: Pause, known: Sequence[Picture], dealt: Sequence[Quad]) -> l
     quads = quads or _resized(frame, [quad for quad in tops if _size_gap(quad, dealt) < 3], dealt)
     pictures = [cut_card(frame, quad) for quad in quads]
     likenesses = Namer({"": pictures[:1]}).compare(frame, quads) if quads else []
-    cards = zip(quads, pictures, (its.hidden > MOST_HIDDEN for its in likenesses), strict=True)
-    return [DealtCard(frame, quad, picture, held) for quad, picture, held in cards if not (held and pause.hand_near)]
+    cards = [
+        DealtCard(frame, quad, card, its.hidden) for quad, card, its in zip(quads, pictures, likenesses, strict=True)
+    ]
+    return [card for card in cards if not (pause.hand_near and card.hidden > MOST_HIDDEN)]
 
 
 def cards_in_view(

@@ -35,6 +35,7 @@ class Pause:
     hand_near: bool = False  # A hand may be part of it.
     solid: bool = False  # It is one patch, such as a card makes on bare table.
     added: bool = False  # Something was put there, and not taken away.
+    visit: bool = False  # A hand has been to the watched card and gone. Nothing need have changed.
 
     @staticmethod
     def whole(at_ns: int, frame: Picture) -> "Pause":
@@ -59,6 +60,13 @@ class Pauses:
         )
         self._moved_ns = np.full(first.picture.shape[:2], at_ns, np.int64)
         self._never_still = np.ones(first.picture.shape[:2], bool)  # An arm may be there in the first frame.
+        self._watched: Quad | None = None
+        self._watched_mask, self._looked_ns = ~self._never_still, at_ns
+
+    def watch(self, card: Quad) -> None:
+        """One white card on another may change too few pixels to notice, so any hand's visit to this one counts."""
+        size = self._moved_ns.shape[1], self._moved_ns.shape[0]
+        self._watched, self._watched_mask = card, polygon_mask(card * self._bare.scale, size)
 
     def see(self, at_ns: int, frame: Picture) -> Pause | None:
         if at_ns - self._seen_ns < FRAME_GAP_NS:
@@ -72,13 +80,14 @@ class Pauses:
             _copy(now, uncovered, self._bare, self._table, self._with_arms)
             self._never_still &= ~uncovered
         changed = _differs(self._table, now)
+        if np.count_nonzero(changed) >= FEWEST_PIXELS:
+            changed &= _differs(self._with_arms, now)
         if np.count_nonzero(changed) < FEWEST_PIXELS:
-            return None
-        changed &= _differs(self._with_arms, now)
+            return self._visit(at_ns, frame, changed)
         solid = self._rested(changed, at_ns, _SMALL_GAP, solid_only=True)
         rested = solid | self._rested(changed, at_ns, _WIDE_GAP, solid_only=False)
         if not rested.any():
-            return None
+            return self._visit(at_ns, frame, changed)
         hand_near = _reaches_edge(rested)
         _copy(now, rested, self._with_arms, *[self._table] * (not hand_near))
         left, top, wide, tall = cv2.boundingRect((changed & rested).view(np.uint8))
@@ -86,6 +95,16 @@ class Pauses:
         busy = cv2.erode((changed & ~rested).view(np.uint8), _SMALL_GAP) > 0
         added = _differs(self._bare, now)[changed & rested].mean() > 0.7
         return Pause(at_ns, frame, place, changed & rested, busy, hand_near, bool(solid.any()), bool(added))
+
+    def _visit(self, at_ns: int, frame: Picture, changed: Array) -> Pause | None:
+        moved_ns = self._moved_ns[self._watched_mask]
+        if self._watched is None or np.count_nonzero(moved_ns > self._looked_ns) < FEWEST_PIXELS:
+            return None
+        busy = cv2.erode(changed.view(np.uint8), _SMALL_GAP) > 0
+        if np.count_nonzero(at_ns - moved_ns < STILL_NS) > MOST_MOVING or busy[self._watched_mask].any():
+            return None
+        self._looked_ns = at_ns
+        return Pause(at_ns, frame, self._watched, self._watched_mask, busy, visit=True)
 
     def note_bare(self, pause: Pause) -> None:
         """The change was that something there from the start was taken away."""

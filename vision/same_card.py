@@ -14,6 +14,7 @@ from models.geometry import Array, Picture, shrink
 SIZE, RIM = (72, 100), 7  # The rim is left out, since a crop may take in a little of the table, or of the card below.
 ROUGH_SIZE, MOST_COMPARED = (12, 16), 3
 MOST_DIFFERENCE = 0.13  # Of the card's white, in the small patch that differs most.
+FINGER = 35  # Pixels, at `SIZE`.
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -26,6 +27,18 @@ def same_card(card: Picture, others: Sequence[Picture]) -> int | None:
 
 
 def difference(card: Picture, other: Picture) -> float:
+    return float(_differences(card, other).max())
+
+
+def differ_by_a_finger(card: Picture, other: Picture) -> bool:
+    """Whether they differ at most in one small patch at an edge. They are the same way up."""
+    differing = _differences(card, other) > MOST_DIFFERENCE
+    left, top, wide, tall = cv2.boundingRect(differing.view(np.uint8))
+    at_edge = min(left, top, differing.shape[1] - left - wide, differing.shape[0] - top - tall) < 3
+    return not differing.any() or (at_edge and max(wide, tall) < FINGER)
+
+
+def _differences(card: Picture, other: Picture) -> Array:
     one, two = _small(card), _small(other)
     *_, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(two, one[RIM:-RIM, RIM:-RIM], cv2.TM_CCOEFF_NORMED))
     warp = np.array([[1, 0, x - RIM], [0, 1, y - RIM], [0, 0, 1]], np.float32)
@@ -40,7 +53,7 @@ def difference(card: Picture, other: Picture) -> float:
     light = cv2.medianBlur(np.clip(64 * (one.mean(2) + 0.05) / (two.mean(2) + 0.05), 0, 255).astype(np.uint8), 31)
     two = two * (np.clip(light, 40, 100)[..., None] / np.float32(64))
     apart = np.maximum(_beyond(one, two), _beyond(two, one))[RIM:-RIM, RIM:-RIM]
-    return float(cv2.blur(apart, (5, 5)).max())
+    return cv2.blur(apart, (5, 5))
 
 
 def _small(card: Picture) -> Array:

@@ -101,6 +101,7 @@ class Dealer(Family):
         while number < len(cards):
             yield from self._lay(cards[number], PILE, seconds_a_card)
             number += 1
+            self.seconds, self.cpu_s = (self._now_ns - start_ns) / 1e9, time.process_time() - cpu_s
             while any(its in line for line in self.said[heard:] for its in (Prompt.MISSED, Prompt.HAVE_THAT)):
                 self.stops += 1
                 yield from self.wait(2)
@@ -108,7 +109,6 @@ class Dealer(Family):
                 number = len(deck_store.load(deck_store.names()[-1]).pictures) if deck_store.names()[1:] else 0
                 yield from self._lay(cards[number], (200 + 150 * (self.stops % 6), 110), 2)
                 number += 1
-        self.seconds, self.cpu_s = (self._now_ns - start_ns) / 1e9, time.process_time() - cpu_s
         yield from self.hears(Prompt.THE_BACK, Prompt.LEARNT, "of ", within=2)
         yield from self.wait(2)
         yield from self.tap()

@@ -5,7 +5,7 @@ from models.geometry import corner_gap
 from tests.snapshots import lay, table
 from vision.dealt_cards import cards_at
 from vision.pauses import Pauses
-from vision.same_card import same_card
+from vision.same_card import differ_by_a_finger, same_card
 from vision.teaching import cut_card
 
 FRAME_NS = 33_333_333
@@ -57,3 +57,23 @@ def test_a_moved_card_is_the_same_and_its_neighbour_in_the_suit_is_not():
 
     known = [seen(name, 0.1) for name in ("6-hearts", "7-hearts", "9-hearts")]
     assert [same_card(seen(name, 3.5, 0.7), known) for name in ("7-hearts", "8-hearts", "red-1")] == [1, None, None]
+
+
+def test_a_hands_visit_to_the_watched_card_is_reported_even_if_nothing_has_changed():
+    corners = lay(picture := table((640, 400)), "5-diamonds", 320, 200, 0.1, 120)
+    with_hand = cv2.rectangle(picture.copy(), (310, 210), (360, 400), (120, 150, 220), -1)
+    pauses = Pauses(0, picture)
+    pauses.watch(corners)
+    frames = [picture] * 12 + [with_hand] * 3 + [picture] * 20
+    seen = [pause for number, frame in enumerate(frames, 1) if (pause := pauses.see(number * FRAME_NS, frame))]
+    assert [(pause.visit, pause.frame is picture) for pause in seen] == [(True, True)]
+
+
+def test_a_finger_is_told_from_another_card_in_the_very_same_place():
+    def seen(name, finger=False):
+        corners = lay(picture := table(), name, 240, 180, 0, 130)
+        return cut_card(cv2.circle(picture, (275, 200), 14 * finger, (120, 150, 220), -1), corners)
+
+    assert same_card(seen("4-diamonds", finger=True), [seen("4-diamonds")]) is None
+    assert differ_by_a_finger(seen("4-diamonds", finger=True), seen("4-diamonds"))
+    assert not differ_by_a_finger(seen("5-diamonds"), seen("4-diamonds"))

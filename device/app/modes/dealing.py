@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from device.app.box import Box
@@ -31,6 +31,7 @@ T = TypeVar("T")
 HAND_AWAY_NS = 400 * MS  # From a slap to its picture.
 HABIT_NS = 2500 * MS  # A slap this soon after a card was learnt was meant for that card.
 STOP_DEALING_NS = 1500 * MS  # After a missed card the next may already be on its way, and must not get its name.
+CLEARER_BY = 0.005  # Of a card.
 MOST_WAITING = 12  # Each holds a frame.
 JOB_WAIT_S = 0.1  # Well within the half second of frames that the camera keeps.
 
@@ -64,6 +65,7 @@ class Dealing:
         self._lying: list[Quad] = []  # Cards that were there at the start, such as the last game's piles.
         self._layout: list[DealtCard] = []  # Several new cards, whose order is not yet known.
         self._refused: Quad | None = None  # Where a card was not learnt, and a slap would insist.
+        self._can_improve = False  # The last picture may be replaced, if a finger was on it.
         self._another = False  # What is wanted is a second picture of the last face.
 
     def run(self, *introduction: Part) -> Mode[bool]:
@@ -119,7 +121,9 @@ class Dealing:
 
     def _after_pause(self, pause: Pause) -> Mode[None]:
         assert self._pauses
-        deck = self._deck
+        deck, last = self._deck, self.last
+        if pause.visit and (self._layout or not last or last.still_lies_in(pause.frame)):
+            return None
         cards = yield from self._meanwhile(lambda: cards_at(pause, deck.pictures, self._dealt))
         if self._layout:
             return (yield from self._after_layout_changed(pause, cards))
@@ -132,9 +136,11 @@ class Dealing:
             ):
                 self._missed(pause.place)
             return None
-        if len(cards) == 1 and self.last and deck.taken and cards[0].is_let_go(self.last):
-            yield from self._meanwhile(deck.take_back)
-            return (yield from self._learn(cards, pause.at_ns))
+        if len(cards) == 1 and last and self._can_improve and cards[0].is_where_it_was(last):
+            if cards[0].hidden < last.hidden - CLEARER_BY:
+                yield from self._meanwhile(deck.take_back)
+                yield from self._learn(cards, pause.at_ns)
+            return None
         seen = yield from self._meanwhile(lambda: [deck.seen_before(card.picture, deck.wanted[0]) for card in cards])
         new = [
             card for card, its in zip(cards, seen, strict=True) if not its and not _any_on(card.corners, self._lying)
@@ -192,7 +198,7 @@ class Dealing:
                 self._ask(Prompt.NOT_THE_FIRST)
 
     def _after_answer(self, answer: str) -> Mode[None]:
-        deck, self._layout = self._deck, []
+        deck, self._layout, self._can_improve = self._deck, [], False
         if answer == "overrun":
             return self._missed(None)
         if self._another and answer in ("skip", "back"):
@@ -202,7 +208,6 @@ class Dealing:
         elif answer == "back" and deck.taken:
             yield from self._meanwhile(deck.take_back)
             self._learnt_ns, self._dealt = -HABIT_NS, self._dealt[:-1]
-            self.last = self.last and replace(self.last, held=False)
         elif answer == "another" and deck.taken and not self._another:
             deck.wanted, self._another, self._learnt_ns = [deck.taken[-1].face, *deck.wanted], True, -HABIT_NS
         self._box.state.changed("decks")
@@ -211,7 +216,9 @@ class Dealing:
     def _learn(self, cards: Sequence[DealtCard], at_ns: int) -> Mode[None]:
         yield from self._meanwhile(lambda: self._deck.add(cards))
         self.last, self._learnt_ns, self._refused, self._another = cards[-1], at_ns, None, False
-        self._dealt += _corners(cards)
+        self._dealt, self._can_improve = self._dealt + _corners(cards), True
+        assert self._pauses
+        self._pauses.watch(cards[-1].corners)
         self._lying = [its for its in self._lying if not _any_on(its, _corners(cards))]
         self._box.state.changed("decks")
         self._ask(*[Prompt.GOT_IT] * (len(cards) > 1))
