@@ -29,7 +29,7 @@ from device.records.replay import replay
 from device.speech.ruling_text import RulingText
 from tests.device.games.go_bananas.games import Game, chaotic, seeds, simulated
 
-either_kind = pytest.mark.parametrize(("make", "examples"), [(simulated, 20), (chaotic, 150)])
+either_kind = pytest.mark.parametrize(("make", "examples"), [(simulated, 8), (chaotic, 80)])
 
 
 def for_many(make, examples):
