@@ -20,7 +20,7 @@ def annotated(picture: Picture, cards: Sequence[Card]) -> Picture:
     font, row = ImageFont.load_default(size), round(1.4 * size)
     taken, labels, footnotes = [card.corners for card in cards], [], 0
     for card in cards:
-        text, colour = _words(card), NAMED if card.face else UNSURE
+        text, colour = in_words(card), NAMED if card.face else UNSURE
         place = _room_beside(card.corners, font.getlength(text) + size / 2, row, taken, (width, height))
         if place is None:
             footnotes += 1
@@ -44,9 +44,9 @@ def annotated(picture: Picture, cards: Sequence[Card]) -> Picture:
     return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
 
 
-def _words(card: Card) -> str:
+def in_words(card: Card) -> str:
     if card.face:
-        return f"{card.face} {card.confidence:.2f}"
+        return f"{card.face} ({card.confidence:.2f})"
     return f"unsure: {' or '.join(sorted(card.might_be))}" if 1 < len(card.might_be) <= MOST_LISTED else "unsure"
 
 

@@ -52,7 +52,7 @@ class Namer:
         if not quads:
             return []
         turned = [(n, quad) for n, quad in enumerate(quads)]
-        turned += [(n, np.roll(q, 1, axis=0)) for n, q in turned if is_squarish(q)]
+        turned += [(n, np.roll(q, 1, axis=0)) for n, q in turned if _is_squarish(q)]
         crops = [cut_out(picture, quad, NAMER_CARD, NAMER_SIZE) for _, quad in turned]
         features, clarity = _describe(crops)
         log_odds = self._against_views(features, clarity)
@@ -144,7 +144,7 @@ class Namer:
         return near, odds[near[0]], next(rivals, -math.inf)
 
 
-def is_squarish(quad: Quad) -> bool:
+def _is_squarish(quad: Quad) -> bool:
     width, length, _ = measure(quad)
     return length < SQUARISH * width
 

@@ -1,4 +1,4 @@
-"""Finding cards that have not been taught, and so cannot be checked by their art."""
+"""Telling cards from clutter when they have not been taught, and so cannot be checked by their art."""
 
 from collections.abc import Sequence
 
@@ -6,30 +6,12 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from models.geometry import Picture, Quad, area, box, cut_out, mapping, moved, overlap, polygon_mask, taper
-from vision import finder
-from vision.cards import CARD_LIKE, CLEAR_EDGES, MOST_OVERLAP, Card
-from vision.namer import is_squarish
+from models.geometry import Picture, Quad, box, cut_out, mapping, moved, overlap, polygon_mask
+from vision.cards import CLEAR_EDGES, Card
 
 VIEW = (64, 96)
 CARD, INSIDE, CLEAR_OF = (box(32, 48, 40 + margin, 60 + margin) for margin in (0, -4, 4))
-MOST_TAPER = 1.25
 RARER, LEAST_ART = 4, 0.005
-
-
-def find_strangers(picture: Picture, shortest: float) -> list[Quad]:
-    """Whole cards in plain view, the largest first."""
-    found = finder.confirm(picture, finder.search(picture, shortest))
-    likely = [card for card in found if card.score >= CARD_LIKE and taper(card.quad) < MOST_TAPER]
-    likely = [card for card in likely if stands_out(picture, card.quad)]
-    likely = [card for card in likely if not is_squarish(card.quad)] or likely
-    # A card's art can look like a smaller card, and the table round a card like a larger one.
-    kept: list[Quad] = []
-    for card in sorted(likely, key=lambda card: -area(card.quad) * card.score**4):
-        within = [its.quad for its in likely if area(its.quad) < 0.6 * area(card.quad)]
-        if all(overlap(card.quad, other) < MOST_OVERLAP for other in kept) and stands_out(picture, card.quad, within):
-            kept.append(card.quad)
-    return kept
 
 
 def is_card_like(picture: Picture, card: Card, scale: float = 1) -> bool:

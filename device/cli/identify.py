@@ -17,7 +17,7 @@ def identify(
 ) -> None:
     """Find and name the top cards in photos."""
     from device.decks import deck_store
-    from vision.annotate import annotated
+    from vision.annotate import annotated, in_words
     from vision.memory import needing_memory
     from vision.photos import as_jpeg, open_photo
     from vision.reader import Reader
@@ -46,12 +46,12 @@ def identify(
                         "confidence": round(card.confidence, 4),
                         "corners": (card.corners.astype(float) * photo.scale).round(1).tolist(),
                     }
+                    | ({"might_be": sorted(card.might_be)} if card.might_be and not card.face else {})
                     for card in cards
                 ]
                 print_json({"file": str(path), "cards": found})
             else:
-                names = [f"{card.face} ({card.confidence:.2f})" if card.face else "unsure" for card in cards]
-                out.print(f"{path}: {', '.join(names) or 'no card'}")
+                out.print(f"{path}: {', '.join(map(in_words, cards)) or 'no card'}")
             if annotate:
                 _free_name(annotate, path.stem, taken).write_bytes(drawing)
     if failed:
