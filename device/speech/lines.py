@@ -85,9 +85,12 @@ class Lines:
         return []
 
     def amended(self, verdict: Verdict) -> Line:
-        who = self._names(*verdict.seats)
         if verdict.reason is Reason.OTHER_PAIR_TAKEN:
             return [Chime.NOTICE, Phrase.OTHER_PAIR, *self.payments(verdict)]
+        return self._given(verdict)
+
+    def _given(self, verdict: Verdict) -> Line:
+        who = self._names(*verdict.seats)
         if verdict.outcome is Outcome.SLIP:
             return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *self._fine(verdict)]
         return [Chime.WIN, Phrase.GOES_TO, *who, STOP, *self._spoils(verdict), *self.payments(verdict)]

@@ -116,14 +116,6 @@ SUITS = {
     its.removeprefix("of "): its for its in (Prompt.OF_SPADES, Prompt.OF_HEARTS, Prompt.OF_DIAMONDS, Prompt.OF_CLUBS)
 }
 
-# Those that may be said once a game has begun. Each must take under 4 s.
-IN_A_GAME = (
-    *(Prompt.FLIP, Prompt.COUNT, Prompt.PAUSED, Prompt.END_GAME, Prompt.PLAY_ON, Prompt.NO_PILES, Prompt.UNKNOWN_CARDS),
-    *(Prompt.CAMERA_GONE, Prompt.CAMERA_BACK, Prompt.CAMERA_FALTERS, Prompt.SPEAKER_BACK, Prompt.CANNOT_SAVE),
-    *(Prompt.STUCK, Prompt.CHATTERING, Prompt.AS_THEY_LIE, Prompt.BUTTONS_ONLY, Prompt.BUTTONS_UNPLUGGED),
-    *(Prompt.NEW_LIGHT, Prompt.MOVE_PILE, Prompt.AS_IT_WAS, Prompt.PILE_CHANGED, Prompt.LOG_TROUBLE, Prompt.NO_BUTTONS),
-)
-
 # The page's words for the slap and the tap that answer each question.
 ANSWERS = {
     Prompt.RESUME: ("Carry on", "New game"),

@@ -66,10 +66,8 @@ class ShortLines(Lines):
         rule = self._game.wording.challenge
         return [Explanation(rule, self._setup.seats, [rule])] if rule else []
 
-    def amended(self, verdict: Verdict) -> Line:
+    def _given(self, verdict: Verdict) -> Line:
         who = self._names(*verdict.seats)
-        if verdict.reason is Reason.OTHER_PAIR_TAKEN:
-            return [Chime.NOTICE, Phrase.OTHER_PAIR, *self.payments(verdict)]
         if verdict.outcome is Outcome.SLIP:
             return [Chime.FAULT, *who, Phrase.SLIP_MOVED, *self._cost(verdict)]
         return [Chime.WIN, *who, Phrase.WINS, *self.payments(verdict)]

@@ -15,7 +15,7 @@ from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES
 from device.games.setup import Player
 from device.io.speaker import RATE
 from device.speech import clips, waves
-from device.speech.prompts import IN_A_GAME
+from device.speech.prompts import Prompt
 from device.speech.ruling_text import RulingText
 from device.speech.short_lines import ShortLines
 from tests.benchmarks.voice import spoken
@@ -23,6 +23,13 @@ from tests.device.speech.audience import Audience
 
 pytestmark = pytest.mark.usefixtures("programs")
 
+# The prompts that may be said once a game has begun.
+IN_A_GAME = (
+    *(Prompt.FLIP, Prompt.COUNT, Prompt.PAUSED, Prompt.END_GAME, Prompt.PLAY_ON, Prompt.NO_PILES, Prompt.UNKNOWN_CARDS),
+    *(Prompt.CAMERA_GONE, Prompt.CAMERA_BACK, Prompt.CAMERA_FALTERS, Prompt.SPEAKER_BACK, Prompt.CANNOT_SAVE),
+    *(Prompt.STUCK, Prompt.CHATTERING, Prompt.AS_THEY_LIE, Prompt.BUTTONS_ONLY, Prompt.BUTTONS_UNPLUGGED),
+    *(Prompt.NEW_LIGHT, Prompt.MOVE_PILE, Prompt.AS_IT_WAS, Prompt.PILE_CHANGED, Prompt.LOG_TROUBLE, Prompt.NO_BUTTONS),
+)
 PLAYERS = [Player(name) for name in ("Ada", "Ben", "Cy", "Di", "Ed", "Flo")]
 THREE = DEFAULT_GAME.setup(PLAYERS[:3])
 RATSCREW = GAMES["ratscrew"].setup(PLAYERS[:3])
