@@ -14,7 +14,7 @@ from device.records.store import Log
 RECENT_GAMES = 10  # Children get quicker, so older games are left out.
 FEWEST_SLAPS = 5
 STEP_MS = 10
-MADE_UP = 0.9  # Of the gap. A pair that went unnoticed looks like a slow reaction, so the whole gap is too much.
+MADE_UP = 0.95  # Of the gap, since an unnoticed pair looks like a slow reaction. Set on simulated games.
 STOPPING_NS = 250 * MS  # A hand this near its button comes down even though the winner has been named.
 RECENT = """
 SELECT games.id, seat FROM totals CROSS JOIN games ON games.id = totals.game

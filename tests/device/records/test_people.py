@@ -217,12 +217,12 @@ def test_head_starts_come_from_slaps_that_lost_as_well_as_those_that_won():
     game_of(("Ada", "Ben", "Cy"), *(line for race in races for line in race))
     with open_log(log_file()) as log:
         reactions = [head_starts.reactions(log, name, "go-bananas") for name in ("ada", "Ben", "Cy", "Nobody")]
-    assert head_starts.suggest(reactions) == [0, 270, None, None]
+    assert head_starts.suggest(reactions) == [0, 280, None, None]
     assert head_starts.suggest(reactions[1:]) == [None] * 3
     assert head_starts.suggest([[Reaction(400)] * 10, [Reaction(9000)] * 10]) == [0, 2000]
 
 
 def test_a_slow_player_is_not_judged_only_by_the_races_in_which_they_got_to_slap():
     quick, slaps = [Reaction(500)] * 20, [Reaction(ms) for ms in range(600, 1100, 50)]
-    assert head_starts.suggest([quick, slaps]) == [0, 270]
-    assert head_starts.suggest([quick, slaps + [Reaction(1000, slapped=False)] * 8]) == [0, 450]
+    assert head_starts.suggest([quick, slaps]) == [0, 280]
+    assert head_starts.suggest([quick, slaps + [Reaction(1000, slapped=False)] * 8]) == [0, 480]
