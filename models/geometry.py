@@ -56,7 +56,7 @@ def length_of(quad: Quad) -> float:
 
 def upright(quad: Quad) -> Quad:
     width, length, _ = measure(quad)
-    return quad if width <= length else np.roll(quad, 1, axis=0)
+    return quad if width <= length else quad[[3, 0, 1, 2]]
 
 
 def area(quad: Quad) -> float:

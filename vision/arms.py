@@ -1,8 +1,9 @@
 """Whose arm took a pile. Where each player's arm enters the picture is learnt from their flips."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,21 +21,46 @@ _ANGLES = np.arange(RAYS) * math.tau / RAYS
 _WAYS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 1) + 1e-9
 
 
+@dataclass(frozen=True)
+class Visit:
+    """An arm over a spot."""
+
+    centre: Array
+    card_length: float
+    before: Thumbnail
+    during: tuple[Thumbnail, ...]
+
+    @staticmethod
+    def to(centre: Array, card_length: float, recent: Sequence[Thumbnail], covered_ns: int) -> "Visit":
+        visit = [thumbnail for thumbnail in recent if thumbnail.at_ns >= covered_ns]
+        before = min(recent, key=lambda thumbnail: abs(thumbnail.at_ns - covered_ns + 400_000_000))
+        return Visit(centre, card_length, before, tuple(visit[len(visit) * n // 5] for n in (2, 1, 3)))
+
+
 class Arms:
     def __init__(self) -> None:
         self._entries: defaultdict[int, list[float]] = defaultdict(list)  # By spot.
         self._tries: Counter[int] = Counter()
+        self._flips: deque[tuple[int, Visit]] = deque()  # Not yet learnt from.
 
-    def learn(self, spot: int, centre: Array, length: float, recent: Sequence[Thumbnail], covered_ns: int) -> None:
+    def note_flip(self, spot: int, visit: Visit) -> None:
+        """It is learnt from later, since a verdict may be waiting on this frame."""
         if len(self._entries[spot]) < LESSONS and self._tries[spot] < 2 * LESSONS:
             self._tries[spot] += 1
-            self._entries[spot] += _entries(centre, length, recent, covered_ns)[:1]
+            self._flips.append((spot, visit))
 
-    def towards(self, centre: Array, length: float, recent: Sequence[Thumbnail], covered_ns: int) -> tuple[int, ...]:
+    def learn_from_a_flip(self) -> None:
+        if self._flips:
+            spot, visit = self._flips.popleft()
+            self._entries[spot] += _entries(visit)[:1]
+
+    def towards(self, visit: Visit) -> tuple[int, ...]:
         """The spots whose owner's arm this may have been. Empty if that cannot be told."""
+        while self._flips:
+            self.learn_from_a_flip()
         usual = {spot: _typical(entries) for spot, entries in self._entries.items() if entries}
         spots: set[int] = set()
-        for entry in _entries(centre, length, recent, covered_ns) if len(usual) == len(self._entries) > 1 else ():
+        for entry in _entries(visit) if len(usual) == len(self._entries) > 1 else ():
             gaps = {spot: _apart(entry, its) for spot, its in usual.items()}
             if (least := min(gaps.values())) > NEAR:
                 return ()
@@ -42,17 +68,16 @@ class Arms:
         return tuple(sorted(spots))
 
 
-def _entries(centre: Array, length: float, recent: Sequence[Thumbnail], covered_ns: int) -> list[float]:
-    """Where an arm over this spot entered the picture, in a few thumbnails, as bearings from the picture's middle."""
-    visit = [thumbnail for thumbnail in recent if thumbnail.at_ns >= covered_ns]
-    before = min(recent, key=lambda thumbnail: abs(thumbnail.at_ns - covered_ns + 400_000_000))
-    size, start = np.array(before.picture.shape[1::-1]) - 1.0, centre * before.scale
+def _entries(visit: Visit) -> list[float]:
+    """Where the arm entered the picture, in a few thumbnails, as bearings from the picture's middle."""
+    before = visit.before
+    size, start = np.array(before.picture.shape[1::-1]) - 1.0, visit.centre * before.scale
     reach = np.min(np.where(_WAYS > 0, size - start, -start) / _WAYS, axis=1)
-    nearest = np.minimum(0.6 * length * before.scale, 0.8 * reach)
+    nearest = np.minimum(0.6 * visit.card_length * before.scale, 0.8 * reach)
     steps = np.linspace(nearest, reach, STEPS, axis=1)
     rays = (start + steps[..., None] * _WAYS[:, None]).astype(np.float32)
     table, entries = cv2.remap(before.picture, rays, np.empty(0), cv2.INTER_NEAREST), []
-    for thumbnail in (visit[len(visit) * n // 5] for n in (2, 1, 3)):
+    for thumbnail in visit.during:
         then = cv2.transform(table, thumbnail.cast_since(before))
         change = cv2.absdiff(cv2.remap(thumbnail.picture, rays, np.empty(0), cv2.INTER_NEAREST), then)
         filled = (cv2.addWeighted(change, 1, then, -0.14, 0).max(2) > thumbnail.noise).mean(1)

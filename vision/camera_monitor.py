@@ -6,6 +6,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
+from models.geometry import Array
 from vision.lighting import detail
 from vision.spots import Spot, State
 from vision.thumbnails import Patch, Thumbnail
@@ -45,6 +46,7 @@ class CameraMonitor:
         self._fine_ns = 0
         self._levels: dict[Spot, tuple[str, float, float]] = {}  # Each top card's face, and its least and most light.
         self._shadowy_until_ns = 0
+        self._in_view_at: Array | None = None  # The last place of the camera from which every pile was in view.
 
     def see(self, view: View) -> None:
         now, recent = view.thumbnail, self._views.recent
@@ -68,8 +70,12 @@ class CameraMonitor:
             return Fault.DARK
         if self._views.stabiliser.lost_ns is not None:
             return Fault.SHAKING
-        homes = view.in_frame(np.array([spot.home for spot in self._spots]))
-        return None if ((homes >= 0) & (homes <= view.frame.shape[1::-1])).all() else Fault.OUT_OF_VIEW
+        if view.to_frame is not self._in_view_at:
+            homes = view.in_frame(np.array([spot.home for spot in self._spots]))
+            if not ((homes >= 0) & (homes <= view.frame.shape[1::-1])).all():
+                return Fault.OUT_OF_VIEW
+            self._in_view_at = view.to_frame
+        return None
 
     def _severities(self, now: Thumbnail, struggling: bool) -> dict[Fault, float]:
         """Each as a share of its limit."""

@@ -65,8 +65,8 @@ class Pauses:
 
     def watch(self, card: Quad) -> None:
         """One white card on another may change too few pixels to notice, so any hand's visit to this one counts."""
-        size = self._moved_ns.shape[1], self._moved_ns.shape[0]
-        self._watched, self._watched_mask = card, polygon_mask(card * self._bare.scale, size)
+        height, width = self._bare.picture.shape[:2]
+        self._watched, self._watched_mask = card, polygon_mask(card * self._bare.scale, (width, height))
 
     def see(self, at_ns: int, frame: Picture) -> Pause | None:
         if at_ns - self._seen_ns < FRAME_GAP_NS:
@@ -115,7 +115,7 @@ class Pauses:
         count, labels = cv2.connectedComponents(cv2.dilate(changed.view(np.uint8), gap))
         edge = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         needed_ns = np.where(np.isin(np.arange(count), edge), ARM_STILL_NS, STILL_NS)
-        own = labels[changed]
+        own: Array = labels[changed]
         moving = np.bincount(own, at_ns - self._moved_ns[changed] < needed_ns[own], count)
         large = np.bincount(own, minlength=count) >= (SMALLEST_CARD if solid_only else FEWEST_PIXELS)
         rested = np.zeros_like(changed)

@@ -50,7 +50,8 @@ class Landmarks:
 
     def unmoved(self, picture: Picture) -> int:
         """How many look just as they did. This is the quick test that most pictures pass."""
-        return np.count_nonzero(np.abs(self._levels_at_rest(picture) - self._raw).sum(1) < UNCHANGED * self._contrast)
+        change = np.abs(self._levels_at_rest(picture) - self._raw).sum(1)
+        return int(np.count_nonzero(change < UNCHANGED * self._contrast))
 
     def _levels_at_rest(self, picture: Picture) -> Array:
         levels: Array = picture.take(self._indices) @ _LESS_THE_MEAN

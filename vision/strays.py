@@ -5,7 +5,7 @@ import cv2
 from models.geometry import Array, Picture
 from vision.thumbnails import Thumbnail
 
-EVERY_NS = 200_000_000
+EVERY_NS = 300_000_000
 # Of a card's length squared. A whole card is 0.7, but some of it may match the table.
 LEAST_AREA, MOST_AREA = 0.15, 1.3
 

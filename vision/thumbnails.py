@@ -43,7 +43,8 @@ class Thumbnail:
     @cached_property
     def _samples(self) -> Array:
         """A row for each colour."""
-        return np.ascontiguousarray(self.picture[4::14, 4::14].reshape(-1, 3).T) + np.float32(2)
+        samples: Array = np.ascontiguousarray(self.picture[4::14, 4::14].reshape(-1, 3).T) + np.float32(2)
+        return samples
 
     def alike(self, before: "Thumbnail", then: Picture, now: Picture, allowance: Allowance = USUAL) -> Picture:
         """Where a part of this thumbnail, `now`, shows the same as a part of that one, `then`."""

@@ -105,7 +105,7 @@ class Twins:
 
 def _telling_places(one: Picture, other: Picture, inside: Array) -> list[Place]:
     """The largest differences that neither the light nor a shift of a pixel explains."""
-    first, second = (cv2.GaussianBlur(cv2.add(its, (8, 8, 8, 0)), (5, 5), 0.9) for its in (one, other))
+    first, second = (cv2.GaussianBlur(cv2.add(its, np.full(3, 8.0)), (5, 5), 0.9) for its in (one, other))
     light = cv2.divide(first[::4, ::4], second[::4, ::4], scale=100)
     light[~inside[::4, ::4]] = np.median(light[inside[::4, ::4]], axis=0)
     second = cv2.multiply(second, cv2.resize(cv2.medianBlur(light, 15), one.shape[1::-1]), scale=0.01)

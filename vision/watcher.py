@@ -10,13 +10,13 @@ from itertools import combinations
 import numpy as np
 
 from models.geometry import Picture, length_of
-from vision.arms import Arms
+from vision.arms import Arms, Visit
 from vision.camera_monitor import CameraMonitor, Fault
 from vision.cards import Card
 from vision.pile_reader import PileReader
 from vision.reader import Reader
 from vision.sightings import Seen, Sighting
-from vision.spots import Spot
+from vision.spots import Spot, State
 from vision.strays import EVERY_NS, Strays
 from vision.thumbnails import Thumbnail, scale_for
 from vision.views import View, Views
@@ -87,16 +87,20 @@ class Watcher:
         tops, unread = {spot: spot.top for spot in self._spots}, []
         for spot in (spot for spot in self._spots if spot.wants_reading(before, now, hurried)):
             if sighting := spot.recognise(recent):
-                sightings.append(self._with_arm(sighting, tops[spot], stale))
+                sightings.append(self._with_arm(sighting, tops[spot]))
             else:
                 unread.append(spot)
         if unread:
             in_hand = frozenset(face for face, its_ns in self._picked_up_ns.items() if at_ns - its_ns < IN_HAND_NS)
             for spot, cards in self._pile_reader.read(view, unread, stale, hurried).items():
                 concluded = self._noted([spot.conclude(cards, recent, in_hand)])
-                sightings += [self._with_arm(sighting, tops[spot], stale) for sighting in concluded]
+                sightings += [self._with_arm(sighting, tops[spot]) for sighting in concluded]
             self._learn_size(sightings)
-        return sightings if stale else sightings + self._look_for_strays(view)
+        if stale or any(sighting.card for sighting in sightings):  # A verdict may be waiting for this card.
+            return sightings
+        if all(spot.state is State.CLEAR for spot in self._spots):
+            self._arms.learn_from_a_flip()
+        return sightings + self._look_for_strays(view)
 
     def is_clear(self, frame: Picture) -> bool:
         """Whether no spot has a card on it. For a watcher that has seen nothing else."""
@@ -122,16 +126,17 @@ class Watcher:
                 self._covered_ns[self._spots[sighting.spot - 1]] = sighting.at_ns
         return [sighting for sighting in sightings if sighting]
 
-    def _with_arm(self, sighting: Sighting, old_top: Card | None, stale: bool) -> Sighting:
+    def _with_arm(self, sighting: Sighting, old_top: Card | None) -> Sighting:
         spot, recent = self._spots[sighting.spot - 1], self._views.recent
         if (covered_ns := self._covered_ns.get(spot)) is None:
             return sighting
+        visit = Visit.to(spot.centre, self.card_length, recent, covered_ns)
         if sighting.seen is Seen.TAKEN and old_top:
             self._picked_up_ns[old_top.likeliest] = sighting.at_ns
-            return replace(sighting, towards=self._arms.towards(spot.centre, self.card_length, recent, covered_ns))
+            return replace(sighting, towards=self._arms.towards(visit))
         flipped = sighting.seen is Seen.CARD and sighting.card and not (old_top and old_top.agrees_with(sighting.card))
-        if flipped and not stale and len(self._spots) > 1:
-            self._arms.learn(spot.number, spot.centre, self.card_length, recent, covered_ns)
+        if flipped and not self._shared:
+            self._arms.note_flip(spot.number, visit)
         return sighting
 
     def _top_in_frame(self, spot: Spot) -> Card | None:
