@@ -19,7 +19,7 @@ NEIGHBOURS_EDGES = 0.95  # The squarer's score that a card needs if it is near a
 TOUCHING_EVIDENCE = 11  # If they touch, all of its art must match too, and its edges be beyond doubt.
 PLAINLY_ON_TOP = 0.998
 MOST_SEARCHES = 40  # By the fitter, each at one place and length.
-IN_SHADOW = 3  # Guesses that are read again with the light evened out, if nothing has been named.
+IN_SHADOW = 3  # Doubtful cards that are read again with the light evened out, and guesses if nothing has been named.
 
 
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
@@ -51,6 +51,9 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
         if not any(card.face for card in on_top(cards)):  # Beside a named card, it would find the ones underneath.
             steps = (1 / LENGTH_STEP, 1, LENGTH_STEP)
             cards += read_in_shadow(reader, picture, guess.quad.mean(0), length_of(guess.quad), steps)
+    for card in [card for card in on_top(cards) if card.might_be and not card.face][:IN_SHADOW]:
+        evened = read_in_shadow(reader, picture, card.corners.mean(0), length_of(card.corners), [1])
+        cards += [its for its in evened if overlap(its.corners, card.corners) > 0.9]
     tops = on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
     beneath = [
         card for card in cards if card.matches_a_face and all(overlap(card.corners, its.corners) < 0.5 for its in tops)

@@ -29,6 +29,7 @@ class Card:
     before: Order | None = None
     likely: bool = False  # So likely to be there that one slap bears it out.
     only_on_top: bool = False  # It is a match if it is there, so it is forgotten once play goes on with no slap.
+    slapped: bool = False  # It has won the pile for somebody.
     doubted: bool = False  # The counts allow for its doubt.
     follows_a_gap: bool = False  # Another may have been laid just before it, unseen.
     straightened: Visit | None = None  # If the table names the card after that, the name is on this visit.
@@ -137,8 +138,8 @@ class Stack:
 
     def vouch_for_top(self) -> None:
         """It has been slapped as a match, so it is no card that was only moved."""
-        if self.counted and not (top := self.counted[-1]).sure and top.visit.fact is Fact.SHIFTED:
-            top.sure, self._has_doubles = True, self._may_have_doubles
+        if self.counted and (top := self.counted[-1]).visit.fact is Fact.SHIFTED:
+            top.sure, top.slapped, self._has_doubles = True, True, self._may_have_doubles
 
     @property
     def _may_have_doubles(self) -> bool:
@@ -175,7 +176,7 @@ class Stack:
 
     def _new_face(self, visit: Visit) -> None:
         top = self.counted[-1] if self.counted else None
-        if top and top.visit.fact is Fact.SHIFTED and not top.sure and visit.at_ns - top.at_ns < QUICKEST_NS:
+        if top and top.visit.fact is Fact.SHIFTED and not top.slapped and visit.at_ns - top.at_ns < QUICKEST_NS:
             self._uncount(self.counted.pop())  # It was only the hand that brought this card, pushing the top one.
             self.cards.remove(top)
         if visit.fact is Fact.TURNED and self.counted and self.counted[-1].kind in (None, visit.kind):

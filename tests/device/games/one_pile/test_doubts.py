@@ -138,3 +138,9 @@ def test_a_pile_that_is_put_straight_back_is_as_it_was():
 def test_a_top_card_pushed_aside_by_the_next_is_not_counted_again():
     play = Play("ratscrew").lay("7").touch(after=500, elsewhere=True).lay("jack", after=200).lay("2").wait(2500)
     assert (play.verdicts, play.counts, play.referee.in_doubt) == ([("win", 2)], (17, 19, 16, 0), frozenset())
+
+
+def test_a_top_card_pushed_aside_is_no_twin_even_in_a_pack_with_doubles():
+    play = Play("slapjack", cards=30).lay("9", face="9-spades").lay("2", "3").lay("9", face="9-spades").lay("ace")
+    play.touch().lay("queen", after=50).wait()
+    assert play.counts == (8, 8, 8, 6)
