@@ -84,7 +84,15 @@ class DeckLook:
 
     def border_gap(self, card: Outline) -> float:
         """From 0, for the deck's usual border, to 2, if no side has it."""
-        return float(np.minimum(np.abs(card.border - self.border) / self.leeway, 2).mean())
+        return float(self._border_gaps(card).mean())
+
+    def lacks_border(self, card: Outline) -> bool:
+        """The depths at which the deck's cards agree count most, since a thin border shows at only one."""
+        return bool(np.average(self._border_gaps(card), weights=1 / self.leeway[:, 0]) > ODD_BORDER)
+
+    def _border_gaps(self, card: Outline) -> Array:
+        gaps: Array = np.minimum(np.abs(card.border - self.border) / self.leeway, 2).mean(1)
+        return gaps
 
 
 def outlines_of(cards: Sequence[Picture]) -> list[Outline]:
@@ -163,9 +171,11 @@ def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
 def has_faint_print(picture: Picture, quad: Quad) -> bool:
     """Whether it is plain paper with thin or pale lines in the middle, which make too little colour to stand out."""
     card = cut_out(picture, quad, box(48, 64, 96, 128), (96, 128))
-    ink = cv2.subtract(cv2.medianBlur(card, 21), card).max(2) > 0.09 * np.median(card)
+    paper = cv2.medianBlur(card, 21)
+    ink = cv2.subtract(paper, card).max(2) > 0.09 * np.median(card)
     middle, with_margin = ink[14:-14, 12:-12], ink[5:-5, 5:-5]
-    return bool(0.006 < middle.mean() < 0.3 and middle.sum() > 0.95 * with_margin.sum())
+    darkest, palest = np.percentile(paper[8:-8, 8:-8].min(2), [5, 95])
+    return bool(darkest > palest / 2 and 0.006 < middle.mean() < 0.3 and middle.sum() > 0.95 * with_margin.sum())
 
 
 def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:

@@ -10,7 +10,6 @@ import numpy as np
 from models.geometry import Picture, Quad, area, box, cut_out, length_of, measure
 from vision.decks import CARD_LENGTH
 from vision.outlines import (
-    ODD_BORDER,
     ODD_SHAPE,
     WRONG_SHAPE,
     DeckLook,
@@ -110,7 +109,7 @@ def oddity(card: Outline, look: DeckLook | None) -> Doubt | None:
         return None
     if look.shape_gap(card) > ODD_SHAPE:
         return Doubt.WRONG_SHAPE if look.shape_gap(card) > WRONG_SHAPE else Doubt.ODD_SHAPE
-    return Doubt.ODD_BORDER if look.border_gap(card) > ODD_BORDER else None
+    return Doubt.ODD_BORDER if look.lacks_border(card) else None
 
 
 def _crop(found: Search, look: DeckLook | None, mostly_tight: bool) -> Crop:

@@ -66,7 +66,9 @@ class Pickups:
             if not spoils.collected and self._table.tracker.piles[spot].hand_at(at_ns - TOGETHER_NS) is None
         }
         forgotten, self._forgotten = self._forgotten, {spot: spoils.place for spot, spoils in left.items()}
-        for spot, instead in zip_longest(self.unwon, list(self._forgotten.values())):
+        quickest = [draw(seat) for seat in award.verdict.seats[:1]] if award else []
+        owed = sorted(self._forgotten.values(), key=lambda place: place not in quickest)  # So no seat is favoured.
+        for spot, instead in zip_longest(self.unwon, owed):
             if spot:
                 self.credit(spot, forgotten.get(spot) or instead)
         for spot, spoils in left.items():

@@ -89,7 +89,8 @@ def test_files_as_people_save_them_give_the_same_game(folder):
     ("old", "new", "message"),
     [
         ("format = 1", "format = 2\nnovelty = 1", "reads format 1, and needs upgrading for format 2"),
-        ("go-bananas", "snap", "game: .*go-bananas"),
+        ("go-bananas", "poker", "game: .*go-bananas"),
+        ("go-bananas", "snap", "Snap needs"),
         ("cards", "card", "card: unknown key"),
         ("cards = 30", "cards = 100000", "cards is 100000, but must be from 3 to 500"),
         ('video = "table.mp4"', "", "video: Field required"),

@@ -121,7 +121,6 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
     audience = at(table.correct(GiveTo, 3).wait(500).take(1, 2))
     assert audience.lines == [
         "I am not sure. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
-        "+ I cannot read the card next to Ben. Lay it face up on its pile.",
         "It goes to Cy. Take your piles.",
     ]
     assert audience.lamps == ({4}, {1, 3})

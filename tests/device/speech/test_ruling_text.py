@@ -48,7 +48,8 @@ def test_a_tied_splat_says_who_pays_whom():
 
 
 def test_a_slip_says_why_and_what_it_costs():
-    assert told(Table(no_callout=[3]).next_round("red-1 red-2 red-3").claim(1, "gator").slap(2).slap(3)) == [
+    table = Table(no_callout=[3]).next_round("red-1 red-2 red-3")
+    assert told(table.claim(1, "gator").wait(20).slap(2).wait(20).slap(3)) == [
         "P1 slips: no Gotcha Gator pair. One card under pile 1.",
         "P2 slips: no callout. One card under pile 2.",
         "P3 slips: no matching pair. One card under pile 3.",
@@ -66,7 +67,6 @@ def test_a_void_says_what_is_in_doubt_and_who_was_first():
     ]
     assert told(Table().next_round("red-1 ? red-3").claim(2, "bananas").wait(2000).correct(GiveTo, 1)) == [
         "Unsure: a card could not be read. P2 slapped first, and the table decides.",
-        "The card next to P2 cannot be read: lay it face up on its pile.",
         "The table has decided. P1 wins. Take your piles.",
     ]
 

@@ -33,7 +33,8 @@ def routes(new_table, monkeypatch):
         return made
 
     monkeypatch.setattr(server, "make_app", make_app)
-    monkeypatch.setattr(guard, "STRANGER_RATE", guard.PAIRED_RATE)
+    for rate in ("PAIRED_RATE", "STRANGER_RATE"):  # Every route is tried at once.
+        monkeypatch.setattr(guard, rate, (1000, 1000))
     remember_three()
     new_table.start()
     return found
