@@ -110,7 +110,7 @@ def main(
             Watcher.see = see
             delays += delays_ms(evidence)
             if not default_rules:
-                game = Pipeline(recording.setup, recording.homes, Reader(known.pictures), known.kinds)
+                game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)
                 reviewed = gist(line for lines in game.feed(recording.inputs()) for line in lines)
                 same = gist(ruling for ruling, *_ in evidence.announced) == reviewed
                 print(f"{folder.name}: {len(reviewed)} rulings, {'the same as' if same else 'NOT as'} in review")

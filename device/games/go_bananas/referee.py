@@ -171,7 +171,7 @@ class Referee(CardReferee):
             self.table.wait(slap.at_ns + PATIENCE_NS if hidden else this.began_ns + TOGETHER_NS)
         if self._may_claim(slap.seat, this) and this.number:
             if not closing:
-                claim, following = judge.weigh(entry, this), self._rounds.at(slap.at_ns)[1]
+                claim, following = self._vouched_for(judge.weigh(entry, this)), self._rounds.at(slap.at_ns)[1]
                 spent = following and claim.round == following.number and not self._may_claim(slap.seat, following)
                 return None if spent else claim
             won = closing.verdict
@@ -188,6 +188,21 @@ class Referee(CardReferee):
             may_have_seen = any(flip.earliest_ns <= slap.at_ns for flip in following.flips.values())
             return judge.jumping_the_flip(judge.with_callout(entry, this) if may_have_seen else slap, this)
         return None
+
+    def _vouched_for(self, claim: Claim) -> Claim:
+        """A Splat costs the others a card, so it cannot rest on a won pile that may have been taken unseen."""
+        if not claim.pairs or claim.slap.callout is not Callout.SPLAT:
+            return claim
+        piles, wins = self.table.tracker.piles, [award.verdict for award in self.awards[-12:] if award.is_win]
+        untouched = {
+            spot
+            for won in wins
+            for spot in won.spots
+            if all(visit.at_ns < won.at_ns for visit in piles[spot].visits[-1:]) and won.round < claim.round
+        }
+        if any(untouched.isdisjoint(pair) for pair in claim.pairs):
+            return claim
+        return replace(claim, outcome=Outcome.VOID, reason=Reason.MISSING_CARD, pairs={})
 
     def _further_mistake(self, entry: Entry, this: Round) -> Claim | None:
         """A wrong slap by a player who has had their claim. A hand that comes down twice is one slap."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import GiveTo, NameCard, RoomFault
+from device.core.events import GiveTo, NameCard, RoomFault, SetDrawCards
 from device.core.rulings import Reason
 from tests.device.games.go_bananas.play import Table
 
@@ -131,3 +131,9 @@ def test_trouble_with_the_room_is_said_once_and_voids_only_the_claims_made_in_it
     table = Table().next_round("red-1 blue-1 red-3").lose_input(500, RoomFault.SHAKING).wait(500)
     assert table.lose_input(500, RoomFault.SHAKING).wait(200).claim(1, "bananas").listen() == ["roomtrouble", "void 1"]
     assert table.next_round("red-2 blue-2 red-4").claim(1, "bananas").listen() == ["win 1 takes 1+2"]
+
+
+def test_a_splat_on_a_won_pile_that_may_have_gone_unseen_costs_nobody_a_card():
+    table = Table().correct(SetDrawCards, 1, 1).next_round("fresh-banana rotten-banana red-3").claim(2, "splat")
+    table.wait(1000).take(2).next_round("- red-2 rotten-banana").claim(3, "splat")
+    assert [line for line in table.listen() if line.startswith(("win", "void"))][1:] == ["void 3"]
