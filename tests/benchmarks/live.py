@@ -12,6 +12,7 @@ import tempfile
 import time
 from bisect import bisect_right
 from contextlib import contextmanager
+from difflib import unified_diff
 from pathlib import Path
 
 import cv2
@@ -112,8 +113,9 @@ def main(
             if not default_rules:
                 game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)
                 reviewed = gist(line for lines in game.feed(recording.inputs()) for line in lines)
-                same = gist(ruling for ruling, *_ in evidence.announced) == reviewed
-                print(f"{folder.name}: {len(reviewed)} rulings, {'the same as' if same else 'NOT as'} in review")
+                changes = list(unified_diff(reviewed, gist(ruling for ruling, *_ in evidence.announced), n=0))
+                print(f"{folder.name}: {len(reviewed)} rulings, {'NOT as' if changes else 'the same as'} in review")
+                print(*changes[2:], sep="\n", end="\n" if changes else "")
         print(f"Ready in {seconds_to_ready(recording.video.path):.2f} s")
     print(f"Peak resident memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     delays = np.array(delays)
