@@ -1,6 +1,8 @@
 """The verdicts of a game and the cards that each one moved, kept so that any of them can be taken back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 from device.core.events import Callout
 from device.core.ledger import DRIFT, Ledger, Move, Place, draw, pile
@@ -45,6 +47,10 @@ class Award:
     @property
     def is_void(self) -> bool:
         return not self.undone and self.verdict.outcome is Outcome.VOID
+
+    def takers(self, seats: Sequence[int]) -> dict[int, int]:
+        """By spot. These seats take the piles in turn: the biggest first, and among equals the lowest spot."""
+        return dict(zip(sorted(self.piles, key=lambda spot: (-self.piles[spot].cards, spot)), cycle(seats)))
 
     def fine(self, ledger: Ledger, spot: int) -> None:
         (seat,) = self.verdict.seats

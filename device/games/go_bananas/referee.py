@@ -317,7 +317,7 @@ class Referee(CardReferee):
             self._rounds.tucks_owed |= dict.fromkeys(award.verdict.spots, told_ns)
         elif verdict.outcome in WON:
             splat, seats = verdict.callout is Callout.SPLAT, verdict.seats
-            takers = dict(zip(sorted(award.piles, key=lambda spot: (-award.piles[spot].cards, spot)), cycle(seats)))
+            takers = award.takers(seats)
             for spot, seat in takers.items():
                 award.piles[spot].send(counts, BOX if splat else draw(seat))
             payers = [it for it in self.setup.seats if splat and it not in seats and counts[draw(it)] > flipping[it]]

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from hypothesis import strategies as st
-
 from device.core import events
 from device.core.events import Button, Event, Hidden, Press, Shown, Taken
 from device.core.time import MS, SECOND
@@ -81,6 +79,3 @@ def _correction(rng, setup, at_ns):
         events.End(at_ns): 0.1,
     }
     return rng.choices(list(corrections), list(corrections.values()))
-
-
-seeds = st.integers(0, 10**9)

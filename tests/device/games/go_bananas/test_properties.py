@@ -5,7 +5,6 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from hypothesis import Phase, given, settings
 
 from device.core.events import Event, Press, TableEvent
 from device.core.ledger import BOX, LOOSE, draw, pile
@@ -21,13 +20,14 @@ from device.core.rulings import (
     Told,
     Verdict,
 )
+from device.games.awards import Award
 from device.games.ending import Finish
 from device.games.go_bananas.claims import Judge
 from device.games.go_bananas.referee import Referee
 from device.records.codec import decode, decode_setup, encode, encode_setup
 from device.records.replay import replay
 from device.speech.ruling_text import RulingText
-from tests.device.games.go_bananas.games import Game, chaotic, seeds, simulated
+from tests.device.games.go_bananas.games import Game, chaotic, simulated
 
 either_kind = pytest.mark.parametrize(("make", "examples"), [(simulated, 8), (chaotic, 80)])
 
@@ -36,12 +36,12 @@ def for_many(make, examples):
     """Runs the decorated check at once, on this many games."""
 
     def run(check):
-        @settings(max_examples=examples, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
-        @given(seeds)
-        def on_game(seed):
-            check(make(seed), Random(seed))
-
-        on_game()
+        for seed in range(examples):
+            try:
+                check(make(seed), Random(seed))
+            except Exception as error:
+                error.add_note(f"The game is {make.__name__}({seed}).")
+                raise
 
     return run
 
@@ -193,7 +193,7 @@ def test_renumbering_the_seats_only_renumbers_the_rulings(make, examples):
 
 @either_kind
 def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, examples, monkeypatch):
-    largest, tie_breaks_ns = Judge.largest, []
+    largest, takers, tie_breaks_ns = Judge.largest, Award.takers, []
 
     def watched(judge, pairs, coming=()):
         cards = [judge.cards_in(pair, coming) for pair in pairs]
@@ -201,7 +201,13 @@ def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(m
             tie_breaks_ns.append(judge._table.now_ns)
         return largest(judge, pairs, coming)
 
+    def watched_sharing(award, seats):
+        if len(seats) > 1 and len({spoils.cards for spoils in award.piles.values()}) < len(award.piles):
+            tie_breaks_ns.append(award.verdict.at_ns + 1)
+        return takers(award, seats)
+
     monkeypatch.setattr(Judge, "largest", watched)
+    monkeypatch.setattr(Award, "takers", watched_sharing)
 
     @for_many(make, examples)
     def check(game, rng):
