@@ -71,7 +71,7 @@ class Pickups:
         for spot, instead in zip_longest(self.unwon, owed):
             if spot:
                 self.credit(spot, forgotten.get(spot) or instead)
-        for spot, spoils in left.items():
+        for spot, spoils in sorted(left.items(), key=lambda its: -its[1].cards):  # The winner may not have them all.
             spoils.send(counts, pile(spot))
             spoils.cards = 0
         self.taken, self.returned, self.award = {}, {}, None
