@@ -24,7 +24,7 @@ enter "$suite" "$suite-installer"
     depmod "$release"
     cp /boot/vmlinuz-* /opt/rig/kernel
     cp /bin/busybox initrd/bin
-    echo "#!/bin/busybox sh" >initrd/init
+    printf "%s\n" "#!/bin/busybox sh" "/bin/busybox --install -s /bin" >initrd/init
     for module in $(modprobe -aDS "$release" virtio_pci virtio_blk crc32c_generic ext4 | grep -o "/.*ko[.xz]*"); do
         xz -dcf "$module" >"initrd/${module##*/}.raw"
         echo "insmod /${module##*/}.raw 2>&-" >>initrd/init
