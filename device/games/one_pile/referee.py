@@ -71,7 +71,7 @@ class Referee(CardReferee):
         elif visit.fact is Fact.RETURNED and stack.is_lifted and self.counts[PILE]:
             stack.is_lifted, prize.gone_ns = False, None
             self._doubt_the_taker()
-        elif self.result or self.finish.time_is_up(visit.at_ns):
+        elif self.result or (self.finish.time_is_up(visit.at_ns) and not self._takes_extra_cards()):
             return self._too_late(visit)
         else:
             if visit.fact is Fact.RETURNED:
@@ -83,6 +83,10 @@ class Referee(CardReferee):
             if stack.follow(visit, self._prize.winner):
                 self._laid(visit)
         return stack.pass_by(visit)
+
+    def _takes_extra_cards(self) -> bool:
+        prize = self._prize
+        return bool(prize.winner) and not self._stack.is_lifted and prize.extra_cards < MOST_EXTRA_CARDS
 
     def _laid(self, visit: Visit) -> None:
         prize, table = self._prize, self.table
@@ -105,10 +109,10 @@ class Referee(CardReferee):
 
     def _too_late(self, visit: Visit) -> None:
         """One card after the end may be the table being cleared. Two in a row are play going on."""
-        if visit.fact is not Fact.CARD:
+        if not self.result and (visit.fact in NEW_CARD or visit.elsewhere):
+            self.finish.declare(Ending.TIME_UP)  # A slap on this card must not be judged on the one beneath.
             return
-        if not self.result:
-            self.finish.declare(Ending.TIME_UP)
+        if not self.result or visit.fact is not Fact.CARD:
             return
         first, self._after_the_end = self._after_the_end, visit
         if first and visit.at_ns - first.at_ns < LAST_CARD_NS and self.finish.may_reopen(visit.at_ns):
@@ -326,7 +330,8 @@ class Referee(CardReferee):
         if self._challenge_is_lost() or (prize.gone_ns is not None and not prize.closing):
             return None  # A verdict is on its way.
         over_ns = max(self._shown_ns + LAST_CARD_NS, self._changed_ns + RUNNER_UP_NS)
-        if (hidden_ns := self.table.tracker.hidden_by(over_ns).get(SPOT)) is not None:
+        # A hand that is there as time runs out may have laid its card in time.
+        if (hidden_ns := self.table.tracker.hidden_by(max(over_ns, self.limit_ns or 0)).get(SPOT)) is not None:
             over_ns = max(over_ns, hidden_ns + PATIENCE_NS)
         if len(holders) < 2 and not prize.closing and order.challenger not in (None, *holders):
             return self.limit_ns and max(over_ns, self.limit_ns)
@@ -343,6 +348,8 @@ class Referee(CardReferee):
         prize = self._prize
         if (turn := self._turn()) and turn != self._told_turn:
             yield self.table.now_ns, lambda: self._tell_turn(turn)
+        if self.limit_ns and prize.winner and self.counts[PILE] and not (self.result or self.paused):
+            yield self.limit_ns - 1, self._collect  # The cards are about to be counted, picked up or not.
         if self._challenge_is_lost():
             order, counted = self._stack.order, self._stack.counted
             lost_ns = counted[-2 if order.chances < 0 else -1].at_ns

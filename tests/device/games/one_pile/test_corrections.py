@@ -1,3 +1,5 @@
+import pytest
+
 from device.core.events import End, GiveTo, NameCard, Pause, Redo, Resume, SetCounts, Undo
 from device.core.rulings import Asked, Ending, Refusal, Refused, Reopened, Result
 from device.core.time import MS
@@ -90,6 +92,22 @@ def test_clearing_the_table_leaves_the_result_alone():
 def test_a_card_after_the_time_limit_is_not_counted():
     play = Play("snap", time_limit_s=2).lay("2", "3", "4", "4", after=900).slap(1).wait()
     assert (play.referee.result.ending, play.counts, play.verdicts) == (Ending.TIME_UP, (17, 16, 16, 3), [])
+
+
+def test_a_slap_on_an_unread_card_after_the_time_limit_costs_nothing():
+    play = Play("snap", time_limit_s=2).lay("2", "3", "4", None, after=900).slap(1).wait(3000)
+    assert (play.referee.result.ending, play.counts, play.verdicts) == (Ending.TIME_UP, (17, 16, 16, 3), [])
+
+
+def test_a_card_laid_just_in_time_is_counted_although_it_is_read_later():
+    play = Play("snap", time_limit_s=5).lay("2").lay("3", after=4900, read_in=300).wait(4000)
+    assert (play.referee.result.ending, play.referee.result.draw_cards) == (Ending.TIME_UP, (17, 16, 17))
+
+
+@pytest.mark.parametrize("limit_s", [2, 3])
+def test_a_card_laid_on_a_won_pile_is_the_winners_when_time_is_up(limit_s):
+    play = Play("snap", time_limit_s=limit_s).lay("2", "2").slap(1).lay("5", after=800).wait(4000)
+    assert (play.referee.result.ending, play.referee.result.draw_cards) == (Ending.TIME_UP, (20, 16, 16))
 
 
 def test_nobody_is_named_the_winner_while_a_pile_has_gone_to_nobody_knows_whom():
