@@ -183,10 +183,12 @@ def next_flip_known_ns(rounds: Rounds, this: Round, at_ns: int) -> int:
 
 
 def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
-    """Whether half the players have just been at their piles or are hiding them, or a card has strayed."""
+    """Whether half the players have just been at their piles or are hiding them, or there is a card too many."""
     expected, stray = set(rounds.expected() if this.expected is None else this.expected), rounds.tracker.stray
     last_ns = max((flip.at_ns for flip in this.flips.values()), default=0)
     if stray and max(last_ns + TOGETHER_NS, at_ns - OVERDUE_NS) < stray.since_ns <= at_ns:
+        return True
+    if any(flip.hand_ns <= at_ns and flip.at_ns - this.began_ns > SAME_FLIP_NS for flip in this.second_cards):
         return True
     stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, this, at_ns)}
     for spot in rounds.tracker.hidden_by(at_ns):

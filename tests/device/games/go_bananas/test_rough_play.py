@@ -92,6 +92,12 @@ def test_a_late_card_replaces_one_presumed_from_a_passing_arm(table):
     assert table.round == 2
 
 
+def test_nobody_is_fined_when_a_second_card_on_a_long_hidden_pile_may_have_begun_the_next_flip(table):
+    table.wait(2000).cover(1).wait(1000).flip("- red-4 red-2").wait(2300).show(1, "blue-1", moved=True)
+    table.wait(80).cover(1).wait(200).show(1, "fresh-banana", moved=True).wait(100).claim(3, "gator")
+    assert table.wait(2000).listen() == ["void 3"]
+
+
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
     table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
     assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
