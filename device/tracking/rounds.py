@@ -23,7 +23,6 @@ class Round:
     may_flip: set[int] = field(default_factory=set)  # Seats that may have a card more than is due.
     flips: dict[int, Visit] = field(default_factory=dict)  # By spot.
     unproved: dict[int, Visit] = field(default_factory=dict)  # By spot: a visit that may have been its flip.
-    second_cards: list[Visit] = field(default_factory=list)  # Flips that took the place of another new card.
     unseen_before: set[int] = field(default_factory=set)  # Spots on which no card was seen in the round before.
     after_upset: bool = False  # Piles had been spilt or swept, so its first cards may only have been tidying.
     expected: list[int] | None = None  # Once it is over: the seats that were expected to flip in the next.
@@ -78,8 +77,6 @@ class Rounds:
         if old := this.flips.get(spot):
             if old is not visit and not self._replaces(visit, old):
                 return False
-            if old is not visit and old.fact is Fact.CARD:
-                this.second_cards.append(visit)
             self.counts.take_back(self.seat_at[spot], old)
         elif not self._is_flip(visit):
             if self.is_open(this, spot) and self._may_be_flip(visit):

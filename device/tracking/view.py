@@ -8,6 +8,7 @@ from device.tracking.rounds import Round, Rounds
 from device.tracking.timing import (
     APPROACH_NS,
     GRACE_NS,
+    IN_STEP_NS,
     OVERDUE_NS,
     PATIENCE_NS,
     REACTION_NS,
@@ -68,7 +69,7 @@ def may_be_unseen(view: View, at_ns: int) -> bool:
 
 
 def _overdue_ns(this: Round) -> int:
-    proved_ns = [flip.at_ns for flip in this.flips.values() if flip.fact is Fact.CARD]
+    proved_ns = [flip.at_ns for flip in this.flips.values() if flip.fact is Fact.CARD and not flip.read_late]
     return min(proved_ns, default=this.began_ns) + OVERDUE_NS + 2 * GRACE_NS
 
 
@@ -78,6 +79,9 @@ def _look_at_flip(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
     view.incomplete |= at_ns < flip.at_ns + GRACE_NS and flip.earliest_ns >= at_ns - GRACE_NS
     view.may_be_incomplete |= at_ns < flip.at_ns + GRACE_NS
     latest_ns = max(other.at_ns for other in this.flips.values())
+    if flip.fact is Fact.SHIFTED and latest_ns - flip.at_ns > IN_STEP_NS:
+        # So soon after its last card, a finger may have straightened the pile, with the real card still to come.
+        view.may_be_incomplete |= rounds.tracker.piles[spot].visits_after(flip.at_ns - SAME_FLIP_NS)[0] is not flip
     only_tidied = this.after_upset and latest_ns - flip.at_ns > TOGETHER_NS
     from_under_an_arm = flip.hand_ns < this.began_ns - TOGETHER_NS
     from_last_round = from_under_an_arm and spot in this.unseen_before
@@ -183,13 +187,15 @@ def next_flip_known_ns(rounds: Rounds, this: Round, at_ns: int) -> int:
 
 
 def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
-    """Whether half the players have just been at their piles or are hiding them, or there is a card too many."""
+    """Whether half the players have just been at their piles or are hiding them, or a card may be its first."""
     expected, stray = set(rounds.expected() if this.expected is None else this.expected), rounds.tracker.stray
     last_ns = max((flip.at_ns for flip in this.flips.values()), default=0)
     if stray and max(last_ns + TOGETHER_NS, at_ns - OVERDUE_NS) < stray.since_ns <= at_ns:
         return True
-    if any(flip.hand_ns <= at_ns and flip.at_ns - this.began_ns > SAME_FLIP_NS for flip in this.second_cards):
-        return True
+    for flip in this.flips.values():  # An arm may have hidden this round's card, and left the next round's.
+        was_hidden = rounds.tracker.piles[flip.spot].hand_at(this.began_ns + TOGETHER_NS) is not None
+        if was_hidden and flip.at_ns - this.began_ns > SAME_FLIP_NS and flip.hand_ns <= at_ns:
+            return True
     stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, this, at_ns)}
     for spot in rounds.tracker.hidden_by(at_ns):
         if (flip := this.flips.get(spot)) and at_ns - flip.at_ns > SAME_FLIP_NS:

@@ -98,6 +98,16 @@ def test_nobody_is_fined_when_a_second_card_on_a_long_hidden_pile_may_have_begun
     assert table.wait(2000).listen() == ["void 3"]
 
 
+def test_nobody_is_fined_when_the_card_that_a_long_hidden_pile_shows_may_have_begun_the_next_flip(table):
+    table.wait(2000).cover(1).wait(100).flip("- red-4 red-2").wait(2600).show(1, "blue-1", moved=True)
+    assert table.wait(300).claim(3, "gator").wait(2000).listen() == ["void 3"]
+
+
+def test_nobody_is_fined_when_a_straightened_pile_passed_for_a_flip(table):
+    table.wait(2000).flip("blue-2 red-4 red-1").wait(900).square(1).wait(800).flip("- red-2 red-3")
+    assert table.wait(600).claim(3, "gator").wait(2000).listen() == ["void 3"]
+
+
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
     table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
     assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
