@@ -40,7 +40,7 @@ class Rounds:
         self.tucks: set[Visit] = set()  # Visits that probably put a penalty card under the pile.
         self.tucks_owed: dict[int, int] = {}  # By spot: since when.
         # Spots whose owner stopped flipping when their count did not say so, and so whose last card may have come
-        # unseen. True if it was exactly their last card that never came.
+        # unseen. True if it was exactly their last card that never came, or cards were written off.
         self.unchecked: dict[int, bool] = {}
         self._misses: Counter[int] = Counter()
 
@@ -285,6 +285,7 @@ class Rounds:
                 continue
             self._misses[seat] += bool(counts[draw(seat)])
             if not counts[draw(seat)] or (self._misses[seat] >= self._misses_before_out(seat) and len(flippers) > 1):
+                self.unchecked |= {spot: True for spot in spots if counts[draw(seat)] and spot in self.unchecked}
                 counts.write_off(seat)
             elif counts.may_have_none(seat):
                 counts.doubt([seat])

@@ -108,6 +108,14 @@ def test_nobody_is_fined_when_a_straightened_pile_passed_for_a_flip(table):
     assert table.wait(600).claim(3, "gator").wait(2000).listen() == ["void 3"]
 
 
+def test_nobody_is_fined_over_the_top_card_of_a_player_whose_cards_were_written_off(table):
+    for cards in ("red-2 red-3 -", "red-3 red-4 -", "red-4 red-1 -", "red-1 red-2 -", "red-2 red-4 -"):
+        table.next_round(cards)
+    assert table.draw_cards[2] == 0
+    table.said()
+    assert table.claim(1, "bananas").wait(2000).listen() == ["void 1"]
+
+
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
     table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
     assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
