@@ -106,7 +106,10 @@ def _look_for_card(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
     this, seat, pile = view.round, rounds.seat_at[spot], rounds.tracker.piles[spot]
     flip, unproved, top = this.flips.get(spot), this.unproved.get(spot), pile.top_at(at_ns + GRACE_NS)
     view.may_be_incomplete = True
-    if flip and flip.earliest_ns > at_ns + GRACE_NS:
+    # Of two visits that left the same face, either may have been the flip.
+    shifts = [it for it in pile.visits_after(this.began_ns - TOGETHER_NS) if it.fact is Fact.SHIFTED]
+    sooner = shifts if flip and flip.fact is Fact.SHIFTED else []
+    if flip and min(it.earliest_ns for it in (flip, *sooner)) > at_ns + GRACE_NS:
         view.incomplete = True
     elif flip:
         view.doubt(spot, flip.might_be)

@@ -116,6 +116,12 @@ def test_nobody_is_fined_over_the_top_card_of_a_player_whose_cards_were_written_
     assert table.claim(1, "bananas").wait(2000).listen() == ["void 1"]
 
 
+def test_a_right_claim_is_not_early_because_its_repeated_card_was_straightened_afterwards(table):
+    table.wait(2000).flip("red-1 - -").cover(2, 3).wait(500).claim(2, "bananas").square(1).wait(100)
+    table.show(2, "blue-1", moved=True, since_ms=600).show(3, "red-4", moved=True, since_ms=600)
+    assert table.claim(3, "bananas").wait(2000).listen() == ["void 2"]
+
+
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
     table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
     assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
