@@ -16,7 +16,7 @@ if (($$ != 1)); then
     # Since Linux 6.7 a user namespace has a binfmt_misc of its own, so the computer's is left alone. Users keep their
     # numbers in it, by a map that can only be written from outside.
     "${isolate[@]}" --user sh -c 'until grep -q . /proc/self/gid_map; do sleep 0.1; done; exec "$@"' - "$BASH" "$0" "$@" &
-    trap 'kill -KILL $! 2>/dev/null' EXIT
+    trap 'kill -KILL $! 2>/dev/null || true' EXIT
     while [[ /proc/$!/ns/user -ef /proc/self/ns/user ]]; do sleep 0.1; done
     echo "0 0 65536" | tee /proc/$!/uid_map >/proc/$!/gid_map
     wait $!
