@@ -104,7 +104,8 @@ def open_to_write(path: Path) -> sqlite3.Connection:
 
 
 def _open(uri: str) -> sqlite3.Connection:
-    db = sqlite3.connect(uri, BUSY_S, uri=True, check_same_thread=False)  # A streamed export moves between threads.
+    # A streamed export moves between threads.
+    db = sqlite3.connect(uri, timeout=BUSY_S, uri=True, check_same_thread=False)
     db.row_factory = sqlite3.Row
     return db
 
