@@ -59,6 +59,9 @@ def view_at(rounds: Rounds, this: Round, at_ns: int) -> View:
         late = (spot for spot in rounds.seat_at.keys() - landed if spot in this.flips or rounds.is_due(this, spot))
         view.incomplete = False
         view.may_be_incomplete = any(rounds.tracker.piles[spot].has_hand(at_ns, at_ns + APPROACH_NS) for spot in late)
+    # Overdue cards from two players are more likely the next round's, whose other cards may be on their way.
+    overdue = {rounds.seat_at[spot] for spot in landed if this.flips[spot].at_ns - this.began_ns > OVERDUE_NS}
+    view.may_be_incomplete |= len(overdue) > 1
     view.awaited |= {spot for spot, top in view.live.items() if top.kind is None}
     return view
 

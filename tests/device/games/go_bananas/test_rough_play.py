@@ -122,6 +122,11 @@ def test_a_right_claim_is_not_early_because_its_repeated_card_was_straightened_a
     assert table.claim(3, "bananas").wait(2000).listen() == ["void 2"]
 
 
+def test_nobody_is_fined_when_overdue_cards_come_together_and_may_be_the_next_flip(table):
+    table.next_round("- - red-1").wait(7000).flip("red-4 red-3 -").wait(400).claim(2, "gator")
+    assert table.wait(2000).listen()[-1] == "void 2"
+
+
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
     table = Table().flip("red-1 - red-3").show(2, "?").wait(1500).show(2, "blue-1", since_ms=1500)
     assert table.wait(200).claim(3, "bananas").listen() == ["win 3 takes 1+2"]
