@@ -198,9 +198,9 @@ def next_flip_may_have_begun(rounds: Rounds, this: Round, at_ns: int) -> bool:
     last_ns = max((flip.at_ns for flip in this.flips.values()), default=0)
     if stray and max(last_ns + TOGETHER_NS, at_ns - OVERDUE_NS) < stray.since_ns <= at_ns:
         return True
-    for flip in this.flips.values():  # An arm may have hidden this round's card, and left the next round's.
-        was_hidden = rounds.tracker.piles[flip.spot].hand_at(this.began_ns + TOGETHER_NS) is not None
-        if was_hidden and flip.at_ns - this.began_ns > SAME_FLIP_NS and flip.hand_ns <= at_ns:
+    for card in this.flips.values():  # An arm may have hidden this round's card, and left the next round's.
+        was_hidden = rounds.tracker.piles[card.spot].hand_at(this.began_ns + TOGETHER_NS) is not None
+        if was_hidden and card.at_ns - this.began_ns > SAME_FLIP_NS and card.hand_ns <= at_ns:
             return True
     stirred = {rounds.seat_at[visit.spot] for visit in _stirred(rounds, this, at_ns)}
     for spot in rounds.tracker.hidden_by(at_ns):
