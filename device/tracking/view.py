@@ -109,10 +109,7 @@ def _look_for_card(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
     this, seat, pile = view.round, rounds.seat_at[spot], rounds.tracker.piles[spot]
     flip, unproved, top = this.flips.get(spot), this.unproved.get(spot), pile.top_at(at_ns + GRACE_NS)
     view.may_be_incomplete = True
-    # Of two visits that left the same face, either may have been the flip.
-    shifts = [it for it in pile.visits_after(this.began_ns - TOGETHER_NS) if it.fact is Fact.SHIFTED]
-    sooner = shifts if flip and flip.fact is Fact.SHIFTED else []
-    if flip and min(it.earliest_ns for it in (flip, *sooner)) > at_ns + GRACE_NS:
+    if flip and _earliest_ns(rounds, this, flip) > at_ns + GRACE_NS:
         view.incomplete = True
     elif flip:
         view.doubt(spot, flip.might_be)
@@ -132,6 +129,14 @@ def _look_for_card(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:
         view.awaited.add(spot)
     if top and not flip and rounds.is_due(this, spot) and rounds.counts.may_have_none(seat):
         view.doubt(spot, top.might_be)
+
+
+def _earliest_ns(rounds: Rounds, this: Round, flip: Visit) -> int:
+    """When a player may first have seen it. Of two visits that left the same face, either may have been the flip."""
+    if flip.fact is not Fact.SHIFTED:
+        return flip.earliest_ns
+    visits = rounds.tracker.piles[flip.spot].visits_after(this.began_ns - TOGETHER_NS)
+    return min(visit.earliest_ns for visit in (flip, *visits) if visit.fact is Fact.SHIFTED)
 
 
 def _look_at_old_top(rounds: Rounds, view: View, spot: int, at_ns: int) -> None:

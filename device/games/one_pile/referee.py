@@ -109,10 +109,11 @@ class Referee(CardReferee):
 
     def _too_late(self, visit: Visit) -> None:
         """One card after the end may be the table being cleared. Two in a row are play going on."""
-        if not self.result and (visit.fact in NEW_CARD or visit.elsewhere):
-            self.finish.declare(Ending.TIME_UP)  # A slap on this card must not be judged on the one beneath.
+        if not self.result:
+            if visit.fact in NEW_CARD or visit.elsewhere:
+                self.finish.declare(Ending.TIME_UP)  # A slap on this card must not be judged on the one beneath.
             return
-        if not self.result or visit.fact is not Fact.CARD:
+        if visit.fact is not Fact.CARD:
             return
         first, self._after_the_end = self._after_the_end, visit
         if first and visit.at_ns - first.at_ns < LAST_CARD_NS and self.finish.may_reopen(visit.at_ns):
