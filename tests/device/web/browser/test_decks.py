@@ -39,7 +39,8 @@ def test_a_deck_is_dealt_left_unfinished_added_to_from_a_photo_mended_renamed_an
     follow(page, NAME)
     tap(page, "Add cards")
     page.get_by_role("button", name="From a photo").click()
-    for card in page.locator(".layout label").all()[2:]:
+    expect(cards := page.locator(".layout label")).to_have_count(14)  # `all` does not wait for them to be drawn.
+    for card in cards.all()[2:]:
         card.evaluate("(it) => it.click()")
     send_photo(page, "red-2")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("photo")
