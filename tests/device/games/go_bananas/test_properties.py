@@ -29,14 +29,17 @@ from device.records.replay import replay
 from device.speech.ruling_text import RulingText
 from tests.device.games.go_bananas.games import Game, chaotic, simulated
 
-either_kind = pytest.mark.parametrize(("make", "examples"), [(simulated, 8), (chaotic, 80)])
+ORDER_OF_PILES = [250, 296]  # A winner cannot give back every forgotten pile, and a tie shares two equal ones.
+either_kind = pytest.mark.parametrize(
+    ("make", "seeds"), [(simulated, range(8)), (chaotic, [*range(80), *ORDER_OF_PILES])], ids=["simulated", "chaotic"]
+)
 
 
-def for_many(make, examples):
-    """Runs the decorated check at once, on this many games."""
+def for_many(make, seeds):
+    """Runs the decorated check at once, on the game of each seed."""
 
     def run(check):
-        for seed in range(examples):
+        for seed in seeds:
             try:
                 check(make(seed), Random(seed))
             except Exception as error:
@@ -58,8 +61,8 @@ def log_of(game):
 
 
 @either_kind
-def test_no_count_is_negative_and_fair_play_conserves_the_cards(make, examples):
-    @for_many(make, examples)
+def test_no_count_is_negative_and_fair_play_conserves_the_cards(make, seeds):
+    @for_many(make, seeds)
     def check(game, rng):
         referee = told_everything(game)
         places = [BOX, LOOSE, *map(draw, game.setup.seats), *map(pile, game.setup.spots)]
@@ -72,7 +75,7 @@ def test_no_count_is_negative_and_fair_play_conserves_the_cards(make, examples):
 
 
 @either_kind
-def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, examples, monkeypatch):
+def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, seeds, monkeypatch):
     timer, steps_left = Finish.timer, 0  # Every step of the referee's work looks at this.
 
     def counted(*arguments):
@@ -83,7 +86,7 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, 
 
     monkeypatch.setattr(Finish, "timer", counted)
 
-    @for_many(make, examples)
+    @for_many(make, seeds)
     def check(game, rng):
         nonlocal steps_left
         steps_left = 20 * len(game.events)
@@ -104,8 +107,8 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, 
 
 
 @either_kind
-def test_delaying_and_interleaving_the_sources_changes_nothing(make, examples):
-    @for_many(make, examples)
+def test_delaying_and_interleaving_the_sources_changes_nothing(make, seeds):
+    @for_many(make, seeds)
     def check(game, rng):
         sources = defaultdict(deque)
         for event in game.events:
@@ -120,8 +123,8 @@ def test_delaying_and_interleaving_the_sources_changes_nothing(make, examples):
 
 
 @either_kind
-def test_replaying_a_stored_log_gives_the_same_game(make, examples):
-    @for_many(make, examples)
+def test_replaying_a_stored_log_gives_the_same_game(make, seeds):
+    @for_many(make, seeds)
     def check(game, rng):
         log = log_of(game)
         replayed = replay(decode_setup(encode_setup(game.setup)), [decode(*encode(line)) for line in log])
@@ -184,15 +187,15 @@ def never_simultaneous(game):
 
 
 @either_kind
-def test_renumbering_the_seats_only_renumbers_the_rulings(make, examples):
-    @for_many(make, examples)
+def test_renumbering_the_seats_only_renumbers_the_rulings(make, seeds):
+    @for_many(make, seeds)
     def check(game, rng):
         game, seats, spots = never_simultaneous(game), shuffled(game.setup.seats, rng), unchanged(game.setup.spots)
         assert story(renumbered(game, seats, spots), unchanged(seats), spots) == story(game, seats, spots)
 
 
 @either_kind
-def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, examples, monkeypatch):
+def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, seeds, monkeypatch):
     largest, takers, tie_breaks_ns = Judge.largest, Award.takers, []
 
     def watched(judge, pairs, coming=()):
@@ -209,7 +212,7 @@ def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(m
     monkeypatch.setattr(Judge, "largest", watched)
     monkeypatch.setattr(Award, "takers", watched_sharing)
 
-    @for_many(make, examples)
+    @for_many(make, seeds)
     def check(game, rng):
         setup, game = game.setup, never_simultaneous(game)
         seats, spots = shuffled(setup.seats, rng), shuffled(setup.spots, rng)
