@@ -18,6 +18,7 @@ STRIDE = 8  # Input pixels to an output cell, in every model.
 FINDER_CARD = 48
 FINDER_CARDS = (34, 70)
 USUAL_SHAPE = 1.45  # Length over width.
+SURFACE_STRIDE = 4  # Input pixels to a cell of its map of cards and hands.
 
 # The squarer sees the finder's guess with a margin, in which the true corners may lie.
 SQUARER_SIZE = (80, 112)
@@ -26,6 +27,10 @@ SQUARER_GUESS = box(40, 56, 56, 80)
 # The namer sees the face alone. The card's edge falls just outside, and with it the table.
 NAMER_SIZE = (64, 96)
 NAMER_CARD = box(32, 48, 66, 98)
+
+# The matcher sees a face and a taught picture, one over the other, large enough for a corner's suit to show.
+MATCHER_SIZE = (96, 144)
+MATCHER_CARD = box(48, 72, 99, 147)
 
 SAME_FACE_WITHIN = 0.2
 NOISE_FLOOR = 0.02  # Distances below this all mean the same.

@@ -59,6 +59,12 @@ def upright(quad: Quad) -> Quad:
     return quad if width <= length else quad[[3, 0, 1, 2]]
 
 
+def grown(quad: Quad, times: float) -> Quad:
+    """About its own middle."""
+    larger: Quad = quad + (quad - quad.mean(0)) * (times - 1)
+    return larger
+
+
 def area(quad: Quad) -> float:
     return cv2.contourArea(quad.astype(np.float32))
 
@@ -73,6 +79,12 @@ def corner_gap(one: Quad, other: Quad) -> float:
     """How far apart two quads' corners lie, as a share of the second's length, whichever way round each is."""
     ours, theirs = one.tolist() * 2, other.tolist()
     return min(sum(map(math.dist, ours[turn : turn + 4], theirs)) for turn in range(4)) / 4 / length_of(other)
+
+
+def turned_like(quad: Quad, other: Quad) -> Quad:
+    """The same corners, starting from the one that lies as the other's first does."""
+    offsets = other - other.mean(0) + quad.mean(0)
+    return min((np.roll(quad, turn, axis=0) for turn in range(4)), key=lambda turned: np.abs(turned - offsets).sum())
 
 
 def polygon_mask(quad: Quad, size: Size) -> Array:

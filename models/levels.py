@@ -14,7 +14,7 @@ import numpy as np
 from models.geometry import Array
 
 BLACK, MIDDLE = 0.12, 0.6  # A share of white `x` becomes log(x + BLACK) + MIDDLE.
-WHITEST_BLOCKS = 40  # Of 4x4 pixels. A card's white is the mean of these.
+WHITEST_SHARE = 0.105  # Of a picture's blocks of 4x4 pixels. A card's white is the mean of these.
 _SHARES = np.arange(256, dtype=np.float32) / 255
 
 
@@ -33,14 +33,21 @@ class Levels:
     def zero(self) -> int:
         return round(-(math.log(BLACK) + MIDDLE) / self.step)
 
+    @cached_property
+    def white(self) -> int:
+        return int(self._bytes(np.array(1.0)))
+
     def of(self, pictures: Array) -> Array:
-        """The axes are picture, row, column and colour."""
-        count, height, width, _ = pictures.shape
+        """The axes are picture, row, column and colour. A pair, of six colours, was levelled as it was made."""
+        count, height, width, colours = pictures.shape
+        if colours == 6:
+            return pictures
         rows = pictures.reshape(count * height, width, 3)
         if not self.balanced:
             return cv2.LUT(rows, self._plain).reshape(pictures.shape)
         blocks = cv2.resize(cv2.resize(rows, None, fx=0.5, fy=0.5), None, fx=0.5, fy=0.5).reshape(count, -1, 3)
-        white = np.sort(blocks, 1, kind="stable")[:, -WHITEST_BLOCKS:].mean(1, np.float32) / 255 + 0.02
+        whitest = np.sort(blocks, 1, kind="stable")[:, -round(WHITEST_SHARE * blocks.shape[1]) :]
+        white = whitest.mean(1, np.float32) / 255 + 0.02
         # Balanced only so far, or a red card with no white on it would turn grey.
         white = np.maximum(white, 0.62 * white.max(1, keepdims=True))
         tables = self._bytes(_SHARES[:, None, None] / white[:, None, None])
@@ -55,4 +62,5 @@ class Levels:
         return levels.clip(0, 255).astype(np.uint8)
 
 
-LEVELS = {"finder": Levels(1, False), "squarer": Levels(1, False), "namer": Levels(2.2, True)}
+_AS_SEEN, _BALANCED = Levels(1, False), Levels(2.2, True)
+LEVELS = {"finder": _AS_SEEN, "squarer": _AS_SEEN, "namer": _BALANCED, "matcher": _BALANCED}

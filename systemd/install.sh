@@ -65,7 +65,7 @@ build() {
     runuser -u slapref -- "$new/bin/python" -I - <<'PYTHON' || fail "The new Slapref does not load: report the error above."
 import importlib.util
 
-import device.cli, vision.reader
+import device.cli, vision.reading.reader
 
 if importlib.util.find_spec("picamera2"):
     import picamera2

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-import vision.video  # noqa: F401  It can silence FFmpeg only before the first video is written.
+import vision.media.video  # noqa: F401  It can silence FFmpeg only before the first video is written.
 from device.cli import main
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from device.core.events import Kind
 from device.decks import deck_store
 from device.games.game import Game
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 
 @dataclass(frozen=True)

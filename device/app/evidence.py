@@ -11,8 +11,8 @@ import cv2
 
 from device.core.rulings import Verdict
 from models.geometry import Picture, Quad, shrink
-from vision.cards import Card
-from vision.teaching import with_margin
+from vision.reading.cards import Card
+from vision.teaching.crops import with_margin
 
 STILL_WIDTH = 1280
 SLAPS_KEPT, CARDS_KEPT = 48, 36

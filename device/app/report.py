@@ -16,7 +16,7 @@ from device.decks import deck_store
 from device.records import codec
 from device.records.recorder import VIDEO, recording_toml
 from device.records.verdict_json import verdict_json
-from vision.video import open_writer
+from vision.media.video import open_writer
 
 FORMAT = 1
 

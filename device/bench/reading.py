@@ -12,9 +12,9 @@ from device.sim.script import Errand, Reach, Script
 from device.sim.stage import Stage
 from device.sim.table import FPS
 from models.geometry import Picture
-from vision.reader import Reader
-from vision.sightings import Seen
-from vision.watcher import Watcher
+from vision.reading.reader import Reader
+from vision.watching.sightings import Seen
+from vision.watching.watcher import Watcher
 
 PLAYERS = 5
 LONGEST_WAIT = 10  # Frames.

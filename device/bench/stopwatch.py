@@ -9,7 +9,7 @@ import numpy as np
 
 import models
 from models.contract import YARDSTICK_SHAPE
-from vision.networks import open_session
+from vision.reading.networks import open_session
 
 T = TypeVar("T")
 

@@ -25,9 +25,9 @@ from device.games.catalog import referee_for
 from device.pipeline.pipeline import Frame
 from device.records.recording import Recording
 from models.geometry import Array, Picture, Quad, shrink
-from vision.cards import Card
-from vision.video import Video, open_writer
-from vision.watcher import Watcher
+from vision.media.video import Video, open_writer
+from vision.reading.cards import Card
+from vision.watching.watcher import Watcher
 
 SUFFIXES = (".mp4", ".mov", ".mkv", ".avi")
 LONG_SIDE, LEAST_HEIGHT, PANEL = 1280, 720, 460  # Pixels. The words are sized for these, whatever the video's size.

@@ -22,7 +22,7 @@ def bench(
     from device.bench import reading, teaching
     from device.bench.stopwatch import Yardstick
     from device.decks import deck_store
-    from vision.reader import Reader
+    from vision.reading.reader import Reader
 
     cv2.setNumThreads(1)
     own = {face: its[0] for face, its in deck_store.load(OWN_DECK).pictures.items()}

@@ -58,7 +58,7 @@ def _flat_out(settings: "Config", seed: int, said: Said | None, as_json: bool, l
     from device.records.store import Source
     from device.sim.open_table import OpenTable
     from device.speech.transcript import Transcript
-    from vision.reader import Reader
+    from vision.reading.reader import Reader
 
     game, unheard = GAMES[settings.game], list[object]()
     deck = deck_store.load(deck_store.own_deck_for(game), game)

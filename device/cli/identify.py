@@ -17,11 +17,11 @@ def identify(
 ) -> None:
     """Find and name the top cards in photos."""
     from device.decks import deck_store
-    from vision.annotate import annotated, in_words
+    from vision.media.annotate import annotated, in_words
+    from vision.media.photos import as_jpeg, open_photo
     from vision.memory import needing_memory
-    from vision.photos import as_jpeg, open_photo
-    from vision.reader import Reader
-    from vision.survey import PHOTO_SIDE, read_photo
+    from vision.reading.reader import Reader
+    from vision.reading.survey import PHOTO_SIDE, read_photo
 
     with needing_memory("load the deck"):
         reader, failed = Reader(deck_store.load(deck).pictures), False

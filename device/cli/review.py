@@ -24,7 +24,7 @@ def review(
     from device.pipeline.pipeline import Frame, Input, Pipeline
     from device.records.recording import Recording, game_and_deck
     from device.records.store import Source
-    from vision.reader import Reader
+    from vision.reading.reader import Reader
 
     its_game, its_deck = game_and_deck(folder)
     known = deck_store.load_for_play(deck or its_deck or deck_store.deck_for(its_game, None), its_game)

@@ -51,6 +51,9 @@ class Shown:
     perhaps_since_ns: int | None = None  # A player may have read it from this earlier time: the camera cannot say.
     might_be: tuple[Kind, ...] = ()  # With no `kind`, every kind that it could be. Empty if it could be any.
     elsewhere: bool = False  # On a pile in the middle: it lies where no card of its kind lay just before.
+    laid: float | None = None  # The chance that it has just arrived, and is not a card that lay there already.
+    chances: tuple[tuple[Kind, float], ...] = ()  # Of each kind, likeliest first. The rest is that of any other card.
+    place: tuple[float, float] | None = None  # Across and down from the spot, in card lengths.
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ class Taken:
     spot: int
     since_ns: int
     towards: int | None = None  # The seat whose arm took the pile, if the camera is sure.
+    chance: float = 1  # That the pile really has gone.
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Stray:
     at_ns: int
     since_ns: int
     kind: Kind | None = None
+    chances: tuple[tuple[Kind, float], ...] = ()
 
 
 class RoomFault(StrEnum):

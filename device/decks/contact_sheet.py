@@ -12,8 +12,8 @@ from device.core.errors import InputError
 from device.decks import deck_store
 from device.decks.faces import in_teaching_order
 from models.geometry import Picture
-from vision.decks import Deck
 from vision.files import write_whole
+from vision.teaching.decks import Deck
 
 USUAL_FILE = "contact-sheet.jpg"
 FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".pdf": "PDF"}

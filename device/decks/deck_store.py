@@ -17,9 +17,9 @@ from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from device.settings.home import OWN_DECK, decks_folder
 from models.geometry import Picture
-from vision.decks import FORMAT, MANIFEST, Deck, editing, locked
 from vision.files import sync_folder, write_whole
-from vision.photos import open_photo
+from vision.media.photos import open_photo
+from vision.teaching.decks import FORMAT, MANIFEST, Deck, editing, locked
 
 OWN_PACK = f"{OWN_DECK}-pack"
 OWN_PICTURES = {OWN_DECK: printable.PICTURES, OWN_PACK: printable.PACK_PICTURES}

@@ -11,10 +11,10 @@ from device.decks.teach import add_picture, check_room, forget_playing_card
 from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from models.geometry import Picture
-from vision.dealt_cards import DealtCard
-from vision.decks import Deck, Manifest, editing
-from vision.same_card import same_card
-from vision.teaching import with_margin
+from vision.teaching.crops import with_margin
+from vision.teaching.dealt_cards import DealtCard
+from vision.teaching.decks import Deck, Manifest, editing
+from vision.teaching.same_card import same_card
 
 
 @dataclass(frozen=True)

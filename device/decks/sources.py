@@ -12,7 +12,7 @@ from device.decks.faces import CARD_GAMES, face_named, group_named, is_meaning, 
 from device.decks.names import face_key
 from device.games.setup import MAX_CARDS
 from device.settings.userfiles import read_toml
-from vision.photos import SUFFIXES
+from vision.media.photos import SUFFIXES
 
 MAX_FACES, MAX_PHOTOS = 500, 2000
 MAX_ENTRIES = 10_000  # In one folder, photos or not.

@@ -10,7 +10,7 @@ from device.decks import deck_store
 from device.decks.checks import DOUBTS
 from device.decks.faces import CARD_GAMES, in_teaching_order, is_meaning, kinds_of
 from device.decks.names import deck_key
-from vision.decks import Deck
+from vision.teaching.decks import Deck
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,35 @@
 """Teaching a deck from photos, or from cards seen in play."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from device.core.errors import InputError
 from device.decks import deck_store, pack
 from device.decks.checks import DOUBTS, fair_doubt, mark_out_of_order, too_alike
-from device.decks.faces import BACK, CARD_GAMES, is_meaning, kinds_of, missing_faces, standard_name, uses_pack
+from device.decks.faces import (
+    BACK,
+    CARD_GAMES,
+    face_named,
+    is_meaning,
+    kinds_of,
+    missing_faces,
+    standard_name,
+    uses_pack,
+)
 from device.decks.names import face_key
+from device.decks.order import best_order
 from device.decks.sources import MAX_FACES, MAX_PHOTOS, TOO_MANY, DeckToml, Photo, read_source
 from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from models.geometry import Picture, Quad, outline
-from vision import layouts, teaching
-from vision.decks import MANIFEST, Deck, editing
-from vision.namer import Namer
-from vision.outlines import DeckLook, outlines_of
-from vision.photos import open_photo
-from vision.teaching import Doubt, cut_card, with_margin
+from vision.media.photos import open_photo
+from vision.reading.finder import Found
+from vision.reading.reader import Reader
+from vision.teaching import crops, layouts
+from vision.teaching.crops import Doubt, cut_card, with_margin
+from vision.teaching.decks import MANIFEST, Deck, editing
+from vision.teaching.outlines import DeckLook, outlines_of
 
 
 @dataclass
@@ -36,6 +47,7 @@ class _Card:
     corners: Quad
     picture: Picture
     doubt: Doubt | None
+    laid_out: bool = False
 
 
 def teach_into(
@@ -72,6 +84,7 @@ def teach_into(
             deck.remove(deck_store.face_with(deck, retake), retake)
         for face in (face for photo in source.photos if len(photo.faces) > 1 for face in photo.faces):
             forget_playing_card(deck, spelt[_same_face(face)])
+        _forget_misnamed(deck, {spelt[_same_face(card.face)]: card.picture for card in cards if card.laid_out}, taught)
         for card in cards:
             taught.learnt.append(face := spelt[_same_face(card.face)])
             deck.add(face, card.photo, card.corners, card.picture, card.doubt)
@@ -79,9 +92,7 @@ def teach_into(
         deck.manifest.name = deck.manifest.name or name
         _give_meanings(deck, source.sheet, taught)
         pictures = deck.pictures()
-        out_of_order = mark_out_of_order(deck, pictures)
-    if out_of_order:
-        taught.warnings.append(f"{out_of_order[0]} {DOUBTS[Doubt.OUT_OF_ORDER]}.")
+        taught.warnings += mark_out_of_order(deck, pictures)
     if not retake:
         _check(deck, set(wanted), taught)
     taught.warnings += [
@@ -95,28 +106,28 @@ def teach_into(
 def _find_cards(photos: Iterable[Photo], deck: Deck, taught: Taught) -> list[_Card]:
     known = [card for cards in deck.pictures().values() for card in cards]
     cards: list[_Card] = []
-    searches: list[tuple[Photo, teaching.Search]] = []
+    searches: list[tuple[Photo, crops.Search]] = []
     for photo in photos:
         if len(photo.faces) > 1:
-            cards += _laid_out(photo, known, taught)
+            cards += _laid_out(photo, deck.pictures(), taught)
         else:
-            searches.append((photo, teaching.search(open_photo(photo.path, teaching.PHOTO_SIDE).picture)))
-    crops = teaching.choose_crops([found for _, found in searches], known + [card.picture for card in cards])
-    for (photo, found), crop in zip(searches, crops, strict=True):
+            searches.append((photo, crops.search(open_photo(photo.path, crops.PHOTO_SIDE).picture)))
+    chosen = crops.choose_crops([found for _, found in searches], known + [card.picture for card in cards])
+    for (photo, found), crop in zip(searches, chosen, strict=True):
         doubt = fair_doubt(photo.faces[0], crop.doubt)
         if doubt:
             taught.warnings.append(f"{photo.path} {DOUBTS[doubt].format(cards=found.cards_seen)}.")
         if crop.corners is not None:
-            opened = open_photo(photo.path, teaching.PHOTO_SIDE)
+            opened = open_photo(photo.path, crops.PHOTO_SIDE)
             picture = cut_card(opened.picture, crop.corners)
             cards.append(_Card(photo.faces[0], photo.path, crop.corners * opened.scale, picture, doubt))
             taught.photos += 1
     return cards
 
 
-def _laid_out(photo: Photo, known: Sequence[Picture], taught: Taught) -> list[_Card]:
+def _laid_out(photo: Photo, known: Mapping[str, Sequence[Picture]], taught: Taught) -> list[_Card]:
     picture = open_photo(photo.path, layouts.PHOTO_SIDE).picture
-    found = layouts.cards_laid_out(picture, learnt := outlines_of(known))
+    found = layouts.cards_laid_out(picture, learnt := outlines_of([card for cards in known.values() for card in cards]))
     rows = layouts.in_rows([card.corners for card in found])
     if len(found) != len(photo.faces):  # Every card after a missing one would get its neighbour's name.
         in_rows = f", in rows of {', '.join(str(len(row)) for row in rows)}" * (len(rows) > 1)
@@ -125,12 +136,49 @@ def _laid_out(photo: Photo, known: Sequence[Picture], taught: Taught) -> list[_C
             "leave a gap round each, on a contrasting surface, and photograph them from above."
         )
     look, cards = DeckLook.of([*learnt, *found]), []
-    for face, card in zip(photo.faces, (found[n] for row in rows for n in row), strict=True):
-        if doubt := fair_doubt(face, teaching.oddity(card, look)):
+    order = _reading_order(photo, picture, [card.corners for card in found], known, taught)
+    for face, card in zip(photo.faces, (found[n] for n in order), strict=True):
+        if doubt := fair_doubt(face, crops.oddity(card, look)):
             taught.warnings.append(f"{face} in {photo.path} {DOUBTS[doubt]}.")
-        cards.append(_Card(face, *with_margin(picture, card.corners), cut_card(picture, card.corners), doubt))
+        cards.append(_Card(face, *with_margin(picture, card.corners), cut_card(picture, card.corners), doubt, True))
     taught.photos += 1
     return cards
+
+
+def _reading_order(
+    photo: Photo, picture: Picture, quads: Sequence[Quad], known: Mapping[str, Sequence[Picture]], taught: Taught
+) -> Sequence[int]:
+    """A phone that is held flat cannot tell which way up it is, so the cards themselves must show where to begin."""
+    orders = layouts.reading_orders(quads)
+    best = best_order(photo.faces, [cut_card(picture, quad) for quad in quads], orders)
+    if best is None and known:
+        reader = Reader(known)
+        read = [_same_face(reader.name(picture, [Found(quad, 1)])[0].face or "") for quad in quads]
+        faces = [*map(_same_face, photo.faces)]
+        agreed = [sum(read[n] == face for n, face in zip(order, faces, strict=True)) for order in orders]
+        best = agreed.index(max(agreed)) if agreed.count(max(agreed)) == 1 else None
+    if best is None and any(face_named(face) for face in photo.faces):
+        raise InputError(
+            f"Which way up is {photo.path}? Its cards do not show: teach {photo.faces[0]} from a photo of its own, "
+            "and then give this one again."
+        )
+    if best is None:
+        taught.warnings.append(f"{photo.path} was read from its top left corner: check that it is the right way up.")
+    return orders[best or 0]
+
+
+def _forget_misnamed(deck: Deck, cards: Mapping[str, Picture], taught: Taught) -> None:
+    """These faces are being taught again, in order. An old picture of one that shows another was a mistake."""
+    if not (again := [face for face in cards if face in deck.manifest.faces]):
+        return
+    reader, misnamed = Reader({face: [card] for face, card in cards.items()}), []
+    for face, pictures in deck.pictures(again).items():
+        for example, picture in zip(deck.manifest.faces[face], pictures, strict=True):
+            if reader.name(picture, [Found(outline(picture), 1)])[0].face not in (None, face):
+                deck.remove(face, example.id)
+                misnamed.append(face)
+    if misnamed:
+        taught.warnings.append(f"The old pictures of {_some(misnamed)} showed other cards, and were replaced.")
 
 
 def add_cards(deck_name: str, cards: Sequence[tuple[str, Picture, Quad]], game: Game = DEFAULT_GAME) -> str:
@@ -184,7 +232,7 @@ def _face_for(deck: Deck, game: Game, kind: str, crop: Picture, corners: Quad) -
     kinds = meanings | kinds_of(known, meanings, game)
     faces = [face for face in known if kinds.get(face) == kind]
     if len(faces) > 1:
-        return faces[int(Namer(deck.pictures(faces)).compare(crop, [corners])[0].log_odds.argmax())]
+        return Reader(deck.pictures(faces)).likeliest(crop, corners)
     if faces:
         return faces[0]
     if uses_pack(game) and kind not in (BACK, pack.JOKER):

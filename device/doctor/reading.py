@@ -39,8 +39,8 @@ def check_deck(configured: str | None) -> Iterator[Finding]:
 
 
 def _read_own_card() -> list[str | None]:
-    from vision.reader import Reader
-    from vision.survey import read_photo
+    from vision.reading.reader import Reader
+    from vision.reading.survey import read_photo
 
     pictures = deck_store.load(OWN_DECK).pictures
     card = pictures[FACE][0]

@@ -1,5 +1,6 @@
 """One game, from edges and frames to rulings. A recording, the demo and a real table differ only in what feeds it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -24,11 +25,13 @@ from device.games.setup import Setup
 from device.io.button_health import ButtonHealth
 from device.io.debounce import Debouncer, Edge
 from models.geometry import Picture
-from vision.reader import Reader
-from vision.sightings import Seen, Sighting
-from vision.watcher import Watcher
+from vision.reading.cards import Card
+from vision.reading.reader import Reader
+from vision.watching.sightings import Seen, Sighting
+from vision.watching.watcher import Watcher
 
 FAULT_NS = 500 * MS  # A fault in the room is reported for this long at a time.
+DIGITS = 4  # Of a chance, in the log.
 BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.
 
 
@@ -152,11 +155,12 @@ class Pipeline:
             return Hidden(sighting.at_ns, sighting.spot)
         if sighting.card is None:
             seats = set(map(self.referee.setup.seat_at, sighting.towards))
-            return Taken(sighting.at_ns, sighting.spot, sighting.since_ns, seats.pop() if len(seats) == 1 else None)
+            towards = seats.pop() if len(seats) == 1 else None
+            return Taken(sighting.at_ns, sighting.spot, sighting.since_ns, towards, round(sighting.gone, DIGITS))
         face = sighting.card.face
         kind = self._kinds.get(face or "")
         if sighting.seen is Seen.STRAY:
-            return Stray(sighting.at_ns, sighting.since_ns, kind)
+            return Stray(sighting.at_ns, sighting.since_ns, kind, self._chances(sighting.card))
         # A face with no kind, such as the back, could stand for anything.
         known = kind is None and sighting.card.might_be <= self._kinds.keys()
         might_be = tuple(sorted({self._kinds[its] for its in sighting.card.might_be})) if known else ()
@@ -171,5 +175,15 @@ class Pipeline:
             sighting.moved,
             sighting.perhaps_since_ns,
             might_be,
-            sighting.elsewhere,
+            sighting.laid > 0.5 and len(self.referee.setup.spots) == 1,
+            round(sighting.laid, DIGITS),
+            self._chances(sighting.card),
+            (round(sighting.place[0], 2), round(sighting.place[1], 2)),
         )
+
+    def _chances(self, card: Card) -> tuple[tuple[Kind, float], ...]:
+        chances = defaultdict[Kind, float](float)
+        for face in card.chances.keys() & self._kinds.keys():
+            chances[self._kinds[face]] += card.chances[face]
+        rounded = ((kind, round(chance, DIGITS)) for kind, chance in chances.items())
+        return tuple(sorted((pair for pair in rounded if pair[1]), key=lambda pair: (-pair[1], pair[0])))

@@ -27,8 +27,8 @@ from device.records.store import open_log
 from device.settings import config, home, saved_buttons, saved_camera
 from device.settings.saved_table import SavedTable
 from device.settings.stored import Stored, put_in_place
-from vision.decks import MANIFEST as DECK_MANIFEST
-from vision.decks import Deck
+from vision.teaching.decks import MANIFEST as DECK_MANIFEST
+from vision.teaching.decks import Deck
 
 FORMAT, MANIFEST = 1, "slapref-backup.json"
 MOST_BYTES, MOST_FILES = 2_000_000_000, 100_000  # Packed or unpacked. The pictures of verdicts take 500 MB at most.

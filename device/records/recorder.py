@@ -22,7 +22,7 @@ from device.pipeline.pipeline import Frame
 from device.records.recording import FORMAT, UNFINISHED
 from device.settings.userfiles import MAX_CSV_BYTES, MAX_CSV_LINES, in_any_case, toml_value
 from models.geometry import Picture
-from vision.video import MAX_FRAMES, MAX_SIDE, MIN_SIDE, open_writer
+from vision.media.video import MAX_FRAMES, MAX_SIDE, MIN_SIDE, open_writer
 
 VIDEO = "table.avi"  # Unlike an MP4, it can be read even if it was never finished.
 FILES = ("recording.toml", "buttons.csv", "frames.csv", VIDEO, UNFINISHED)

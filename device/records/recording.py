@@ -20,7 +20,7 @@ from device.games.setup import MIDDLE, Player, Setup
 from device.io.debounce import Edge
 from device.pipeline.pipeline import EdgesReported, Frame, Input
 from device.settings.userfiles import in_any_case, mistake_in, read_csv, read_toml, whole_number
-from vision.video import Video
+from vision.media.video import Video
 
 FORMAT = 1
 UNFINISHED = "unfinished"  # This file is there while the others are being written, and so also after a crash.

@@ -24,11 +24,20 @@ class Visit:
     def __init__(self, reach: Reach, side: Side, place: Array, length: float, rng: Random) -> None:
         self.reach, self.side, self.grip = reach, side, Grip.FINGERS
         self.cards: list[Card] = []  # Those in the hand, as they lay or will lie.
+        self._rest_ns = 0
         self._point, self._rub = place, 0.04 * length * towards(rng.uniform(0, math.tau))
 
     @property
     def leave_ns(self) -> int:
         return self.reach.leave_ns
+
+    @property
+    def gone_ns(self) -> int:
+        """When it starts to go back."""
+        return self.leave_ns + self._rest_ns
+
+    def stop_resting(self, now_ns: int) -> None:
+        self._rest_ns = max(0, min(self._rest_ns, now_ns - self.leave_ns))
 
     def point(self, now_ns: int) -> Array:
         """Where the hand's grip is."""
@@ -63,7 +72,7 @@ class Laying(Visit):
         card, (width, length) = cards[-1], size
         super().__init__(reach, side, card.middle, length, rng)
         self.cards, self.grip = cards, Grip.THUMB if rng.random() < 0.65 else Grip.FINGERS
-        home = side.bearing
+        home, self._further = side.bearing, 0.0
         self._grip = self._grip_on(card, home, width, length, rng)
         self._point = card.middle + self._grip
         self._axis = home + rng.choice([0, math.pi / 2]) + rng.uniform(-0.4, 0.4)
@@ -110,9 +119,15 @@ class Laying(Visit):
     def leave_ns(self) -> int:
         return self.reach.touch_ns + self._hold_ns
 
+    def rest(self, for_ns: int, further: float) -> None:
+        """Having let go, the hand stays, and slides this many pixels further over the card."""
+        self._rest_ns, self._further = for_ns, further
+
     def point(self, now_ns: int) -> Array:
         if now_ns >= self.leave_ns:
-            back: Array = self._point + (self.side.rest - self._point) * _eased((now_ns - self.leave_ns) / RETREAT_NS)
+            slid = self._further * _eased((min(now_ns, self.gone_ns) - self.leave_ns) / UNHURRIED_NS)
+            resting = self._point - slid * towards(self.side.bearing)
+            back: Array = resting + (self.side.rest - resting) * _eased((now_ns - self.gone_ns) / RETREAT_NS)
             return back
         point: Array = self._point + self._pose(now_ns)[:2]
         return point

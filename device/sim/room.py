@@ -22,10 +22,12 @@ from models.scenes.paint import noise, polygon
 EFFECTS = {
     "shadows": 0.6,  # Each player leans in now and then, and their head takes 40% of the light from a pile.
     "sun": 0.25,  # Daylight falls by 30% under cloud, and a window's patch of sun, 45% brighter, comes and goes.
+    "lamp": 0.2,  # Somebody moves a lamp about: its pool of warm light, up to twice as bright, wanders over the table.
     "bands": 0.3,  # An LED lamp on a rolling shutter: bands of 8% roll down the picture.
     "exposure": 0.5,  # The camera's exposure and white balance chase the middle of the picture.
     "focus": 0.3,  # Every 5 to 15 s the focus hunts for 0.8 s, with a blur up to 7 pixels wide.
     "sway": 0.6,  # Each slap sways the view by 1% of its height at about 7 Hz, for about a second.
+    "drift": 0.15,  # A phone in a hand: the view wanders by up to 2% of its height.
     "knock": 0.25,  # Every 20 to 90 s the camera is knocked up to 30 pixels and 1.5 degrees out of true.
     "dim": 0.2,  # One warm lamp: half the light, noise of 7 levels, and the shutter open for a whole frame.
 }
@@ -115,7 +117,8 @@ class Room:
             self._swings.append((knock.at_ns, knock.shake_ns, towards(rng.uniform(0, math.tau)) * 10 * strength))
 
     def _sway(self, now_ns: int) -> Array:
-        offset = np.zeros(2)
+        seconds, reach = now_ns / SECOND, 0.01 * SIZE[1] * self.strengths.get("drift", 0)
+        offset = reach * np.sin(np.multiply(seconds, [(1.1, 2.9), (0.8, 2.3)])).sum(1)
         for at_ns, lasting_ns, way in self._swings:
             since_ns = now_ns - at_ns
             offset += (
@@ -173,7 +176,14 @@ class _Lighting:
                     gain *= 1 - min(1, 0.4 * strength) * shade
         if strength := self._strengths.get("bands"):
             gain *= 1 + 0.08 * strength * np.sin(self._bands + math.tau * (self._ripple_hertz * seconds % 1))
-        return cv2.multiply(cv2.merge([gain] * 3), self._lamp)
+        colours = [gain] * 3
+        if strength := self._strengths.get("lamp"):
+            x, y = (
+                np.array(COARSE) * (0.5 + 0.5 * np.sin(np.multiply(seconds, (0.9, 0.55)) + self._weather[0][1]))
+            ).tolist()
+            pool = np.clip((34 - cv2.magnitude(self._x - x, self._y - y)) / 6, 0, 1)
+            colours = [gain * (1 + strength * (boost * pool - 0.4)) for boost in (0.3, 0.5, 0.65)]
+        return cv2.multiply(cv2.merge(colours), self._lamp)
 
     def _level(self, now_ns: int) -> float:
         done = min(1, (now_ns - self._light.at_ns + 1) / (self._light.fade_ns + 1))

@@ -25,6 +25,7 @@ class Errand(Enum):
     MEND = auto()  # Turns the top card face up, or pushes it on to its pile.
     SPILL = auto()
     REST = auto()  # A sleeve lies on the pile.
+    SLAP = auto()
 
 
 class Lie(Enum):

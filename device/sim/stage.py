@@ -15,28 +15,21 @@ from device.core.time import MS
 from device.decks.deck_store import BACK
 from device.sim.arms import Arm
 from device.sim.drawn_cards import Card, DrawnCards
+from device.sim.habits import any_habits
 from device.sim.movements import LIFTED_NS, Laying, Visit
 from device.sim.room import Room, Strengths, any_room
 from device.sim.script import APPROACH_NS, RETREAT_NS, Deed, Errand, Lie, Push, Reach, Script
 from device.sim.seating import Seating
 from device.sim.sprites import SIZE, towards
+from device.sim.surfaces import any_surface
 from models.geometry import Array, Picture
-from models.scenes import tables
-from models.scenes.paint import any_colour, blend, filled
 
 LAYING = (Errand.FLIP, Errand.PUT_BACK, Errand.MEND)
 NUDGED = 0.2  # The chance that a hand shifts a card that is down: as it lays another, and again as it leaves.
 NUDGE_NS = 130 * MS
+BESIDE, FURTHEST = (0.6, 0.95), 0.4  # Card lengths from its spot: a card beside its pile, and one on it.
+BUSY_NS = 500 * MS  # Nobody slaps a pile this near another hand's visit.
 SLEEVE = 2.2  # Card lengths from the fingertips to the part of an arm that rests on a pile.
-
-
-def plain(rng: Random, size: tuple[int, int]) -> Picture:
-    """A table with no grain at all, which gives a stabiliser nothing to hold on to."""
-    grey = rng.choice([25, 120, 230])
-    return filled(size, blend(any_colour(rng), (grey, grey, grey), 0.8))
-
-
-TABLES = {tables.wood: 4, tables.cloth: 2, tables.pale: 2, plain: 2, tables.pattern: 1, tables.rug: 1}
 
 
 @dataclass(frozen=True)
@@ -65,8 +58,8 @@ class Stage:
         # What a person setting up would give: near each pile, but not on it.
         self.homes = [(rng.gauss(x, 6) / SIZE[0], rng.gauss(y, 6) / SIZE[1]) for x, y in self._places.values()]
         self._arms = {seat: Arm(rng, self._length, bearing, shadow) for seat, bearing in seating.bearings.items()}
-        (surface,) = rng.choices(list(TABLES), list(TABLES.values()))
-        self.surface, self._surface = surface.__name__, surface(rng, SIZE)
+        self.surface, self._surface = any_surface(Random(rng.random()), list(self._places.values()), self._length)
+        self.habits, self._slappers = any_habits(rng), Random(rng.random())
         chance = Random(rng.random())
         self.room = Room(any_room(chance) if room is None else room, seating.heads, chance)
 
@@ -90,6 +83,7 @@ class Stage:
             self.room.add(deed)
         elif deed.button is Button.SLAP:
             self.room.slap(deed.at_ns)
+            self._maybe_slap_a_pile(deed)
 
     def frame(self, now_ns: int) -> Picture:
         """Times must not go backwards."""
@@ -118,6 +112,17 @@ class Stage:
             self._arms[visit.reach.seat].at(visit.grip, visit.side, point, math.hypot(*travel)).draw(scene)
         return self.room.photograph(scene, now_ns)
 
+    def _maybe_slap_a_pile(self, push: Push) -> None:
+        rng = self._slappers
+        spot, leave_ns = rng.choice(list(self._places)), push.at_ns + round(rng.uniform(100, 450) * MS)
+        others = [*self._to_come, *(visit.reach for visit in self._visits)]
+        busy = any(
+            other.spot == spot and other.touch_ns - BUSY_NS < leave_ns and push.at_ns < other.leave_ns + BUSY_NS / 5
+            for other in others
+        )
+        if rng.random() < self.habits.slaps and not busy:
+            self.add(Reach(Errand.SLAP, push.seat, spot, push.at_ns, leave_ns))
+
     def _draw(self, picture: Picture, cards: list[Card]) -> None:
         for card in cards:
             self._cards.lying(card).draw(picture)
@@ -125,6 +130,9 @@ class Stage:
     def _advance(self, now_ns: int) -> None:
         while self._to_come and self._to_come[0].touch_ns - APPROACH_NS <= now_ns:
             self._catch_up(self._to_come[0].touch_ns - APPROACH_NS)
+            for other in self._visits:  # A resting hand makes way, or is wanted elsewhere.
+                if other.reach.spot == self._to_come[0].spot or other.reach.seat == self._to_come[0].seat:
+                    other.stop_resting(self._to_come[0].touch_ns - APPROACH_NS)
             self._visits.append(visit := self._begin(self._to_come.popleft()))
             touch_ns = visit.reach.touch_ns - (LIFTED_NS if isinstance(visit, Laying) else 0)
             self._steps += [(touch_ns, self._touch, visit), (visit.leave_ns, self._finish, visit)]
@@ -138,7 +146,7 @@ class Stage:
             self._push_nudged_cards(at_ns)
             step(visit)
         self._push_nudged_cards(now_ns)
-        self._visits = [visit for visit in self._visits if now_ns < visit.leave_ns + RETREAT_NS]
+        self._visits = [visit for visit in self._visits if now_ns < visit.gone_ns + RETREAT_NS]
 
     def _push_nudged_cards(self, now_ns: int) -> None:
         for nudge in self._nudges:
@@ -152,9 +160,13 @@ class Stage:
         home = side.bearing
         if reach.errand in LAYING:
             lifted = pile[-1] if reach.errand is Errand.MEND and pile else None
-            return Laying(reach, side, self._as_laid(reach, home), (self._cards.width, self._length), rng, lifted)
+            laying = Laying(reach, side, self._as_laid(reach, home), (self._cards.width, self._length), rng, lifted)
+            if rng.random() < self.habits.rests:
+                laying.rest(round(rng.uniform(300, 3000) * MS), rng.uniform(0, 0.7) * self._length)
+            return laying
         # The fingers go under the pile's edge to pay a card, and past its middle to gather it. A sleeve lies on it.
-        beyond = {Errand.TUCK: -0.15, Errand.REST: SLEEVE}.get(reach.errand, rng.uniform(0.2, 0.6))
+        depths = {Errand.TUCK: -0.15, Errand.REST: SLEEVE, Errand.SLAP: rng.uniform(0.5, 1)}
+        beyond, place = depths.get(reach.errand, rng.uniform(0.2, 0.6)), pile[-1].middle if pile else place
         visit = Visit(reach, side, place - towards(home) * beyond * self._length, self._length, rng)
         if reach.errand is Errand.TUCK:
             visit.cards = self._as_laid(reach, home)
@@ -166,16 +178,36 @@ class Stage:
             place = (place + self._places[reach.spot % len(self._places) + 1]) / 2
         elif reach.lie is Lie.HALF_OFF:
             place = place + towards(rng.uniform(0, math.tau)) * rng.uniform(0.4, 0.6) * self._length
-        x, y = place + np.clip([rng.gauss(0, 0.08), rng.gauss(0, 0.08)], -0.22, 0.22) * self._length
-        card = Card(reach.card or BACK, x, y, rng.gauss(home + math.pi / 2, 0.3))
+        offset = np.array([rng.gauss(0, self.habits.spread) for _ in "xy"])
+        x, y = place + offset / max(1, math.hypot(*offset) / FURTHEST) * self._length
+        if (reach.errand, reach.lie) == (Errand.FLIP, Lie.ON_THE_PILE) and rng.random() < self.habits.beside:
+            x, y = self._beside(reach.spot)
+        card = Card(reach.card or BACK, x, y, rng.gauss(home + math.pi / 2, self.habits.twist))
+        if reach.errand is Errand.TUCK and (pile := self._piles[reach.spot]):
+            x, y = pile[0].middle + towards(home) * rng.uniform(0, 0.2) * self._length
+            card = Card(card.face, x, y, rng.gauss(pile[0].angle, 0.25))
         if reach.lie is Lie.DOUBLED:
             face, x = rng.choice(self._cards.faces), rng.gauss(x, 0.15 * self._length)
             return [Card(face, x, y, rng.gauss(card.angle, 0.2)), card]
         return [card]
 
+    def _beside(self, spot: int) -> Array:
+        """Plainly this pile's, and all in view."""
+        rng, length, place = self._rng, self._length, self._places[spot]
+        others = [*(other for number, other in self._places.items() if number != spot)]
+        others += [card.middle for card in self._seating.draw_piles]
+        for _ in range(20):
+            beside: Array = place + towards(rng.uniform(0, math.tau)) * rng.uniform(*BESIDE) * length
+            in_view = (np.abs(beside - np.divide(SIZE, 2)) < np.divide(SIZE, 2) - 0.7 * length).all()
+            if in_view and all(math.dist(beside, other) > 1.9 * length for other in others):
+                return beside
+        return place
+
     def _touch(self, visit: Visit) -> None:
         reach, rng = visit.reach, self._rng
-        if reach.errand is Errand.REST:
+        if reach.errand is Errand.SLAP:
+            self._maybe_nudge(reach.spot, reach.touch_ns, chance=0.6)
+        if reach.errand in (Errand.REST, Errand.SLAP):
             return
         for other in self._visits[: self._visits.index(visit)]:  # A card still held here is let go, to lie beneath.
             if isinstance(other, Laying) and other.reach.spot == reach.spot:
@@ -210,7 +242,7 @@ class Stage:
             visit.cards = []
             self._maybe_nudge(reach.spot, visit.leave_ns)
         elif reach.errand is Errand.TAKE:
-            visit.cards, pile[:], self._still = pile[-3:], [], None
+            visit.cards, pile[:], self._still = pile[-6:], [], None
             self._brush_past(visit)
 
     def _brush_past(self, visit: Visit) -> None:

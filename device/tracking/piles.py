@@ -7,6 +7,9 @@ from enum import Enum, auto
 from device.core.events import Hidden, InputLost, Kind, Shown, Stray, TableEvent, Taken
 from device.tracking.timing import GRACE_NS, LONG_VISIT_NS
 
+# Past these chances, a repeated face is the old card pushed along, or a new one. Between them, the rules must judge.
+SURELY_PUSHED, SURELY_LAID = 0.02, 0.9
+
 
 class State(Enum):
     BARE = auto()
@@ -100,7 +103,7 @@ class Pile:
             return None
         seen, hidden_ns, self.hidden_ns = self._compare(event), self.hidden_ns, None
         state, if_moved, if_still = TRANSITIONS[self.state, seen]
-        fact = if_moved if isinstance(event, Taken) or event.moved else if_still
+        fact = if_moved if isinstance(event, Taken) or _may_be_new(event) else if_still
         if isinstance(event, Shown) and event.kind:
             self._face, self._kind = event.face, event.kind
         if fact is not Fact.PASSED:  # A card that has not moved stays known, however badly it reads now.
@@ -145,6 +148,7 @@ class Pile:
             return Seen.OTHER_UNREAD if event.might_be and self._kind not in event.might_be else Seen.UNREAD
         # Two faces of one kind may look alike, so they differ only if both were named and the pile has moved.
         other_face = event.moved and event.face and self._face and event.face != self._face
+        other_face = other_face or (self.state is State.KNOWN and event.moved and (event.laid or 0) >= SURELY_LAID)
         return Seen.SAME_FACE if event.kind == self._kind and not other_face else Seen.OTHER_FACE
 
     def _record(self, fact: Fact, event: Shown | Taken, hidden_ns: int | None) -> Visit:
@@ -176,6 +180,10 @@ class Pile:
         if visit.fact is Fact.UNREAD:
             visit.fact = Fact.CARD if seen is Seen.OTHER_FACE else Fact.SHIFTED
         return visit
+
+
+def _may_be_new(event: Shown) -> bool:
+    return event.moved and (event.laid is None or event.laid > SURELY_PUSHED)
 
 
 class Tracker:

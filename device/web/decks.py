@@ -25,7 +25,7 @@ from device.games.catalog import DEFAULT_GAME
 from device.records.box_backup import scratch_folder
 from device.records.store import Source
 from device.web.site import Site
-from vision.photos import suffix_of
+from vision.media.photos import suffix_of
 
 T = TypeVar("T")
 

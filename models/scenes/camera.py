@@ -26,6 +26,8 @@ def _light(rng: Random, size: Size, harshness: float) -> Array:
     coarse = (size[0] // 2, size[1] // 2)
     exposure = rng.choices([rng.uniform(-0.3, 0.05), rng.uniform(-1.7, -0.3), rng.uniform(0.05, 0.55)], [5, 3, 2])[0]
     warmth, tint = rng.gauss(0.04, 0.13), rng.gauss(0, 0.035)
+    if rng.random() < 0.08:  # A bare bulb, or a camera that has set its white for one and is shown daylight.
+        warmth = rng.uniform(-0.35, 0.6)
     field = noise(rng, coarse, (2, 2)) * rng.uniform(0, 0.2) + exposure
     gains = [field - warmth, field + tint, field + warmth * 0.7]
     if rng.random() < 0.35:
@@ -64,7 +66,7 @@ def _develop(rng: Random, picture: Picture, harshness: float) -> Picture:
     picture = cv2.transform(picture, grey + (np.eye(3) - grey + twist) * vivid)
     curve = LEVELS ** math.exp(rng.gauss(0, 0.22) * harshness)
     curve += rng.uniform(-0.2, 0.6) * harshness * (curve * curve * (3 - 2 * curve) - curve)
-    fog = 0.25 * harshness * rng.random() ** 4 * float(picture[::8, ::8].max()) / 255
+    fog = 0.32 * harshness * rng.random() ** 3 * float(picture[::8, ::8].max()) / 255
     return cv2.LUT(picture, np.clip((fog + curve * (1 - fog)) * 255, 0, 255).astype(np.uint8))
 
 

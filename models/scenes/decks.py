@@ -3,7 +3,9 @@
 import itertools
 import math
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
 import cv2
@@ -39,9 +41,10 @@ STYLES = {
     "scatter": 3,
     "portrait": 2,
     "court": 3,
-    "numeral": 1,
+    "numeral": 3,
     "emblem": 1,
     "jumbo": 1,
+    "panel": 1,
 }
 COUNTED_STYLES = ("column", "dice", "pips", "scatter")
 
@@ -65,25 +68,33 @@ class Deck:
     """With `by_count_or_colour`, the faces differ in nothing else, as monkeys do.
 
     With a `mark_size`, as a share of a card's length, they come in sets of near twins that differ only in one mark.
+    A `subtle` deck has inks of nearer hues, or faint stripes.
     """
 
     def __init__(
-        self, rng: Random, stock: Stock, faces: int, by_count_or_colour: bool = False, mark_size: float = 0
+        self,
+        rng: Random,
+        stock: Stock,
+        faces: int,
+        by_count_or_colour: bool = False,
+        mark_size: float = 0,
+        subtle: bool = False,
     ) -> None:
         self._rng, self._seed = rng, rng.getrandbits(32)
         styles = COUNTED_STYLES if by_count_or_colour else list(STYLES)
         self.style = rng.choices(styles, [STYLES[style] for style in styles])[0]
+        self.style = rng.choice([self.style, "column", "numeral"]) if subtle else self.style
         self.aspect = rng.choice([1.4, 1.4, 1.55, rng.uniform(1.25, 1.75)])
         self._size = (round(LENGTH / self.aspect), LENGTH)
         self._paper = blend(WHITE, hsv(rng.uniform(0.08, 0.16), 0.25, 0.92), rng.random() ** 3)
-        self._inks = _palette(rng)
+        self._inks = _palette(rng, subtle)
         illustrated = self.style == "portrait" or (
             self.style in COUNTED_STYLES and rng.random() < (0.8 if self.style in ("dice", "scatter") else 0.2)
         )
         self._pictures = motifs.pictures(rng, stock, 3) if illustrated else []
         self._shapes = motifs.shapes(rng, 3)
         self._dyed = by_count_or_colour or rng.random() < 0.4
-        self._hatching = rng.randint(2, 7), rng.randint(2, 7), rng.uniform(0.14, 0.45)
+        self._hatching = rng.randint(2, 7), rng.randint(2, 7), rng.uniform(0.14, 0.45) / (1 + subtle)
         plain = {"column": 0.85, "pips": 0.85, "court": 0.9, "dice": 0.55, "emblem": 0.9, "jumbo": 0.9}.get(
             self.style, 0.2
         )
@@ -95,7 +106,8 @@ class Deck:
         )
         self._index_size = rng.uniform(14, 22) if self.style in ("pips", "court") else rng.uniform(20, 34)
         self._badge = rng.random() < 0.5 and self._ground != "paper"
-        self._font = rng.choice(stock.fonts)
+        self._fonts, self._font = stock.fonts, rng.choice(stock.fonts)
+        self._numeral_size = 0.7 + self._seed % 7 / 20
         self._numerals = [*map(str, range(1, 11))] if self.style in COUNTED_STYLES else rng.sample("AKQJ2345789", 10)
         self._spread = rng.uniform(0.85, 1.1)
         self._squat = rng.uniform(0.4, 0.7) if rng.random() < 0.7 else 1.0
@@ -103,6 +115,11 @@ class Deck:
         self._same_courts = rng.random() < 0.4  # A rank's picture is the same in every suit.
         self._rim = any_colour(rng) if self._ground == "paper" and rng.random() < 0.15 else None
         self._emblems = [motifs.silhouette(rng, stock) for _ in range(4)] if self.style in ("emblem", "jumbo") else []
+        if self.style == "numeral" and rng.random() < 0.7:  # A bold ground in a white border.
+            self._ground, self._border, self._rim, self._badge = "ink", rng.randint(6, 13), None, False
+            self._numerals = rng.sample("3856092714", 10)
+        if self.style == "panel":
+            self._ground, self._index, self._badge, self._index_size = "paper", True, False, rng.uniform(26, 40)
         self.traits = self._choose_traits(faces, by_count_or_colour)
         self.marks = Marks(rng, stock, self._size, mark_size, self._inks, self._paper) if mark_size else None
         if self.marks:
@@ -136,6 +153,17 @@ class Deck:
         options.sort(key=lambda traits: sum(vars(traits)[key] != centre[key] for key in centre) + rng.random() * 1.3)
         return options[:faces]
 
+    def reprinted(self) -> "Deck":
+        """Another edition, whose large numerals are set in another font and a slightly different size."""
+        rng, edition = self._rng, copy(self)
+
+        def cut(font: Path) -> list[bool]:
+            return [word in font.name for word in ("Bold", "Italic", "Serif")]
+
+        edition._font = rng.choice([font for font in self._fonts if cut(font) == cut(self._font)])
+        edition._numeral_size = self._numeral_size * rng.uniform(0.9, 1.1)
+        return edition
+
     def back(self) -> Picture:
         return self._framed(pattern(Random(self._seed), self._size))
 
@@ -149,6 +177,8 @@ class Deck:
                 stamp(face, self._motif(motif, ink, drawn_in, traits.shading), quad)
         elif self.style == "court":
             self._paint_court(face, traits)
+        elif self.style == "panel":
+            self._paint_panel(face, traits, ink)
         elif self.style == "emblem":
             self._paint_emblem(face, traits, drawn_in)
         elif self.style == "jumbo":
@@ -216,11 +246,24 @@ class Deck:
             stamp(face, sprite, box(width / 2, LENGTH / 2, side, side * 1.25, (self._seed % 5 - 2) * 0.15))
             return
         axes = (int(width * 0.34), int(LENGTH * 0.42))
-        cv2.ellipse(face, (width // 2, LENGTH // 2), axes, self._seed % 70 - 35, 0, 360, drawn_in, -1, cv2.LINE_AA)
-        numeral = inked(
-            lettering(self._numerals[traits.count - 1], self._font), ink if self._ground == "ink" else self._paper
-        )
-        stamp(face, numeral, box(width / 2, LENGTH / 2, width * 0.4, LENGTH * 0.42))
+        ring = self._seed % 3 == 0  # The oval is only outlined.
+        stroke = 3 + self._seed % 4 if ring else -1
+        cv2.ellipse(face, (width // 2, LENGTH // 2), axes, self._seed % 70 - 35, 0, 360, drawn_in, stroke, cv2.LINE_AA)
+        colour = drawn_in if ring else ink if self._ground == "ink" else self._paper
+        figure, size = lettering(self._numerals[traits.count - 1], self._font), self._numeral_size
+        place = box(width / 2, LENGTH / 2, min(0.4 * width, 74 * figure.shape[1] / len(figure)) * size, 74 * size)
+        for shift in ((-1, -1), (1, -1), (-1, 1), (2, 2)) * (self._seed % 5 < 3):  # A dark outline.
+            stamp(face, inked(figure, BLACK), np.add(place, shift))
+        stamp(face, inked(figure, colour), place)
+
+    def _paint_panel(self, face: Picture, traits: Traits, ink: Colour) -> None:
+        """Pips in a frame that looks like a smaller card, with room round it for big indices."""
+        width, scale = self._size[0], 0.58 * self._spread
+        frame = box(width / 2, LENGTH / 2, width * scale * 0.92, LENGTH * scale)
+        polygon(face, frame, blend(self._paper, (150, 230, 250), self._seed % 3 / 4))
+        polygon(face, frame, self._inks[self._seed % 4], 1)
+        for quad in self._places(traits.count):
+            stamp(face, inked(self._shapes[traits.motif], ink), (quad - frame.mean(0)) * scale + frame.mean(0))
 
     def _paint_emblem(self, face: Picture, traits: Traits, ink: Colour) -> None:
         """One figure in the middle, and a suit in two corners."""
@@ -274,15 +317,17 @@ class Deck:
             x, y = self._size[0] - x, LENGTH - y
 
 
-def _palette(rng: Random) -> list[Colour]:
+def _palette(rng: Random, subtle: bool) -> list[Colour]:
     """Four inks that people would call by different names."""
     hues = [rng.choice([0.0, 0.0, rng.random()])]
+    if subtle:  # Such as blue beside a bluish green, or red beside purple.
+        hues = [first := rng.choice([0.45, 0.46, 0.84, rng.random()]), first + rng.uniform(0.1, 0.15)]
     while len(hues) < 4:
         hue = rng.random()
         # Greens all look alike, so two hues must lie further apart there.
         if all(abs((hue - other + 0.5) % 1 - 0.5) > (0.22 if 0.17 < hue < 0.5 else 0.13) for other in hues):
             hues.append(hue)
     inks = [hsv(hue, rng.uniform(0.6, 0.95), rng.uniform(0.45, 0.92)) for hue in hues]
-    if rng.random() < 0.3:
+    if rng.random() < 0.3 and not subtle:
         inks[1] = BLACK
     return inks

@@ -89,14 +89,35 @@ def grip(rng: Random, tone: float) -> Sprite:
         across = x + side * (finger * 14 - 16)
         end = across + side * curl * finger * 5 + rng.gauss(0, 2), y - rng.uniform(36, 46) - curl * 32 + 3 * finger
         limbs.append(((across, y - 15), end, girth * 0.9, rng.uniform(4, 12)))
+    return _fleshed(rng, tone, limbs, [(tip, girth)], y)
+
+
+def palm(rng: Random, tone: float) -> Sprite:
+    """An open hand, as it slaps a pile or rests on one. It is laid as a `grip` is."""
+    side, girth, spread = rng.choice([-1, 1]), rng.uniform(6, 9), rng.uniform(0, 0.22)
+    x, y = GRIP_TIP[0], GRIP_TIP[1] + rng.uniform(75, 100)
+    limbs: list[Limb] = [
+        ((x, y), (x, y + 22), girth * 3.9, -10),
+        ((x, y + 40), (x + rng.uniform(-25, 25), GRIP_SIZE[1]), girth * rng.uniform(2.5, 3.4), -6),
+    ]
+    digits = [(n * girth * 1.9, -15, n * spread, y - GRIP_TIP[1] - 22 - 7 * n * n) for n in (-1.5, -0.5, 0.5, 1.5)]
+    tips = []
+    for across, down, angle, reach in [*digits, (side * girth * 3, 22, side * rng.uniform(0.3, 1), 52)]:
+        tips.append(((x + across + reach * math.sin(angle), y + down - reach * math.cos(angle)), girth))
+        limbs.append(((x + across, y + down), tips[-1][0], girth, rng.uniform(4, 12)))
+    return _fleshed(rng, tone, limbs, tips, y)
+
+
+def _fleshed(rng: Random, tone: float, limbs: list[Limb], nails: list[tuple[Point, float]], palm_y: float) -> Sprite:
     heights, opacity = _relief(limbs)
     # Cameras make skin anything from orange to mauve.
     colour = blend(skin(tone), any_colour(rng), rng.choice([0, 0.15, 0.4]) * rng.random())
     picture = filled(GRIP_SIZE, colour)
     nail = any_colour(rng) if rng.random() < 0.15 else blend(colour, (205, 205, 245), rng.uniform(0.1, 0.6))
-    cv2.ellipse(picture, (tip[0], round(tip[1])), (round(girth * 0.6), round(girth * 0.8)), 0, 0, 360, nail, -1)
+    for (x, y), girth in nails:
+        cv2.ellipse(picture, (round(x), round(y)), (round(girth * 0.6), round(girth * 0.8)), 0, 0, 360, nail, -1)
     if rng.random() < 0.35:
-        picture[round(y) + rng.randint(45, 130) :] = any_colour(rng)
+        picture[round(palm_y) + rng.randint(45, 130) :] = any_colour(rng)
     gain = _shading(rng, heights) + rng.uniform(0.01, 0.06) * noise(rng, GRIP_SIZE, (25, 60))
     return np.dstack([cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U), opacity])
 

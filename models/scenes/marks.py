@@ -9,7 +9,7 @@ import cv2
 from models.geometry import Picture, Size, box
 from models.scenes import motifs
 from models.scenes.paint import BLACK, Colour, Sprite, inked, stamp
-from models.scenes.stock import SYMBOL_FONT, Stock, lettering
+from models.scenes.stock import Stock, lettering
 
 CONFUSABLE = ("3869", "5683", "2Z7", "EFPB", "CGQ", "KXR", "147", "AR4", "089")
 
@@ -48,7 +48,7 @@ def _sprites(rng: Random, stock: Stock, inks: Sequence[Colour]) -> list[Sprite |
         case "characters":
             return [inked(lettering(character, font), ink) for character in rng.choice(CONFUSABLE)]
         case "suits":
-            return [inked(lettering(suit, SYMBOL_FONT), ink) for suit in "♠♣♥♦"]
+            return [inked(lettering(suit, font), ink) for suit in "♠♣♥♦"]
         case "shapes":
             return [inked(shape, ink) for shape in motifs.shapes(rng, 3)]
         case "colours":

@@ -34,6 +34,15 @@ class Lying:
         """Between this and `on_top` lie cards that people would argue about."""
         return self.under_cards > 0.1 or self.hidden > 0.22
 
+    @property
+    def readable(self) -> bool:
+        """On top, though fingers may hide half of it."""
+        return self.under_cards < 0.03 and self.hidden < 0.5 and self.hidden - self.under_fingers < 0.16
+
+    @property
+    def unreadable(self) -> bool:
+        return self.under_cards > 0.1 or self.hidden > 0.7 or self.hidden - self.under_fingers > 0.3
+
 
 class Scene:
     """A square of table seen from up to `slant` radians off the vertical, on which things are laid in order."""
@@ -73,6 +82,12 @@ class Scene:
             )
         self.lay(faces, rng.randrange(len(faces)), x, y, angle)
 
+    def loose_pile(self, faces: Sequence[Sprite], x: float, y: float, depth: int) -> None:
+        """The last card has landed on (x, y), at the edge of the others or beside them."""
+        bearing, away = self._rng.uniform(0, 2 * math.pi), self.card_length * self._rng.uniform(0.4, 1)
+        self.pile(faces, x + away * math.cos(bearing), y + away * math.sin(bearing), depth)
+        self.lay(faces, self._rng.randrange(len(faces)), x, y, self._rng.uniform(0, 2 * math.pi))
+
     def fan(self, faces: Sequence[Sprite], x: float, y: float, depth: int) -> None:
         """Cards slid off one another, nearly parallel, so that together they look like one larger card."""
         rng, angle = self._rng, self._rng.uniform(0, 2 * math.pi)
@@ -92,8 +107,14 @@ class Scene:
         edge = card[corner] + (card[corner - 1] - card[corner]) * rng.choice([0, rng.random()])
         bearing = math.atan2(*(edge - centre)[::-1]) + rng.gauss(0, 0.4)
         x, y = edge + (centre - edge) * depth
-        quad = pose(x, y, bearing, self.card_length * rng.uniform(0.8, 1.3))
-        stamp(self.picture, hand, quad, self._shadow(rng.choice([0.04, 0.1])), self._fingers)
+        self.arm(hand, pose(x, y, bearing, self.card_length * rng.uniform(0.8, 1.5)))
+
+    def arm(self, hand: Sprite, quad: Quad, smear: float = 0) -> None:
+        """It moves by `smear` pixels while the shutter is open."""
+        before = self.picture.copy()
+        stamp(self.picture, hand, quad, self._shadow(self._rng.choice([0.04, 0.1, 0.25])), self._fingers)
+        if smear:
+            self._smear(before, self._fingers, smear)
 
     def hold(self, faces: Sequence[Sprite], x: float, y: float, grip: Sprite) -> None:
         """A card still in the hand: lifted, tilted, bent, and often moving."""
@@ -120,6 +141,13 @@ class Scene:
         kernel, opacity = (streak / streak.sum()).astype(np.float32), cv2.merge([moving] * 3)
         behind = mix(self.picture, before, moving) * (1 - cv2.filter2D(opacity, -1, kernel))
         self.picture[:] = cv2.convertScaleAbs(behind + cv2.filter2D(self.picture * opacity, -1, kernel))
+
+    def surface(self) -> Array:
+        """How much of each pixel shows a card, and how much a hand."""
+        cards = np.zeros(self.picture.shape[:2], np.uint8)
+        for card in self.cards:
+            polygon(cards, card.quad, (255,))
+        return np.dstack([cards / np.float32(255) * (1 - self._things) * (1 - self._fingers), self._fingers])
 
     def settle(self) -> list[Lying]:
         """Work out how much of each card shows."""

@@ -1,17 +1,49 @@
 """Table tops: wood, cloth, carpet, tiles and bold prints, from black to white."""
 
 import math
+from collections.abc import Sequence
 from random import Random
 
 import cv2
 import numpy as np
 
 from models.geometry import Picture, Size, box
-from models.scenes.paint import Colour, any_colour, blend, filled, hsv, mix, noise, polygon
+from models.scenes.paint import WHITE, Colour, any_colour, blend, filled, hsv, mix, noise, polygon
 
 
 def any_table(rng: Random, size: Size) -> Picture:
     return rng.choices([wood, cloth, pale, pattern, rug], [4, 4, 2, 1, 1.5])[0](rng, size)
+
+
+def white(rng: Random, size: Size) -> Picture:
+    """As white as a card's border, so that only a faint shadow shows where the card ends."""
+    level = rng.uniform(0.86, 1)
+    paper = blend(WHITE, hsv(rng.random(), 0.12, 0.95), rng.random() ** 2)
+    return _mottled(rng, filled(size, blend((0, 0, 0), paper, level)), rng.uniform(0, 0.015), rng.uniform(0, 0.01))
+
+
+def baize(rng: Random, size: Size) -> Picture:
+    """One strong colour, in which another of the camera's three may be quite black."""
+    hue = rng.choice([0, 0.38, 0.62, rng.random()]) + rng.gauss(0, 0.015)
+    colour = hsv(hue, min(1, rng.uniform(0.65, 1.2)), rng.uniform(0.25, 0.85))
+    return _mottled(rng, filled(size, colour), rng.uniform(0, 0.12), rng.uniform(0, 0.06))
+
+
+def print_boxes(rng: Random, table: Picture, places: Sequence[tuple[float, float]], card_length: float) -> None:
+    """As on a mat or a casino's cloth: an outline of about a card's size at each place, and sometimes a sign in it."""
+    ink = rng.choice([WHITE, hsv(0.13, rng.uniform(0.1, 0.8), 0.9), any_colour(rng)])
+    length, shape = card_length * rng.uniform(0.85, 1.25), rng.uniform(1.15, 1.55)
+    stroke, sign = max(1, round(card_length * rng.uniform(0.008, 0.04))), rng.choice([None, ink, any_colour(rng)])
+    for x, y in places:
+        angle = rng.uniform(0, math.pi)
+        polygon(table, box(x, y, length / shape, length, angle), ink, stroke)
+        if sign:
+            corners = box(0, 0, length / 4, length / 4, math.pi / 4) * (1, rng.uniform(1, 1.5))
+            polygon(
+                table,
+                cv2.transform(corners[None], cv2.getRotationMatrix2D((0, 0), -math.degrees(angle), 1))[0] + (x, y),
+                sign,
+            )
 
 
 def room(rng: Random, size: Size) -> Picture:

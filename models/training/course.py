@@ -18,13 +18,20 @@ from models.geometry import Array
 from models.levels import LEVELS
 from models.scenes.stock import Stock
 from models.training.export import export
-from models.training.lessons import Lessons, Marks, Network
-from models.training.networks import Finder, Namer, Squarer
+from models.training.face_lessons import FaceLessons
+from models.training.networks import Finder, Matcher, Namer, Squarer
+from models.training.scene_lessons import Marks, Network, SceneLessons
 
 CHECKPOINT_EVERY = 250
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 150
 SAMPLE_BATCHES = 8  # On which the export measures the range of each layer.
+
+
+class Lessons(SceneLessons, FaceLessons):
+    def __init__(self, rng: Random, stock: Stock) -> None:
+        SceneLessons.__init__(self, rng, stock)
+        FaceLessons.__init__(self, rng, stock)
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,10 @@ class Course:
 
 
 COURSES = {
-    "finder": Course(Finder, Lessons.finder, 16_000, ("cells",)),
+    "finder": Course(Finder, Lessons.finder, 16_000, ("cells", "surface")),
     "squarer": Course(Squarer, Lessons.squarer, 16_000, ("corners", "whole")),
     "namer": Course(Namer, Lessons.namer, 12_000, ("features", "clarity")),
+    "matcher": Course(Matcher, Lessons.matcher, 80_000, ("same", "cells")),
 }
 
 

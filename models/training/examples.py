@@ -3,21 +3,22 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from random import Random
 from typing import Generic, TypeVar
 
 import cv2
 import numpy as np
 
-from models.contract import FINDER_CARDS, NAMER_CARD, NAMER_SIZE
-from models.geometry import Array, Picture, box, cut_out, measure
+from models.contract import FINDER_CARDS, SURFACE_STRIDE
+from models.geometry import Array, Picture, measure
 from models.scenes import clutter, hands
 from models.scenes.camera import photograph
 from models.scenes.decks import Deck
-from models.scenes.paint import Sprite, any_colour, as_card, filled, noise, stamp
+from models.scenes.paint import Sprite, as_card
 from models.scenes.piles import Lying, Scene
 from models.scenes.stock import Stock
-from models.scenes.tables import any_table, room
+from models.scenes.tables import any_table, baize, print_boxes, room, white
 
 SCENE_SIDE = 192  # Twice what the finder sees, so that the squarer has detail to look at.
 T = TypeVar("T")
@@ -37,24 +38,28 @@ class Pool(Generic[T]):
         return self._rng.choice(self._things)
 
 
+@dataclass(frozen=True)
+class Example:
+    picture: Picture
+    cards: list[Lying]
+    surface: Array  # On the finder's finer grid: the share of each cell that is card, and that is hand. -1 if moot.
+
+
 class Examples:
     def __init__(self, rng: Random, stock: Stock) -> None:
         self._rng, self._stock = rng, stock
         self._decks = Pool(rng, self._deck_of_cards, uses=10, size=1500)
         self._hands = Pool(rng, lambda: hands.hand(rng, rng.random()), uses=20, size=300)
-        self._tables = Pool(
-            rng,
-            lambda: rng.choice([any_table, any_table, any_table, room])(rng, (SCENE_SIDE, SCENE_SIDE)),
-            uses=5,
-            size=4000,
-        )
+        self._grips = Pool(rng, lambda: rng.choice([hands.grip, hands.palm])(rng, rng.random()), uses=25, size=1000)
+        surfaces = [*[any_table] * 6, room, room, white, white, baize]
+        self._tables = Pool(rng, lambda: rng.choice(surfaces)(rng, (SCENE_SIDE, SCENE_SIDE)), uses=5, size=4000)
 
     def _deck_of_cards(self) -> list[Sprite]:
         deck, radius = Deck(self._rng, self._stock, 30), self._rng.uniform(0.015, 0.07)
         faces = [deck.face(traits) for traits in self._rng.sample(deck.traits, 3)]
         return [as_card(face, radius) for face in faces + [deck.back()] * (self._rng.random() < 0.2)]
 
-    def scene(self) -> tuple[Picture, list[Lying]]:
+    def scene(self) -> Example:
         rng, faces = self._rng, self._decks.draw()
         length = 2 * math.exp(rng.uniform(*map(math.log, FINDER_CARDS)))
         if rng.random() < 0.3:  # Real decks mix busy faces with plain ones.
@@ -64,13 +69,18 @@ class Examples:
         def anywhere(margin: float = 0) -> tuple[float, float]:
             return rng.uniform(margin, SCENE_SIDE - margin), rng.uniform(margin, SCENE_SIDE - margin)
 
+        if rng.random() < 0.15:
+            print_boxes(rng, scene.picture, [anywhere(40), anywhere(-30)], length)
         for _ in range(rng.choice([0, 0, 0, 1, 2])):
             scene.put(clutter.anything(rng, self._stock), *anywhere(), length * rng.uniform(0.6, 2), over_cards=False)
-        kind = rng.choices(["pile", "fan", "grid", "bare", "too close", "too far"], [50, 24, 11, 5, 7, 3])[0]
+        kinds = {"pile": 46, "loose": 10, "fan": 14, "grid": 7, "bare": 14, "too close": 6, "too far": 3}
+        (kind,) = rng.choices(list(kinds), list(kinds.values()))
         if kind == "pile":
             if rng.random() < 0.25:
                 scene.pile(faces, *anywhere(-30), rng.randint(1, 2))
             scene.pile(faces, *anywhere(min(length * 0.55, 84)), rng.choice([1, 2, 2, 3, 3, 4, 5, 7, 10, 18]))
+        elif kind == "loose":
+            scene.loose_pile(faces, *anywhere(min(length * 0.55, 84)), rng.randint(1, 6))
         elif kind == "fan":
             scene.fan(faces, *anywhere(min(length * 0.55, 84)), rng.randint(2, 4))
         elif kind == "grid":
@@ -78,13 +88,28 @@ class Examples:
         elif kind != "bare":  # Part of a big card is not a small card, nor is a small one with the table round it.
             scene.card_length = rng.uniform(220, 600) if kind == "too close" else rng.uniform(20, 45)
             rng.choice([scene.pile, scene.fan])(faces, *anywhere(30), rng.randint(1, 3))
-        if scene.cards and rng.random() < 0.25:
-            scene.reach(
-                self._hands.draw(), scene.cards[-1].quad, rng.choice([rng.uniform(0, 0.5), rng.uniform(0, 2.5)])
-            )
-        elif rng.random() < 0.05:
+        if rng.random() < 0.42:
+            self._add_hand(scene, faces, *anywhere(50))
+        elif rng.random() < 0.06:
             scene.put(clutter.anything(rng, self._stock), *anywhere(30), length * rng.uniform(0.7, 1.6))
-        return photograph(rng, scene.picture, rng.uniform(0.3, 1)), scene.settle()
+        cells = SCENE_SIDE // 2 // SURFACE_STRIDE
+        surface = cv2.resize(scene.surface(), (cells, cells), interpolation=cv2.INTER_AREA)
+        if kind == "too close":
+            surface[:] = -1
+        return Example(photograph(rng, scene.picture, rng.uniform(0.3, 1)), scene.settle(), surface)
+
+    def _add_hand(self, scene: Scene, faces: list[Sprite], x: float, y: float) -> None:
+        rng, deed = self._rng, self._rng.random()
+        hand, pose = rng.choice([(self._hands, hands.touching), *[(self._grips, hands.gripping)] * 3])
+        if deed < 0.33:
+            scene.hold(faces, x, y, self._grips.draw())
+        elif deed < 0.7 and scene.cards:
+            scene.reach(hand.draw(), scene.cards[-1].quad, rng.choice([0.6, 1.3, 2.5]) * rng.random(), pose)
+        else:  # It passes over, and may be so far past that only the arm shows, or so high that it looks huge.
+            bearing, size = rng.uniform(0, 2 * math.pi), scene.card_length * rng.uniform(0.8, rng.choice([1.4, 2.4]))
+            past = size * rng.uniform(-0.3, 2.2)
+            quad = pose(x - past * math.cos(bearing), y - past * math.sin(bearing), bearing, size)
+            scene.arm(hand.draw(), quad, rng.choice([0, min(30, 0.25 * size) * rng.random()]))
 
     def _lay_grid(self, scene: Scene, faces: list[Sprite], x: float, y: float) -> None:
         rng, length = self._rng, scene.card_length
@@ -94,36 +119,6 @@ class Examples:
             across, down = column * (width + gap), row * (length + gap)
             place = x + across * cos - down * sin, y + across * sin + down * cos
             scene.lay(faces, rng.randrange(len(faces)), *place, rng.gauss(angle, 0.035))
-
-    def faces(self, count: int) -> list[Picture]:
-        """Faces of one deck that are hard to tell apart."""
-        deck = Deck(self._rng, self._stock, count)
-        return [deck.face(traits) for traits in deck.traits]
-
-    def view(self, face: Picture, harshness: float) -> tuple[Picture, Array]:
-        """The face as the namer would get it, and how much of each pixel fingers hide."""
-        rng = self._rng
-        length = rng.choice([rng.uniform(68, 100), rng.uniform(100, 150)])
-        width = length * face.shape[1] / face.shape[0]
-        size = (int(width) + 12, int(length) + 12)
-        picture, fingers = filled(size, any_colour(rng)), np.zeros(size[::-1], np.float32)
-        quad = box(size[0] / 2, size[1] / 2, width, length)
-        stamp(picture, as_card(face), quad)
-        if rng.random() < 0.3:  # A bent card.
-            x, y = np.meshgrid(np.arange(size[0], dtype=np.float32), np.arange(size[1], dtype=np.float32))
-            bend = noise(rng, size, (3, 3), 2) * length * 0.005
-            picture = cv2.remap(
-                picture, x + bend[..., 0], y + bend[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-            )
-        if rng.random() < 0.15 * harshness:
-            corner, centre = quad[rng.randrange(4)], quad.mean(0)
-            bearing = math.atan2(*(corner - centre)[::-1]) + rng.gauss(0, 0.5)
-            tip_x, tip_y = corner + (centre - corner) * rng.uniform(0.1, 0.8)
-            pose = hands.touching(tip_x, tip_y, bearing, length * rng.uniform(0.8, 1.25))
-            stamp(picture, self._hands.draw(), pose, (0.25, 2, rng.uniform(-3, 3), rng.uniform(-3, 3)), fingers)
-        seen = misplaced(rng, quad, rng.choice([0.004, 0.008, 0.014]), shift=0.008)
-        picture = photograph(rng, picture, harshness)
-        return cut_out(picture, seen, NAMER_CARD, NAMER_SIZE), cut_out(fingers, seen, NAMER_CARD, NAMER_SIZE)
 
 
 def misplaced(rng: Random, quad: Array, scatter: float, shift: float) -> Array:

@@ -19,8 +19,9 @@ from models.levels import Levels
 def export(network: nn.Module, levels: Levels, samples: Sequence[Array], outputs: Sequence[str], path: Path) -> None:
     """`samples` are batches of prepared pictures, from which each layer's range is measured."""
     axes = {name: {0: "batch"} for name in ("levels", *outputs)}
-    if "cells" in outputs:  # The finder takes pictures of any size.
-        axes = {"levels": {0: "batch", 1: "height", 2: "width"}, "cells": {0: "batch", 2: "rows", 3: "columns"}}
+    if "cells" in outputs:  # The finder and the matcher take pictures of any size.
+        axes |= {name: {0: "batch", 2: f"{name} rows", 3: f"{name} columns"} for name in outputs if name != "same"}
+        axes["levels"] = {0: "batch", 1: "height", 2: "width"}
     draft = path.with_suffix(".draft")
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(

@@ -1,4 +1,4 @@
-"""The three networks. Each takes pictures as `models.levels` prepares them."""
+"""The four networks. Each takes pictures as `models.levels` prepares them."""
 
 import math
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE
+from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE
 from models.levels import LEVELS, Levels
 
 
@@ -28,20 +28,23 @@ class _Residual(nn.Module):
 class _Trunk(nn.Module):
     """Features for each cell, with a coarser branch that sees the whole card. Widths suit 8- and 16-lane SIMD."""
 
-    def __init__(self, fine: int, coarse: int, depth: int) -> None:
+    def __init__(self, fine: int, coarse: int, depth: int, joins: int = 1, colours: int = 3) -> None:
         super().__init__()
+        first = 16 * colours // 3
         self.near = nn.Sequential(
-            _conv(3, 16, 2, 4), _conv(16, 32, 2), _Residual(32), _conv(32, fine, 2), _Residual(fine)
+            _conv(colours, first, 2, 4), _conv(first, 32, 2), _Residual(32), _conv(32, fine, 2), _Residual(fine)
         )
         self.far = nn.Sequential(
             _conv(fine, coarse, 2), *(_Residual(coarse) for _ in range(depth)), _conv(coarse, fine, 1, 1)
         )
-        self.join = _Residual(fine)
+        self.join = nn.Sequential(*(_Residual(fine) for _ in range(joins)))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        near = self.near(pixels)
-        joined: Tensor = self.join(near + functional.interpolate(self.far(near), scale_factor=2.0))
-        return joined
+        # Half precision trains twice as fast where the processor has it, and far slower where it has not.
+        with torch.autocast("cpu", enabled=self.training and torch.cpu._is_avx512_bf16_supported()):
+            near = self.near(pixels)
+            joined: Tensor = self.join(near + functional.interpolate(self.far(near), scale_factor=2.0))
+        return joined.float() if self.training else joined
 
 
 def _planes(pictures: Tensor, levels: Levels) -> Tensor:
@@ -49,16 +52,21 @@ def _planes(pictures: Tensor, levels: Levels) -> Tensor:
 
 
 class Finder(nn.Module):
-    """For each cell: log-odds of a top card centred there, its offset, log width and length, and twice its angle."""
+    """For each cell: log-odds of a top card centred there, its offset, log width and length, and twice its angle.
+
+    And on a finer grid, the log-odds that the surface is a card, and that it is a hand or an arm.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self.trunk, self.head = _Trunk(48, 80, 4), nn.Conv2d(48, 7, 1)
+        self.trunk, self.head = _Trunk(48, 80, 4, joins=2), nn.Conv2d(48, 7, 1)
+        finer = STRIDE // SURFACE_STRIDE
+        self.surface = nn.Sequential(nn.Conv2d(48, 2 * finer**2, 1), nn.PixelShuffle(finer))
         self.register_buffer("prior", torch.tensor([-4.0, 0, 0, 0, 0, 0, 0]).view(1, 7, 1, 1))
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        cells: Tensor = self.head(self.trunk(_planes(pictures, LEVELS["finder"]))) * 0.3 + self.prior
-        return cells
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.trunk(_planes(pictures, LEVELS["finder"]))
+        return self.head(features) * 0.3 + self.prior, self.surface(features)
 
 
 class Squarer(nn.Module):
@@ -66,7 +74,7 @@ class Squarer(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.trunk, self.head = _Trunk(48, 64, 3), nn.Conv2d(48, 12, 1)
+        self.trunk, self.head = _Trunk(48, 64, 4, joins=2), nn.Conv2d(48, 12, 1)
         self.whole = nn.Sequential(nn.Linear(96, 48), nn.ReLU(), nn.Linear(48, 1))
         columns, rows = ((torch.arange(side // STRIDE) + 0.5) * STRIDE for side in SQUARER_SIZE)
         cells = torch.stack(torch.meshgrid(columns, rows, indexing="xy")).flatten(1)
@@ -94,3 +102,22 @@ class Namer(nn.Module):
         cells = self.head(self.trunk(_planes(pictures, LEVELS["namer"]))).flatten(2).transpose(1, 2)
         features = cells[..., 1:]
         return features / (features.norm(dim=-1, keepdim=True) + 1e-9), cells[..., 0] + 3
+
+
+class Matcher(nn.Module):
+    """From a face and a taught picture: log-odds that the print is the same all over.
+
+    And for each cell, the log-odds that the print differs there, and that a hand hides it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk, self.head = _Trunk(48, 48, 2, colours=6), nn.Conv2d(48, 3, 1)
+        with torch.no_grad():  # Half of the first filters begin as differences, which are otherwise slow to learn.
+            filters = self.get_parameter("trunk.near.0.0.weight")
+            filters[::2, 3:] = -filters[::2, :3]
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        cells = self.head(self.trunk(_planes(pictures, LEVELS["matcher"])))
+        # The worst cell decides, so that one wrong mark outweighs any amount of agreement.
+        return 6 - cells[:, 0].flatten(1).logsumexp(1), cells[:, 1:] - 2

@@ -11,9 +11,9 @@ from device.settings.home import OWN_DECK
 from tests.vision.cameras.sensor import Sensor, table
 from vision.cameras.metering import Unsaved
 from vision.cameras.pi import PiCamera
-from vision.laying import cards_laid
-from vision.reader import Reader
-from vision.survey import read_photo
+from vision.reading.reader import Reader
+from vision.reading.survey import read_photo
+from vision.teaching.laying import cards_laid
 
 REFLECTANCES = (0.08, 0.12, 0.18, 0.3, 0.5, 0.8)
 

@@ -12,8 +12,7 @@ from models.geometry import corner_gap, mapping, moved, outline
 from models.scenes import hands
 from models.scenes.paint import stamp
 from tests.benchmarks.invented import InventedDeck, held_out_stock, lit, tally
-from vision import finder
-from vision.cards import on_top
+from vision.reading import finder
 
 ROWS = ("held", "marks under fingers", "marks under glare")
 
@@ -48,8 +47,7 @@ def count_deck(scenes, seed):
             scene, middle, conditions = deck.table()
             make(deck, scene, middle)
             picture, top = lit(deck.rng, scene, conditions), scene.cards[-1]
-            (guesses,) = finder.around(picture, [np.array(middle)], scene.card_length)
-            cards = on_top(deck.reader.name(picture, finder.square(picture, [it.quad for it in guesses[:2]], looks=2)))
+            cards = deck.reader.read(picture, finder.around(picture, np.array(middle), scene.card_length)[0])
             card = next((card for card in cards if corner_gap(card.corners, top.quad) < 0.15), None)
             if card is None or not card.might_be:
                 counts[row, "unread"] += 1

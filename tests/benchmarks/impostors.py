@@ -12,8 +12,8 @@ from models.geometry import corner_gap
 from models.scenes import clutter, hands
 from models.scenes.paint import stamp
 from tests.benchmarks.invented import InventedDeck, held_out_stock, lit, tally
-from vision.annotate import annotated
-from vision.survey import read_photo
+from vision.media.annotate import annotated
+from vision.reading.survey import read_photo
 
 UNTAUGHT = 2
 TONES = len(hands.SKIN_TONES)

@@ -17,8 +17,8 @@ from models.scenes.paint import as_card, noise
 from models.scenes.piles import Scene
 from models.scenes.stock import Stock
 from models.scenes.tables import any_table
-from vision import teaching
-from vision.reader import Reader
+from vision.reading.reader import Reader
+from vision.teaching import crops
 
 CONDITIONS = ("deep", "dim", "warm", "uneven", "glare", "blur", "slant", "small")
 MARK_SIZES = (0.11, 0.18)  # Of a card's length.
@@ -50,10 +50,10 @@ class InventedDeck:
         cards = {}
         for _ in range(20):
             photos = {n: self._photograph(face) for n, face in enumerate(faces) if n not in cards}
-            crops = teaching.choose_crops([teaching.search(photo) for photo in photos.values()], [*cards.values()])
-            for (n, photo), crop in zip(photos.items(), crops, strict=True):
+            chosen = crops.choose_crops([crops.search(photo) for photo in photos.values()], [*cards.values()])
+            for (n, photo), crop in zip(photos.items(), chosen, strict=True):
                 if crop.corners is not None:
-                    cards[n] = teaching.cut_card(photo, crop.corners)
+                    cards[n] = crops.cut_card(photo, crop.corners)
             if len(cards) == len(faces):
                 return [cards[n] for n in range(len(faces))]
             self.retakes += len(faces) - len(cards)

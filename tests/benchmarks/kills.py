@@ -27,7 +27,7 @@ from device.speech import voice
 from device.speech.announcer import Announcer
 from device.speech.prompts import Prompt
 from tests.device.app.family import Family, remember_three
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 WAYS = ("at a random moment", "between two statements", "inside a write")
 

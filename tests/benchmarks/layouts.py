@@ -6,8 +6,8 @@ from pathlib import Path
 
 import typer
 
-from vision.layouts import PHOTO_SIDE, cards_laid_out, in_rows
-from vision.photos import open_photo
+from vision.media.photos import open_photo
+from vision.teaching.layouts import PHOTO_SIDE, cards_laid_out, in_rows
 
 
 def main(folder: Path):

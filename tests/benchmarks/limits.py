@@ -17,8 +17,8 @@ from PIL import Image
 from device.decks import printable, teach
 from device.settings import userfiles
 from tests.conftest import BUTTONS_CSV, RECORDING_TOML
-from vision import photos, video
-from vision.decks import editing
+from vision.media import photos, video
+from vision.teaching.decks import editing
 
 MOST_MB = 1000  # Half of a 2 GB Pi.
 GIVE_UP_S = 180

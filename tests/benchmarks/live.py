@@ -29,8 +29,8 @@ from device.records.json_lines import json_line
 from device.records.recording import Recording
 from device.web import server
 from tests.live import play_live
-from vision.reader import Reader
-from vision.watcher import Watcher
+from vision.reading.reader import Reader
+from vision.watching.watcher import Watcher
 
 SLAPREF = Path(sys.executable).with_name("slapref")
 COMPARED = ("type", "outcome", "seats", "seat", "callout", "spots", "draw_cards", "behind_ms", "winners")

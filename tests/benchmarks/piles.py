@@ -9,9 +9,9 @@ import typer
 
 from models.geometry import corner_gap
 from tests.benchmarks.invented import CONDITIONS, InventedDeck, held_out_stock, tally
-from vision.annotate import annotated
-from vision.cards import SURE
-from vision.survey import read_photo
+from vision.media.annotate import annotated
+from vision.reading.cards import SURE
+from vision.reading.survey import read_photo
 
 THRESHOLDS = sorted({0.1, 0.3, 0.5, 0.7, SURE, 0.99, 0.999})
 SAME_PLACE = 0.1

@@ -16,9 +16,8 @@ import cv2
 import numpy as np
 import typer
 
-from device.core.events import Shown, Taken
 from device.core.rulings import Ruling
-from device.core.time import MS, SECOND
+from device.core.time import SECOND
 from device.decks import deck_store
 from device.io.debounce import Edge
 from device.pipeline.pipeline import Frame, Pipeline
@@ -26,12 +25,12 @@ from device.records import recorder
 from device.records.json_lines import json_line
 from device.settings.home import OWN_DECK
 from device.sim.players import play, usual_setup
-from device.sim.script import Errand
 from device.sim.table import FPS, VirtualTable
-from vision.reader import Reader
+from tests.moves import compare, reported_moves, scripted_moves
+from vision.reading.reader import Reader
 
 MOST_VOID = 0.01
-EARLIEST_NS, LATEST_NS = 300 * MS, 1500 * MS  # A sighting further than this from a reach is not of that reach.
+MOST_MISTAKEN = {"card": 0.001, "pick-up": 0.01}
 
 
 @dataclass
@@ -72,27 +71,20 @@ class Marks:
         if winners != record[-1]["winners"]:
             self.fault("wrong winner" if winners else "no winner", seconds, f"{winners} for {record[-1]['winners']}")
 
-    def mark_sight(self, reaches, events, kinds):
-        for reach in reaches:
-            near = [its for its in events if its.spot == reach.spot]
-            near = [its for its in near if -EARLIEST_NS < its.since_ns - reach.touch_ns < LATEST_NS]
-            seconds, where = reach.touch_ns / SECOND, f"pile {reach.spot}"
-            if reach.errand is Errand.FLIP:
-                self.tally["cards"] += 1
-                shown = [its for its in near if isinstance(its, Shown) and its.kind == kinds[reach.card]]
-                if new := [its for its in shown if its.moved]:
-                    self.late_ms.append(min(((its.since_ns - reach.touch_ns) / MS for its in new), key=abs))
-                else:
-                    self.fault("card not seen", seconds, f"{reach.card} on {where}")
-            elif reach.errand is Errand.TAKE:
-                self.tally["pick-ups"] += 1
-                taken = next((its for its in near if isinstance(its, Taken)), None)
-                if taken is None:
-                    self.fault("pick-up not seen", seconds, where)
-                elif taken.towards not in (None, reach.seat):
-                    self.fault("towards wrong", seconds, f"{where} went to seat {reach.seat}, not {taken.towards}")
-                else:
-                    self.tally["towards right" if taken.towards else "towards unsure"] += 1
+    def mark_sight(self, reaches, events):
+        compared = compare(scripted_moves(reaches), reported_moves(events))
+        for label, moves in (("not seen", compared.unseen), ("invented", compared.invented)):
+            for move in moves:
+                self.fault(f"{'card' if move.laid else 'pick-up'} {label}", move.seconds, f"{move.face} on {move.spot}")
+        for move in [*compared.unseen, *(done for done, _ in compared.pairs)]:
+            self.tally["cards" if move.laid else "pick-ups"] += 1
+        for done, seen in compared.pairs:
+            if done.laid:
+                self.late_ms.append(1000 * (seen.seconds - done.seconds))
+            elif seen.seat not in (None, done.seat):
+                self.fault("towards wrong", done.seconds, f"pile {done.spot} went to seat {done.seat}, not {seen.seat}")
+            else:
+                self.tally["towards right" if seen.seat else "towards unsure"] += 1
 
     def report(self):
         tally, late_ms = self.tally, np.array(self.late_ms or [np.nan])
@@ -104,16 +96,24 @@ class Marks:
         print(f"Games with: {counts('wrong winner', 'no winner', 'false ending', 'count off')}")
         low, middle, high = np.percentile(late_ms, [1, 50, 99])
         print(
-            f"{tally['cards']} cards, {counts('card not seen')}. Dated {middle:.0f} ms late at the median, "
+            f"{tally['cards']} cards, {counts('card not seen', 'card invented')}. "
+            f"Dated {middle:.0f} ms late at the median, "
             f"{low:.0f} to {high:.0f} from percentile 1 to 99, and {np.mean(np.abs(late_ms) <= 100):.1%} within 100 ms"
         )
-        towards = counts("towards right", "towards unsure", "towards wrong", "pick-up not seen")
+        towards = counts("towards right", "towards unsure", "towards wrong", "pick-up not seen", "pick-up invented")
         print(f"{tally['pick-ups']} pick-ups: {towards}")
+
+    @property
+    def saw_enough(self):
+        return all(
+            self.tally[f"{move} not seen"] + self.tally[f"{move} invented"] <= most * self.tally[f"{move}s"]
+            for move, most in MOST_MISTAKEN.items()
+        )
 
     @property
     def met(self):
         faults = sum(self.tally[kind] for kind in ("wrong", "missed", "wrong winner", "no winner", "false ending"))
-        return not faults and self.tally["void"] <= MOST_VOID * self.tally["verdicts"]
+        return self.saw_enough and not faults and self.tally["void"] <= MOST_VOID * self.tally["verdicts"]
 
 
 def gist(line):
@@ -163,7 +163,7 @@ def main(
             marks.mark_rulings(
                 script.record, [*filter(None, (json_line(it) for it in lines if isinstance(it, Ruling)))]
             )
-            marks.mark_sight(script.reaches, [it for it in lines if isinstance(it, Shown | Taken)], deck.kinds)
+            marks.mark_sight(script.reaches, lines)
             marks.tally["games"] += 1
             took = f"{script.end_ns // SECOND} s of play in {time.process_time() - began_s:.0f} s"
             print(f"seed {seed}, {players} players, {table}; {took}: {len(marks.faults) or 'no'} faults")

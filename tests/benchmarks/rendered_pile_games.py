@@ -11,7 +11,7 @@ from typing import Annotated
 import cv2
 import typer
 
-from device.core.events import Shown, TableEvent, Taken
+from device.core.events import Shown, TableEvent
 from device.core.rulings import Ruling
 from device.core.time import SECOND
 from device.decks import deck_store
@@ -20,7 +20,7 @@ from device.records.json_lines import json_line
 from device.sim.table import VirtualTable
 from tests.benchmarks.rendered_games import Marks, record, referee_rendered
 from tests.sim.pile_players import PILE_GAMES, PilePlayers, pile_setup
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 FEWEST_VERDICTS = 3
 
@@ -56,7 +56,7 @@ def main(
             marks.mark_rulings(
                 script.record, [*filter(None, (json_line(it) for it in lines if isinstance(it, Ruling)))]
             )
-            marks.mark_sight(script.reaches, [it for it in lines if isinstance(it, Shown | Taken)], deck.kinds)
+            marks.mark_sight(script.reaches, lines)
             marks.tally["games"] += 1
             took = f"{script.end_ns // SECOND} s of play in {time.process_time() - began_s:.0f} s"
             print(f"{name} seed {seed}, {table}; {took}: {len(marks.faults) or 'no'} faults", flush=True)

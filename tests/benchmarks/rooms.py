@@ -22,7 +22,7 @@ from device.core.time import SECOND
 from device.decks import deck_store
 from device.pipeline.pipeline import Frame, Pipeline
 from device.records.recording import Recording
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 SLAPREF = Path(sys.executable).with_name("slapref")
 ROOM_PY = Path(__file__).resolve().parents[3] / "shared" / "room.py"

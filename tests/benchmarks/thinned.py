@@ -8,7 +8,7 @@ from random import Random
 import cv2
 import typer
 
-from vision.video import Video
+from vision.media.video import Video
 
 
 def main(recordings: list[Path], out: Path, every: int = 1, drop: float = 0, seed: int = 0):

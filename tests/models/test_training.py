@@ -6,7 +6,7 @@ from models.contract import NAMER_SIZE, SQUARER_SIZE
 from models.levels import LEVELS
 from models.scenes import stock
 from tests.snapshots import FACES, snapshot
-from vision.networks import open_session
+from vision.reading.networks import open_session
 
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 pytestmark = pytest.mark.skipif(not stock.installed(), reason=f"training needs Debian's {stock.PACKAGES}")

@@ -6,8 +6,8 @@ import numpy as np
 from models.scenes import hands
 from models.scenes.paint import stamp
 from tests.snapshots import lay, table
-from vision.sightings import Seen
-from vision.watcher import Watcher
+from vision.watching.sightings import Seen
+from vision.watching.watcher import Watcher
 
 FRAME_NS = 33_000_000
 SIZE, HOMES = (960, 540), {1: (300, 270), 2: (660, 270)}

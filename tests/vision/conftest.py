@@ -1,7 +1,7 @@
 import pytest
 
 from tests.snapshots import FACES, face
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from models.geometry import box, polygon_mask
-from vision.annotate import annotated
-from vision.cards import Card
+from vision.media.annotate import annotated
+from vision.reading.cards import Card
 
 SIZE = (900, 900)
 LAYOUTS = {
@@ -17,7 +17,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_labels_leave_the_cards_art_in_view(layout):
     picture = np.full((*SIZE, 3), 128, np.uint8)
-    cards = [Card(box(*place), "2-purple-striped-squiggle", 0.99, 9, 0.99, 0) for place in LAYOUTS[layout]]
+    cards = [Card(box(*place), {"2-purple-striped-squiggle": 9}, 0.99, 0) for place in LAYOUTS[layout]]
     drawn = annotated(picture, cards)
     for x, y, width, length, angle in LAYOUTS[layout]:
         assert (drawn[: SIZE[1]][polygon_mask(box(x, y, 0.9 * width, 0.82 * length, angle), SIZE)] == 128).all()

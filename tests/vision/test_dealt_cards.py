@@ -1,12 +1,16 @@
+from random import Random
+
 import cv2
 import pytest
 
 from models.geometry import corner_gap
-from tests.snapshots import lay, table
-from vision.dealt_cards import cards_at
-from vision.pauses import Pauses
-from vision.same_card import differ_by_a_finger, same_card
-from vision.teaching import cut_card
+from models.scenes import hands
+from models.scenes.paint import stamp
+from tests.snapshots import SHADOW, lay, table
+from vision.teaching.crops import cut_card
+from vision.teaching.dealt_cards import cards_at
+from vision.teaching.pauses import Pauses
+from vision.teaching.same_card import same_card
 
 FRAME_NS = 33_333_333
 
@@ -16,7 +20,7 @@ def dealt(frames):
     for number, frame in enumerate(frames, 1):
         if pause := pauses.see(number * FRAME_NS, frame):
             known = [card.picture for card in cards]
-            found = cards_at(pause, known, [card.corners for card in cards])
+            found = cards_at(pause, [card.corners for card in cards])
             cards += [card for card in found if same_card(card.picture, known) is None]
     return cards
 
@@ -69,11 +73,12 @@ def test_a_hands_visit_to_the_watched_card_is_reported_even_if_nothing_has_chang
     assert [(pause.visit, pause.frame is picture) for pause in seen] == [(True, True)]
 
 
-def test_a_finger_is_told_from_another_card_in_the_very_same_place():
+def test_a_card_under_a_finger_is_told_from_another_in_the_very_same_place():
     def seen(name, finger=False):
         corners = lay(picture := table(), name, 240, 180, 0, 130)
-        return cut_card(cv2.circle(picture, (275, 200), 14 * finger, (120, 150, 220), -1), corners)
+        if finger:
+            stamp(picture, hands.grip(Random(0), 0.3), hands.gripping(272, 205, 0.6, 130), SHADOW)
+        return cut_card(picture, corners)
 
-    assert same_card(seen("4-diamonds", finger=True), [seen("4-diamonds")]) is None
-    assert differ_by_a_finger(seen("4-diamonds", finger=True), seen("4-diamonds"))
-    assert not differ_by_a_finger(seen("5-diamonds"), seen("4-diamonds"))
+    assert same_card(seen("4-diamonds", finger=True), [seen("5-diamonds"), seen("4-diamonds")]) == 1
+    assert same_card(seen("5-diamonds", finger=True), [seen("4-diamonds")]) is None

@@ -3,7 +3,7 @@ import pytest
 from models.geometry import box, corner_gap, measure
 from models.scenes import tables
 from tests.snapshots import lay, table
-from vision.edges import Surroundings
+from vision.teaching.edges import Surroundings
 
 
 @pytest.fixture(params=[tables.pale, tables.cloth])

@@ -4,9 +4,9 @@ import pytest
 
 from models.geometry import box, corner_gap
 from models.scenes.paint import WHITE, as_card, filled, stamp
-from vision.fitter import Fitter
-from vision.reader import Reader
-from vision.survey import read_photo
+from vision.reading.fitter import Fitter
+from vision.reading.reader import Reader
+from vision.reading.survey import read_photo
 
 PIPS = {
     "two": [(50, 30), (50, 110)],

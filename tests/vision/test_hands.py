@@ -11,9 +11,9 @@ from device.games.setup import Player
 from device.sim.script import Errand, Reach, Script
 from device.sim.stage import Stage
 from tests.snapshots import FACES, face
-from vision.reader import Reader
-from vision.sightings import Seen
-from vision.watcher import Watcher
+from vision.reading.reader import Reader
+from vision.watching.sightings import Seen
+from vision.watching.watcher import Watcher
 
 SETUP = DEFAULT_GAME.setup([Player(name) for name in ("Ada", "Ben", "Cy")])
 
@@ -32,7 +32,7 @@ def flip(seat, card, touch_ms, held_ms):
 def test_a_card_is_reported_while_it_is_held_and_dated_from_when_it_showed(reader, seed):
     first, held = flip(1, "red-2", 400, 100), flip(1, "blue-3", 1400, 900)
     sightings = sightings_of(reader, [first, held], seed)
-    (sighting,) = [its for its in sightings if its.card and its.card.face == "blue-3" and its.moved]
+    (sighting,) = [its for its in sightings if its.card and its.card.face == "blue-3" and its.laid > 0.5]
     assert sighting.at_ns < held.leave_ns
     assert sighting.since_ns == pytest.approx(held.touch_ns, abs=100 * MS)
 
@@ -45,12 +45,12 @@ def test_a_pile_goes_towards_the_seat_whose_arm_took_it(reader, taker):
     assert [(its.spot, its.towards) for its in taken] == [(1, (taker,))]
 
 
-def laid_quickly(faces, seed):
-    """What is reported of cards laid on a shared pile every half second, and when each could be read."""
+def laid_quickly(faces, seed, apart_ms=500):
+    """What is reported of cards laid in turn on a shared pile, and when each could be read."""
     snap = GAMES["snap"]
     deck, setup = deck_store.load(deck_store.OWN_PACK, snap), snap.setup(SETUP.players)
     reaches = [
-        Reach(Errand.FLIP, 1 + n % 3, 1, (400 + 500 * n) * MS, (680 + 500 * n) * MS, name)
+        Reach(Errand.FLIP, 1 + n % 3, 1, (400 + apart_ms * n) * MS, (680 + apart_ms * n) * MS, name)
         for n, name in enumerate(faces)
     ]
     pictures = {name: deck.pictures[name] for name in faces}
@@ -69,7 +69,7 @@ def test_white_cards_half_a_second_apart_are_each_seen_on_a_shared_pile(seed):
         assert first.since_ns == pytest.approx(reach.touch_ns, abs=120 * MS)
 
 
-def test_a_card_like_the_top_one_is_told_from_it_by_where_it_lies():
-    sightings, reaches = laid_quickly(["2-clubs", "9-hearts", "9-hearts"], seed=0)
-    assert any(its.elsewhere and its.at_ns > reaches[2].touch_ns for its in sightings)
-    assert sum(its.elsewhere for its in sightings) == 3
+@pytest.mark.parametrize("seed", range(4))
+def test_a_card_like_the_top_one_is_seen_to_be_laid_on_it(seed):
+    sightings, _ = laid_quickly(faces := ["2-clubs", "9-hearts", "9-hearts"], seed, apart_ms=1200)
+    assert [sighting.card.face for sighting in sightings if sighting.laid > 0.5] == faces

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from vision import photos
 from vision.errors import InputError
-from vision.photos import open_photo
+from vision.media import photos
+from vision.media.photos import open_photo
 
 ORIENTATION = 0x0112
 

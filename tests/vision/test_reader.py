@@ -1,8 +1,8 @@
 import cv2
 
 from tests.snapshots import face, lay, table
-from vision.reader import Reader
-from vision.survey import read_photo
+from vision.reading.reader import Reader
+from vision.reading.survey import read_photo
 
 ALIKE = {"one": [face("red-2")], "other": [face("red-2")], "third": [face("gator-1")]}
 

@@ -9,8 +9,8 @@ import pytest
 from models.scenes.paint import filled
 from tests.snapshots import lay
 from tests.vision.camera import HOMES, SIZE, Camera
-from vision.camera_monitor import Fault
-from vision.sightings import Seen
+from vision.watching.camera_monitor import Fault
+from vision.watching.sightings import Seen
 
 
 def lit(picture, gain):

@@ -8,8 +8,8 @@ from models.geometry import box, corner_gap
 from models.scenes import clutter, hands, tables
 from models.scenes.paint import stamp
 from tests.snapshots import FACES, face, lay, table
-from vision.reader import Reader
-from vision.survey import read_photo
+from vision.reading.reader import Reader
+from vision.reading.survey import read_photo
 
 
 def named(reader, picture):

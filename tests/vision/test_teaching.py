@@ -6,7 +6,7 @@ from models.geometry import box, corner_gap, cut_out, outline, upright
 from models.scenes import tables
 from models.scenes.paint import as_card, filled, stamp
 from tests.snapshots import FACES, SHADOW, face, lay, snapshot, table
-from vision.teaching import Doubt, choose_crops, find_the_card, search
+from vision.teaching.crops import Doubt, choose_crops, find_the_card, search
 
 
 @pytest.mark.parametrize("length", [90, 200, 400])

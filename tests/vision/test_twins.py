@@ -1,15 +1,17 @@
 """Faces that differ only in one character in a corner."""
 
+from random import Random
+
 import cv2
 import numpy as np
 import pytest
 
 from models.geometry import box, mapping, moved, outline
+from models.scenes import hands
 from models.scenes.paint import as_card, stamp
 from tests.snapshots import SHADOW, face, table
-from vision import finder
-from vision.namer import Namer
-from vision.reader import Reader
+from vision.reading import finder
+from vision.reading.reader import Reader
 
 MARK = 0.78, 0.16  # As shares of the card's width and length.
 
@@ -24,14 +26,16 @@ def twin(character):
 FACES = {character: [twin(character)] for character in "386"}
 
 
-def read(character, angle=0.4, cover=None, meanings=None):
+def read(character, angle=0.4, cover=None, meanings=None, taught=FACES):
     picture, corners = table(), box(240, 180, 107, 150, angle)
     stamp(picture, as_card(twin(character)), corners, SHADOW)
     picture = cv2.convertScaleAbs(picture, alpha=0.75)
-    if cover:
-        (place,) = moved(np.array([MARK]) * (214, 300), mapping(outline(twin(character)), corners))
-        cv2.circle(picture, place.round().astype(int), 13, cover, -1, cv2.LINE_AA)
-    (card,) = Reader(FACES, meanings).name(picture, finder.square(picture, [corners]))
+    (place,) = moved(np.array([MARK]) * (214, 300), mapping(outline(twin(character)), corners))
+    if cover == "glare":
+        cv2.circle(picture, place.round().astype(int), 13, (255, 255, 255), -1, cv2.LINE_AA)
+    if cover == "finger":
+        stamp(picture, hands.grip(Random(0), 0.3), hands.gripping(*place + (-10, 12), -0.7, 230), SHADOW)
+    (card,) = Reader({name: FACES[name] for name in taught}, meanings).name(picture, finder.square(picture, [corners]))
     return card
 
 
@@ -41,17 +45,26 @@ def test_near_twins_are_told_apart(character, angle):
     assert read(character, angle).face == character
 
 
-@pytest.mark.parametrize("cover", [(255, 255, 255), (120, 150, 205)], ids=["glare", "finger"])
-def test_a_twin_whose_mark_is_hidden_might_be_any_of_them(cover):
-    card = read("3", cover=cover)
+@pytest.mark.parametrize("character", FACES)
+@pytest.mark.parametrize("others", [1, 2])
+def test_a_twin_that_was_not_taught_is_given_no_name(character, others):
+    assert read(character, taught=sorted(FACES.keys() - {character})[:others]).face is None
+
+
+def test_a_twin_whose_mark_is_burnt_out_is_given_no_name():
+    assert read("3", cover="glare").face is None
+
+
+def test_a_twin_whose_mark_is_under_a_finger_might_be_any_of_them():
+    card = read("3", cover="finger")
     assert (card.face, card.might_be) == (None, set(FACES))
 
 
-def test_a_twin_whose_mark_is_hidden_is_known_if_all_mean_the_same():
-    card = read("3", cover=(255, 255, 255), meanings=dict.fromkeys(FACES, "red"))
+def test_a_twin_whose_mark_is_under_a_finger_is_known_if_all_mean_the_same():
+    card = read("3", cover="finger", meanings=dict.fromkeys(FACES, "red"))
     assert card.face in FACES
     assert card.meaning == "red"
 
 
 def test_only_faces_with_no_telling_place_are_lookalikes():
-    assert Namer({**FACES, "three": FACES["3"]}).lookalikes() == [("3", "three")]
+    assert Reader({**FACES, "three": FACES["3"]}).lookalikes() == [("3", "three")]

@@ -7,9 +7,9 @@ import sys
 import numpy as np
 import pytest
 
-from vision import video
 from vision.errors import InputError
-from vision.video import Video, open_writer
+from vision.media import video
+from vision.media.video import Video, open_writer
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg, to make a video as a phone does")
 

@@ -8,10 +8,10 @@ from models.scenes import hands
 from models.scenes.paint import as_card, filled, stamp
 from tests.snapshots import FACES, face, lay, table
 from tests.vision.camera import FRAME_NS, HOMES, SIZE, Camera
-from vision import networks
-from vision.reader import Reader
-from vision.sightings import Seen
-from vision.watcher import Watcher
+from vision.reading import networks
+from vision.reading.reader import Reader
+from vision.watching.sightings import Seen
+from vision.watching.watcher import Watcher
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from pathlib import Path
 from models.geometry import Quad
 from vision.cameras import CameraLost, Shot, VideoEnded
 from vision.errors import InputError
-from vision.video import Video
+from vision.media.video import Video
 
 
 class Playback:
-    """Frame n shows the moment `start_ns` + n / fps, and is not given out before then."""
+    """Each frame shows the moment at which it plays, counted from `start_ns`, and is not given out before then."""
 
     wants_card = False
 
@@ -23,18 +23,17 @@ class Playback:
             raise CameraLost(str(error)) from None
         self.description = f"the video {path.name}, at {video.fps:g} frames a second"
         self._path = path
-        self._fps = video.fps
-        self._frames = enumerate(video.frames())
+        self._frames = video.timed_frames()
         self.start_ns = time.monotonic_ns()
 
     def capture(self) -> Shot:
         try:
-            number, picture = next(self._frames)
+            since_ns, picture = next(self._frames)
         except StopIteration:
             raise VideoEnded(f"The video {self._path.name} has ended: start again to see it again.") from None
         except InputError as error:
             raise CameraLost(str(error)) from None
-        at_ns = self.start_ns + round(number * 1e9 / self._fps)
+        at_ns = self.start_ns + since_ns
         time.sleep(max(0, at_ns - time.monotonic_ns()) / 1e9)
         return Shot(at_ns, picture)
 
@@ -42,4 +41,4 @@ class Playback:
         """A video is exposed already."""
 
     def close(self) -> None:
-        self._frames = enumerate(())  # The file is closed as its reader is dropped.
+        self._frames = iter(())  # The file is closed as its reader is dropped.

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import cv2
 
-import vision.video  # noqa: F401  It keeps OpenCV's own complaints from burying ours.
+import vision.media.video  # noqa: F401  It keeps OpenCV's own complaints from burying ours.
 from models.geometry import Picture, Quad
 from vision.cameras import CLOSING_S, FIRST_PATIENCE_S, PATIENCE_S, CameraLost, Shot, mains
 from vision.cameras.deadline import within

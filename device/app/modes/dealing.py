@@ -21,10 +21,10 @@ from device.speech import clips
 from device.speech.prompts import SUITS, Prompt
 from device.speech.voice import Part
 from models.geometry import Picture, Quad, overlap
-from vision.dealt_cards import DealtCard, cards_at, cards_in_view, may_show_a_card
-from vision.layouts import order_from
-from vision.pauses import Pause, Pauses
-from vision.same_card import same_card
+from vision.teaching.dealt_cards import DealtCard, cards_at, cards_in_view, may_show_a_card
+from vision.teaching.layouts import order_from
+from vision.teaching.pauses import Pause, Pauses
+from vision.teaching.same_card import same_card
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ class Dealing:
             if self._pauses is None:
                 shot = yield from look(box)
                 self._pauses = Pauses(shot.at_ns, shot.picture)
-                cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, deck.pictures, []))
+                cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, []))
                 self._lying = [card.corners for card in cards]
             self._ask(*introduction, *[Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
             while deck.wanted:
@@ -124,7 +124,7 @@ class Dealing:
         deck, last = self._deck, self.last
         if pause.visit and (self._layout or not last or last.still_lies_in(pause.frame)):
             return None
-        cards = yield from self._meanwhile(lambda: cards_at(pause, deck.pictures, self._dealt))
+        cards = yield from self._meanwhile(lambda: cards_at(pause, self._dealt))
         if self._layout:
             return (yield from self._after_layout_changed(pause, cards))
         if cleared := [its for its in self._lying if pause.is_about(its) and not _any_on(its, _corners(cards))]:
@@ -164,7 +164,7 @@ class Dealing:
             return
 
         def find() -> list[DealtCard]:
-            cards = cards_in_view(slap.at_ns, slap.frame, deck.pictures, self._dealt, place)
+            cards = cards_in_view(slap.at_ns, slap.frame, self._dealt, place)
             insisted = [card for card in cards if place is not None and _any_on(card.corners, [place])]
             return insisted[:1] or [card for card in cards if not deck.seen_before(card.picture, deck.wanted[0])]
 

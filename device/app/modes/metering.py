@@ -6,7 +6,7 @@ from device.app.tick import Mode, Tick
 from device.core.time import SECOND
 from device.speech.prompts import Prompt
 from models.geometry import Quad, overlap
-from vision.laying import Stillness, cards_laid
+from vision.teaching.laying import Stillness, cards_laid
 
 ANY_CARD_NS = 5 * SECOND  # Until then only a card that is newly laid counts, so that a coaster is not taken for one.
 PATIENCE_NS = 30 * SECOND

@@ -13,11 +13,11 @@ from device.games.game import Game
 from device.games.setup import MAX_CARDS
 from device.speech.prompts import Prompt
 from models.geometry import length_of
-from vision.dealt_cards import DealtCard
-from vision.reader import Reader
-from vision.sightings import Seen
-from vision.teaching import with_margin
-from vision.watcher import Watcher
+from vision.reading.reader import Reader
+from vision.teaching.crops import with_margin
+from vision.teaching.dealt_cards import DealtCard
+from vision.watching.sightings import Seen
+from vision.watching.watcher import Watcher
 
 FEWEST_CARDS = 6
 

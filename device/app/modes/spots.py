@@ -19,9 +19,9 @@ from device.games.setup import MIN_PLAYERS
 from device.speech.prompts import Prompt
 from device.speech.voice import COMMA, Name
 from models.geometry import Picture, Quad, length_of
-from vision.laying import Stillness, cards_laid
-from vision.reader import Reader
-from vision.watcher import Watcher
+from vision.reading.reader import Reader
+from vision.teaching.laying import Stillness, cards_laid
+from vision.watching.watcher import Watcher
 
 PATIENCE_NS, CHECK_NS = 15 * SECOND, 2 * SECOND
 LEAST_APART = 1.15  # Card lengths. Any closer, and untidy piles run into each other.

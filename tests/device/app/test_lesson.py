@@ -10,7 +10,7 @@ from models.geometry import outline
 from tests.device.app.family import CARD, SIZE
 from tests.device.app.test_game import start
 from tests.snapshots import lay, table
-from vision.namer import Namer
+from vision.reading.reader import Reader
 
 USUAL_KINDS = tuple(DEFAULT_GAME.usual_deck)
 
@@ -28,9 +28,9 @@ def show(family, card, asked_as=None):
 
 def shown(name, art="slapref"):
     """The art in each picture that was learnt, by face."""
-    namer = Namer(deck_store.load(art).pictures)
+    reader = Reader(deck_store.load(art).pictures)
     return {
-        face: [namer.faces[namer.compare(its, [outline(its)])[0].log_odds.argmax()] for its in pictures]
+        face: [reader.likeliest(card, outline(card)) for card in pictures]
         for face, pictures in deck_store.load(name).pictures.items()
     }
 

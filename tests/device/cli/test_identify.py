@@ -41,5 +41,5 @@ def test_annotate_draws_on_a_copy_of_each_photo(slapref, tmp_path):
     ids=["numpy", "opencv"],
 )
 def test_running_out_of_memory_is_not_blamed_on_the_photo(slapref, tmp_path, monkeypatch, exhaust):
-    monkeypatch.setattr("vision.survey.read_photo", lambda *_: exhaust())
+    monkeypatch.setattr("vision.reading.survey.read_photo", lambda *_: exhaust())
     assert "not enough memory to read" in slapref("identify", save(tmp_path / "a.jpg", table())).complaint

@@ -11,7 +11,7 @@ from device.records.recording import Recording
 from device.records.store import open_log
 from device.settings.home import log_file
 from tests.device.records.games import played, verdicts
-from vision.video import Video
+from vision.media.video import Video
 
 UNFINISHED = {"type": "result", "winners": [], "draw_cards": [10, 10, 10], "ending": None}
 

@@ -8,7 +8,7 @@ from device.decks.summary import summary_of
 from device.games.catalog import DEFAULT_GAME, GAMES
 from models.geometry import outline
 from tests.snapshots import laid_out, save
-from vision.namer import Namer
+from vision.reading.reader import Reader
 
 PACK_GAMES = [game for game in GAMES.values() if uses_pack(game)]
 
@@ -22,9 +22,9 @@ def test_one_photo_teaches_the_whole_pack_for_all_three_games(slapref, tmp_path)
     photo = save(tmp_path / "all.jpg", laid_out([pack.faces_of(suit) for suit in pack.SUITS]))
     done = slapref("teach", "Our pack", "--from", photo, "--faces", "pack")
     assert (done.status, done.err) == (0, "")
-    namer = Namer(deck_store.load(deck_store.OWN_PACK).pictures)
+    reader = Reader(deck_store.load(deck_store.OWN_PACK).pictures)
     for face, (picture,) in deck_store.load("our pack").pictures.items():
-        seen = namer.faces[namer.compare(picture, [outline(picture)])[0].log_odds.argmax()]
+        seen = reader.likeliest(picture, outline(picture))
         assert seen.split("-")[0] == face.split("-")[0]
     assert len(PACK_GAMES) == 3
     for game in PACK_GAMES:

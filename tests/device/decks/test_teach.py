@@ -3,15 +3,14 @@ import shutil
 import sys
 
 import cv2
-import numpy as np
 import pytest
 
 from device.core.errors import InputError
 from device.decks import deck_store, printable, teach
 from device.decks.teach import add_cards, teach_into
 from models.geometry import outline
-from vision import decks
-from vision.namer import Namer
+from vision.reading.reader import Reader
+from vision.teaching import decks
 
 ART = {face: picture for face, _, picture in deck_store.own_pictures()}
 
@@ -39,9 +38,9 @@ def test_our_own_deck_is_copied_once_and_the_copy_plays_the_same():
     assert counts("slapref-plus") == counts("slapref") | {"red-1": 3, "blue-2": 2}
     own, plus = deck_store.load("slapref"), deck_store.load("slapref-plus")
     assert (plus.kinds, plus.cards) == (own.kinds, own.cards)
-    namer = Namer(plus.pictures)
+    reader = Reader(plus.pictures)
     for face, picture in ART.items():
-        assert namer.faces[np.argmax(namer.compare(picture, [outline(picture)])[0].log_odds)] == face
+        assert reader.likeliest(picture, outline(picture)) == face
 
 
 def test_a_card_joins_the_face_that_it_looks_like_among_those_of_its_kind():

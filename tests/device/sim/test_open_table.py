@@ -10,7 +10,7 @@ from device.settings.home import OWN_DECK
 from device.sim.open_table import OpenTable
 from device.sim.players import usual_setup
 from device.sim.scorekeeper import calls_on
-from vision.reader import Reader
+from vision.reading.reader import Reader
 
 
 def test_a_quick_visitor_wins_and_the_table_follows_that_and_its_undoing():

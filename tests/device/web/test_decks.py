@@ -8,7 +8,7 @@ from device.settings import config
 from device.speech.prompts import Prompt
 from device.web import decks as routes
 from tests.snapshots import laid_out, snapshot
-from vision.photos import as_jpeg
+from vision.media.photos import as_jpeg
 
 HEIC = Path(__file__).parents[2] / "fixtures/photos/red-1.heic"
 NAME = "Go Bananas! 100%?"

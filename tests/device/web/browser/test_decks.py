@@ -8,7 +8,7 @@ from device.decks import deck_store
 from tests.device.web.browser.chromium import SMALL_PHONE
 from tests.device.web.browser.fingers import choose, follow, overflow, sees, shows, tap
 from tests.snapshots import laid_out
-from vision.photos import as_jpeg
+from vision.media.photos import as_jpeg
 
 NAME = "Grandma’s 100%?"  # noqa: RUF001
 

@@ -1,0 +1,156 @@
+"""Finding top cards: a rough look for their centres, then a close one for their corners."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.contract import FINDER_CARD, SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE, finder_guesses
+from models.geometry import (
+    Array,
+    Picture,
+    Quad,
+    box,
+    corner_gap,
+    cut_out,
+    length_of,
+    mapping,
+    measure,
+    moved,
+    outline,
+    polygon_mask,
+    shrink,
+    upright,
+    window,
+)
+from vision.reading import networks
+
+FAINTEST, WARM = 0.04, 0.12  # Heat worth a mention, and worth a closer look.
+HOPELESS = 0.03  # After one close look, a guess less likely than this to be a top card gets no second.
+SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
+SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
+MOST_GUESSES = 200
+KNOWN_CARD = 40  # The length that it is shown a card at, when the length is known.
+COARSEST_STRIDE = 2 * STRIDE
+
+
+@dataclass(frozen=True)
+class Found:
+    quad: Quad
+    score: float  # How likely this is a top card.
+
+
+def search(picture: Picture, shortest: float) -> list[Found]:
+    """Rough guesses at every top card at least this long, anywhere, likeliest first. Some may overlap."""
+    height, width = picture.shape[:2]
+    guesses: list[Found] = []
+    length, level = shortest * 1.25, picture
+    while length < max(height, width) * 1.3:
+        scale = FINDER_CARD / length
+        level = shrink(level, (max(1, round(width * scale)), max(1, round(height * scale))))
+        cells, _ = _run_finder(level)
+        stretch = (width / level.shape[1], height / level.shape[0])
+        guesses += [Found(guess.quad * stretch, guess.score) for guess in _peaks(cells)]
+        length *= SCALE_STEP
+    return _distinct(guesses, within=0.06)[:MOST_GUESSES]
+
+
+def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
+    """The top cards that a search's guesses turn out to be, likeliest first."""
+    return _distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]), within=0.04)
+
+
+def scan(picture: Picture, length: float) -> tuple[list[Found], Array]:
+    """Rough guesses at cards of about this length, likeliest first, and a small map of the picture's surface.
+
+    The map's two channels are how likely each place is to be a card, and to be a hand.
+    """
+    size = np.array(picture.shape[1::-1])
+    width, height = np.maximum(1, np.round(size * KNOWN_CARD / length / SURFACE_STRIDE)).astype(int).tolist()
+    cells, surface = _run_finder(shrink(picture, (width * SURFACE_STRIDE, height * SURFACE_STRIDE)), margin=0)
+    stretch = size / (width, height) / SURFACE_STRIDE
+    guesses = [Found(guess.quad * stretch, guess.score) for guess in _peaks(cells, margin=0)]
+    return guesses, cv2.merge(list(networks.probability(surface[:, :height, :width])))
+
+
+def around(picture: Picture, centre: Array, length: float) -> tuple[list[Found], Array, Array]:
+    """A scan of the place round a card: the guesses, the map, and the map's corners in the picture."""
+    side = round(2.4 * length)
+    left, top = (round(middle - side / 2) for middle in centre)
+    guesses, surface = scan(window(picture, left, top, side), length)
+    guesses = [Found(np.add(guess.quad, (left, top)), guess.score) for guess in guesses]
+    return guesses, surface, box(left + side / 2, top + side / 2, side, side)
+
+
+def shares(picture: Picture, quad: Quad, place: Quad | None = None, apart_from: Sequence[Quad] = ()) -> Sequence[float]:
+    """How much of a card's outline is card, and how much is hand. Or of a `place` about it, less some parts of that."""
+    _, surface, edges = around(picture, quad.mean(0), length_of(quad))
+    inside, *left_out = (
+        polygon_mask(moved(part, mapping(edges, outline(surface))), (surface.shape[1], surface.shape[0]))
+        for part in (quad if place is None else place, *apart_from)
+    )
+    counted = np.logical_and.reduce([inside, *(~part for part in left_out)])
+    return [float(share) for share in surface[counted].sum(0) / max(1, inside.sum())]
+
+
+def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Found]:
+    found, hopeful = [Found(guess, 1) for guess in guesses], list(range(len(guesses)))
+    for look in range(looks):
+        if not hopeful:
+            break
+        # Each look is from the other end, so that one look's bias is not the next one's too.
+        quads = [found[n].quad[[2, 3, 0, 1]] if look else found[n].quad for n in hopeful]
+        corners, whole = networks.run("squarer", [_crop(picture, quad) for quad in quads])
+        for n, quad, its_corners, score in zip(
+            hopeful, quads, corners, networks.probability(whole).tolist(), strict=True
+        ):
+            better = moved(its_corners, mapping(SQUARER_GUESS, quad))
+            found[n] = Found(upright(better), score) if _card_shaped(better) else Found(quad, 0)
+        hopeful = [
+            n
+            for n, quad in zip(hopeful, quads, strict=True)
+            if look + 1 < looks and found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
+        ]
+    return found
+
+
+def average(picture: Picture, quad: Quad) -> Found:
+    """One more look, from both ends and in a mirror. Four looks err less often than one."""
+    quads = [quad[order] for order in ([0, 1, 2, 3], [2, 3, 0, 1], [1, 0, 3, 2], [3, 2, 1, 0])]
+    crop = _crop(picture, quad)
+    corners, whole = networks.run("squarer", [crop, *(cv2.flip(crop, axis) for axis in (-1, 1, 0))])
+    places = [moved(seen, mapping(SQUARER_GUESS, turned)) for seen, turned in zip(corners, quads, strict=True)]
+    mean = (places[0] + places[1][[2, 3, 0, 1]] + places[2][[1, 0, 3, 2]] + places[3][[3, 2, 1, 0]]) / 4
+    return Found(mean, float(networks.probability(whole.mean())))
+
+
+def _crop(picture: Picture, guess: Quad) -> Picture:
+    """Edges matter here and stripes do not, so little time is spent on smoothing."""
+    return cut_out(picture, guess, SQUARER_GUESS, SQUARER_SIZE, sharp_to=1.75)
+
+
+def _card_shaped(quad: Quad) -> bool:
+    short, long = sorted(measure(quad)[:2])
+    return cv2.isContourConvex(quad) and short > 8 and long < 2.6 * short
+
+
+def _run_finder(picture: Picture, margin: int = COARSEST_STRIDE) -> tuple[Array, Array]:
+    below, beside = (margin + -side % COARSEST_STRIDE for side in picture.shape[:2])
+    padded = cv2.copyMakeBorder(picture, margin, below, margin, beside, cv2.BORDER_REPLICATE)
+    cells, surface = networks.run("finder", [padded])
+    return cells[0], surface[0]
+
+
+def _peaks(cells: Array, margin: int = COARSEST_STRIDE) -> list[Found]:
+    return [Found(quad - margin, heat) for quad, heat in finder_guesses(cells, FAINTEST)]
+
+
+def _distinct(guesses: list[Found], within: float) -> list[Found]:
+    kept: list[Found] = []
+    for guess in sorted(guesses, key=lambda guess: -guess.score)[: 4 * MOST_GUESSES]:
+        others = np.array([other.quad for other in kept]).reshape(-1, 1, 4, 2)
+        gaps = np.linalg.norm(others - [guess.quad, np.roll(guess.quad, 2, axis=0)], axis=-1).mean(-1)
+        if guess.score > HOPELESS and not (gaps < within * length_of(guess.quad)).any():
+            kept.append(guess)
+    return kept

@@ -1,0 +1,51 @@
+"""Laying a taught picture over a card, and asking whether the print is the same all over.
+
+No other face comes into it, so a card that was never taught matches nothing, however near its twin.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from models.contract import MATCHER_CARD, MATCHER_SIZE
+from models.geometry import Array, Picture, Quad, cut_out, outline
+from models.pairing import Face, pair_up
+from vision.reading import networks
+from vision.reading.alignment import Aligner
+
+CLOSE_CALL = (-3.5, 2.5)  # Log-odds that get a second opinion.
+POSES_KEPT = 128
+
+
+@dataclass(frozen=True)
+class Match:
+    corners: Quad  # Where the taught picture lies best.
+    log_odds: float
+    hidden: float  # The share of the card that fingers cover.
+    differing: Array  # For each cell, how likely it is to show something else.
+
+
+class Matcher:
+    """Poses are numbered as the namer numbers them."""
+
+    def __init__(self, pictures: Sequence[Picture]) -> None:
+        self._pictures, self._taught = pictures, lru_cache(POSES_KEPT)(self._prepare)
+
+    def compare(self, picture: Picture, quad: Quad, poses: Sequence[int]) -> list[Match]:
+        taught = [self._taught(pose) for pose in poses]
+        quads = [aligner.align(picture, quad) for _, aligner in taught]
+        cards = [Face(cut_out(picture, aligned, MATCHER_CARD, MATCHER_SIZE)) for aligned in quads]
+        pairs = np.array([pair_up(card, face) for card, (face, _) in zip(cards, taught, strict=True)])
+        log_odds, cells = networks.run("matcher", list(pairs))
+        if (close := (log_odds > CLOSE_CALL[0]) & (log_odds < CLOSE_CALL[1])).any():
+            # From the other end the network makes other errors, so the mean of the two looks is the better guide.
+            log_odds[close] = (log_odds[close] + networks.run("matcher", list(pairs[close, ::-1, ::-1]))[0]) / 2
+        differing, hidden = networks.probability(cells).swapaxes(0, 1)
+        return list(map(Match, quads, log_odds.tolist(), hidden.mean((1, 2)).tolist(), differing))
+
+    def _prepare(self, pose: int) -> tuple[Face, Aligner]:
+        picture = self._pictures[pose // 2]
+        edges = np.roll(outline(picture), 2 * (pose % 2), axis=0)
+        return Face(cut_out(picture, edges, MATCHER_CARD, MATCHER_SIZE)), Aligner(picture, edges)

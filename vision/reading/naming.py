@@ -1,0 +1,86 @@
+"""Which taught face a card shows, if any. The namer ranks the faces, and the matcher checks the likeliest in full."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from models.geometry import Array, Picture, Quad
+from vision.reading.cards import NO_MATCH
+from vision.reading.matcher import Match, Matcher
+from vision.reading.namer import Namer
+
+# In the namer's log-odds. A likeness better than `ALIKE` comes from like lighting as often as from like print.
+UNLIKE, FAIRLY_ALIKE, ALIKE = -9.0, 5.0, 8.0
+BEHIND = (3.5, 6.0)  # How far behind the best a face may be, to be checked at first, and if none of those matches.
+MOST_CHECKED, MOST_IF_POOR = 6, 2
+NAMERS_DOUBT = 0.25  # The share of its doubts about a face that counts against it.
+# What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
+# taught, but where faces differ in very little, so may one that is not.
+BY_NEIGHBOUR = (5.0, 9.0), (4.8, 1.4)
+GOOD_MATCH = 4.0
+
+
+@dataclass(frozen=True)
+class Naming:
+    log_odds: dict[str, float]  # As a `Card` has them.
+    corners: Quad
+    hidden: float
+
+
+@dataclass(frozen=True)
+class _Check:
+    face: str
+    likeness: float
+    match: Match
+    log_odds: float  # Against its being no taught face, whatever the other faces do.
+
+    def lead_over(self, other: "_Check") -> float:
+        """Between two that both match, the small things count: the namer's ranking, and where only one differs."""
+        apart = other.match.differing - self.match.differing
+        by_place = float(np.log(max(apart.max(), 1e-3) / max(-apart.min(), 1e-3)))
+        return self.match.log_odds - other.match.log_odds + self.likeness - other.likeness + by_place / 2
+
+
+class Faces:
+    def __init__(self, faces: Mapping[str, Sequence[Picture]], meanings: Mapping[str, str]) -> None:
+        pictures = [picture for pictures in faces.values() for picture in pictures]
+        self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
+        self._meaning_of = np.array([meanings.get(face, face) for face in self._face_of])
+        self.namer, self._matcher = Namer(pictures), Matcher(pictures)
+        self._allowance = cache(self._allowance_for)
+
+    def none(self, quad: Quad, likeness: Array) -> Naming:
+        return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
+
+    def name(self, picture: Picture, quad: Quad, likeness: Array) -> Naming:
+        """`likeness` is the namer's, for this quad."""
+        if likeness.max() < UNLIKE:
+            return self.none(quad, likeness)
+        checks = self._check(picture, quad, likeness)
+        matching = [check for check in checks if check.log_odds > 0] or [max(checks, key=lambda one: one.log_odds)]
+        best = max(matching, key=lambda check: min(map(check.lead_over, matching)))
+        log_odds = {check.face: min(check.log_odds, best.log_odds - best.lead_over(check)) for check in checks}
+        return Naming(log_odds, best.match.corners if best.log_odds > 0 else quad, best.match.hidden)
+
+    def _check(self, picture: Picture, quad: Quad, likeness: Array) -> list[_Check]:
+        """The best check of each face in contention: its likeliest pose, and then another, such as the other way up."""
+        behind = min(likeness.max(), ALIKE) - likeness
+        waiting = np.argsort(-likeness, kind="stable")[: 4 * MOST_CHECKED].tolist()
+        most, checks = MOST_CHECKED if likeness.max() > 0 else MOST_IF_POOR, list[_Check]()
+        for furthest in BEHIND:
+            by_face = {self._face_of[pose]: pose for pose in reversed(waiting) if behind[pose] < furthest}
+            poses = sorted(by_face.values(), key=waiting.index)[:most]
+            for pose, match in zip(poses, self._matcher.compare(picture, quad, poses) if poses else [], strict=True):
+                doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - float(likeness[pose]))
+                log_odds = match.log_odds + self._allowance(pose) - doubt
+                checks.append(_Check(self._face_of[pose], float(likeness[pose]), match, log_odds))
+                waiting.remove(pose)
+            if max(check.log_odds for check in checks) > GOOD_MATCH or likeness.max() < 0:
+                break
+        return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
+
+    def _allowance_for(self, pose: int) -> float:
+        others = self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]]
+        return float(np.interp(others.max(initial=UNLIKE), *BY_NEIGHBOUR))

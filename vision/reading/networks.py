@@ -1,0 +1,39 @@
+"""Running the ONNX models."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import onnxruntime
+
+import models
+from models.geometry import Array, Picture
+from models.levels import LEVELS
+
+BATCH = 8  # Larger batches are no quicker, and their memory is never given back.
+
+
+def open_session(model: str | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # One thread leaves the Pi's other cores to the camera and the buttons, and is quicker when they are busy.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 4  # It would print each error as well as raising it.
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _session(name: str) -> onnxruntime.InferenceSession:
+    return open_session(str(models.FOLDER / f"{name}.onnx"))
+
+
+def run(name: str, pictures: Sequence[Picture]) -> list[Array]:
+    batches = [
+        _session(name).run(None, {"levels": LEVELS[name].of(np.array(pictures[start : start + BATCH]))})
+        for start in range(0, len(pictures), BATCH)
+    ]
+    return batches[0] if len(batches) == 1 else [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def probability(log_odds: Array | float) -> Array:
+    chance: Array = 0.5 + 0.5 * np.tanh(log_odds / 2)
+    return chance

@@ -1,0 +1,142 @@
+"""One deck's reader: from rough guesses at where cards lie, to their corners and the weight of each face."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from models.geometry import Array, Picture, Quad, corner_gap, length_of, measure, outline, overlap, taper
+from vision.reading import finder
+from vision.reading.cards import Card, on_top
+from vision.reading.finder import Found
+from vision.reading.fitter import Fitter
+from vision.reading.naming import Faces
+
+MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
+SQUARISH = 1.2  # Seen at a slant, a card this near square may be lying either way.
+PASSES_FOR = 0.2  # The chance of another face at which a taught picture is too like it.
+EDGES_AGREE = 0.1  # Of a card's length.
+PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
+LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
+SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, even at a slant.
+PLAINLY_ON_TOP = 0.998
+
+
+class Reader:
+    def __init__(self, faces: Mapping[str, Sequence[Picture]], meanings: Mapping[str, str] | None = None) -> None:
+        """Each picture is exactly one card, upright, with no margin.
+
+        Faces with one meaning are not told apart: a card that is surely one of them is named as the likeliest.
+        """
+        self._faces, self._meanings = faces, meanings or {}
+        self._taught = Faces(faces, self._meanings)
+        self._fitter = Fitter([picture for pictures in faces.values() for picture in pictures])
+        self._mirrored: Reader | None = None
+
+    def mirrored(self) -> "Reader":
+        """The reader of this deck for a camera that mirrors its picture. It is made once, when first asked for."""
+        if self._mirrored is None:
+            flipped = {face: [cv2.flip(card, 1) for card in cards] for face, cards in self._faces.items()}
+            self._mirrored = Reader(flipped, self._meanings)
+            self._mirrored._mirrored = self
+        return self._mirrored
+
+    def read(self, picture: Picture, guesses: Sequence[Found], searches: int = 0) -> list[Card]:
+        """The top cards at these guesses, likeliest first.
+
+        They are found by their edges. Where that leaves a doubt, the taught art is searched for, this many times.
+        """
+        cards = self.name(picture, finder.confirm(picture, guesses))
+        if searches:
+            self._search_by_art(picture, guesses, cards, searches)
+            cards = [_judged_again(picture, card) for card in cards]
+        return on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
+
+    def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
+        """A card for each of these that is not hopeless."""
+        ways = [(one, quad) for one in found if one.score > finder.HOPELESS for quad in _ways_round(one.quad)]
+        likenesses = self._taught.namer.compare(picture, [quad for _, quad in ways]) if ways else []
+        best = {
+            id(one): (one, quad, likeness)
+            for (one, quad), likeness in sorted(zip(ways, likenesses, strict=True), key=lambda way: way[1].max())
+        }
+        return [self._card(picture, Found(quad, one.score), likeness) for one, quad, likeness in best.values()]
+
+    def likeliest(self, picture: Picture, quad: Quad) -> str:
+        """For something that is known to be a card of this deck."""
+        return self.name(picture, [Found(quad, 1)])[0].likeliest
+
+    def lookalikes(self) -> list[tuple[str, str]]:
+        """Pairs of faces that cannot be told apart, because a picture of one passes for the other."""
+        order, pairs = list(self._faces), set[tuple[str, str]]()
+        for face, picture in ((face, picture) for face, pictures in self._faces.items() for picture in pictures):
+            (card,) = self.name(picture, [Found(outline(picture), 1)])
+            for other in (other for other, chance in card.chances.items() if other != face and chance > PASSES_FOR):
+                pairs.add((face, other) if order.index(face) < order.index(other) else (other, face))
+        return sorted(pairs)
+
+    def _card(self, picture: Picture, found: Found, likeness: Array) -> Card:
+        if self._has_the_decks_shape(found.quad):
+            naming = self._taught.name(picture, found.quad, likeness)
+        else:  # Part of one face can match another, if it may be stretched to any shape.
+            naming = self._taught.none(found.quad, likeness)
+        return Card(naming.corners, naming.log_odds, found.score, naming.hidden, self._meanings)
+
+    def _has_the_decks_shape(self, quad: Quad) -> bool:
+        width, length, _ = measure(quad)
+        return 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED and taper(quad) <= MOST_TAPER
+
+    def _search_by_art(self, picture: Picture, guesses: Sequence[Found], cards: list[Card], searches: int) -> None:
+        """Adds what it finds to `cards`. Each search is at one place and length."""
+        searched: list[tuple[Array, int]] = []
+
+        def fit_around(quad: Quad, spread: int) -> None:
+            centre, usual = quad.mean(0), round(math.log(length_of(quad), LENGTH_STEP))
+            steps = [
+                step
+                for step in sorted(range(usual - spread, usual + spread + 1), key=lambda step: abs(step - usual))
+                if _in_keeping(LENGTH_STEP**step, cards)
+                and not any(step == done and math.dist(centre, at) < 0.2 * LENGTH_STEP**step for at, done in searched)
+            ][: searches - len(searched)]
+            searched.extend((centre, step) for step in steps)
+            cards.extend(self._fit(picture, centre, [LENGTH_STEP**step for step in steps]))
+
+        for card in on_top(cards):
+            if not card.well_placed:
+                fit_around(card.corners, 0 if card.face else 2)
+        for guess in guesses:
+            named = [card.corners for card in cards if card.face]
+            if (guess.score > PROMISING or not named) and all(overlap(guess.quad, quad) < 0.6 for quad in named):
+                fit_around(guess.quad, 2)
+
+    def _fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
+        cards: list[Card] = []
+        for quad in self._fitter.near(picture, centre, lengths):
+            (squared,) = finder.square(picture, [quad], looks=1)
+            gap = corner_gap(squared.quad, quad)
+            if gap < EDGES_AGREE:  # Otherwise this is part of another face: three pips of five, say.
+                cards += self.name(picture, [Found(quad, squared.score)])
+            if any(card.well_placed for card in cards):
+                break
+            if gap > finder.SETTLED and squared.score > finder.HOPELESS:  # Plain art places a card only roughly.
+                cards += self.name(picture, finder.square(picture, [squared.quad], looks=1))
+        return [card for card in cards if card.evidence > 0]
+
+
+def _ways_round(quad: Quad) -> list[Quad]:
+    width, length, _ = measure(quad)
+    return [quad, np.roll(quad, 1, axis=0)] if length < SQUARISH * width else [quad]
+
+
+def _judged_again(picture: Picture, card: Card) -> Card:
+    """After many tries at a covered card, the squarer's best score flatters it. So it is asked afresh."""
+    if card.match <= 0 or card.top > PLAINLY_ON_TOP:
+        return card
+    return replace(card, top=finder.average(picture, card.corners).score)
+
+
+def _in_keeping(length: float, cards: Sequence[Card]) -> bool:
+    named = [length_of(card.corners) for card in cards if card.face]
+    return not named or any(1 / SIZE_SPREAD < length / other < SIZE_SPREAD for other in named)

@@ -1,0 +1,39 @@
+"""Reading a whole photo, with cards of any size anywhere."""
+
+from collections.abc import Sequence
+
+from models.geometry import Picture, grown, length_of, overlap
+from vision.reading import finder
+from vision.reading.cards import CLEAR_EDGES, Card
+from vision.reading.reader import SIZE_SPREAD, Reader
+
+PHOTO_SIDE = 2000  # Photos are read at no more than this,
+SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
+NEAR = 1.4  # Times a card's size.
+HEAPED = 0.04  # The share of the ground near a card that is other cards, none of them named.
+ON_THE_HEAP = 0.995  # The squarer's score that a second card of one heap needs.
+MOST_SEARCHES = 40
+
+
+def read_photo(reader: Reader, picture: Picture) -> list[Card]:
+    """Every top card, likeliest first."""
+    guesses = finder.search(picture, max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape)))
+    tops = reader.read(picture, guesses, MOST_SEARCHES)
+    return [card for card in tops if _is_card(picture, card) and not _peeps_out(picture, card, tops)]
+
+
+def _is_card(picture: Picture, card: Card) -> bool:
+    """Planks and tiles can have a card's edges."""
+    return card.face is not None or card.top >= CLEAR_EDGES or finder.shares(picture, card.corners)[0] > 0.5
+
+
+def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
+    """A card that is near a likelier one, on the same heap, is more often its rim than a top card."""
+    ground, named = grown(card.corners, NEAR), [other for other in tops if other.face]
+    likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
+    if any(not 1 / SIZE_SPREAD < length_of(card.corners) / length_of(one.corners) < SIZE_SPREAD for one in likelier):
+        return True
+    if not likelier or card.top >= ON_THE_HEAP:
+        return False
+    apart_from = [grown(other.corners, 1.12) for other in (card, *named)]
+    return card.face is None or finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED

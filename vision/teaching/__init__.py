@@ -1,0 +1,1 @@
+"""Cutting out cards that have not been taught yet, and keeping them as a deck."""

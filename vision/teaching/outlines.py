@@ -1,0 +1,220 @@
+"""Outlining cards that have not been taught, with the rest of their deck as a check.
+
+The networks suggest where a card is, and its edges suggest better outlines. Each outline gets a merit, in log-odds. The
+weights were fitted to generated photos, by logistic regression on which outline was nearest the truth.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.geometry import (
+    Array,
+    Picture,
+    Quad,
+    area,
+    box,
+    corner_gap,
+    cut_out,
+    mapping,
+    measure,
+    moved,
+    outline,
+    overlap,
+    taper,
+)
+from vision.reading import finder
+from vision.reading.cards import CARD_LIKE
+from vision.teaching.edges import Sides, Surroundings
+from vision.teaching.untaught import stands_out
+
+SAME_OUTLINE = 0.008  # Of a card's length.
+SAME_CARD = 0.25  # Outlines that overlap by this much are rivals for one card.
+WORTH_IMPROVING = 3  # How many of the networks' guesses at one card get better outlines proposed.
+LONGEST_SHAPE, SQUARISH = 2.0, 1.15  # Length over width.
+MOST_TAPER = 1.25
+LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where no edge shows,
+STEADY = 0.02  # if another look moves the corners by less than this share of a length.
+FEWEST_FOR_A_LOOK = 3
+ODD_SHAPE, WRONG_SHAPE = 0.12, 0.22  # Log ratios to the deck's shape. A slant of 20 degrees makes 0.06.
+ODD_BORDER = 0.9  # On the scale of `DeckLook.border_gap`.
+SMALL_CARD, BORDER_DEPTHS = (48, 68), (1, 2, 3, 5)  # A border is sampled this many pixels in, at that size.
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    corners: Quad
+    merit: float  # Compare it only with that of other outlines in the same picture.
+    convincing: bool  # Whether this can be taken for a whole card with nothing on it.
+    border: Array  # By depth and side: 1 for the card's own white, and less for anything darker or coloured.
+
+    @staticmethod
+    def given(picture: Picture, corners: Quad, merit: float = 0) -> "Outline":
+        """One that is not in question, such as that of a card already learnt."""
+        return Outline(corners, merit, True, _border(picture, corners))
+
+    @property
+    def shape(self) -> float:
+        width, length, _ = measure(self.corners)
+        return math.log(length / width)
+
+
+Rivals = list[Outline]  # The convincing outlines of one card, best first.
+
+
+@dataclass(frozen=True)
+class DeckLook:
+    """What a deck's cards have in common: their shape, and their border if they share one."""
+
+    shape: float
+    border: Array
+    leeway: Array  # By depth. It is wide where the cards differ, so a deck with no border is not held to one.
+
+    @staticmethod
+    def of(cards: Sequence[Outline]) -> "DeckLook | None":
+        if len(cards) < FEWEST_FOR_A_LOOK:
+            return None
+        borders = np.array([card.border for card in cards])
+        usual = np.median(borders, (0, 2))[:, None]
+        spread = np.percentile(np.abs(borders - usual), 75, axis=(0, 2))[:, None]
+        return DeckLook(float(np.median([card.shape for card in cards])), usual, 0.1 + 3 * spread)
+
+    def shape_gap(self, card: Outline) -> float:
+        return abs(card.shape - self.shape)
+
+    def border_gap(self, card: Outline) -> float:
+        """From 0, for the deck's usual border, to 2, if no side has it."""
+        return float(self._border_gaps(card).mean())
+
+    def lacks_border(self, card: Outline) -> bool:
+        """The depths at which the deck's cards agree count most, since a thin border shows at only one."""
+        return bool(np.average(self._border_gaps(card), weights=1 / self.leeway[:, 0]) > ODD_BORDER)
+
+    def _border_gaps(self, card: Outline) -> Array:
+        gaps: Array = np.minimum(np.abs(card.border - self.border) / self.leeway, 2).mean(1)
+        return gaps
+
+
+def outlines_of(cards: Sequence[Picture]) -> list[Outline]:
+    """For cards that are already cut out."""
+    return [Outline.given(card, outline(card)) for card in cards]
+
+
+def best_of(rivals: Rivals, look: DeckLook | None) -> Outline:
+    if look is None:
+        return rivals[0]
+    return max(rivals, key=lambda its: its.merit - 15 * min(look.shape_gap(its), 0.3) - 5 * look.border_gap(its))
+
+
+def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ()) -> list[Rivals]:
+    """Every whole card in plain view that is at least this long, the best first."""
+    rough = finder.search(picture, shortest)
+    guesses = [found.quad for found in finder.confirm(picture, rough)]
+    outlines = _judged(picture, guesses, from_networks=True)
+    clear = [its.corners for its, sides in outlines if its.convincing and _is_clear_cut(sides)]
+    improved: list[Quad] = []
+    for guess in (*guesses, *(found.quad for found in rough[:1]), *also_try):
+        settled = any(overlap(guess, its) > SAME_CARD and area(guess) < 1.2 * area(its) for its in clear)
+        if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
+            improved.append(guess)
+    proposals: list[Quad] = []
+    for quad in (quad for guess in improved for quad in Surroundings(picture, guess).proposals()):
+        if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*guesses, *proposals)):
+            proposals.append(quad)
+    outlines += _judged(picture, proposals, from_networks=False)
+    return _by_card(picture, [its for its, _ in outlines if its.convincing])
+
+
+def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> list[tuple[Outline, Sides]]:
+    judged = []
+    for quad, glance in zip(quads, finder.square(picture, quads, looks=1), strict=True):
+        squared = finder.average(picture, quad) if glance.score > CARD_LIKE else glance
+        sides, gap = Surroundings(picture, quad).sides_of(quad), corner_gap(squared.quad, quad)
+        merit = (
+            1.3 * sides.on_edge.mean()
+            + 2.4 * sides.on_edge.min()
+            + 2.7 * sides.table_outside.mean()
+            - 1.4 * sides.table_inside.mean()
+            - 55 * min(gap, 0.1)
+            - 10 * math.log(taper(quad))
+            - 13 * _skew(quad)
+            + 2.2 * math.log(area(quad))  # A card's art can look like a smaller card.
+            + 0.4 * from_networks
+            - 0.5 * math.log(1.001 - squared.score)
+        )
+        certain = from_networks and squared.score > CERTAIN and gap < STEADY
+        edged = (
+            np.sort(sides.on_edge)[1:].mean() >= 0.6  # One side may be lost in glare, or on a table of its colour.
+            and sides.on_edge.min() >= 0.25
+            and not _runs_on(picture, quad, sides)
+        )
+        convincing = (
+            (certain or (edged and squared.score > LIKELY and gap < 2 * STEADY))
+            and _is_card_shaped(quad)
+            and (stands_out(picture, quad) or (sides.on_edge.min() > 0.6 and has_faint_print(picture, quad)))
+        )
+        judged.append((Outline(quad, float(merit), bool(convincing), _border(picture, quad)), sides))
+    return judged
+
+
+def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
+    outlines = [its for its in outlines if its.shape > math.log(SQUARISH)] or outlines
+    cards: list[Rivals] = []
+    for one in sorted(outlines, key=lambda its: -its.merit):
+        within = [its.corners for its in outlines if area(its.corners) < 0.6 * area(one.corners)]
+        within = [its for its in within if overlap(its, one.corners) > 0.5]
+        if within and not stands_out(picture, one.corners, within):
+            continue  # It is a mat or a tile, with a card lying on it.
+        touched = [card for card in cards if overlap(one.corners, card[0].corners) > 0.06]
+        if not touched:
+            cards.append([one])
+        elif len(touched) == 1 and overlap(one.corners, touched[0][0].corners) > SAME_CARD:
+            touched[0].append(one)
+    return cards
+
+
+def has_faint_print(picture: Picture, quad: Quad) -> bool:
+    """Whether it is plain paper with thin or pale lines in the middle, which make too little colour to stand out."""
+    card = cut_out(picture, quad, box(48, 64, 96, 128), (96, 128))
+    paper = cv2.medianBlur(card, 21)
+    ink = cv2.subtract(paper, card).max(2) > 0.09 * np.median(card)
+    middle, with_margin = ink[14:-14, 12:-12], ink[5:-5, 5:-5]
+    darkest, palest = np.percentile(paper[8:-8, 8:-8].min(2), [5, 95])
+    return bool(darkest > palest / 2 and 0.006 < middle.mean() < 0.3 and middle.sum() > 0.95 * with_margin.sum())
+
+
+def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:
+    """Whether the card's edges carry on past the weakest side, so that this is only part of it."""
+    weakest = int(sides.on_edge.argmin())
+    if sides.on_edge[weakest] > 0.8:
+        return False
+    beyond = moved(box(0, -0.7, 1, 0.4), mapping(box(0, 0, 1, 1), np.roll(quad, -weakest, 0)))
+    return bool(Surroundings(picture, quad).sides_of(beyond).on_edge[1::2].min() > 0.7)
+
+
+def _is_clear_cut(sides: Sides) -> bool:
+    return bool(sides.on_edge.min() > 0.8 and sides.table_outside.min() > 0.5)
+
+
+def _is_card_shaped(quad: Quad) -> bool:
+    width, length, _ = measure(quad)
+    return cv2.isContourConvex(quad) and length < LONGEST_SHAPE * width and taper(quad) < MOST_TAPER
+
+
+def _skew(quad: Quad) -> float:
+    """The cosine of the angle between its two axes."""
+    across, along = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    return float(abs(across @ along) / np.linalg.norm(across) / np.linalg.norm(along))
+
+
+def _border(picture: Picture, quad: Quad) -> Array:
+    width, length = SMALL_CARD
+    card = cut_out(picture, quad, box(width / 2, length / 2, width, length), SMALL_CARD)
+    white = np.percentile(card.reshape(-1, 3), 95, axis=0) + 1
+    depths = np.array(BORDER_DEPTHS)
+    sides = [np.median(np.rot90(card, turn)[depths, 8:-8], axis=1) for turn in range(4)]
+    border: Array = (np.stack(sides, 1) / white).min(-1)
+    return border

@@ -1,0 +1,1 @@
+"""Following cards from frame to frame, and reporting what hands did with them."""

@@ -1,0 +1,115 @@
+"""Which card each reading is: one that is known, where it lay or still in the hand, or one that is arriving."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from models.geometry import Quad, corner_gap, overlap
+from vision.reading.cards import Card
+from vision.reading.finder import Found
+from vision.watching.piles import Piles
+from vision.watching.portraits import Portrait
+from vision.watching.scout import Look, Scout
+from vision.watching.tracks import LONGEST_STEP, ONE_PLACE, PLAINLY_SHOWING, Arrival, Track
+from vision.watching.views import View
+
+INTACT, IN_POOR_LIGHT, AS_IT_WAS = 0.9, 0.8, 0.7  # Correlations with how a place looked before.
+PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
+
+
+class Follower:
+    def __init__(self, piles: Piles, scout: Scout, first: View) -> None:
+        self._piles, self._scout, self._first = piles, scout, first
+        self._looked_ns = first.thumbnail.at_ns
+        self.arrivals: list[Arrival] = []
+
+    def follow(self, look: Look, closely: bool) -> list[Card]:
+        """Brings the known cards and the arrivals up to date. Gives the cards that had to be read."""
+        for track in (track for track in self._piles.showing if track.in_view):
+            track.seen_ns = self._looked_ns
+        self._looked_ns = look.at_ns
+        known = [track for track in self._piles.showing if look.covers(track.corners)]
+        read = self._scout.read(look.view, self._left_to_read(look, known), closely)
+        unknown = [card for card in read if not self._recognise(card, look)]
+        named = [card for card in unknown if card.match > 0]
+        for track in known:  # Light alone can keep a card from being read.
+            track.in_view = track.in_view or (not track.touches(named) and track.is_intact(look, IN_POOR_LIGHT))
+        in_view = [track.corners for track in self._piles.showing if track.in_view]
+        for card in unknown:
+            if card in named or all(overlap(card.corners, quad) < 0.5 for quad in in_view):
+                self._glimpse(card, look)
+        return read
+
+    def forget_lost_arrivals(self, look: Look) -> None:
+        """One poor frame does not undo what the others saw."""
+
+        def may_yet_land(track: Track) -> bool:
+            fresh = look.at_ns - track.glimpses[-1].at_ns < PATIENCE_NS and sum(look.shares(track.corners)) > 0.5
+            return (track.in_view or fresh) and (
+                track.card.match > 0 or self._piles.nearest_in_reach(track) is not None
+            )
+
+        self.arrivals = [arrival for arrival in self.arrivals if may_yet_land(arrival.track)]
+
+    def _left_to_read(self, look: Look, known: Sequence[Track]) -> list[Found]:
+        """Reading is dear, so cards that have been named are looked for by their pixels first."""
+        guesses, arriving = look.guesses, [arrival.track for arrival in self.arrivals]
+        for track in (*arriving, *known):
+            moving = track in arriving or look.at_ns <= track.held_until_ns
+            track.in_view = track.card.face is not None and (
+                self._find(track, guesses, look) if moving else track.in_view and track.is_intact(look, INTACT)
+            )
+            if track.in_view:
+                guesses = [guess for guess in guesses if overlap(guess.quad, track.corners) < 0.5]
+        taken = [track.card for track in (*arriving, *known) if track.in_view]
+        for track in known:
+            if not track.in_view and not track.touches(taken) and look.shares(track.corners)[0] > 0.3:
+                others = [guess for guess in guesses if corner_gap(guess.quad, track.corners) > ONE_PLACE]
+                guesses = [Found(track.corners, 1), *others]
+        return guesses
+
+    def _find(self, track: Track, guesses: Sequence[Found], look: Look) -> bool:
+        near = [guess.quad for guess in guesses if corner_gap(guess.quad, track.corners) < LONGEST_STEP / 2]
+        place = self._scout.square(look.view, (near or [track.corners])[0], track.corners)
+        if track.portrait.showing_in(Portrait(place, look.view)) < PLAINLY_SHOWING:
+            return False
+        track.add(replace(track.card, corners=place, hidden=min(track.card.hidden, look.shares(place)[1])), look)
+        return True
+
+    def _recognise(self, card: Card, look: Look) -> bool:
+        arriving = self._arriving_as(card)
+        if arriving and arriving.card.face and arriving.card.agrees_with(card):
+            return False
+        for track in self._piles.showing:
+            gap = corner_gap(card.corners, track.corners)
+            slid = look.at_ns <= track.held_until_ns and gap < LONGEST_STEP / 2
+            there = slid or track.lies_as(card) or (gap < ONE_PLACE and track.is_intact(look, INTACT))
+            if there and track.looks_like(card, look):
+                track.add(card, look)
+                return True
+        return False
+
+    def _glimpse(self, card: Card, look: Look) -> None:
+        pile = self._piles.nearest(card.corners.mean(0))
+        bare = [self._first, pile.bare.view] if pile.bare else [self._first]
+        if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
+            return  # It is printed on the table.
+        if track := self._arriving_as(card):
+            track.add(card, look)
+        else:
+            # One card can lie on another that is just like it.
+            on_a_card = any(
+                overlap(card.corners, old.corners) > 0.5 and old.card.agrees_with(card) for old in pile.cards
+            )
+            was_there = not on_a_card and _was_there(card.corners, look, [pile.settled])
+            self.arrivals.append(Arrival(Track(card, look), was_there))
+
+    def _arriving_as(self, card: Card) -> Track | None:
+        tracks = (arrival.track for arrival in self.arrivals if not arrival.track.in_view)
+        steps = {track: track.lengths_to(card.corners.mean(0)) for track in tracks if track.could_be(card)}
+        nearest = min(steps, key=steps.__getitem__, default=None)
+        return nearest if nearest and steps[nearest] < LONGEST_STEP else None
+
+
+def _was_there(quad: Quad, look: Look, earlier: Sequence[View]) -> bool:
+    now = look.portrait(quad)
+    return any(Portrait(quad, view).likeness(now, slack=5)[0] > AS_IT_WAS for view in earlier)

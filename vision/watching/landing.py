@@ -1,0 +1,81 @@
+"""When an arriving card has come to rest, and whether it was laid or only moved."""
+
+import math
+from dataclasses import replace
+
+from vision.reading.networks import probability
+from vision.watching.looking_back import look_back
+from vision.watching.newness import odds_of_laying
+from vision.watching.pile import UNREADABLE_AFTER_NS, News, Pile
+from vision.watching.piles import REACH, Piles
+from vision.watching.scout import Look, Scout
+from vision.watching.sightings import Seen, Sighting
+from vision.watching.thumbnails import Patch
+from vision.watching.tracks import LET_GO_NS, LONGEST_STEP, Arrival, Track
+from vision.watching.views import Views
+
+MS = 1_000_000
+SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
+AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
+LONGEST_WEIGHING_NS, DECISIVE = 900 * MS, 2.5  # For a hand to uncover what settles whether a card is new, in log-odds.
+STILL, FINGERED = 0.04, 0.08  # Shares of a card: that differs from the frame before, and that a hand hides.
+
+
+class Landing:
+    def __init__(self, piles: Piles, scout: Scout, views: Views) -> None:
+        self._piles, self._scout, self._views = piles, scout, views
+        self.strays: list[Sighting] = []  # Cards that have come down on no pile.
+
+    def settle(self, arrival: Arrival, look: Look) -> bool:
+        """False if it cannot be told yet."""
+        track, pile = arrival.track, self._piles.nearest_in_reach(arrival.track)
+        if arrival.was_there:
+            self._piles.adopt(track)
+            return True
+        hand = look.shares(track.corners)[1]
+        if not track.in_view and track.card.match > 0 and hand > FINGERED:
+            self._read_what_was_covered(track, look)
+        if not self._has_landed(track, pile, look):
+            return False
+        older = (pile.showing if pile else []) + self._piles.loose
+        trail = look_back(track, self._views.recent, [old.corners for old in older])
+        if pile and pile.top and pile.top.in_view and trail.since_ns < pile.top.first_ns - AT_REST_NS / 2:
+            self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
+            return True
+        odds = {old: odds_of_laying(old, track.corners, trail, look) for old in older if _may_be(old, track, look)}
+        log_odds = min(odds.values(), default=math.inf)
+        if abs(log_odds) < DECISIVE and hand > FINGERED / 2 and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
+            return False
+        news = News(float(probability(log_odds)), trail.since_ns, trail.perhaps_since_ns)
+        track.held_until_ns = look.at_ns + LET_GO_NS
+        if log_odds < 0:
+            self._piles.move(min(odds, key=odds.__getitem__), track, news, look)
+        elif not self._piles.lay(track, news):
+            spot = self._piles.nearest(track.centre).number
+            self.strays.append(Sighting(look.at_ns, spot, Seen.STRAY, news.since_ns, track.card, laid=news.laid))
+        return True
+
+    def _has_landed(self, track: Track, pile: Pile | None, look: Look) -> bool:
+        views, (card, hand) = self._views.recent, look.shares(track.corners)
+        rested_ns = (look.at_ns - track.still_ns) * track.in_view
+        if track.card.face is None:
+            return rested_ns >= UNREADABLE_AFTER_NS and pile is not None and hand < FINGERED and card > 0.5
+        if pile is None or self._piles.may_be_carried(track, look.at_ns):
+            return rested_ns >= AT_REST_NS
+        before, now = views[max(-2, -len(views))].thumbnail, look.view.thumbnail
+        still = track.in_view and Patch.under(track.corners, now).change(before, now) < STILL
+        return still or track.speed <= (SLIDE if pile.is_on_the_spot(track) else DRIFT)
+
+    def _read_what_was_covered(self, track: Track, look: Look) -> None:
+        """A hand has come down on it, so the frames that were passed over are the last that show it."""
+        since_ns = max(track.glimpses[-1].at_ns, look.at_ns - LET_GO_NS // 2)
+        for view in [view for view in self._views.recent if since_ns < view.thumbnail.at_ns < look.at_ns]:
+            for card in self._scout.read_at(view, track.centre):
+                if card.face and track.could_be(card) and track.lengths_to(card.corners.mean(0)) < LONGEST_STEP:
+                    track.add(card, replace(look, view=view))
+        track.in_view = False
+
+
+def _may_be(old: Track, new: Track, look: Look) -> bool:
+    both_show = old.in_view and not old.touches([new.card])
+    return not both_show and old.lengths_to(new.centre) < REACH and old.looks_like(new.card, look)

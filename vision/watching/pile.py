@@ -1,0 +1,195 @@
+"""One pile: the cards that have been followed on to it, and when what lies there can be told."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from models.geometry import Array, Quad, box, grown, overlap
+from vision.watching.scout import Look
+from vision.watching.sightings import Seen, Sighting
+from vision.watching.thumbnails import Patch
+from vision.watching.tracks import Track
+from vision.watching.views import View
+
+MS = 1_000_000
+ZONE = 1.5  # Card lengths across the place where a hand is at the pile.
+ON_THE_SPOT = 0.6  # Card lengths.
+CREEP = 0.1  # Each card draws its spot this much of the way towards it.
+MOSTLY_COVERED = 0.5
+TOUCHED, UNEXPLAINED = 0.04, 0.04  # Shares of the zone: a hand, and card that belongs to no known card.
+EVEN = 0.5
+HAND_RESTS_NS = 300 * MS  # After so long, a hand that leaves the top card in view hides nothing.
+UNREADABLE_AFTER_NS = 600 * MS
+FIRST_SEARCH_NS, RAREST_SEARCH_NS = 150 * MS, 1_000 * MS  # By the taught art, which is dear.
+FILLED = 0.3  # With this share of the zone under a hand, no card is worth a search.
+# Log-odds that a pile has gone, from each look: by how much of its place the finder takes for table, and by how much
+# looks as it did when bare.
+BY_SURFACE = (0.5, 0.75, 0.92), (-5.0, 0.0, 1.5)
+BY_LIKENESS = (0.4, 0.7, 0.9, 0.98), (-1.0, 0.0, 3.0, 7.0)
+GONE = 4.5
+
+
+@dataclass
+class News:
+    """What has happened to the top card since it was last reported."""
+
+    laid: float
+    since_ns: int | None  # None if it has not moved.
+    perhaps_since_ns: int | None = None
+
+
+class Pile:
+    def __init__(self, number: int, home: Array, first: View, had_cards: bool) -> None:
+        """Every place here is in the table's own coordinates, which a swaying camera does not change."""
+        self.number, self.home, self.had_cards = number, home, had_cards
+        self.cards: list[Track] = []  # From the bottom.
+        self.settled = first  # How the table looked when the pile was last understood.
+        self.hidden_ns: int | None = first.thumbnail.at_ns  # Since when it has not been, if it is not now.
+        self.quiet_ns = first.thumbnail.at_ns  # When a hand was last at it.
+        self.news: News | None = None
+        self.bare: Look | None = None
+        self._told_unread = False
+        self._hand = 0.0  # The share of the zone that one covers.
+        self._search_ns, self._searches = first.thumbnail.at_ns, 0
+        self._gone, self._gone_ns = 0.0, first.thumbnail.at_ns
+
+    @property
+    def top(self) -> Track | None:
+        return self.cards[-1] if self.cards else None
+
+    @property
+    def showing(self) -> list[Track]:
+        """The cards that could be taken for top cards."""
+        return [
+            track
+            for n, track in enumerate(self.cards)
+            if all(overlap(track.corners, later.corners) < MOSTLY_COVERED for later in self.cards[n + 1 :])
+        ]
+
+    @property
+    def _touched(self) -> bool:
+        return self._hand > TOUCHED
+
+    def take_a_search(self, at_ns: int) -> bool:
+        """Whether one is due. They come less and less often, for as long as the top card is not known."""
+        known = self.hidden_ns is None and (self.top is None or self.top.card.face)
+        if known or at_ns < self._search_ns or self._hand > FILLED:
+            return False
+        self._searches += not self._touched
+        self._search_ns = at_ns + min(RAREST_SEARCH_NS, FIRST_SEARCH_NS * (2 * self._touched + self._searches))
+        return True
+
+    def zone(self, length: float) -> Quad:
+        x, y = (self.home + self.top.centre) / 2 if self.top else self.home
+        return box(x, y, ZONE * length, ZONE * length)
+
+    def lengths_to(self, track: Track) -> float:
+        """A pile is where its cards lie, but its spot has the better claim."""
+        return min(track.lengths_to(self.home), track.lengths_to(self.top.centre) + 0.2 if self.top else math.inf)
+
+    def is_on_the_spot(self, track: Track) -> bool:
+        return self.lengths_to(track) < ON_THE_SPOT
+
+    def lay(self, track: Track, news: News) -> None:
+        self.cards.append(track)
+        self.home, self.news = self.home + CREEP * (track.centre - self.home), news
+
+    def hide(self, at_ns: int) -> Sighting | None:
+        if self.hidden_ns is not None:
+            return None
+        self.hidden_ns, self._search_ns, self._searches = at_ns, at_ns + FIRST_SEARCH_NS, 0
+        return Sighting(at_ns, self.number, Seen.HIDDEN, at_ns)
+
+    def tell(self, look: Look, length: float, awaiting: bool) -> list[Sighting]:
+        """`awaiting` is whether a card has been glimpsed here that is not yet known to have been laid."""
+        top, zone = self.top, self.zone(length)
+        if top and top.card.face and self._told_unread:
+            self.news = self.news or News(0, None)
+        if self.hidden_ns is None and not (self.news or awaiting or look.covers(zone) or (top and not top.in_view)):
+            return []
+        hand, unexplained = self._intruders(look, zone)
+        laying = top is not None and look.at_ns <= top.held_until_ns
+        arrived, self._hand = hand > TOUCHED and not (self._touched or laying), hand
+        self.quiet_ns = look.at_ns if self._touched else self.quiet_ns
+        if top and self.news and (self.news.laid >= EVEN or (top.in_view and not self._touched)):
+            return [self._show(top, look.view, length)]
+        in_doubt = awaiting or (self._touched and unexplained > UNEXPLAINED) or bool(top and not top.in_view)
+        hidden = self.hide(look.at_ns) if in_doubt or arrived else None
+        if self.hidden_ns is None:
+            return []
+        if self._has_gone(look, length) and not awaiting:
+            told = self._take(look)
+        elif top and not in_doubt and (not self._touched or look.at_ns - self.hidden_ns >= HAND_RESTS_NS):
+            told = self._show(top, look.view, length)
+        else:
+            told = None
+        return [sighting for sighting in (hidden, told) if sighting]
+
+    def is_baffling(self, at_ns: int) -> bool:
+        """Whether it has been left alone for a while, and still makes no sense."""
+        return self.hidden_ns is not None and at_ns - max(self.hidden_ns, self.quiet_ns) > UNREADABLE_AFTER_NS
+
+    def make_the_best_of(self, look: Look) -> None:
+        """If its top card has gone or changed, and nothing that was read explains how."""
+        top, uncovered = self.top, [track for track in self.showing if track.in_view]
+        if top is None or top.in_view or self.news or not self.is_baffling(look.at_ns):
+            return
+        since_ns = look.at_ns - UNREADABLE_AFTER_NS
+        if self._surface_at(top.corners, look)[0] > 0.5:
+            self.lay(Track(top.card.unread(), look), News(EVEN, since_ns))
+        elif uncovered:
+            del self.cards[self.cards.index(uncovered[-1]) + 1 :]
+            self.news = News(EVEN, since_ns)
+
+    def _surface_at(self, quad: Quad, look: Look) -> tuple[float, float, float]:
+        """The shares that are card, that are hand, and that passed for card when the spot was bare."""
+        (card, hand), printed = look.shares(quad), self.bare.shares(quad)[0] if self.bare else 0
+        return max(0, card - printed), hand, printed
+
+    def _intruders(self, look: Look, zone: Quad) -> tuple[float, float]:
+        """The shares of the zone that are hand, and card where none is known. What has not changed is neither."""
+        now = look.view.thumbnail
+        patch, known = Patch.under(zone, now), np.zeros(now.picture.shape[:2], np.float32)
+        for cards in (Patch.under(grown(track.corners, 1.15), now) for track in self.cards):
+            known[cards.place][cards.mask > 0] = 1
+        card, hand = np.moveaxis(look.surface[patch.place] > 0.5, 2, 0)
+        if hand.mean() < TOUCHED:
+            return 0, 0
+        before = self.settled.thumbnail
+        fresh = now.alike(before, before.picture[patch.place], now.picture[patch.place]) == 0
+        resting = self._touched  # The hand is then part of how the table last looked.
+        return float((hand & (fresh | resting)).mean()), float((card & fresh & (known[patch.place] == 0)).mean())
+
+    def _has_gone(self, look: Look, length: float) -> bool:
+        """Whether the spot is bare. The evidence adds up for as long as it keeps coming."""
+        if not self.cards:
+            return not self._touched
+        now, places = look.view.thumbnail, [track.corners for track in self.showing]
+        places.append(box(*self.home, length * ON_THE_SPOT, length * ON_THE_SPOT))  # It may have been slid there.
+        card, hand, printed = max((self._surface_at(quad, look) for quad in places), key=lambda shares: sum(shares[:2]))
+        weight = float(np.interp(1 - card - hand, *BY_SURFACE)) * (1 - printed)
+        if self.bare:
+            changed = max(Patch.under(quad, now).change(self.bare.view.thumbnail, now) for quad in places)
+            weight += float(np.interp(1 - changed, *BY_LIKENESS))
+        if weight <= 0 or any(track.in_view for track in self.showing):
+            self._gone = 0
+        else:
+            self._gone_ns, self._gone = self._gone_ns if self._gone else look.at_ns, self._gone + weight
+        return self._gone > GONE
+
+    def _take(self, look: Look) -> Sighting:
+        now = look.view.thumbnail
+        since_ns, gone = (self._gone_ns, 1 / (1 + math.exp(-self._gone))) if self.cards else (now.at_ns, 1.0)
+        sighting = Sighting(now.at_ns, self.number, Seen.TAKEN, since_ns, moved=bool(self.cards), gone=gone)
+        self.had_cards, self.settled, self.bare = False, look.view, replace(look, surface=look.surface.copy())
+        self.cards, self._gone, self.news, self.hidden_ns = [], 0, None, None
+        return sighting
+
+    def _show(self, top: Track, view: View, length: float) -> Sighting:
+        at_ns, news = view.thumbnail.at_ns, self.news or News(0, None)
+        self.news, self.hidden_ns, self.settled, self._told_unread = None, None, view, top.card.face is None
+        x, y = ((top.centre - self.home) / length).tolist()
+        seen, moved = Seen.CARD if top.card.face else Seen.UNREADABLE, news.since_ns is not None
+        since_ns = at_ns if news.since_ns is None else news.since_ns
+        return Sighting(at_ns, self.number, seen, since_ns, top.card, moved, news.laid, (x, y), news.perhaps_since_ns)

@@ -1,0 +1,146 @@
+"""Runs the networks on the parts of the table that have changed, and keeps a map of its cards and hands."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from models.geometry import Array, Quad, length_of, mapping, outline, polygon_mask, turned_like
+from vision.reading import finder
+from vision.reading.cards import CLEAR_EDGES, Card
+from vision.reading.finder import Found
+from vision.reading.reader import Reader
+from vision.watching.portraits import Portrait
+from vision.watching.thumbnails import Patch, Thumbnail
+from vision.watching.views import View
+
+IN_PLAY, CONTEXT = 2.3, 0.8  # Card lengths: from a pile, and round a change.
+FIRST_SIZES = (0.65, 1.55, 2.3, 1)  # Times the first guess at a card's length, until one has been read.
+SIZE_LEEWAY = 1.4  # A card in a hand is nearer the camera, and may be tilted.
+STIRRED = 0.005  # The share of a card that must have changed for it to be read again.
+MOST_SEARCHES = 6
+MIRROR_TRIES = 12  # Readings that fail, after which the camera is taken not to be mirrored.
+_SPECK = np.ones((2, 2), np.uint8)
+
+
+@dataclass(frozen=True)
+class Look:
+    view: View
+    guesses: list[Found]  # At top cards, in the places that were looked at.
+    stirred: Array  # A mask of those places, at the thumbnails' size.
+    surface: Array  # At the same size: how likely each pixel is to be a card, and a hand.
+
+    @property
+    def at_ns(self) -> int:
+        return self.view.thumbnail.at_ns
+
+    def covers(self, quad: Quad) -> bool:
+        """Whether a card here would have been read."""
+        return Patch.under(quad, self.view.thumbnail).mean(self.stirred)[0] > STIRRED
+
+    def portrait(self, quad: Quad) -> Portrait:
+        return Portrait(quad, self.view, self.surface)
+
+    def shares(self, quad: Quad) -> tuple[float, float]:
+        """How much of this place is card, and how much is hand."""
+        card, hand, *_ = Patch.under(quad, self.view.thumbnail).mean(self.surface)
+        return card, hand
+
+
+class Scout:
+    """It takes and gives places on the table. The networks see the frame as it came."""
+
+    def __init__(self, reader: Reader, first: Thumbnail, card_length: float, length_is_known: bool) -> None:
+        self.reader, self.card_length, self.length_is_known = reader, card_length, length_is_known
+        self._surface = np.zeros((*first.picture.shape[:2], 2), np.float32)
+        self._last: Thumbnail | None = None
+        self._mirror_tries = MIRROR_TRIES
+
+    def look(self, view: View, homes: Array, again: Sequence[Quad]) -> Look:
+        """Some places are to be looked at `again`, although they may not have changed."""
+        now = view.thumbnail
+        stirred = self._changes(now, homes)
+        for quad in again:
+            stirred |= polygon_mask(quad * now.scale, now.picture.shape[1::-1])
+        look = Look(view, [], stirred, self._surface)
+        if stirred.any():
+            look.guesses.extend(guess for guess in self._scan(view, stirred) if look.covers(guess.quad))
+        return look
+
+    def learn_length(self, card_length: float) -> None:
+        """The first time, the whole table is looked at afresh."""
+        self._last = self._last if self.length_is_known else None
+        self.card_length, self.length_is_known = card_length, True
+
+    def square(self, view: View, guess: Quad, like: Quad) -> Quad:
+        """The corners of the card at a guess, in the same order as those that it had."""
+        (found,) = finder.square(view.frame, [view.in_frame(guess)], looks=2)
+        return turned_like(view.on_table(found.quad), like)
+
+    def read_at(self, view: View, centre: Array) -> list[Card]:
+        """For a frame that was passed over."""
+        guesses, *_ = finder.around(view.frame, view.in_frame(centre), self.card_length * view.zoom)
+        return self.read(view, [Found(view.on_table(guess.quad), guess.score) for guess in guesses], closely=False)
+
+    def _changes(self, now: Thumbnail, homes: Array) -> Array:
+        """Where play has changed the table since the last look. Light does not count."""
+        before, self._last = self._last, now
+        in_play = np.zeros(now.picture.shape[:2], np.uint8)
+        if before is not None and before.picture is now.picture:
+            return in_play
+        for x, y in np.round(homes * now.scale).astype(int).tolist():
+            cv2.circle(in_play, (x, y), round(IN_PLAY * self.card_length * now.scale), (1,), -1)
+        if before is not None:
+            left, top, width, height = cv2.boundingRect(in_play)
+            part = np.s_[top : top + height, left : left + width]
+            alike = now.alike(before, before.picture[part], now.picture[part])
+            in_play[part] &= cv2.dilate(alike, _SPECK) == 0
+        return in_play
+
+    def _scan(self, view: View, stirred: Array) -> list[Found]:
+        scale, guesses = view.thumbnail.scale, list[Found]()
+        for factor in (1,) if self.length_is_known else FIRST_SIZES:
+            length = factor * self.card_length
+            reach = round(CONTEXT * length * scale)
+            parts, _ = cv2.findContours(
+                cv2.dilate(stirred, np.ones((2 * reach + 1,) * 2, np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+            )
+            for left, top, width, height in map(cv2.boundingRect, parts):
+                corners = view.in_frame(np.array([(left, top), (left + width, top + height)]) / scale)
+                start, end = np.clip(corners.round().astype(int), 0, view.frame.shape[1::-1])
+                if min(end - start) > 0:
+                    part = view.frame[start[1] : end[1], start[0] : end[0]]
+                    found, surface = finder.scan(part, length)
+                    guesses += [Found(view.on_table(guess.quad + start), guess.score) for guess in found]
+                    if factor == 1:
+                        self._map(surface, view.on_table(outline(part) + start) * scale, stirred, reach // 2)
+        return sorted(guesses, key=lambda guess: -guess.score)
+
+    def _map(self, surface: Array, place: Quad, stirred: Array, reach: int) -> None:
+        """Only near the changes, since at the edge of its picture the finder sees half of things."""
+        laid = self._surface.copy()
+        matrix = mapping(outline(surface) - 0.5, place - 0.5)[:2]
+        cv2.warpAffine(surface, matrix, laid.shape[1::-1], laid, borderMode=cv2.BORDER_TRANSPARENT)
+        cv2.copyTo(laid, cv2.dilate(stirred, np.ones((2 * reach + 1,) * 2, np.uint8)), self._surface)
+
+    def read(self, view: View, guesses: Sequence[Found], closely: bool) -> list[Card]:
+        guesses = [Found(view.in_frame(guess.quad), guess.score) for guess in guesses]
+        cards = self.reader.read(view.frame, guesses, MOST_SEARCHES * closely)
+        if closely and self._is_mirrored(view, cards):
+            self.reader = self.reader.mirrored()
+            cards = self.reader.read(view.frame, guesses)
+        leeway = math.log(SIZE_LEEWAY) if self.length_is_known else math.inf
+        on_table = map(view.card_on_table, cards)
+        return [card for card in on_table if abs(math.log(length_of(card.corners) / self.card_length)) < leeway]
+
+    def _is_mirrored(self, view: View, cards: Sequence[Card]) -> bool:
+        """Some webcams mirror their picture. If a plain card can only be read that way, so are all that follow."""
+        plain = next((card for card in cards if card.top >= CLEAR_EDGES and card.match < 0), None)
+        if plain is None or not self._mirror_tries:
+            return False
+        self._mirror_tries -= 1
+        # The picture is flipped for the trial, since a flipped deck is slow to make and large to keep.
+        flipped = (plain.corners[[1, 0, 3, 2]] * (-1, 1) + (view.frame.shape[1], 0)).astype(np.float32)
+        return self.reader.name(cv2.flip(view.frame, 1), [Found(flipped, plain.top)])[0].confidence > 0.99

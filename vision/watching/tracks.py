@@ -1,0 +1,114 @@
+"""One card, as it is followed from look to look."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from models.geometry import Array, Quad, corner_gap, length_of, overlap, turned_like
+from vision.reading.cards import MOST_HIDDEN, MOST_OVERLAP, Card, added_up
+from vision.watching.portraits import Portrait
+from vision.watching.scout import Look
+
+SECOND = 1_000_000_000
+# In card lengths.
+UNMOVED = 0.02  # Two readings of one place agree within this,
+UNDER_FINGERS = 0.12  # and this much more for each share of the card that is hidden.
+ONE_PLACE = 0.08
+LONGEST_STEP = 0.5  # From one look to the next.
+LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
+PLAINLY_SHOWING = 0.75  # Of a card's art.
+GLIMPSES_KEPT, ADDED_UP = 24, 4
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    at_ns: int
+    card: Card
+
+
+class Track:
+    def __init__(self, card: Card, look: Look) -> None:
+        self.card = card  # All that is known of it, and where it lay last.
+        self.glimpses = deque([Glimpse(look.at_ns, card)], GLIMPSES_KEPT)
+        self.in_view = True  # It was found when its place was last read.
+        self.seen_in = look.view.thumbnail
+        self.portrait = look.portrait(card.corners)
+        self.first_ns = self.seen_ns = look.at_ns  # When it was first in view, and last.
+        self.still_ns = look.at_ns  # Since when it has lain where it does.
+        self.held_until_ns = 0  # Until then it is taken to be in the hand that laid it.
+
+    @property
+    def corners(self) -> Quad:
+        return self.card.corners
+
+    @property
+    def centre(self) -> Array:
+        middle: Array = self.card.corners.mean(0)
+        return middle
+
+    @property
+    def speed(self) -> float:
+        """In card lengths a second, between its last two glimpses."""
+        if len(self.glimpses) < 2:
+            return math.inf
+        before, now = self.glimpses[-2], self.glimpses[-1]
+        gone = math.dist(before.card.corners.mean(0), now.card.corners.mean(0)) / length_of(self.corners)
+        return max(0, gone - self._slack(now.card)) * SECOND / max(1, now.at_ns - before.at_ns)
+
+    def lengths_to(self, place: Array) -> float:
+        return math.dist(self.centre, place) / length_of(self.corners)
+
+    def touches(self, cards: Sequence[Card]) -> bool:
+        return any(overlap(self.corners, card.corners) > MOST_OVERLAP for card in cards)
+
+    def lies_as(self, card: Card) -> bool:
+        return corner_gap(card.corners, self.corners) < self._slack(card)
+
+    def could_be(self, card: Card) -> bool:
+        return self.card.agrees_with(card) or not (self.card.face and card.face)
+
+    def looks_like(self, card: Card, look: Look) -> bool:
+        """By their faces if both match one, and otherwise by their pixels."""
+        if self.card.face and card.match > 0:
+            return self.card.agrees_with(card)
+        showing = self.portrait.showing_in(Portrait(turned_like(card.corners, self.corners), look.view))
+        return showing > (PLAINLY_SHOWING if self.card.face else PLAINLY_SHOWING / 2)
+
+    def is_intact(self, look: Look, least_likeness: float) -> bool:
+        """Whether it lies as it did, going by the pixels alone."""
+        now = look.portrait(self.portrait.corners)
+        return now.hidden < MOST_HIDDEN and self.portrait.likeness(now)[0] > least_likeness
+
+    def add(self, card: Card, look: Look) -> None:
+        """A card that has been named keeps its name, however badly it reads later."""
+        if not self.lies_as(card):
+            self.still_ns = look.at_ns
+            self.held_until_ns = look.at_ns + LET_GO_NS if look.at_ns <= self.held_until_ns else 0
+        card = replace(card, corners=turned_like(card.corners, self.corners))
+        if self.still_ns == look.at_ns or card.hidden < self.portrait.hidden + 0.02:
+            self.portrait = look.portrait(card.corners)
+        self.glimpses.append(Glimpse(look.at_ns, card))
+        if self.card.face is None:
+            here = [old.card for old in self.glimpses if corner_gap(old.card.corners, card.corners) < ONE_PLACE]
+            self.card = added_up(here[-ADDED_UP:])
+        elif self.portrait.corners is card.corners:
+            self.card = self.card.placed_as(card)
+        self.in_view, self.seen_in = True, look.view.thumbnail
+
+    def _slack(self, card: Card) -> float:
+        """A corner under a finger is only guessed at, and so is any corner of a card whose art was not matched."""
+        return UNMOVED * (1 if card.face and self.card.face else 3) + UNDER_FINGERS * max(card.hidden, self.card.hidden)
+
+
+@dataclass(frozen=True, eq=False)
+class Arrival:
+    """A card that has been glimpsed, and is not yet known to have been laid or moved."""
+
+    track: Track
+    was_there: bool  # Its place has not changed, so it is only the reading that is new.
+
+    @property
+    def is_just_read(self) -> bool:
+        """The very next frame will tell whether it has landed."""
+        return len(self.track.glimpses) == 1 and self.track.in_view and self.track.card.face is not None

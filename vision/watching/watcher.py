@@ -1,0 +1,164 @@
+"""Turns frames into sightings. About ten times a second, it looks at whatever has changed."""
+
+import math
+import statistics
+from collections import deque
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from models.geometry import Array, Picture, Quad, length_of
+from vision.reading.cards import Card
+from vision.reading.reader import Reader
+from vision.watching.arms import Arms, Visit
+from vision.watching.camera_monitor import CameraMonitor, Fault
+from vision.watching.follower import Follower
+from vision.watching.landing import Landing
+from vision.watching.pile import Pile
+from vision.watching.piles import Piles
+from vision.watching.scout import Look, Scout
+from vision.watching.sightings import Seen, Sighting
+from vision.watching.thumbnails import scale_for
+from vision.watching.views import View, Views
+
+MS = 1_000_000
+LOOK_EVERY_NS, HURRIED_EVERY_NS = 90 * MS, 60 * MS
+HURRY_NS = 400 * MS
+
+
+class Watcher:
+    def __init__(
+        self, reader: Reader, homes: Sequence[tuple[float, float]], card_length: float = 0, piles: Collection[int] = ()
+    ) -> None:
+        """`homes` are the spots' rough centres, as fractions of the frame. A card's length is learnt if not given.
+
+        The spots in `piles` are known to have had cards, so what lies there at first is no print, even if it is unread.
+        """
+        self._reader, self._homes, self._had_cards, self.card_length = reader, homes, piles, card_length
+        self._piles: list[Pile] = []
+        self._view: View | None = None
+        self._arms = Arms()
+        self._lengths: deque[float] = deque([card_length] * bool(card_length), maxlen=15)
+        self._tops: dict[Pile, tuple[Card, Card]] = {}  # On the table, and in the frame.
+        self._due_ns = self._hurry_until_ns = -1
+
+    @property
+    def homes(self) -> list[tuple[float, float]]:
+        """Where the piles are in the latest frame. They creep, and the camera may be knocked."""
+        if (view := self._view) is None:
+            return list(self._homes)
+        places = view.in_frame(self._homes_on_table()) / view.frame.shape[1::-1]
+        return [(x, y) for x, y in places.clip(0, 1).tolist()]
+
+    @property
+    def tops(self) -> list[Card | None]:
+        """With their corners in the frame. Each stays the same object until it is read again or moves."""
+        return [self._top_in_frame(pile) for pile in self._piles]
+
+    @property
+    def has_read_a_card(self) -> bool:
+        return bool(self._lengths)
+
+    @property
+    def fault(self) -> Fault | None:
+        """What is wrong with the room, while it keeps the camera from seeing."""
+        return self._monitor.fault if self._piles else None
+
+    def hurry(self, at_ns: int) -> None:
+        """Somebody has slapped, so a verdict is waiting on the next frames."""
+        self._due_ns, self._hurry_until_ns = min(self._due_ns, at_ns), at_ns + HURRY_NS
+
+    def can_skip(self, at_ns: int) -> bool:
+        """Whether a frame of this time would only be kept for looking back."""
+        return at_ns < self._due_ns
+
+    def see(self, at_ns: int, frame: Picture, stale: bool = False) -> list[Sighting]:
+        """A `stale` frame has a newer one waiting behind it, so whatever can be put off is."""
+        view = self._views.see(at_ns, frame, self.card_length) if self._piles else self._begin(at_ns, frame)
+        self._view = view
+        self._monitor.see(view, self.card_length)
+        if self._monitor.blind:
+            return [hidden for pile in self._piles if self._monitor.fault and (hidden := pile.hide(at_ns))]
+        if at_ns < self._due_ns:
+            return []
+        searched = [pile for pile in self._piles if not stale and pile.take_a_search(at_ns)]
+        look = self._scout.look(view, self._homes_on_table(), self._not_understood(at_ns, searched))
+        self._learn_size(self._follower.follow(look, closely=bool(searched)))
+        sightings = self._settle_arrivals(look)
+        for pile in self._piles:
+            sightings += self._tell(pile, look)
+        pause_ns = HURRIED_EVERY_NS if at_ns <= self._hurry_until_ns else LOOK_EVERY_NS
+        self._due_ns = at_ns + pause_ns * (not any(arrival.is_just_read for arrival in self._follower.arrivals))
+        if not (stale or sightings or look.guesses):
+            self._arms.learn_from_a_flip()
+        return sightings
+
+    def is_clear(self, frame: Picture) -> bool:
+        """Whether no spot has a card on it. For a watcher that has seen nothing else."""
+        self.see(0, frame)
+        return not any(self.tops) and not self._monitor.blind
+
+    def _begin(self, at_ns: int, frame: Picture) -> View:
+        homes = [np.multiply(home, frame.shape[1::-1]) for home in self._homes]
+        nearest = min((math.dist(*pair) for pair in combinations(homes, 2)), default=math.inf)
+        self.card_length = self.card_length or max(48.0, min(0.2 * min(frame.shape[:2]), 0.7 * nearest))
+        self._views = Views(scale_for(self.card_length))
+        view = self._views.see(at_ns, frame, self.card_length)
+        self._piles = [Pile(n, home, view, n in self._had_cards) for n, home in enumerate(homes, 1)]
+        self._scout = Scout(self._reader, view.thumbnail, self.card_length, bool(self._lengths))
+        self._table = Piles(self._piles)
+        self._follower, self._landing = (
+            Follower(self._table, self._scout, view),
+            Landing(self._table, self._scout, self._views),
+        )
+        self._monitor = CameraMonitor(self._views, self._piles)
+        return view
+
+    def _homes_on_table(self) -> Array:
+        return np.array([pile.home for pile in self._piles])
+
+    def _not_understood(self, at_ns: int, searched: Sequence[Pile]) -> list[Quad]:
+        unsettled = [pile for pile in self._piles if pile.hidden_ns is not None and not pile.is_baffling(at_ns)]
+        zones = [pile.zone(self.card_length) for pile in (*searched, *unsettled)]
+        return zones + [arrival.track.corners for arrival in self._follower.arrivals]
+
+    def _settle_arrivals(self, look: Look) -> list[Sighting]:
+        """Gives the strays."""
+        follower, landing = self._follower, self._landing
+        self._table.note_departures(look)
+        follower.arrivals = [arrival for arrival in follower.arrivals if not landing.settle(arrival, look)]
+        follower.forget_lost_arrivals(look)
+        strays, landing.strays = landing.strays, []
+        return strays
+
+    def _tell(self, pile: Pile, look: Look) -> list[Sighting]:
+        awaiting = any(self._table.nearest_in_reach(arrival.track) is pile for arrival in self._follower.arrivals)
+        if not (awaiting or self.fault):
+            pile.make_the_best_of(look)
+        hidden_ns, sightings = pile.hidden_ns, pile.tell(look, self.card_length, awaiting)
+        if hidden_ns is None or not sightings or not sightings[-1].moved:
+            return sightings
+        visit = Visit.to(pile.home, self.card_length, [view.thumbnail for view in self._views.recent], hidden_ns)
+        if sightings[-1].seen is Seen.TAKEN:
+            sightings[-1] = replace(sightings[-1], towards=self._arms.towards(visit))
+        elif sightings[-1].laid > 0.5 and len(self._piles) > 1:
+            self._arms.note_flip(pile.number, visit)
+        return sightings
+
+    def _top_in_frame(self, pile: Pile) -> Card | None:
+        if pile.top is None or self._view is None:
+            return None
+        card, known = pile.top.card, self._tops.get(pile)
+        corners = self._view.in_frame(card.corners)
+        # A sway is not worth a new card to those who keep pictures of them, but a knock is.
+        if known is None or known[0] is not card or np.abs(known[1].corners - corners).max() > self.card_length / 8:
+            known = self._tops[pile] = card, replace(card, corners=corners)
+        return known[1]
+
+    def _learn_size(self, cards: Sequence[Card]) -> None:
+        self._lengths.extend(length_of(card.corners) for card in cards if card.face)
+        if self._lengths:
+            self.card_length = statistics.median(self._lengths)
+            self._scout.learn_length(self.card_length)
