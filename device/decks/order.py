@@ -43,7 +43,7 @@ class Art:
         small = shrink(card, (80, 112)).astype(np.float32)
         small = (small / (np.percentile(small, 95, axis=(0, 1)) + 1).astype(np.float32))[7:-7, 6:-6]
         edges = detail(cv2.blur(small, (2, 2))).max(2)
-        edges = (edges / (np.percentile(edges, 97) + 0.05)).clip(0.15, 0.6) - 0.15
+        edges = (edges / (float(np.percentile(edges, 97)) + 0.05)).clip(0.15, 0.6) - 0.15
         self.detail = float(np.log(edges.mean() + 1e-3))
         layout = cv2.resize(cv2.GaussianBlur(edges, (0, 0), 2), None, fx=0.5, fy=0.5)
         self.layout = _unit(layout)

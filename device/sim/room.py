@@ -118,7 +118,7 @@ class Room:
 
     def _sway(self, now_ns: int) -> Array:
         seconds, reach = now_ns / SECOND, 0.01 * SIZE[1] * self.strengths.get("drift", 0)
-        offset = reach * np.sin(np.multiply(seconds, [(1.1, 2.9), (0.8, 2.3)])).sum(1)
+        offset: Array = reach * np.sin(np.multiply(seconds, [(1.1, 2.9), (0.8, 2.3)])).sum(1)
         for at_ns, lasting_ns, way in self._swings:
             since_ns = now_ns - at_ns
             offset += (

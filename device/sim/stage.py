@@ -193,8 +193,9 @@ class Stage:
 
     def _beside(self, spot: int) -> Array:
         """Plainly this pile's, and all in view."""
-        rng, length, place = self._rng, self._length, self._places[spot]
-        others = [*(other for number, other in self._places.items() if number != spot)]
+        rng, length = self._rng, self._length
+        place: Array = self._places[spot]
+        others = [other for number, other in self._places.items() if number != spot]
         others += [card.middle for card in self._seating.draw_piles]
         for _ in range(20):
             beside: Array = place + towards(rng.uniform(0, math.tau)) * rng.uniform(*BESIDE) * length

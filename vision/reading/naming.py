@@ -73,13 +73,17 @@ class Faces:
             by_face = {self._face_of[pose]: pose for pose in reversed(waiting) if behind[pose] < furthest}
             poses = sorted(by_face.values(), key=waiting.index)[:most]
             for pose, match in zip(poses, self._matcher.compare(picture, quad, poses) if poses else [], strict=True):
-                doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - float(likeness[pose]))
-                log_odds = match.log_odds + self._allowance(pose) - doubt
-                checks.append(_Check(self._face_of[pose], float(likeness[pose]), match, log_odds))
+                checks.append(self._weigh(picture, pose, float(likeness[pose]), match))
                 waiting.remove(pose)
             if max(check.log_odds for check in checks) > GOOD_MATCH or likeness.max() < 0:
                 break
         return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
+
+    def _weigh(self, picture: Picture, pose: int, likeness: float, match: Match) -> _Check:
+        log_odds = match.log_odds + self._allowance(pose)
+        if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
+            likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
+        return _Check(self._face_of[pose], likeness, match, log_odds - NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness))
 
     def _allowance_for(self, pose: int) -> float:
         others = self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]]

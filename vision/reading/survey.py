@@ -10,8 +10,8 @@ from vision.reading.reader import SIZE_SPREAD, Reader
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
 NEAR = 1.4  # Times a card's size.
-HEAPED = 0.04  # The share of the ground near a card that is other cards, none of them named.
-ON_THE_HEAP = 0.995  # The squarer's score that a second card of one heap needs.
+HEAPED = 0.04  # The share of the ground near a card that is other cards, none of them a taught face.
+BY_THE_HEAP, ON_THE_HEAP = 0.9, 0.995  # The squarer's score that a card needs beside another, and on one heap with it.
 MOST_SEARCHES = 40
 
 
@@ -29,11 +29,13 @@ def _is_card(picture: Picture, card: Card) -> bool:
 
 def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
     """A card that is near a likelier one, on the same heap, is more often its rim than a top card."""
-    ground, named = grown(card.corners, NEAR), [other for other in tops if other.face]
+    ground = grown(card.corners, NEAR)
     likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
     if any(not 1 / SIZE_SPREAD < length_of(card.corners) / length_of(one.corners) < SIZE_SPREAD for one in likelier):
         return True
     if not likelier or card.top >= ON_THE_HEAP:
         return False
-    apart_from = [grown(other.corners, 1.12) for other in (card, *named)]
-    return card.face is None or finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED
+    apart_from = [grown(other.corners, 1.12) for other in tops if other is card or other.match > 0]
+    if card.face is None or card.top < BY_THE_HEAP:
+        return True
+    return finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED

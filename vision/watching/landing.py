@@ -52,7 +52,7 @@ class Landing:
             self._piles.move(min(odds, key=odds.__getitem__), track, news, look)
         elif not self._piles.lay(track, news):
             spot = self._piles.nearest(track.centre).number
-            self.strays.append(Sighting(look.at_ns, spot, Seen.STRAY, news.since_ns, track.card, laid=news.laid))
+            self.strays.append(Sighting(look.at_ns, spot, Seen.STRAY, trail.since_ns, track.card, laid=news.laid))
         return True
 
     def _has_landed(self, track: Track, pile: Pile | None, look: Look) -> bool:

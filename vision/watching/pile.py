@@ -165,8 +165,8 @@ class Pile:
         """Whether the spot is bare. The evidence adds up for as long as it keeps coming."""
         if not self.cards:
             return not self._touched
-        now, places = look.view.thumbnail, [track.corners for track in self.showing]
-        places.append(box(*self.home, length * ON_THE_SPOT, length * ON_THE_SPOT))  # It may have been slid there.
+        now, places, side = look.view.thumbnail, [track.corners for track in self.showing], length * ON_THE_SPOT
+        places.append(box(self.home[0], self.home[1], side, side))  # It may have been slid there.
         card, hand, printed = max((self._surface_at(quad, look) for quad in places), key=lambda shares: sum(shares[:2]))
         weight = float(np.interp(1 - card - hand, *BY_SURFACE)) * (1 - printed)
         if self.bare:
