@@ -56,6 +56,12 @@ def search(picture: Picture, shortest: float) -> list[Found]:
     return _distinct(guesses, within=0.06)[:MOST_GUESSES]
 
 
+def search_again(picture: Picture, shortest: float, guesses: Sequence[Found]) -> list[Found]:
+    """A search's guesses and more, every one worth a closer look. Turned over, a picture gives other guesses."""
+    more = [Found(upright(one.quad[::-1, ::-1]), one.score) for one in search(cv2.transpose(picture), shortest)]
+    return [Found(one.quad, one.score + WARM) for one in _distinct([*guesses, *more], within=0.06)[:MOST_GUESSES]]
+
+
 def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
     """The top cards that a search's guesses turn out to be, likeliest first."""
     return _distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]), within=0.04)

@@ -22,6 +22,7 @@ PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once som
 LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
 SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, even at a slant.
 PLAINLY_ON_TOP = 0.998
+MOST_SECOND_LOOKS = 8
 
 
 class Reader:
@@ -50,6 +51,8 @@ class Reader:
         """
         cards = self.name(picture, finder.confirm(picture, guesses))
         if searches:
+            doubtful = [card.corners for card in on_top(cards) if not card.well_placed][:MOST_SECOND_LOOKS]
+            cards += self.name(picture, [finder.average(picture, finder.average(picture, q).quad) for q in doubtful])
             self._search_by_art(picture, guesses, cards, searches)
             cards = [_judged_again(picture, card) for card in cards]
         return on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))

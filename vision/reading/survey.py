@@ -11,14 +11,17 @@ PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
 NEAR = 1.4  # Times a card's size.
 HEAPED = 0.04  # The share of the ground near a card that is other cards, none of them a taught face.
-BY_THE_HEAP, ON_THE_HEAP = 0.9, 0.995  # The squarer's score that a card needs beside another, and on one heap with it.
+BY_THE_HEAP, ON_THE_HEAP = 0.95, 0.99  # The squarer's score that a card needs beside another, and on one heap with it.
 MOST_SEARCHES = 40
 
 
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
     """Every top card, likeliest first."""
-    guesses = finder.search(picture, max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape)))
+    shortest = max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape))
+    guesses = finder.search(picture, shortest)
     tops = reader.read(picture, guesses, MOST_SEARCHES)
+    if not any(card.well_placed for card in tops):
+        tops = reader.read(picture, finder.search_again(picture, shortest, guesses), 2 * MOST_SEARCHES)
     return [card for card in tops if _is_card(picture, card) and not _peeps_out(picture, card, tops)]
 
 
