@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, repeat
+from itertools import chain
 from random import Random
 
 import pytest
@@ -101,9 +101,11 @@ def play_live(recording, deck, rules, ahead_ms=0):
         return opened
 
     class LedIn(playback.Video):
-        def frames(self):
-            first = next(frames := super().frames())
-            return chain(repeat(first, round(LEAD_S * self.fps) + 1), frames)
+        def timed_frames(self):
+            frames = super().timed_frames()
+            (_, first), lead_ns = next(frames), LEAD_S * SECOND
+            yield from ((at_ns, first) for at_ns in range(0, lead_ns + 1, round(SECOND / self.fps)))
+            yield from ((lead_ns + at_ns, frame) for at_ns, frame in frames)
 
     def show(lamps, *seats, show=Lamps.show, **more):
         show(lamps, *seats, **more)

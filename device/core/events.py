@@ -64,7 +64,7 @@ class Taken:
     spot: int
     since_ns: int
     towards: int | None = None  # The seat whose arm took the pile, if the camera is sure.
-    chance: float = 1  # That the pile really has gone.
+    chance: float = 1.0  # That the pile really has gone.
 
 
 @dataclass(frozen=True)

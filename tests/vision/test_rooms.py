@@ -74,8 +74,8 @@ def test_an_ordinary_room_is_no_flip_and_hides_nothing(reader, room, plain):
 
 @pytest.mark.parametrize(
     ("room", "fault"),
-    [(shadow(0.9), Fault.SHADOW), (bands(0.7), Fault.FLICKER), (sway(60), Fault.SHAKING), (noisy(20), Fault.DARK)],
-    ids=["shadow", "bands", "sway", "dim"],
+    [(bands(0.7), Fault.FLICKER), (sway(60), Fault.SHAKING), (noisy(20), Fault.DARK)],
+    ids=["bands", "sway", "dim"],
 )
 def test_a_room_that_is_too_much_is_named_and_invents_no_flip(reader, room, fault):
     camera, named, sightings = in_play(reader), set(), []
@@ -86,6 +86,16 @@ def test_a_room_that_is_too_much_is_named_and_invents_no_flip(reader, room, faul
         sightings += camera.sightings
     assert fault in named
     assert not [its for its in sightings if its.seen is Seen.TAKEN or (its.seen is Seen.CARD and its.moved)]
+
+
+def test_a_shadow_so_deep_that_a_flip_could_be_missed_is_named_and_invents_none(reader):
+    camera, passing = in_play(reader), shadow(0.93)
+    camera.room = passing
+    assert Seen.TAKEN not in [seen for _, seen, _ in camera.watch(60)]
+    assert not [its for its in camera.sightings if its.seen is Seen.CARD and its.moved]
+    camera.room = lambda _, picture: passing(0.75, picture)
+    camera.watch(30)
+    assert camera.watcher.fault is Fault.SHADOW
 
 
 def test_a_fault_ends_with_its_cause(reader):

@@ -34,7 +34,7 @@ def read(character, angle=0.4, cover=None, meanings=None, taught=FACES):
     if cover == "glare":
         cv2.circle(picture, place.round().astype(int), 13, (255, 255, 255), -1, cv2.LINE_AA)
     if cover == "finger":
-        stamp(picture, hands.grip(Random(0), 0.3), hands.gripping(place[0] - 4, place[1] + 4, -0.7, 260), SHADOW)
+        stamp(picture, hands.grip(Random(0), 0.3), hands.gripping(place[0] - 14, place[1] + 12, -0.7, 280), SHADOW)
     (card,) = Reader({name: FACES[name] for name in taught}, meanings).name(picture, finder.square(picture, [corners]))
     return card
 

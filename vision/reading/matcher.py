@@ -23,8 +23,8 @@ POSES_KEPT = 128
 class Match:
     corners: Quad  # Where the taught picture lies best.
     log_odds: float
-    hidden: float  # The share of the card that fingers cover.
-    differing: Array  # For each cell, how likely it is to show something else.
+    hidden: Array  # For each cell, how likely it is to be under a finger,
+    differing: Array  # and to show something else.
 
 
 class Matcher:
@@ -43,7 +43,12 @@ class Matcher:
             # From the other end the network makes other errors, so the mean of the two looks is the better guide.
             log_odds[close] = (log_odds[close] + networks.run("matcher", list(pairs[close, ::-1, ::-1]))[0]) / 2
         differing, hidden = networks.probability(cells).swapaxes(0, 1)
-        return list(map(Match, quads, log_odds.tolist(), hidden.mean((1, 2)).tolist(), differing))
+        return list(map(Match, quads, log_odds.tolist(), hidden, differing))
+
+    def where_differing(self, pose: int, other: int) -> Array:
+        """For each cell, how likely two taught pictures are to differ there."""
+        _, cells = networks.run("matcher", [pair_up(self._taught(pose)[0], self._taught(other)[0])])
+        return networks.probability(cells[0, 0])
 
     def _prepare(self, pose: int) -> tuple[Face, Aligner]:
         picture = self._pictures[pose // 2]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
@@ -19,7 +19,10 @@ NAMERS_DOUBT = 0.25  # The share of its doubts about a face that counts against 
 # What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
 # taught, but where faces differ in very little, so may one that is not.
 BY_NEIGHBOUR = (5.0, 9.0), (4.8, 1.4)
+BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught one, almost as near as theirs.
 GOOD_MATCH = 4.0
+FINGERED = 0.5
+TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Naming:
 @dataclass(frozen=True)
 class _Check:
     face: str
+    pose: int
     likeness: float
     match: Match
     log_odds: float  # Against its being no taught face, whatever the other faces do.
@@ -49,7 +53,6 @@ class Faces:
         self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
         self._meaning_of = np.array([meanings.get(face, face) for face in self._face_of])
         self.namer, self._matcher = Namer(pictures), Matcher(pictures)
-        self._allowance = cache(self._allowance_for)
 
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
@@ -61,8 +64,17 @@ class Faces:
         checks = self._check(picture, quad, likeness)
         matching = [check for check in checks if check.log_odds > 0] or [max(checks, key=lambda one: one.log_odds)]
         best = max(matching, key=lambda check: min(map(check.lead_over, matching)))
-        log_odds = {check.face: min(check.log_odds, best.log_odds - best.lead_over(check)) for check in checks}
-        return Naming(log_odds, best.match.corners if best.log_odds > 0 else quad, best.match.hidden)
+        log_odds = {check.face: self._beside(check, best) for check in checks}
+        return Naming(log_odds, best.match.corners if best.log_odds > 0 else quad, float(best.match.hidden.mean()))
+
+    def _beside(self, check: _Check, best: _Check) -> float:
+        """Its log-odds, given the best face's. A lead counts only as far as the places where they differ can be seen."""
+        log_odds = min(check.log_odds, best.log_odds - best.lead_over(check))
+        if check is best or best.log_odds <= 0 or best.match.hidden.max() < FINGERED:
+            return log_odds
+        telling = np.square(self._matcher.where_differing(best.pose, check.pose)) + 1e-9
+        hidden = np.average(np.maximum(best.match.hidden, check.match.hidden), weights=telling)
+        return float(np.interp(hidden, TELLING_HIDDEN, (log_odds, best.log_odds)))
 
     def _check(self, picture: Picture, quad: Quad, likeness: Array) -> list[_Check]:
         """The best check of each face in contention: its likeliest pose, and then another, such as the other way up."""
@@ -80,11 +92,18 @@ class Faces:
         return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
 
     def _weigh(self, picture: Picture, pose: int, likeness: float, match: Match) -> _Check:
-        log_odds = match.log_odds + self._allowance(pose)
+        log_odds = match.log_odds + float(self._allowances[pose // 2])
         if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
             likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
-        return _Check(self._face_of[pose], likeness, match, log_odds - NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness))
+        doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness)
+        return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt)
 
-    def _allowance_for(self, pose: int) -> float:
-        others = self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]]
-        return float(np.interp(others.max(initial=UNLIKE), *BY_NEIGHBOUR))
+    @cached_property
+    def _allowances(self) -> Array:
+        """By picture."""
+        nearest = [
+            self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]].max(initial=UNLIKE)
+            for pose in range(0, len(self._face_of), 2)
+        ]
+        allowances: Array = np.interp(np.maximum(nearest, np.percentile(nearest, 90) - BY_ITS_DECK), *BY_NEIGHBOUR)
+        return allowances

@@ -60,7 +60,9 @@ class Reader:
     def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
         """A card for each of these that is not hopeless."""
         ways = [(one, quad) for one in found if one.score > finder.HOPELESS for quad in _ways_round(one.quad)]
-        likenesses: Sequence[Array] | Array = self._taught.namer.compare(picture, [quad for _, quad in ways]) if ways else []
+        likenesses: Sequence[Array] | Array = (
+            self._taught.namer.compare(picture, [quad for _, quad in ways]) if ways else []
+        )
         best = {
             id(one): (one, quad, likeness)
             for (one, quad), likeness in sorted(zip(ways, likenesses, strict=True), key=lambda way: way[1].max())

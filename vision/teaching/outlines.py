@@ -6,7 +6,7 @@ weights were fitted to generated photos, by logistic regression on which outline
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,6 +25,7 @@ from models.geometry import (
     outline,
     overlap,
     taper,
+    upright,
 )
 from vision.reading import finder
 from vision.reading.cards import CARD_LIKE
@@ -34,7 +35,7 @@ from vision.teaching.untaught import stands_out
 SAME_OUTLINE = 0.008  # Of a card's length.
 SAME_CARD = 0.25  # Outlines that overlap by this much are rivals for one card.
 WORTH_IMPROVING = 3  # How many of the networks' guesses at one card get better outlines proposed.
-LONGEST_SHAPE, SQUARISH = 2.0, 1.15  # Length over width.
+LONGEST_SHAPE, USUAL_SHAPE, SQUARISH = 2.0, 1.45, 1.15  # Length over width.
 MOST_TAPER = 1.25
 LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where no edge shows,
 STEADY = 0.02  # if another look moves the corners by less than this share of a length.
@@ -120,6 +121,7 @@ def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ())
         settled = any(overlap(guess, its) > SAME_CARD and area(guess) < 1.2 * area(its) for its in clear)
         if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
+    improved += [_made_whole(its.corners, sides) for its, sides in outlines[:1] if not clear]
     proposals: list[Quad] = []
     for quad in (quad for guess in improved for quad in Surroundings(picture, guess).proposals()):
         if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*guesses, *proposals)):
@@ -133,6 +135,8 @@ def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> lis
     for quad, glance in zip(quads, finder.square(picture, quads, looks=1), strict=True):
         squared = finder.average(picture, quad) if glance.score > CARD_LIKE else glance
         sides, gap = Surroundings(picture, quad).sides_of(quad), corner_gap(squared.quad, quad)
+        if _is_clear_cut(sides):  # The squarer can take a stripe of the art for the edge of another card.
+            gap, squared = min(gap, STEADY), replace(squared, score=max(squared.score, CERTAIN))
         merit = (
             1.3 * sides.on_edge.mean()
             + 2.4 * sides.on_edge.min()
@@ -193,6 +197,14 @@ def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:
         return False
     beyond = moved(box(0, -0.7, 1, 0.4), mapping(box(0, 0, 1, 1), np.roll(quad, -weakest, 0)))
     return bool(Surroundings(picture, quad).sides_of(beyond).on_edge[1::2].min() > 0.7)
+
+
+def _made_whole(quad: Quad, sides: Sides) -> Quad:
+    """The card that this would be part of, if the side with least table beyond it were only a line in the art."""
+    turned = np.roll(quad, -int(sides.table_outside.argmin()), 0)
+    across, along = math.dist(turned[0], turned[1]), math.dist(turned[1], turned[2])
+    length = USUAL_SHAPE * across / along
+    return upright(moved(box(0, (1 - length) / 2, 1, length), mapping(box(0, 0, 1, 1), turned)))
 
 
 def _is_clear_cut(sides: Sides) -> bool:

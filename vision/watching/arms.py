@@ -14,6 +14,7 @@ from vision.watching.thumbnails import Thumbnail
 RAYS, STEPS = 72, 24
 FILLED, RIVAL = 0.7, 0.2  # An arm covers this much of a ray, and this much more than of any ray well away from it.
 WELL_AWAY = 7  # Rays.
+TO_THE_SHOULDER = 2.5  # Card lengths beyond the picture. Where an arm crosses its edge depends on the pile.
 LESSONS = 5  # Flips on each spot.
 NEAR, MARGIN = math.radians(35), math.radians(12)
 
@@ -69,7 +70,7 @@ class Arms:
 
 
 def _entries(visit: Visit) -> list[float]:
-    """Where the arm entered the picture, in a few thumbnails, as bearings from the picture's middle."""
+    """Where the arm came from, in a few thumbnails, as bearings from the picture's middle."""
     before = visit.before
     size, start = np.array(before.picture.shape[1::-1]) - 1.0, visit.centre * before.scale
     reach = np.min(np.where(_WAYS > 0, size - start, -start) / _WAYS, axis=1)
@@ -83,7 +84,7 @@ def _entries(visit: Visit) -> list[float]:
         filled = (cv2.addWeighted(change, 1, then, -0.14, 0).max(2) > thumbnail.noise).mean(1)
         best = int((filled + np.roll(filled, 1) + np.roll(filled, -1)).argmax())
         if filled[best] >= max(FILLED, np.roll(filled, -best)[WELL_AWAY : 1 - WELL_AWAY].max() + RIVAL):
-            x, y = rays[best, -1] - size / 2
+            x, y = rays[best, -1] + _WAYS[best] * TO_THE_SHOULDER * visit.card_length * before.scale - size / 2
             entries.append(math.atan2(y, x))
     return entries
 

@@ -71,11 +71,13 @@ class CameraMonitor:
         """Each as a share of its limit."""
         tops = [(Patch.under(top.corners, now), top.seen_in) for pile in baffling if (top := pile.top)]
         lit = bool(baffling) or any(pile.top for pile in self._piles)  # A bare table may be dark in a bright room.
+        in_view = [Patch.under(top.corners, now) for pile in self._piles if (top := pile.top) and top.in_view]
+        blacked_out = any(card.brightest(now) < BLACK for card in in_view)
         return {
             Fault.SHAKING: self._sway / MOST_SWAY,
             Fault.FLICKER: _banding(before, now) / MOST_BANDING,
             Fault.DARK: lit * now.noise / cv2.norm(now.picture, cv2.NORM_INF) / MOST_NOISE,
-            Fault.SHADOW: max((_shade(*top, now) for top in tops), default=0) / MOST_SHADE / 2,
+            Fault.SHADOW: max((_shade(*top, now) for top in tops), default=0) / MOST_SHADE / 2 + blacked_out,
             Fault.BLURRED: min((_blur(*top, now) for top in tops), default=0) / MOST_BLUR / 2,
         }
 

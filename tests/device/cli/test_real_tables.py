@@ -1,18 +1,22 @@
 """Real piles and lively games, from ../shared."""
 
+import csv
 import re
+from collections import Counter
 
 import cv2
 import pytest
 
-from device.decks import deck_store
+from device.decks import deck_store, pack
 from device.decks.summary import summary_of
 from models.geometry import outline
 from tests.device.app.family import FRAME_NS, Family
 from tests.device.cli.test_review import logged_lines
 from tests.moves import compare, listed_moves, reported_moves
+from vision.media.photos import open_photo
 from vision.media.video import Video
 from vision.reading.reader import Reader
+from vision.reading.survey import PHOTO_SIDE, read_photo
 
 
 @pytest.mark.footage
@@ -53,3 +57,27 @@ def has_its_white_border(card):
     pale = cv2.resize(card, (100, 100), interpolation=cv2.INTER_AREA).min(2)
     sides = pale[2, 15:85], pale[-3, 15:85], pale[15:85, 3], pale[15:85, -4]
     return all((side > 0.7 * pale.max()).mean() > 0.9 for side in sides)
+
+
+@pytest.mark.footage
+@pytest.mark.parametrize(
+    ("deck", "suit"), [*(("pinochle", suit) for suit in pack.SUITS), ("twins", "clubs"), ("twins", "spades")]
+)
+def test_no_card_of_a_suit_that_was_not_taught_is_named(slapref, shared, deck, suit):
+    folder = shared / "photos" / deck
+    assert slapref("teach", "real", "--from", folder / "teach").status == 0
+    reader = Reader({face: cards for face, cards in deck_store.load("real").pictures.items() if suit not in face})
+    rows = [
+        row for row in csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()) if suit in row["faces"]
+    ]
+    assert rows
+    for row in rows:
+        cards = read_photo(reader, open_photo(folder / row["file"], PHOTO_SIDE).picture)
+        assert not Counter(card.face for card in cards if card.face) - Counter(row["faces"].split()), row["file"]
+
+
+def test_frames_that_share_a_stamp_do_not_put_the_clock_ahead(shared):
+    video = Video(shared / "real-clips/sueca-jacks/claims/shared-stamps/table.mp4")
+    times_ns = [at_ns for at_ns, _ in video.timed_frames()]
+    assert times_ns == sorted(set(times_ns))
+    assert times_ns[-1] / 1e9 == pytest.approx(len(times_ns) / video.fps, abs=0.2)

@@ -77,6 +77,6 @@ def test_each_effect_alone_changes_the_picture_and_more_so_when_stronger(effect)
 
 
 def test_rooms_vary_by_seed_and_an_unknown_effect_is_refused():
-    assert {effect for seed in range(20) for effect in any_room(Random(seed))} == EFFECTS.keys()
+    assert {effect for seed in range(40) for effect in any_room(Random(seed))} == EFFECTS.keys()
     with pytest.raises(ValueError, match="no fog: choose from shadows"):
         stage_of(room={"fog": 1})

@@ -40,14 +40,14 @@ def test_a_deck_is_dealt_left_unfinished_added_to_from_a_photo_mended_renamed_an
     tap(page, "Add cards")
     page.get_by_role("button", name="From a photo").click()
     expect(cards := page.locator(".layout label")).to_have_count(14)  # `all` does not wait for them to be drawn.
-    for card in cards.all()[2:]:
+    for card in (*cards.all()[1:3], *cards.all()[4:]):
         card.evaluate("(it) => it.click()")
     send_photo(page, "red-2")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("photo")
-    send_photo(page, "red-2", "red-3")
+    send_photo(page, "red-2", "blue-1")
     sees(page, "Learnt 2 cards")
     choose(page, "See the pictures")
-    expect(page.locator(".gallery li")).to_have_text(["Red 1", "Red 2", "Red 3"])
+    expect(page.locator(".gallery li")).to_have_text(["Red 1", "Red 2", "Blue 1"])
     assert overflow(page)[0] == 0
 
     before = page.locator(".gallery img").first.get_attribute("src")
@@ -60,9 +60,9 @@ def test_a_deck_is_dealt_left_unfinished_added_to_from_a_photo_mended_renamed_an
     tap(page, "Red 2")
     choose(page, "Remove…")
     choose(page, "Remove")
-    expect(page.locator(".gallery li")).to_have_text(["Red 1", "Red 3"])
+    expect(page.locator(".gallery li")).to_have_text(["Red 1", "Blue 1"])
     tap(page, "Carry on the lesson")
-    expect(page.locator(".wanted")).to_contain_text("Red 4")
+    expect(page.locator(".wanted")).to_contain_text("Red 3")
     tap(page, "No more")
 
     tap(page, "Rename")
