@@ -20,6 +20,7 @@ REDDER = {"red": 1, "hearts": 1, "diamonds": 1, "blue": -1, "spades": -1, "clubs
 FULLER = 0.05  # A smaller log ratio between two cards' detail may be the light's doing.
 PLAINER_BY = 0.3  # As a share of a card's middle. A court card's picture fills it, and a few pips do not.
 SHORTEST_RUN = 4
+PIPS = 0.35  # The least spread of detail in a run that counts its numbers out. Numerals all have about the same.
 OTHER_LAYOUT = 0.15  # The correlation that each of two cards must gain by swapping names,
 OTHER_COLOUR = 0.06  # or the nearness in colour, as a share of white.
 PLAINLY_BEST = 0.5  # The lead in `sense` at which one order of the cards is believed.
@@ -143,7 +144,7 @@ def _out_of_step(run: Sequence[str], arts: Mapping[str, Art]) -> list[tuple[str,
     falls = {
         (one, other): fall([{one: other, other: one}.get(face, face) for face in run])
         for one, other in combinations(run, 2)
-        if len(run) >= SHORTEST_RUN
+        if len(run) >= SHORTEST_RUN and np.ptp([arts[face].detail for face in run]) > PIPS
     }
     best = min(falls, key=falls.__getitem__, default=None)
     return [best] if best and falls[best] < FULLER * 2 and fall(run) - falls[best] > FULLER * 2 else []

@@ -121,7 +121,7 @@ def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ())
         settled = any(overlap(guess, its) > SAME_CARD and area(guess) < 1.2 * area(its) for its in clear)
         if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
-    improved += [_made_whole(its.corners, sides) for its, sides in outlines[:1] if not clear]
+    improved += [whole for guess in guesses[:1] for whole in _made_whole(picture, guess)]
     proposals: list[Quad] = []
     for quad in (quad for guess in improved for quad in Surroundings(picture, guess).proposals()):
         if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*guesses, *proposals)):
@@ -195,16 +195,24 @@ def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:
     weakest = int(sides.on_edge.argmin())
     if sides.on_edge[weakest] > 0.8:
         return False
-    beyond = moved(box(0, -0.7, 1, 0.4), mapping(box(0, 0, 1, 1), np.roll(quad, -weakest, 0)))
+    beyond = _placed(box(0, -0.7, 1, 0.4), np.roll(quad, -weakest, 0))
     return bool(Surroundings(picture, quad).sides_of(beyond).on_edge[1::2].min() > 0.7)
 
 
-def _made_whole(quad: Quad, sides: Sides) -> Quad:
-    """The card that this would be part of, if the side with least table beyond it were only a line in the art."""
-    turned = np.roll(quad, -int(sides.table_outside.argmin()), 0)
-    across, along = math.dist(turned[0], turned[1]), math.dist(turned[1], turned[2])
-    length = USUAL_SHAPE * across / along
-    return upright(moved(box(0, (1 - length) / 2, 1, length), mapping(box(0, 0, 1, 1), turned)))
+def _made_whole(picture: Picture, quad: Quad) -> list[Quad]:
+    """If there is card beyond one side alone, that side may be only a line in the art, and this the whole card."""
+    turns = [np.roll(quad, -side, 0) for side in range(4)]
+    beyond = [finder.shares(picture, quad, _placed(box(0, -0.6, 0.8, 0.1), turned))[0] for turned in turns]
+    if sum(share > 0.5 for share in beyond) != 1:
+        return []
+    turned = turns[int(np.argmax(beyond))]
+    length = USUAL_SHAPE * math.dist(turned[0], turned[1]) / math.dist(turned[1], turned[2])
+    return [upright(_placed(box(0, (1 - length) / 2, 1, length), turned))]
+
+
+def _placed(part: Quad, quad: Quad) -> Quad:
+    """`part` is measured from the quad's middle, in its widths and lengths."""
+    return moved(part, mapping(box(0, 0, 1, 1), quad))
 
 
 def _is_clear_cut(sides: Sides) -> bool:

@@ -80,9 +80,10 @@ class Follower:
         if arriving and arriving.card.face and arriving.card.agrees_with(card):
             return False
         for track in self._piles.showing:
-            gap = corner_gap(card.corners, track.corners)
-            slid = look.at_ns <= track.held_until_ns and gap < LONGEST_STEP / 2
-            there = slid or track.lies_as(card) or (gap < ONE_PLACE and track.is_intact(look, INTACT))
+            near = corner_gap(card.corners, track.corners) < LONGEST_STEP / 2
+            there = track.lies_as(card) or (
+                near and (look.at_ns <= track.held_until_ns or track.is_intact(look, INTACT))
+            )
             if there and track.looks_like(card, look):
                 track.add(card, look)
                 return True

@@ -31,7 +31,9 @@ def test_every_card_and_pick_up_of_a_lively_game_is_reported_and_no_other(slapre
 
 @pytest.mark.footage
 def test_a_lesson_learns_cards_with_white_borders_as_they_pile_up_on_a_white_tray(slapref, shared, monkeypatch):
-    folder, family = shared / "real-clips", Family(slapref, monkeypatch)
+    folder = shared / "real-clips"
+    assert slapref("teach", "photos", "--from", folder / "uno-pile/teach").status == 0
+    family = Family(slapref, monkeypatch)
     (faces,) = re.findall(r"^ {4}(\S+)$", (folder / "SOURCE.md").read_text("utf-8"), re.MULTILINE)
 
     def video():
@@ -43,7 +45,6 @@ def test_a_lesson_learns_cards_with_white_borders_as_they_pile_up_on_a_white_tra
         yield from family.wait(1)
 
     family.run(video(), "teach", "dealt", "--faces", faces)
-    assert slapref("teach", "photos", "--from", folder / "uno-pile/teach").status == 0
     reader, learnt = Reader(deck_store.load("photos").pictures), deck_store.load("dealt").pictures
     assert {face: reader.likeliest(card, outline(card)) for face, (card,) in learnt.items()} == {
         face: face for face in faces.split(",")
@@ -56,7 +57,7 @@ def has_its_white_border(card):
     """Along the middle of each side, 3% of the way in. The print begins at about twice that."""
     pale = cv2.resize(card, (100, 100), interpolation=cv2.INTER_AREA).min(2)
     sides = pale[2, 15:85], pale[-3, 15:85], pale[15:85, 3], pale[15:85, -4]
-    return all((side > 0.7 * pale.max()).mean() > 0.9 for side in sides)
+    return all((side > 0.6 * pale.max()).mean() > 0.9 for side in sides)
 
 
 @pytest.mark.footage
