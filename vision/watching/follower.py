@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from models.geometry import Quad, corner_gap, overlap
+from models.geometry import Quad, corner_gap, grown, overlap
 from vision.reading.cards import Card
 from vision.reading.finder import Found
 from vision.watching.piles import Piles
@@ -13,6 +13,7 @@ from vision.watching.tracks import LONGEST_STEP, ONE_PLACE, PLAINLY_SHOWING, Arr
 from vision.watching.views import View
 
 INTACT, IN_POOR_LIGHT, AS_IT_WAS = 0.9, 0.8, 0.7  # Correlations with how a place looked before.
+PLAINLY_A_CARD = 0.9  # The squarer's score.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
@@ -35,7 +36,9 @@ class Follower:
             track.in_view = track.in_view or (not track.touches(named) and track.is_intact(look, IN_POOR_LIGHT))
         in_view = [track.corners for track in self._piles.showing if track.in_view]
         for card in unknown:
-            if card in named or all(overlap(card.corners, quad) < 0.5 for quad in in_view):
+            # Beside a card that is in view, something that only may be a top card is one of those beneath.
+            most_overlap = 0.5 if card.top > PLAINLY_A_CARD else 0
+            if card in named or all(overlap(grown(card.corners, 1.1), quad) <= most_overlap for quad in in_view):
                 self._glimpse(card, look)
         return read
 

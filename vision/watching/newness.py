@@ -33,7 +33,8 @@ def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     )
     habit = np.interp(gap, *BY_GAP) + np.interp(turn, *BY_TURN) + np.interp(approach - gap, *BY_APPROACH)
     habit += np.interp(look.at_ns - old.first_ns, *BY_AGE)
-    if gap < SAME_PLACE and trail.since_ns < old.seen_ns:  # It lay there while the old card was in view, so it is that.
+    # If it came when the old card did, or lay in its place while that was in view, it is the old card.
+    if trail.since_ns <= old.first_ns or (gap < SAME_PLACE and trail.since_ns < old.seen_ns):
         return NEVER
     slack = round(float(np.interp(gap, *SLACK)))  # A card that lands often pushes the one beneath it a little.
     likeness, energy = old.portrait.likeness(look.portrait(old.portrait.corners), slack, apart_from=new)

@@ -18,6 +18,7 @@ ONE_PLACE = 0.08
 LONGEST_STEP = 0.5  # From one look to the next.
 LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
+LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
 GLIMPSES_KEPT, ADDED_UP = 24, 4
 
 
@@ -66,7 +67,7 @@ class Track:
         return corner_gap(card.corners, self.corners) < self._slack(card)
 
     def could_be(self, card: Card) -> bool:
-        return self.card.agrees_with(card) or not (self.card.face and card.face)
+        return self.card.agrees_with(card) or self.card.face is None or card.match < LIKE_ANOTHER
 
     def looks_like(self, card: Card, look: Look) -> bool:
         """By their faces if both match one, and otherwise by their pixels."""
