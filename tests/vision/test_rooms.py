@@ -98,6 +98,19 @@ def test_a_shadow_so_deep_that_a_flip_could_be_missed_is_named_and_invents_none(
     assert camera.watcher.fault is Fault.SHADOW
 
 
+@pytest.mark.parametrize("on_a_pile", [False, True])
+def test_a_flip_in_a_shadow_in_a_dim_room_is_seen(reader, on_a_pile):
+    camera, shade, grain = Camera(reader), shadow(0.6), np.random.default_rng(0)
+    camera.flip(2, "gator-3")
+    if on_a_pile:
+        camera.flip(1, "red-2")
+    camera.room = lambda _, picture: cv2.add(
+        shade(0.75, picture) // 2, grain.normal(0, 9, picture.shape).astype(np.int16), dtype=cv2.CV_8U
+    )
+    camera.watch(20)
+    assert (1, Seen.CARD, "blue-1") in camera.flip(1, "blue-1", 9) + camera.watch(15)
+
+
 def test_a_fault_ends_with_its_cause(reader):
     camera = in_play(reader)
     calm, camera.room = camera.room, bands(0.7)

@@ -68,7 +68,7 @@ class Faces:
         return Naming(log_odds, best.match.corners if best.log_odds > 0 else quad, float(best.match.hidden.mean()))
 
     def _beside(self, check: _Check, best: _Check) -> float:
-        """Its log-odds, given the best face's. A lead counts only as far as the places where they differ can be seen."""
+        """Its log-odds, given the best face's. A lead counts only as far as where they differ can be seen."""
         log_odds = min(check.log_odds, best.log_odds - best.lead_over(check))
         if check is best or best.log_odds <= 0 or best.match.hidden.max() < FINGERED:
             return log_odds

@@ -52,7 +52,8 @@ class CameraMonitor:
             blinding = self._blinding(view)
             self._worst, self.blind = blinding or self._worst, blinding is not None
         if not self.blind and now.at_ns - self._checked_ns >= EVERY_NS:
-            baffling = [pile for pile in self._piles if pile.top and pile.is_baffling(now.at_ns + LASTING_NS)]
+            lost = [pile for pile in self._piles if pile.top and not pile.top.in_view]
+            baffling = [pile for pile in lost if pile.is_baffling(now.at_ns + LASTING_NS)]
             fault, severity = max(self._severities(before, now, baffling).items(), key=lambda pair: pair[1])
             self._worst = fault if severity >= (0.5 if baffling else 1) else None
             self._checked_ns, self._sway = now.at_ns, 0

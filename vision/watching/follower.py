@@ -9,10 +9,18 @@ from vision.reading.finder import Found
 from vision.watching.piles import Piles
 from vision.watching.portraits import Portrait
 from vision.watching.scout import Look, Scout
-from vision.watching.tracks import LONGEST_STEP, ONE_PLACE, PLAINLY_SHOWING, Arrival, Track
+from vision.watching.tracks import (
+    AS_IT_WAS,
+    IN_POOR_LIGHT,
+    INTACT,
+    LONGEST_STEP,
+    ONE_PLACE,
+    PLAINLY_SHOWING,
+    Arrival,
+    Track,
+)
 from vision.watching.views import View
 
-INTACT, IN_POOR_LIGHT, AS_IT_WAS = 0.9, 0.8, 0.7  # Correlations with how a place looked before.
 PLAINLY_A_CARD = 0.9  # The squarer's score.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 

@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from models.geometry import Array, Quad, box, grown, overlap
 from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
-from vision.watching.tracks import Track
+from vision.watching.tracks import IN_POOR_LIGHT, Track
 from vision.watching.views import View
 
 MS = 1_000_000
@@ -19,6 +20,7 @@ CREEP = 0.1  # Each card draws its spot this much of the way towards it.
 MOSTLY_COVERED = 0.5
 TOUCHED, UNEXPLAINED = 0.04, 0.04  # Shares of the zone: a hand, and card that belongs to no known card.
 EVEN = 0.5
+GLOOM = 0.05  # Noise, as a share of a card's white.
 HAND_RESTS_NS = 300 * MS  # After so long, a hand that leaves the top card in view hides nothing.
 UNREADABLE_AFTER_NS = 600 * MS
 FIRST_SEARCH_NS, RAREST_SEARCH_NS = 150 * MS, 1_000 * MS  # By the taught art, which is dear.
@@ -125,6 +127,15 @@ class Pile:
         else:
             told = None
         return [sighting for sighting in (hidden, told) if sighting]
+
+    def may_have_changed_unseen(self, look: Look) -> bool:
+        """In poor light a flip can pass for noise in the thumbnails, so the frame itself must be asked."""
+        top, now = self.top, look.view.thumbnail
+        if top is None:
+            return now.noise > GLOOM * cv2.norm(now.picture, cv2.NORM_INF)
+        if not top.in_view or now.noise < GLOOM * Patch.under(top.corners, now).brightest(now):
+            return False
+        return not top.is_intact(look, IN_POOR_LIGHT) or look.shares(top.corners)[1] > TOUCHED
 
     def is_baffling(self, at_ns: int) -> bool:
         """Whether it has been left alone for a while, and still makes no sense."""

@@ -69,6 +69,10 @@ class Scout:
             look.guesses.extend(guess for guess in self._scan(view, stirred) if look.covers(guess.quad))
         return look
 
+    def without_looking(self, view: View) -> Look:
+        """This frame, with the map as it was."""
+        return Look(view, [], np.zeros(self._surface.shape[:2], np.uint8), self._surface)
+
     def learn_length(self, card_length: float) -> None:
         """The first time, the whole table is looked at afresh."""
         self._last = self._last if self.length_is_known else None

@@ -18,6 +18,7 @@ ONE_PLACE = 0.08
 LONGEST_STEP = 0.5  # From one look to the next.
 LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
+INTACT, IN_POOR_LIGHT, AS_IT_WAS = 0.9, 0.8, 0.7  # Correlations with how a place looked before.
 LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
 GLIMPSES_KEPT, ADDED_UP = 24, 4
 

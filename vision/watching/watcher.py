@@ -84,7 +84,7 @@ class Watcher:
         if at_ns < self._due_ns:
             return []
         searched = [pile for pile in self._piles if not stale and pile.take_a_search(at_ns)]
-        look = self._scout.look(view, self._homes_on_table(), self._not_understood(at_ns, searched))
+        look = self._scout.look(view, self._homes_on_table(), self._not_understood(view, searched))
         self._learn_size(self._follower.follow(look, closely=bool(searched)))
         sightings = self._settle_arrivals(look)
         for pile in self._piles:
@@ -119,9 +119,11 @@ class Watcher:
     def _homes_on_table(self) -> Array:
         return np.array([pile.home for pile in self._piles])
 
-    def _not_understood(self, at_ns: int, searched: Sequence[Pile]) -> list[Quad]:
+    def _not_understood(self, view: View, searched: Sequence[Pile]) -> list[Quad]:
+        at_ns, unseen = view.thumbnail.at_ns, self._scout.without_looking(view)
         unsettled = [pile for pile in self._piles if pile.hidden_ns is not None and not pile.is_baffling(at_ns)]
-        zones = [pile.zone(self.card_length) for pile in (*searched, *unsettled)]
+        changed = [pile for pile in self._piles if pile.may_have_changed_unseen(unseen)]
+        zones = [pile.zone(self.card_length) for pile in (*searched, *unsettled, *changed)]
         return zones + [arrival.track.corners for arrival in self._follower.arrivals]
 
     def _settle_arrivals(self, look: Look) -> list[Sighting]:
