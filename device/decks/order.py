@@ -42,8 +42,8 @@ class Name:
 class Art:
     def __init__(self, card: Picture) -> None:
         small = shrink(card, (80, 112)).astype(np.float32)
-        small = (small / (np.percentile(small, 95, axis=(0, 1)) + 1).astype(np.float32))[7:-7, 6:-6]
-        edges = detail(cv2.blur(small, (2, 2))).max(2)
+        small = np.divide(small, np.percentile(small, 95, axis=(0, 1)) + 1, dtype=np.float32)[7:-7, 6:-6]
+        edges: Array = detail(cv2.blur(small, (2, 2))).max(2)
         edges = (edges / (float(np.percentile(edges, 97)) + 0.05)).clip(0.15, 0.6) - 0.15
         self.detail = float(np.log(edges.mean() + 1e-3))
         layout = cv2.resize(cv2.GaussianBlur(edges, (0, 0), 2), None, fx=0.5, fy=0.5)
