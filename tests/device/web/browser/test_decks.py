@@ -70,7 +70,7 @@ def test_a_deck_is_dealt_left_unfinished_added_to_from_a_photo_mended_renamed_an
     choose(page, "Save")
     sees(page, "Our Cards")
     expect(page).to_have_url(re.compile("Our%20Cards$"))
-    assert set(deck_store.load("Our Cards").kinds.values()) == {"red-1", "red-3"}
+    assert set(deck_store.load("Our Cards").kinds.values()) == {"red-1", "blue-1"}
     tap(page, "Delete…")
     choose(page, "Delete")
     expect(page.get_by_role("radio", name="Play with slapref", exact=True)).to_be_checked()
