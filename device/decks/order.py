@@ -49,7 +49,7 @@ class Art:
         layout = cv2.resize(cv2.GaussianBlur(edges, (0, 0), 2), None, fx=0.5, fy=0.5)
         self.layout = _unit(layout)
         ink = np.square(1 - small.min(2).clip(max=1))
-        self.colour: Array = np.average(small - small.mean(2, keepdims=True), (0, 1), ink + 1e-6)
+        self.colour: Array = np.average((small - small.mean(2, keepdims=True)).reshape(-1, 3), 0, ink.ravel() + 1e-6)
 
 
 def _unit(values: Array) -> Array:

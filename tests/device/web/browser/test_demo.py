@@ -14,7 +14,10 @@ def test_a_visitor_takes_a_seat_and_plays_by_touch_and_by_key(demo_link, visit):
     for part in (".verdict", ".view", ".scoreboard", ".pad"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
-    boxes = [page.get_by_role("button", name=name, exact=True).bounding_box() for name in ("Slap", "Splat!")]
+    buttons = [page.get_by_role("button", name=name, exact=True) for name in ("Slap", "Splat!")]
+    for button in buttons:
+        button.hover()  # It waits until the button is still, with no dialog over it.
+    boxes = [button.bounding_box() for button in buttons]
     fingers = [{"id": number, "x": box["x"] + 40, "y": box["y"] + 30} for number, box in enumerate(boxes)]
     screen = page.context.new_cdp_session(page)
     screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": fingers})
