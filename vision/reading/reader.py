@@ -142,6 +142,10 @@ def _judged_again(picture: Picture, card: Card) -> Card:
     return replace(card, top=finder.average(picture, card.corners).score)
 
 
+def alike_in_size(length: float, other: float) -> bool:
+    return 1 / SIZE_SPREAD < length / other < SIZE_SPREAD
+
+
 def _in_keeping(length: float, cards: Sequence[Card]) -> bool:
     named = [length_of(card.corners) for card in cards if card.face]
-    return not named or any(1 / SIZE_SPREAD < length / other < SIZE_SPREAD for other in named)
+    return not named or any(alike_in_size(length, other) for other in named)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from models.geometry import Picture, grown, length_of, overlap
 from vision.reading import finder
 from vision.reading.cards import CLEAR_EDGES, Card
-from vision.reading.reader import SIZE_SPREAD, Reader
+from vision.reading.reader import Reader, alike_in_size
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
@@ -34,11 +34,11 @@ def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
     """A card that is near a likelier one, on the same heap, is more often its rim than a top card."""
     ground = grown(card.corners, NEAR)
     likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
-    if any(not 1 / SIZE_SPREAD < length_of(card.corners) / length_of(one.corners) < SIZE_SPREAD for one in likelier):
+    if any(not alike_in_size(length_of(card.corners), length_of(one.corners)) for one in likelier):
         return True
     if not likelier or card.top >= ON_THE_HEAP:
         return False
-    apart_from = [grown(other.corners, 1.12) for other in tops if other is card or other.match > 0]
     if card.face is None or card.top < BY_THE_HEAP:
         return True
+    apart_from = [grown(other.corners, 1.12) for other in tops if other is card or other.match > 0]
     return finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from models.geometry import Array, Quad, box, grown, overlap
+from vision.reading.networks import probability
 from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
@@ -191,7 +192,7 @@ class Pile:
 
     def _take(self, look: Look) -> Sighting:
         now = look.view.thumbnail
-        since_ns, gone = (self._gone_ns, 1 / (1 + math.exp(-self._gone))) if self.cards else (now.at_ns, 1.0)
+        since_ns, gone = (self._gone_ns, float(probability(self._gone))) if self.cards else (now.at_ns, 1.0)
         sighting = Sighting(now.at_ns, self.number, Seen.TAKEN, since_ns, moved=bool(self.cards), gone=gone)
         self.had_cards, self.settled, self.bare = False, look.view, replace(look, surface=look.surface.copy())
         self.cards, self._gone, self.news, self.hidden_ns = [], 0, None, None
