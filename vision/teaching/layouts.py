@@ -7,11 +7,11 @@ import numpy as np
 
 from models.geometry import Picture, Quad, length_of, measure, overlap
 from vision.reading import finder
+from vision.reading.reader import alike_in_size
 from vision.teaching.outlines import FEWEST_FOR_A_LOOK, WRONG_SHAPE, DeckLook, Outline, best_of, find_cards
 
 PHOTO_SIDE = 3000  # A whole pack in rows of 13 then has cards about 280 pixels long.
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.05, 48
-SIZE_SPREAD = 1.35  # Cards in one picture differ in length from the usual one by less than this, even at a slant.
 NEIGHBOURS_SPREAD, CARD_LIKE = 0.08, 0.5  # A log ratio of sizes, and the squarer's score.
 
 
@@ -24,7 +24,7 @@ def cards_laid_out(
         return []
     # `find_cards` gives the most convincing first, and those are the least likely to be clutter.
     usual = length or np.median([length_of(card[0].corners) for card in cards[: (len(cards) + 1) // 2]])
-    cards = [[its for its in card if 1 / SIZE_SPREAD < length_of(its.corners) / usual < SIZE_SPREAD] for card in cards]
+    cards = [[its for its in card if alike_in_size(length_of(its.corners), usual)] for card in cards]
     look = DeckLook.of([*known, *(card[0] for card in cards if card)])
     best = [best_of(card, look) for card in cards if card]
     best = [card for card in best if look is None or look.shape_gap(card) < WRONG_SHAPE]
