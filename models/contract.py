@@ -32,6 +32,10 @@ NAMER_CARD = box(32, 48, 66, 98)
 MATCHER_SIZE = (96, 144)
 MATCHER_CARD = box(48, 72, 99, 147)
 
+# The checker sees a card that lies exactly where its print puts it, and a little of what is round it.
+CHECKER_SIZE = (96, 128)
+CHECKER_CARD = box(48, 64, 68, 98)
+
 SAME_FACE_WITHIN = 0.2
 NOISE_FLOOR = 0.02  # Distances below this all mean the same.
 SHARPNESS = 10.0

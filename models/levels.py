@@ -63,4 +63,4 @@ class Levels:
 
 
 _AS_SEEN, _BALANCED = Levels(1, False), Levels(2.2, True)
-LEVELS = {"finder": _AS_SEEN, "squarer": _AS_SEEN, "namer": _BALANCED, "matcher": _BALANCED}
+LEVELS = {"finder": _AS_SEEN, "squarer": _AS_SEEN, "checker": _AS_SEEN, "namer": _BALANCED, "matcher": _BALANCED}

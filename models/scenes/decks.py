@@ -98,14 +98,14 @@ class Deck:
         plain = {"column": 0.85, "pips": 0.85, "court": 0.9, "dice": 0.55, "emblem": 0.9, "jumbo": 0.9}.get(
             self.style, 0.2
         )
-        self._ground = "paper" if rng.random() < plain else rng.choice(["ink", "ink", "pale", "scene", "scene"])
+        self.ground = "paper" if rng.random() < plain else rng.choice(["ink", "ink", "pale", "scene", "scene"])
         self._border = rng.randint(5, 13) if rng.random() < 0.75 else 0
         self._scenery = pattern(rng, self._size)
         self._index = rng.random() < {"column": 0.15, "dice": 0.25, "scatter": 0.6, "emblem": 0, "jumbo": 0}.get(
             self.style, 0.92
         )
         self._index_size = rng.uniform(14, 22) if self.style in ("pips", "court") else rng.uniform(20, 34)
-        self._badge = rng.random() < 0.5 and self._ground != "paper"
+        self._badge = rng.random() < 0.5 and self.ground != "paper"
         self._fonts, self._font = stock.fonts, rng.choice(stock.fonts)
         self._numeral_size = 0.7 + self._seed % 7 / 20
         self._numerals = [*map(str, range(1, 11))] if self.style in COUNTED_STYLES else rng.sample("AKQJ2345789", 10)
@@ -113,13 +113,13 @@ class Deck:
         self._squat = rng.uniform(0.4, 0.7) if rng.random() < 0.7 else 1.0
         self._collage = [stock.picture(rng) for _ in range(8)] if self.style == "court" else []
         self._same_courts = rng.random() < 0.4  # A rank's picture is the same in every suit.
-        self._rim = any_colour(rng) if self._ground == "paper" and rng.random() < 0.15 else None
+        self._rim = any_colour(rng) if self.ground == "paper" and rng.random() < 0.15 else None
         self._emblems = [motifs.silhouette(rng, stock) for _ in range(4)] if self.style in ("emblem", "jumbo") else []
         if self.style == "numeral" and rng.random() < 0.7:  # A bold ground in a white border.
-            self._ground, self._border, self._rim, self._badge = "ink", rng.randint(6, 13), None, False
+            self.ground, self._border, self._rim, self._badge = "ink", rng.randint(6, 13), None, False
             self._numerals = rng.sample("3856092714", 10)
         if self.style == "panel":
-            self._ground, self._index, self._badge, self._index_size = "paper", True, False, rng.uniform(26, 40)
+            self.ground, self._index, self._badge, self._index_size = "paper", True, False, rng.uniform(26, 40)
         self.traits = self._choose_traits(faces, by_count_or_colour)
         self.marks = Marks(rng, stock, self._size, mark_size, self._inks, self._paper) if mark_size else None
         if self.marks:
@@ -133,7 +133,7 @@ class Deck:
         counts = range(1, min(most, 6) + 1) if by_count_or_colour else range(first, min(first + 3, most) + 1)
         if self.style == "portrait" and not self._index:
             counts = range(1, 2)
-        inks = range(4 if not self._pictures or self._dyed or self._ground == "ink" else 1)
+        inks = range(4 if not self._pictures or self._dyed or self.ground == "ink" else 1)
         if by_count_or_colour:
             options = [Traits(count, ink, 0, Shading.SOLID, False) for ink in inks for count in counts]
             return options[:faces]
@@ -170,7 +170,7 @@ class Deck:
     def face(self, traits: Traits) -> Picture:
         ink = self._inks[traits.ink]
         face = self._background(ink)
-        drawn_in = self._paper if self._ground == "ink" else ink
+        drawn_in = self._paper if self.ground == "ink" else ink
         if self.style in COUNTED_STYLES:
             for n, quad in enumerate(self._places(traits.count)):
                 motif = (traits.motif + (traits.odd_one and n == 1)) % 3
@@ -195,10 +195,10 @@ class Deck:
         if self._rim:
             inside = rounded(self._size, self._seed % 9, 3 + self._seed % 5).astype(np.float32) / 255
             return mix(filled(self._size, self._rim), filled(self._size, self._paper), inside)
-        if self._ground == "paper":
+        if self.ground == "paper":
             return filled(self._size, self._paper)
-        colour = ink if self._ground == "ink" else blend(ink, WHITE, 0.6) if self._ground == "pale" else WHITE
-        share = 0.3 if self._ground == "scene" else 0.2 * (self._seed % 2)
+        colour = ink if self.ground == "ink" else blend(ink, WHITE, 0.6) if self.ground == "pale" else WHITE
+        share = 0.3 if self.ground == "scene" else 0.2 * (self._seed % 2)
         return self._framed(cv2.addWeighted(filled(self._size, colour), 1 - share, self._scenery, share, 0))
 
     def _framed(self, panel: Picture) -> Picture:
@@ -211,7 +211,7 @@ class Deck:
         if not self._pictures:
             return motifs.shaded(self._shapes[motif], drawn_in, shading, *self._hatching)
         picture = self._pictures[motif]
-        return motifs.dyed(picture, ink) if self._dyed and self._ground != "ink" else picture
+        return motifs.dyed(picture, ink) if self._dyed and self.ground != "ink" else picture
 
     def _places(self, count: int) -> list[Picture]:
         width, spread = self._size[0], self._spread
@@ -249,7 +249,7 @@ class Deck:
         ring = self._seed % 3 == 0  # The oval is only outlined.
         stroke = 3 + self._seed % 4 if ring else -1
         cv2.ellipse(face, (width // 2, LENGTH // 2), axes, self._seed % 70 - 35, 0, 360, drawn_in, stroke, cv2.LINE_AA)
-        colour = drawn_in if ring else ink if self._ground == "ink" else self._paper
+        colour = drawn_in if ring else ink if self.ground == "ink" else self._paper
         figure, size = lettering(self._numerals[traits.count - 1], self._font), self._numeral_size
         place = box(width / 2, LENGTH / 2, min(0.4 * width, 74 * figure.shape[1] / len(figure)) * size, 74 * size)
         for shift in ((-1, -1), (1, -1), (-1, 1), (2, 2)) * (self._seed % 5 < 3):  # A dark outline.

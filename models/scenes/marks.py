@@ -22,7 +22,7 @@ class Marks:
     ) -> None:
         """`size` is a mark's height, as a share of the card's length."""
         (width, length), tall = card, size * card[1]
-        self._sprites, self._paper, self.height = _sprites(rng, stock, inks), paper, tall
+        self.sprites, self._paper, self.height = _sprites(rng, stock, inks), paper, tall
         inset = tall * 0.6 + rng.uniform(3, 9)
         x, y = width - inset, inset
         if rng.random() < 0.35:
@@ -33,12 +33,12 @@ class Marks:
         self._wide = tall * rng.uniform(0.7, 0.95)
 
     def __len__(self) -> int:
-        return len(self._sprites)
+        return len(self.sprites)
 
     def paint(self, face: Picture, mark: int) -> None:
         for x, y, turn in self.places:
             cv2.circle(face, (round(x), round(y)), round(self.height * 0.66), self._paper, -1, cv2.LINE_AA)
-            if (sprite := self._sprites[mark]) is not None:
+            if (sprite := self.sprites[mark]) is not None:
                 stamp(face, sprite, box(x, y, self._wide, self.height, turn))
 
 

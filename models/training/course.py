@@ -17,9 +17,10 @@ from torch import Tensor, nn
 from models.geometry import Array
 from models.levels import LEVELS
 from models.scenes.stock import Stock
+from models.training.cover_lessons import CoverLessons
 from models.training.export import export
 from models.training.face_lessons import FaceLessons
-from models.training.networks import Finder, Matcher, Namer, Squarer
+from models.training.networks import Checker, Finder, Matcher, Namer, Squarer
 from models.training.scene_lessons import Marks, Network, SceneLessons
 
 CHECKPOINT_EVERY = 250
@@ -28,10 +29,11 @@ WARM_UP_STEPS = 150
 SAMPLE_BATCHES = 8  # On which the export measures the range of each layer.
 
 
-class Lessons(SceneLessons, FaceLessons):
+class Lessons(SceneLessons, FaceLessons, CoverLessons):
     def __init__(self, rng: Random, stock: Stock) -> None:
         SceneLessons.__init__(self, rng, stock)
         FaceLessons.__init__(self, rng, stock)
+        CoverLessons.__init__(self, rng, stock)
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ class Course:
 COURSES = {
     "finder": Course(Finder, Lessons.finder, 16_000, ("cells", "surface")),
     "squarer": Course(Squarer, Lessons.squarer, 16_000, ("corners", "whole")),
+    "checker": Course(Checker, Lessons.checker, 18_000, ("top", "covered")),
     "namer": Course(Namer, Lessons.namer, 12_000, ("features", "clarity")),
-    "matcher": Course(Matcher, Lessons.matcher, 80_000, ("same", "cells")),
+    "matcher": Course(Matcher, Lessons.matcher, 150_000, ("same", "cells")),
 }
 
 

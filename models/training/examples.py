@@ -55,7 +55,7 @@ class Examples:
         self._tables = Pool(rng, lambda: rng.choice(surfaces)(rng, (SCENE_SIDE, SCENE_SIDE)), uses=5, size=4000)
 
     def _deck_of_cards(self) -> list[Sprite]:
-        deck, radius = Deck(self._rng, self._stock, 30), self._rng.uniform(0.015, 0.07)
+        deck, radius = Deck(self._rng, self._stock, 30, self._rng.random() < 0.3), self._rng.uniform(0.015, 0.07)
         faces = [deck.face(traits) for traits in self._rng.sample(deck.traits, 3)]
         return [as_card(face, radius) for face in faces + [deck.back()] * (self._rng.random() < 0.2)]
 
@@ -97,6 +97,26 @@ class Examples:
         if kind == "too close":
             surface[:] = -1
         return Example(photograph(rng, scene.picture, rng.uniform(0.3, 1)), scene.settle(), surface)
+
+    def heap(self) -> tuple[Scene, list[Sprite]]:
+        """Cards that lie on one another, not yet photographed, and their faces."""
+        rng, faces, middle = self._rng, self._decks.draw(), SCENE_SIDE / 2
+        scene = Scene(rng, self._tables.draw().copy(), rng.uniform(56, 106), min(abs(rng.gauss(0, 0.22)), 0.7))
+        x, y = rng.gauss(middle, 10), rng.gauss(middle, 10)
+        if rng.random() < 0.08:
+            self._lay_grid(scene, faces, x, y)
+        else:
+            lay = rng.choices([scene.pile, scene.loose_pile, scene.fan], [5, 4, 1.5])[0]
+            lay(faces, x, y, rng.choice([1, 1, 2, 2, 3, 4, 6]))
+            if rng.random() < 0.7:
+                bearing, away = rng.uniform(0, 2 * math.pi), scene.card_length * rng.uniform(0.45, 0.9)
+                angle = rng.choice([rng.uniform(0, 7), rng.gauss(measure(scene.cards[-1].quad)[2], 0.2)])
+                scene.lay(
+                    faces, rng.randrange(len(faces)), x + away * math.cos(bearing), y + away * math.sin(bearing), angle
+                )
+        if rng.random() < 0.15:
+            self._add_hand(scene, faces, rng.gauss(middle, 20), rng.gauss(middle, 20))
+        return scene, faces
 
     def _add_hand(self, scene: Scene, faces: list[Sprite], x: float, y: float) -> None:
         rng, deed = self._rng, self._rng.random()

@@ -11,11 +11,12 @@ from torch.nn import functional
 from models.contract import MATCHER_CARD, MATCHER_SIZE, NAMER_CARD, NAMER_SIZE, STRIDE, log_odds_same
 from models.geometry import Array, Picture
 from models.pairing import Face, pair_up
-from models.scenes.decks import Deck
+from models.scenes.decks import LENGTH, Deck
 from models.scenes.stock import Stock
 from models.training.examples import Pool, misplaced
 from models.training.face_views import FaceView, FaceViews
 from models.training.scene_lessons import Marks, Network, tensors
+from models.training.twin_sets import any_twins
 
 PLAIN, FAINT = 4, 1  # Levels by which two faces differ in a cell, on average. Between these it could go either way.
 CLEAR_LEAD, MOST_MISTAKEN = 5, 3_000
@@ -38,7 +39,7 @@ class FaceLessons:
         self._for_matcher = FaceViews(rng, MATCHER_CARD, MATCHER_SIZE, (0.002, 0.003, 0.005, 0.008))
         self._mistaken: list[tuple[_Pair, _Pair]] = []  # A right pair and a rival that ran it close, to be shown again.
         self._namer_decks = Pool(rng, self._namer_deck, uses=3, size=2_500)
-        self._matcher_decks = Pool(rng, self._matcher_deck, uses=70, size=2_500)
+        self._matcher_decks = Pool(rng, self._matcher_deck, uses=55, size=2_500)
 
     def _namer_deck(self) -> list[list[FaceView]]:
         rng, deck = self._rng, Deck(self._rng, self._stock, 7)
@@ -57,7 +58,7 @@ class FaceLessons:
             for face, views in enumerate(self._namer_decks.draw()):
                 name = np.array([deck, face])
                 for view in rng.sample(views, 2):
-                    rows.append((_varied(view.picture, flip), _varied(view.hidden, flip).ravel(), name))
+                    rows.append((varied(view.picture, flip), varied(view.hidden, flip).ravel(), name))
         pictures, hidden, names = tensors(rows)
         features, clarity = network(pictures)
         clear = clarity.sigmoid()
@@ -76,23 +77,11 @@ class FaceLessons:
         }
 
     def _matcher_deck(self) -> list[list[_Pair]]:
-        """Views of its faces, each paired with its own taught picture and then with others.
-
-        Most decks have twins that differ only in one small mark.
-        """
-        rng, views = self._rng, self._for_matcher
-        mark_size = rng.uniform(0.08, 0.18) * (rng.random() < 0.5)
-        deck = Deck(
-            rng,
-            self._stock,
-            3 if mark_size else 4,
-            rng.random() < 0.15,
-            mark_size,
-            not mark_size and rng.random() < 0.6,
-        )
+        """Views of its faces, each paired with its own taught picture and then with others."""
+        rng, views, deck = self._rng, self._for_matcher, any_twins(self._rng, self._stock)
         faces = [deck.face(traits) for traits in deck.traits]
         views.card = misplaced(rng, MATCHER_CARD, rng.choice([0, 0.008, 0.016]), 0)  # Taught pictures are cut roughly.
-        shortest = max(56, 9 / mark_size) if mark_size else 56  # No camera could tell a smaller mark.
+        shortest = max(56, 9 * LENGTH / deck.marks.height) if deck.marks else 56  # No camera could tell a smaller mark.
         arts = [views.artwork(face).picture for face in faces]
         lengths = [rng.uniform(max(110, shortest), 190) for _ in faces]
         photos = [views.photo(*pair, rng.uniform(0.2, 0.8), False, None) for pair in zip(faces, lengths, strict=True)]
@@ -165,8 +154,8 @@ def _example(pair: _Pair, flip: int | None, part: tuple[slice, slice]) -> tuple[
     same = pair.same and bool(cells[..., 1].all()) and not cells[..., 0].any()
     # If fingers hide all that differs, the two are neither the same nor different.
     flags = np.array([same, same or cells[..., 0].sum() > (3 if pair.same else 0)], np.float32)
-    return _varied(pair.levels[pixels], flip), _varied(cells, flip).transpose(2, 0, 1), flags
+    return varied(pair.levels[pixels], flip), varied(cells, flip).transpose(2, 0, 1), flags
 
 
-def _varied(picture: Array, flip: int | None) -> Array:
+def varied(picture: Array, flip: int | None) -> Array:
     return picture if flip is None else cv2.flip(picture, flip)

@@ -1,4 +1,4 @@
-"""The four networks. Each takes pictures as `models.levels` prepares them."""
+"""The five networks. Each takes pictures as `models.levels` prepares them."""
 
 import math
 
@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE
+from models.contract import CHECKER_SIZE, SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE
 from models.levels import LEVELS, Levels
 
 
@@ -121,3 +121,18 @@ class Matcher(nn.Module):
         cells = self.head(self.trunk(_planes(pictures, LEVELS["matcher"])))
         # The worst cell decides, so that one wrong mark outweighs any amount of agreement.
         return 6 - cells[:, 0].flatten(1).logsumexp(1), cells[:, 1:] - 2
+
+
+class Checker(nn.Module):
+    """From an exact crop of a card whose print matches: log-odds that it is on top, and that each cell is covered."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = _Trunk(48, 64, 4, joins=2)
+        # An edge means one thing where the card's own should be, and the opposite inside it.
+        self.places = nn.Parameter(torch.zeros(48, *(side // STRIDE for side in CHECKER_SIZE[::-1])))
+        self.mix, self.head = nn.Conv2d(48, 48, 1), nn.Conv2d(48, 3, 1)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
+        cells = self.head((self.mix(self.trunk(_planes(pictures, LEVELS["checker"]))) + 8 * self.places).relu())
+        return 6 + 4 * cells[:, 0].mean((1, 2)) - cells[:, 1].flatten(1).logsumexp(1), cells[:, 2] - 3

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from models.geometry import Quad, overlap
+from models.geometry import Array, Quad, length_of, overlap
 
 SURE = 0.9  # The confidence at which a card is named.
 CLEAR_EDGES = 0.97
 CARD_LIKE = 0.5  # The squarer's score at which something unnamed is still reported.
 TOP_AT_ODDS = 0.15  # The squarer's odds that count as even. It is cautious, not knowing that the whole face matches.
-ART_PROVES = 5.0  # A card whose art all shows may still lie under another, so past these log-odds only edges count.
+ART_PROVES = 6.0  # A card whose art all shows may still lie under another, so past these log-odds only edges count.
 MOST_HIDDEN = 0.4
 MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
+BOTH_SHOW = 0.09  # With less, it hardly matters which.
 RULED_OUT = 0.003  # A face this much less likely than the likeliest is not one that the card might be.
 NO_MATCH = -20.0  # The log-odds of a face that was not worth comparing.
 WORST_FRAME = (
@@ -25,9 +26,18 @@ WORST_FRAME = (
 class Card:
     corners: Quad
     log_odds: Mapping[str, float]  # For each face in contention, against its being no taught face. Never empty.
-    top: float  # The squarer's score: how likely this is a card with no other on it.
+    top: float  # How likely its edges make it that this is a card with no other on it.
     hidden: float  # The share of it that fingers cover.
     meanings: Mapping[str, str] = field(default_factory=dict)  # Faces with one meaning are not told apart.
+
+    @cached_property
+    def centre(self) -> Array:
+        middle: Array = self.corners.mean(0)
+        return middle
+
+    @cached_property
+    def length(self) -> float:
+        return length_of(self.corners)
 
     @cached_property
     def likeliest(self) -> str:
@@ -64,11 +74,15 @@ class Card:
         """The log-odds of the likeliest face."""
         return self.log_odds[self.likeliest]
 
+    @property
+    def edges(self) -> float:
+        """Log-odds that it is on top."""
+        return math.log(_top_odds(self.top))
+
     @cached_property
     def evidence(self) -> float:
         """Log-odds that it is a taught card and on top. They go on rising where confidence cannot."""
-        edges = math.log(_top_odds(self.top))
-        return min(self.match, ART_PROVES) + (edges if self.match > 0 else min(edges, 0))
+        return min(self.match, ART_PROVES) + (self.edges if self.match > 0 else min(self.edges, 0))
 
     @property
     def well_placed(self) -> bool:
@@ -115,6 +129,8 @@ def on_top(cards: Iterable[Card]) -> list[Card]:
         under = [card for card in rivals if overlap(card.corners, best.corners) > MOST_OVERLAP]
         log_odds = dict(best.log_odds)
         for card in (card for card in under if card.evidence > 0 and card.meaning != best.meaning):
+            if overlap(card.corners, best.corners) < BOTH_SHOW:
+                continue
             as_close = best.match + card.evidence - best.evidence
             log_odds[card.likeliest] = max(as_close, log_odds.get(card.likeliest, NO_MATCH))
         kept.append(replace(best, log_odds=log_odds))

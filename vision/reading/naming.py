@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +17,7 @@ MOST_CHECKED, MOST_IF_POOR = 6, 2
 NAMERS_DOUBT = 0.25  # The share of its doubts about a face that counts against it.
 # What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
 # taught, but where faces differ in very little, so may one that is not.
-BY_NEIGHBOUR = (5.0, 9.0), (4.8, 1.4)
+BY_NEIGHBOUR = (5.0, 9.0), (4.6, 1.4)
 BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught one, almost as near as theirs.
 GOOD_MATCH = 4.0
 FINGERED = 0.5
@@ -53,6 +52,7 @@ class Faces:
         self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
         self._meaning_of = np.array([meanings.get(face, face) for face in self._face_of])
         self.namer, self._matcher = Namer(pictures), Matcher(pictures)
+        self._allowances = self._allow_for_neighbours()
 
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
@@ -98,8 +98,7 @@ class Faces:
         doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness)
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt)
 
-    @cached_property
-    def _allowances(self) -> Array:
+    def _allow_for_neighbours(self) -> Array:
         """By picture."""
         nearest = [
             self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]].max(initial=UNLIKE)

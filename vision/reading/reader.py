@@ -7,12 +7,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, corner_gap, length_of, measure, outline, overlap, taper
+from models.geometry import Array, Picture, Quad, box, corner_gap, length_of, measure, outline, overlap, taper
 from vision.reading import finder
-from vision.reading.cards import Card, on_top
+from vision.reading.cards import NO_MATCH, Card, on_top
+from vision.reading.checker import checked
 from vision.reading.finder import Found
 from vision.reading.fitter import Fitter
-from vision.reading.naming import Faces
+from vision.reading.naming import GOOD_MATCH, Faces
 
 MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
 SQUARISH = 1.2  # Seen at a slant, a card this near square may be lying either way.
@@ -21,8 +22,10 @@ EDGES_AGREE = 0.1  # Of a card's length.
 PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
 LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
 SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, even at a slant.
-PLAINLY_ON_TOP = 0.998
+EDGES_ELSEWHERE = 0.04
+TURNS = (-0.25, 0, 0.25)  # Radians.
 MOST_SECOND_LOOKS = 8
+ACROSS = 0.2  # The share of one card that another overlaps.
 
 
 class Reader:
@@ -44,18 +47,24 @@ class Reader:
             self._mirrored._mirrored = self
         return self._mirrored
 
-    def read(self, picture: Picture, guesses: Sequence[Found], searches: int = 0) -> list[Card]:
+    def read(self, picture: Picture, guesses: Sequence[Found], searches: int = 0, spread: int = 2) -> list[Card]:
         """The top cards at these guesses, likeliest first.
 
-        They are found by their edges. Where that leaves a doubt, the taught art is searched for, this many times.
+        They are found by their edges. Where that leaves a doubt, the taught art is searched for, this many times,
+        at lengths up to `spread` steps from the guess's.
         """
-        cards = self.name(picture, finder.confirm(picture, guesses))
+        cards: list[Card] = []
+        for found in finder.confirm(picture, guesses):
+            if not any(_lies_under(found, card) for card in cards):
+                cards += self._read_at(picture, found)
         if searches:
-            doubtful = [card.corners for card in on_top(cards) if not card.well_placed][:MOST_SECOND_LOOKS]
-            cards += self.name(picture, [finder.average(picture, finder.average(picture, q).quad) for q in doubtful])
-            self._search_by_art(picture, guesses, cards, searches)
-            cards = [_judged_again(picture, card) for card in cards]
-        return on_top(card for card in cards if card.face or _in_keeping(length_of(card.corners), cards))
+            for card in _doubtful(cards):
+                cards += self._read_at(picture, finder.average(picture, finder.average(picture, card.corners).quad))
+            self._search_by_art(picture, guesses, cards, searches, spread)
+        if searches and spread:
+            cards += [other for card in _doubtful(cards) if card.match > 0 for other in self._straighten(picture, card)]
+        tops = on_top(card for card in cards if card.face or _in_keeping(card.length, cards))
+        return [self._matched_again(picture, card) for card in tops] if searches else tops
 
     def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
         """A card for each of these that is not hopeless."""
@@ -82,6 +91,24 @@ class Reader:
                 pairs.add((face, other) if order.index(face) < order.index(other) else (other, face))
         return sorted(pairs)
 
+    def _read_at(self, picture: Picture, found: Found) -> list[Card]:
+        return [checked(picture, card) for card in self.name(picture, [found])]
+
+    def _matched_again(self, picture: Picture, card: Card) -> Card:
+        """The best of many tries flatters a face, so one that only just matches has to do so twice."""
+        if card.face is None or card.match > GOOD_MATCH:
+            return card
+        (again,) = self.name(picture, [Found(card.corners, 1)])
+        least = min(card.match, again.log_odds.get(card.likeliest, NO_MATCH))
+        return replace(card, log_odds={**card.log_odds, card.likeliest: least})
+
+    def _straighten(self, picture: Picture, card: Card) -> list[Card]:
+        """One plain figure matches although the outline is askew, and is slow to pull it straight."""
+        angle, shape = measure(card.corners)[2], self._fitter.shape
+        lengths = [card.length * LENGTH_STEP**step for step in (-1, 0, 1)]
+        quads = [box(*card.centre, length * shape, length, angle + turn) for length in lengths for turn in TURNS]
+        return [other for quad in quads for other in self._read_at(picture, _as_it_lies(picture, quad)[0])]
+
     def _card(self, picture: Picture, found: Found, likeness: Array) -> Card:
         if self._has_the_decks_shape(found.quad):
             naming = self._taught.name(picture, found.quad, likeness)
@@ -93,7 +120,9 @@ class Reader:
         width, length, _ = measure(quad)
         return 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED and taper(quad) <= MOST_TAPER
 
-    def _search_by_art(self, picture: Picture, guesses: Sequence[Found], cards: list[Card], searches: int) -> None:
+    def _search_by_art(
+        self, picture: Picture, guesses: Sequence[Found], cards: list[Card], searches: int, spread: int
+    ) -> None:
         """Adds what it finds to `cards`. Each search is at one place and length."""
         searched: list[tuple[Array, int]] = []
 
@@ -110,24 +139,32 @@ class Reader:
 
         for card in on_top(cards):
             if not card.well_placed:
-                fit_around(card.corners, 0 if card.face else 2)
+                fit_around(card.corners, 0 if card.face else spread)
         for guess in guesses:
             named = [card.corners for card in cards if card.face]
             if (guess.score > PROMISING or not named) and all(overlap(guess.quad, quad) < 0.6 for quad in named):
-                fit_around(guess.quad, 2)
+                fit_around(guess.quad, spread)
 
     def _fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
         cards: list[Card] = []
         for quad in self._fitter.near(picture, centre, lengths):
-            (squared,) = finder.square(picture, [quad], looks=1)
-            gap = corner_gap(squared.quad, quad)
-            if gap < EDGES_AGREE:  # Otherwise this is part of another face: three pips of five, say.
-                cards += self.name(picture, [Found(quad, squared.score)])
+            found, squared = _as_it_lies(picture, quad)
+            cards += self._read_at(picture, found)
             if any(card.well_placed for card in cards):
                 break
-            if gap > finder.SETTLED and squared.score > finder.HOPELESS:  # Plain art places a card only roughly.
-                cards += self.name(picture, finder.square(picture, [squared.quad], looks=1))
+            if corner_gap(squared.quad, quad) > finder.SETTLED and squared.score > finder.HOPELESS:
+                # Plain art places a card only roughly.
+                cards += self._read_at(picture, finder.square(picture, [squared.quad], looks=1)[0])
         return [card for card in cards if card.evidence > 0]
+
+
+def _doubtful(cards: Sequence[Card]) -> list[Card]:
+    return [card for card in on_top(cards) if not card.well_placed][:MOST_SECOND_LOOKS]
+
+
+def _lies_under(found: Found, card: Card) -> bool:
+    """Naming is dear, and is wasted on something with worse edges than a card that plainly lies across it."""
+    return card.well_placed and 1 - found.score > 3 * (1 - card.top) and overlap(found.quad, card.corners) > ACROSS
 
 
 def _ways_round(quad: Quad) -> list[Quad]:
@@ -135,11 +172,11 @@ def _ways_round(quad: Quad) -> list[Quad]:
     return [quad, np.roll(quad, 1, axis=0)] if length < SQUARISH * width else [quad]
 
 
-def _judged_again(picture: Picture, card: Card) -> Card:
-    """After many tries at a covered card, the squarer's best score flatters it. So it is asked afresh."""
-    if card.match <= 0 or card.top > PLAINLY_ON_TOP:
-        return card
-    return replace(card, top=finder.average(picture, card.corners).score)
+def _as_it_lies(picture: Picture, quad: Quad) -> tuple[Found, Found]:
+    """This outline with the squarer's score, and the squarer's own outline."""
+    (squared,) = finder.square(picture, [quad], looks=1)
+    # If the edges are elsewhere, this is more likely part of another face: three pips of five, say.
+    return Found(quad, squared.score if corner_gap(squared.quad, quad) < EDGES_AGREE else EDGES_ELSEWHERE), squared
 
 
 def alike_in_size(length: float, other: float) -> bool:
@@ -147,5 +184,5 @@ def alike_in_size(length: float, other: float) -> bool:
 
 
 def _in_keeping(length: float, cards: Sequence[Card]) -> bool:
-    named = [length_of(card.corners) for card in cards if card.face]
+    named = [card.length for card in cards if card.face]
     return not named or any(alike_in_size(length, other) for other in named)

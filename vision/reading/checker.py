@@ -1,0 +1,26 @@
+"""Whether a card whose print matches is on top. Its art can all show while a blank part lies under another card."""
+
+from dataclasses import replace
+
+import cv2
+
+from models.contract import CHECKER_CARD, CHECKER_SIZE
+from models.geometry import Picture, cut_out
+from vision.reading import networks
+from vision.reading.cards import Card
+
+PLAINLY_ON_TOP = 5.0  # Log-odds that need no second opinion.
+CHECKERS_SHARE = 0.7  # Of the verdict. The squarer has the rest.
+USUALLY_ON_TOP = 1.4  # Log-odds. Covered cards that match are far rarer on a table than they were in training.
+
+
+def checked(picture: Picture, card: Card) -> Card:
+    """The same card, with the checker's view of its edges added to the squarer's."""
+    if card.match <= 0:
+        return card
+    crop = cut_out(picture, card.corners, CHECKER_CARD, CHECKER_SIZE)
+    (log_odds,), _ = networks.run("checker", [crop])
+    if abs(log_odds) < PLAINLY_ON_TOP:  # Turned and mirrored, the network makes other errors.
+        log_odds = (log_odds + networks.run("checker", [cv2.flip(crop, axis) for axis in (-1, 0, 1)])[0].sum()) / 4
+    agreed = CHECKERS_SHARE * log_odds + (1 - CHECKERS_SHARE) * card.edges + USUALLY_ON_TOP
+    return replace(card, top=float(networks.probability(agreed)))
