@@ -85,6 +85,8 @@ class CameraMonitor:
 
 def _banding(before: Thumbnail, now: Thumbnail) -> float:
     """Bands cross the whole picture, in every colour, and an arm crosses only part of it."""
+    if before.picture is now.picture:
+        return 0
     then, here = (thumbnail.picture[::3, ::16].max(2) + np.float32(8) for thumbnail in (before, now))
     ratios = np.sort(np.log(here / then), axis=1)
     least, most = ratios[:, ratios.shape[1] // 5], ratios[:, -1 - ratios.shape[1] // 5]

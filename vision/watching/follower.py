@@ -13,6 +13,7 @@ from vision.watching.tracks import (
     AS_IT_WAS,
     IN_POOR_LIGHT,
     INTACT,
+    LIKE_ANOTHER,
     LONGEST_STEP,
     ONE_PLACE,
     PLAINLY_SHOWING,
@@ -22,6 +23,7 @@ from vision.watching.tracks import (
 from vision.watching.views import View
 
 PLAINLY_A_CARD = 0.9  # The squarer's score.
+LAPPING = 0.12, 0.5  # Shares by which a new card can lie across one that still passes for being in view.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
@@ -44,9 +46,7 @@ class Follower:
             track.in_view = track.in_view or (not track.touches(named) and track.is_intact(look, IN_POOR_LIGHT))
         in_view = [track.corners for track in self._piles.showing if track.in_view]
         for card in unknown:
-            # Beside a card that is in view, something that only may be a top card is one of those beneath.
-            most_overlap = 0.5 if card.top > PLAINLY_A_CARD else 0
-            if card in named or all(overlap(grown(card.corners, 1.1), quad) <= most_overlap for quad in in_view):
+            if card in named or not any(_peeps_from_under(card, quad) for quad in in_view):
                 self._glimpse(card, look)
         return read
 
@@ -101,7 +101,7 @@ class Follower:
         return False
 
     def _glimpse(self, card: Card, look: Look) -> None:
-        pile = self._piles.nearest(card.corners.mean(0))
+        pile = self._piles.nearest(card.centre)
         bare = [self._first, pile.bare.view] if pile.bare else [self._first]
         if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
             return  # It is printed on the table.
@@ -117,9 +117,18 @@ class Follower:
 
     def _arriving_as(self, card: Card) -> Track | None:
         tracks = (arrival.track for arrival in self.arrivals if not arrival.track.in_view)
-        steps = {track: track.lengths_to(card.corners.mean(0)) for track in tracks if track.could_be(card)}
+        steps = {track: track.lengths_to(card.centre) for track in tracks if track.could_be(card)}
         nearest = min(steps, key=steps.__getitem__, default=None)
         return nearest if nearest and steps[nearest] < LONGEST_STEP else None
+
+
+def _peeps_from_under(unread: Card, in_view: Quad) -> bool:
+    """What shows of a covered card has four edges too, and ends where the card on top of it begins."""
+    if not overlap(grown(unread.corners, 1.1), in_view):
+        return False
+    lapping = overlap(unread.corners, in_view)
+    abuts = lapping < LAPPING[0] and unread.match < LIKE_ANOTHER
+    return abuts or lapping > LAPPING[1] or unread.top < PLAINLY_A_CARD
 
 
 def _was_there(quad: Quad, look: Look, earlier: Sequence[View]) -> bool:

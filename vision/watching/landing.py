@@ -71,7 +71,7 @@ class Landing:
         since_ns = max(track.glimpses[-1].at_ns, look.at_ns - LET_GO_NS // 2)
         for view in [view for view in self._views.recent if since_ns < view.thumbnail.at_ns < look.at_ns]:
             for card in self._scout.read_at(view, track.centre):
-                if card.face and track.could_be(card) and track.lengths_to(card.corners.mean(0)) < LONGEST_STEP:
+                if card.face and track.could_be(card) and track.lengths_to(card.centre) < LONGEST_STEP:
                     track.add(card, replace(look, view=view))
         track.in_view = False
 

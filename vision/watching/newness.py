@@ -17,26 +17,31 @@ BY_GAP = (0.03, 0.1, 0.3), (-2.5, -1.2, 0.0)  # Card lengths.
 BY_AGE = (0.4e9, 1e9, 1.5e9), (-5.0, -1.5, 0.0)  # Nanoseconds since the old card came.
 BY_TURN = (0.08, 0.3), (-0.3, 1.5)  # Radians.
 BY_APPROACH = (0.05, 0.12, 0.25), (0.0, 2.5, 7.0)  # How much further from the old place it was first seen than it lies.
+BY_LEAP = (3, 6), (0.0, 4.0)  # Card lengths a second, at which the old card must have been pushed out of its place.
 BY_LIKENESS = (0.3, 0.72, 0.9), (-4.0, 0.0, 6.0)  # The correlation of what should still show of the old card.
+ASKEW = 0.15  # Card lengths. It may have been this far on its way when it was last taken to be in view.
 SAME_PLACE, NEVER = 0.1, -9.0
 SLACK = (0.08, 0.3), (1, 5)  # By the gap: pixels of a portrait.
 PLAINLY_SHOWING = 1.5  # The energy at which that counts in full.
-CLEAR_OF_IT = (0.025, 0.06)  # Gaps between which it begins to. Nearer, a pushed card passes for one that has not moved.
+IF_SQUARED = 1.0  # The most that it counts for. In a squared pile, the card beneath has its edges in the same place.
+CLEAR_OF_IT = (0.048, 0.08)  # Gaps between which it begins to. Nearer, a pushed card passes for one that has not moved.
 
 
 def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     """Log-odds."""
     gap, turn = corner_gap(new, old.corners), abs(math.remainder(measure(new)[2] - measure(old.corners)[2], math.pi))
     # Before the old card came to rest, the trail is its own.
-    approach = max(
-        (corner_gap(quad, old.corners) for at_ns, quad in trail.places.items() if at_ns > old.still_ns), default=gap
-    )
+    gaps = {at_ns: corner_gap(quad, old.corners) for at_ns, quad in trail.places.items() if at_ns > old.still_ns}
+    approach, first_ns = max(gaps.values(), default=gap), min(gaps, default=look.at_ns)
+    leap = (gaps.get(first_ns, gap) - ASKEW) * 1e9 / max(first_ns - old.seen_ns, 30e6)
     habit = np.interp(gap, *BY_GAP) + np.interp(turn, *BY_TURN) + np.interp(approach - gap, *BY_APPROACH)
-    habit += np.interp(look.at_ns - old.first_ns, *BY_AGE)
+    habit += np.interp(look.at_ns - old.first_ns, *BY_AGE) + np.interp(leap, *BY_LEAP)
     # If it came when the old card did, or lay in its place while that was in view, it is the old card.
     if trail.since_ns <= old.first_ns or (gap < SAME_PLACE and trail.since_ns < old.seen_ns):
         return NEVER
     slack = round(float(np.interp(gap, *SLACK)))  # A card that lands often pushes the one beneath it a little.
     likeness, energy = old.portrait.likeness(look.portrait(old.portrait.corners), slack, apart_from=new)
     showing = min(1, math.sqrt(energy / PLAINLY_SHOWING)) * np.interp(gap, CLEAR_OF_IT, (0, 1))
-    return float(habit + showing * np.interp(likeness, *BY_LIKENESS))
+    return float(
+        habit + min(showing * np.interp(likeness, *BY_LIKENESS), IF_SQUARED if old.pushed and gap < ASKEW else math.inf)
+    )

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from models.geometry import Array, Quad, box, grown, overlap
+from vision.reading.cards import Card
 from vision.reading.networks import probability
 from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
@@ -30,7 +32,7 @@ FILLED = 0.3  # With this share of the zone under a hand, no card is worth a sea
 # looks as it did when bare.
 BY_SURFACE = (0.5, 0.75, 0.92), (-5.0, 0.0, 1.5)
 BY_LIKENESS = (0.4, 0.7, 0.9, 0.98), (-1.0, 0.0, 3.0, 7.0)
-GONE = 4.5
+GONE, LEAST_TELLING = 4.5, 0.3
 
 
 @dataclass
@@ -64,11 +66,7 @@ class Pile:
     @property
     def showing(self) -> list[Track]:
         """The cards that could be taken for top cards."""
-        return [
-            track
-            for n, track in enumerate(self.cards)
-            if all(overlap(track.corners, later.corners) < MOSTLY_COVERED for later in self.cards[n + 1 :])
-        ]
+        return [self.cards[number] for number in _uncovered(*(track.card for track in self.cards))]
 
     @property
     def _touched(self) -> bool:
@@ -182,8 +180,10 @@ class Pile:
         card, hand, printed = max((self._surface_at(quad, look) for quad in places), key=lambda shares: sum(shares[:2]))
         weight = float(np.interp(1 - card - hand, *BY_SURFACE)) * (1 - printed)
         if self.bare:
-            changed = max(Patch.under(quad, now).change(self.bare.view.thumbnail, now) for quad in places)
-            weight += float(np.interp(1 - changed, *BY_LIKENESS))
+            bare, patches = self.bare.view.thumbnail, [Patch.under(quad, now) for quad in places]
+            # In poor light even a card may look much like the table, and then so may a hand.
+            telling = max(LEAST_TELLING, patches[-2].change(bare, self.cards[-1].seen_in))
+            weight += float(np.interp(1 - max(patch.change(bare, now) for patch in patches) / telling, *BY_LIKENESS))
         if weight <= 0 or any(track.in_view for track in self.showing):
             self._gone = 0
         else:
@@ -205,3 +205,13 @@ class Pile:
         seen, moved = Seen.CARD if top.card.face else Seen.UNREADABLE, news.since_ns is not None
         since_ns = at_ns if news.since_ns is None else news.since_ns
         return Sighting(at_ns, self.number, seen, since_ns, top.card, moved, news.laid, (x, y), news.perhaps_since_ns)
+
+
+@lru_cache(32)
+def _uncovered(*cards: Card) -> list[int]:
+    """Kept, since it is asked many times in each look, and a card that moves becomes another `Card`."""
+    return [
+        number
+        for number, card in enumerate(cards)
+        if all(overlap(card.corners, later.corners) < MOSTLY_COVERED for later in cards[number + 1 :])
+    ]

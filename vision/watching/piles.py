@@ -64,7 +64,7 @@ class Piles:
             self.lay(to, replace(news, laid=1))
             return
         known.add(to.card, look)
-        known.held_until_ns = to.held_until_ns
+        known.held_until_ns, known.pushed = to.held_until_ns, True
         for pile in (pile for pile in self if pile.top is known):
             pile.news = max(news, pile.news or news, key=lambda news: news.laid)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from models.geometry import Array, Quad, length_of, mapping, outline, polygon_mask, turned_like
+from models.geometry import Array, Quad, mapping, outline, polygon_mask, turned_like
 from vision.reading import finder
 from vision.reading.cards import CLEAR_EDGES, Card
 from vision.reading.finder import Found
@@ -20,7 +20,7 @@ IN_PLAY, CONTEXT = 2.3, 0.8  # Card lengths: from a pile, and round a change.
 FIRST_SIZES = (0.65, 1.55, 2.3, 1)  # Times the first guess at a card's length, until one has been read.
 SIZE_LEEWAY = 1.4  # A card in a hand is nearer the camera, and may be tilted.
 STIRRED = 0.005  # The share of a card that must have changed for it to be read again.
-MOST_SEARCHES = 6
+SEARCHES, FIRST_SEARCHES = (3, 0), (6, 2)  # By the taught art: how many, and how many steps of length each way.
 MIRROR_TRIES = 12  # Readings that fail, after which the camera is taken not to be mirrored.
 _SPECK = np.ones((2, 2), np.uint8)
 
@@ -29,7 +29,7 @@ _SPECK = np.ones((2, 2), np.uint8)
 class Look:
     view: View
     guesses: list[Found]  # At top cards, in the places that were looked at.
-    stirred: Array  # A mask of those places, at the thumbnails' size.
+    stirred: Array | None  # A mask of those places, if any, at the thumbnails' size.
     surface: Array  # At the same size: how likely each pixel is to be a card, and a hand.
 
     @property
@@ -38,7 +38,7 @@ class Look:
 
     def covers(self, quad: Quad) -> bool:
         """Whether a card here would have been read."""
-        return Patch.under(quad, self.view.thumbnail).mean(self.stirred)[0] > STIRRED
+        return self.stirred is not None and Patch.under(quad, self.view.thumbnail).mean(self.stirred)[0] > STIRRED
 
     def portrait(self, quad: Quad) -> Portrait:
         return Portrait(quad, self.view, self.surface)
@@ -64,14 +64,15 @@ class Scout:
         stirred = self._changes(now, homes)
         for quad in again:
             stirred |= polygon_mask(quad * now.scale, now.picture.shape[1::-1])
+        if not cv2.countNonZero(stirred):
+            return self.without_looking(view)
         look = Look(view, [], stirred, self._surface)
-        if stirred.any():
-            look.guesses.extend(guess for guess in self._scan(view, stirred) if look.covers(guess.quad))
+        look.guesses.extend(guess for guess in self._scan(view, stirred) if look.covers(guess.quad))
         return look
 
     def without_looking(self, view: View) -> Look:
         """This frame, with the map as it was."""
-        return Look(view, [], np.zeros(self._surface.shape[:2], np.uint8), self._surface)
+        return Look(view, [], None, self._surface)
 
     def learn_length(self, card_length: float) -> None:
         """The first time, the whole table is looked at afresh."""
@@ -131,13 +132,14 @@ class Scout:
 
     def read(self, view: View, guesses: Sequence[Found], closely: bool) -> list[Card]:
         guesses = [Found(view.in_frame(guess.quad), guess.score) for guess in guesses]
-        cards = self.reader.read(view.frame, guesses, MOST_SEARCHES * closely)
+        searches, spread = SEARCHES if self.length_is_known else FIRST_SEARCHES
+        cards = self.reader.read(view.frame, guesses, searches * closely, spread)
         if closely and self._is_mirrored(view, cards):
             self.reader = self.reader.mirrored()
             cards = self.reader.read(view.frame, guesses)
         leeway = math.log(SIZE_LEEWAY) if self.length_is_known else math.inf
         on_table = map(view.card_on_table, cards)
-        return [card for card in on_table if abs(math.log(length_of(card.corners) / self.card_length)) < leeway]
+        return [card for card in on_table if abs(math.log(card.length / self.card_length)) < leeway]
 
     def _is_mirrored(self, view: View, cards: Sequence[Card]) -> bool:
         """Some webcams mirror their picture. If a plain card can only be read that way, so are all that follow."""

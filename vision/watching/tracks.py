@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from models.geometry import Array, Quad, corner_gap, length_of, overlap, turned_like
+from models.geometry import Array, Quad, corner_gap, overlap, turned_like
 from vision.reading.cards import MOST_HIDDEN, MOST_OVERLAP, Card, added_up
 from vision.watching.portraits import Portrait
 from vision.watching.scout import Look
@@ -38,6 +38,7 @@ class Track:
         self.portrait = look.portrait(card.corners)
         self.first_ns = self.seen_ns = look.at_ns  # When it was first in view, and last.
         self.still_ns = look.at_ns  # Since when it has lain where it does.
+        self.pushed = False  # Since it was laid, as when its pile is squared.
         self.held_until_ns = 0  # Until then it is taken to be in the hand that laid it.
 
     @property
@@ -46,8 +47,7 @@ class Track:
 
     @property
     def centre(self) -> Array:
-        middle: Array = self.card.corners.mean(0)
-        return middle
+        return self.card.centre
 
     @property
     def speed(self) -> float:
@@ -55,11 +55,11 @@ class Track:
         if len(self.glimpses) < 2:
             return math.inf
         before, now = self.glimpses[-2], self.glimpses[-1]
-        gone = math.dist(before.card.corners.mean(0), now.card.corners.mean(0)) / length_of(self.corners)
+        gone = math.dist(before.card.centre, now.card.centre) / self.card.length
         return max(0, gone - self._slack(now.card)) * SECOND / max(1, now.at_ns - before.at_ns)
 
     def lengths_to(self, place: Array) -> float:
-        return math.dist(self.centre, place) / length_of(self.corners)
+        return math.dist(self.centre, place) / self.card.length
 
     def touches(self, cards: Sequence[Card]) -> bool:
         return any(overlap(self.corners, card.corners) > MOST_OVERLAP for card in cards)

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, length_of
+from models.geometry import Array, Picture, Quad
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
 from vision.watching.arms import Arms, Visit
@@ -87,8 +87,9 @@ class Watcher:
         look = self._scout.look(view, self._homes_on_table(), self._not_understood(view, searched))
         self._learn_size(self._follower.follow(look, closely=bool(searched)))
         sightings = self._settle_arrivals(look)
+        awaiting = [self._table.nearest_in_reach(arrival.track) for arrival in self._follower.arrivals]
         for pile in self._piles:
-            sightings += self._tell(pile, look)
+            sightings += self._tell(pile, look, pile in awaiting)
         pause_ns = HURRIED_EVERY_NS if at_ns <= self._hurry_until_ns else LOOK_EVERY_NS
         self._due_ns = at_ns + pause_ns * (not any(arrival.is_just_read for arrival in self._follower.arrivals))
         if not (stale or sightings or look.guesses):
@@ -135,8 +136,7 @@ class Watcher:
         strays, landing.strays = landing.strays, []
         return strays
 
-    def _tell(self, pile: Pile, look: Look) -> list[Sighting]:
-        awaiting = any(self._table.nearest_in_reach(arrival.track) is pile for arrival in self._follower.arrivals)
+    def _tell(self, pile: Pile, look: Look, awaiting: bool) -> list[Sighting]:
         if not (awaiting or self.fault):
             pile.make_the_best_of(look)
         hidden_ns, sightings = pile.hidden_ns, pile.tell(look, self.card_length, awaiting)
@@ -160,7 +160,7 @@ class Watcher:
         return known[1]
 
     def _learn_size(self, cards: Sequence[Card]) -> None:
-        self._lengths.extend(length_of(card.corners) for card in cards if card.face)
+        self._lengths.extend(card.length for card in cards if card.face)
         if self._lengths:
             self.card_length = statistics.median(self._lengths)
             self._scout.learn_length(self.card_length)
