@@ -19,7 +19,10 @@ def photograph(rng: Random, scene: Picture, harshness: float = 1.0) -> Picture:
     if rng.random() < 0.3 * harshness:
         glare = _glare(rng, size, harshness)
         lit = cv2.add(lit, cv2.multiply(255 - lit, cv2.merge([glare] * 3), dtype=cv2.CV_8U))
-    return _record(rng, _develop(rng, _defocus(rng, lit, harshness), harshness), harshness)
+    seen = _defocus(rng, lit, harshness)
+    if rng.random() < 0.15 * harshness:
+        seen = _overexpose(rng, seen)
+    return _record(rng, _develop(rng, seen, harshness), harshness)
 
 
 def _light(rng: Random, size: Size, harshness: float) -> Array:
@@ -57,6 +60,14 @@ def _defocus(rng: Random, picture: Picture, harshness: float) -> Picture:
         cv2.line(streak, (3 - x, 3 - y), (3 + x, 3 + y), (1,))
         return cv2.filter2D(picture, -1, streak / streak.sum())
     return cv2.GaussianBlur(picture, (0, 0), 0.3 + 1.1 * harshness * rng.random() ** 2)
+
+
+def _overexpose(rng: Random, picture: Picture) -> Picture:
+    """A webcam over a dark table burns the paper out. That thins the print, and veils it unevenly in the lamp's colour."""
+    size, warmth = picture.shape[1::-1], rng.gauss(-0.1, 0.25)
+    veil = np.exp(noise(rng, size, (2, 2)) * 0.35)[..., None] * np.exp([-warmth, 0, warmth]) * rng.uniform(0, 55)
+    gain = rng.uniform(1, 1.35) * 255 / max(100, int(picture[::4, ::4].max()))
+    return cv2.addWeighted(picture, gain, veil.astype(np.float32), 1, 0, dtype=cv2.CV_8U)
 
 
 def _develop(rng: Random, picture: Picture, harshness: float) -> Picture:

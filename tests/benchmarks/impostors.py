@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import cv2
 import typer
@@ -16,6 +17,7 @@ from vision.media.annotate import annotated
 from vision.reading.survey import read_photo
 
 UNTAUGHT = 2
+MOST_NAMED = {"untaught face": 0.01, "hand": 0}  # Shares of their scenes.
 TONES = len(hands.SKIN_TONES)
 
 
@@ -70,9 +72,9 @@ def named_wrongly(deck, impostor):
     return picture, cards, any(all(corner_gap(card.corners, its.quad) > 0.05 for its in fair) for card in in_play)
 
 
-def count_deck(scenes, failures, seed):
+def count_deck(scenes, only, failures, seed):
     deck, named = InventedDeck(seed, held_out_stock(), UNTAUGHT, teach_back=seed % 2), Counter()
-    for impostor in IMPOSTORS:
+    for impostor in (impostor for impostor in IMPOSTORS if impostor.startswith(only)):
         for number in range(scenes):
             picture, cards, wrong = named_wrongly(deck, impostor)
             row = f"{impostor}, small marks" if impostor == "untaught face" and deck.has_twins else impostor
@@ -84,11 +86,21 @@ def count_deck(scenes, failures, seed):
     return named
 
 
-def main(decks: int = 50, scenes: int = 10, first_seed: int = 0, workers: int = 1, failures: Path | None = None):
-    """Half the decks have their back taught. With --failures, each mistake is drawn into that folder."""
-    named = tally(partial(count_deck, scenes, failures), range(first_seed, first_seed + decks), workers)
-    for row in (*IMPOSTORS, "untaught face, small marks"):
+def main(
+    decks: int = 50,
+    scenes: int = 10,
+    first_seed: int = 0,
+    workers: int = 1,
+    only: Annotated[str, typer.Option(help='Only the kinds that begin so, such as "hand".')] = "",
+    failures: Annotated[Path | None, typer.Option(help="Draw each mistake into this folder.")] = None,
+):
+    """Half the decks have their back taught."""
+    named = tally(partial(count_deck, scenes, only, failures), range(first_seed, first_seed + decks), workers)
+    shares = Counter()
+    for row in (row for row in (*IMPOSTORS, "untaught face, small marks") if named[row, "total"]):
         print(f"{row:>26}: named in {named[row, 'wrong']} of {named[row, 'total']} scenes")
+        shares.update({(row.partition(",")[0], column): named[row, column] for column in ("wrong", "total")})
+    raise typer.Exit(any(shares[kind, "wrong"] > most * shares[kind, "total"] for kind, most in MOST_NAMED.items()))
 
 
 if __name__ == "__main__":

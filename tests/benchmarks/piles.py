@@ -15,6 +15,7 @@ from vision.reading.survey import read_photo
 
 THRESHOLDS = sorted({0.1, 0.3, 0.5, 0.7, SURE, 0.99, 0.999})
 SAME_PLACE = 0.1
+LEAST_RIGHT, MOST_WRONG = 0.995, 0.0005
 
 
 def main(decks: int = 100, piles: int = 200, first_seed: int = 0, workers: int = 1, failures: Path | None = None):
@@ -25,6 +26,8 @@ def main(decks: int = 100, piles: int = 200, first_seed: int = 0, workers: int =
         total, right, wrong = (counts[row, column] for column in ("total", "right", "wrong"))
         print(f"{row:>8}: {right}/{total} right ({right / max(1, total):.2%}), {wrong} wrong")
     print(f"Of those wrong, {counts['covered']} were covered cards given their own names")
+    total, right, wrong = (counts["all", column] for column in ("total", "right", "wrong"))
+    raise typer.Exit(right < LEAST_RIGHT * total or wrong > MOST_WRONG * total)
 
 
 def count_deck(piles, failures, seed):

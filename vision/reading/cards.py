@@ -17,9 +17,7 @@ MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
 BOTH_SHOW = 0.09  # With less, it hardly matters which.
 RULED_OUT = 0.003  # A face this much less likely than the likeliest is not one that the card might be.
 NO_MATCH = -20.0  # The log-odds of a face that was not worth comparing.
-WORST_FRAME = (
-    -1.0
-)  # One frame counts no more than this against a face that another shows, since it may only be blurred.
+WORST_FRAME = -1.0  # The most that one frame, which may be blurred, counts against a face that another shows.
 
 
 @dataclass(frozen=True, eq=False)

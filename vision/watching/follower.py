@@ -24,6 +24,7 @@ from vision.watching.views import View
 
 PLAINLY_A_CARD = 0.9  # The squarer's score.
 LAPPING = 0.12, 0.5  # Shares by which a new card can lie across one that still passes for being in view.
+WITHIN = 0.85  # The share of an outline inside a covered card's, at which it is that card's.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
@@ -45,8 +46,9 @@ class Follower:
         for track in known:  # Light alone can keep a card from being read.
             track.in_view = track.in_view or (not track.touches(named) and track.is_intact(look, IN_POOR_LIGHT))
         in_view = [track.corners for track in self._piles.showing if track.in_view]
+        covered = [track.corners for track in known if not track.in_view]
         for card in unknown:
-            if card in named or not any(_peeps_from_under(card, quad) for quad in in_view):
+            if card in named or not any(_peeps_from_under(card, quad, covered) for quad in in_view):
                 self._glimpse(card, look)
         return read
 
@@ -122,13 +124,14 @@ class Follower:
         return nearest if nearest and steps[nearest] < LONGEST_STEP else None
 
 
-def _peeps_from_under(unread: Card, in_view: Quad) -> bool:
+def _peeps_from_under(unread: Card, in_view: Quad, covered: Sequence[Quad]) -> bool:
     """What shows of a covered card has four edges too, and ends where the card on top of it begins."""
     if not overlap(grown(unread.corners, 1.1), in_view):
         return False
     lapping = overlap(unread.corners, in_view)
     abuts = lapping < LAPPING[0] and unread.match < LIKE_ANOTHER
-    return abuts or lapping > LAPPING[1] or unread.top < PLAINLY_A_CARD
+    is_known = any(overlap(unread.corners, quad) > WITHIN for quad in covered)
+    return abuts or is_known or lapping > LAPPING[1] or unread.top < PLAINLY_A_CARD
 
 
 def _was_there(quad: Quad, look: Look, earlier: Sequence[View]) -> bool:

@@ -19,6 +19,7 @@ BY_TURN = (0.08, 0.3), (-0.3, 1.5)  # Radians.
 BY_APPROACH = (0.05, 0.12, 0.25), (0.0, 2.5, 7.0)  # How much further from the old place it was first seen than it lies.
 BY_LEAP = (3, 6), (0.0, 4.0)  # Card lengths a second, at which the old card must have been pushed out of its place.
 BY_LIKENESS = (0.3, 0.72, 0.9), (-4.0, 0.0, 6.0)  # The correlation of what should still show of the old card.
+BY_BARING = (0.15, 0.35), (0.0, -6.0)  # The share of the old card's place that is now table.
 ASKEW = 0.15  # Card lengths. It may have been this far on its way when it was last taken to be in view.
 SAME_PLACE, NEVER = 0.1, -9.0
 SLACK = (0.08, 0.3), (1, 5)  # By the gap: pixels of a portrait.
@@ -36,6 +37,7 @@ def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     leap = (gaps.get(first_ns, gap) - ASKEW) * 1e9 / max(first_ns - old.seen_ns, 30e6)
     habit = np.interp(gap, *BY_GAP) + np.interp(turn, *BY_TURN) + np.interp(approach - gap, *BY_APPROACH)
     habit += np.interp(look.at_ns - old.first_ns, *BY_AGE) + np.interp(leap, *BY_LEAP)
+    habit += np.interp(1 - sum(look.shares(old.corners)), *BY_BARING)
     # If it came when the old card did, or lay in its place while that was in view, it is the old card.
     if trail.since_ns <= old.first_ns or (gap < SAME_PLACE and trail.since_ns < old.seen_ns):
         return NEVER

@@ -32,6 +32,7 @@ FILLED = 0.3  # With this share of the zone under a hand, no card is worth a sea
 # looks as it did when bare.
 BY_SURFACE = (0.5, 0.75, 0.92), (-5.0, 0.0, 1.5)
 BY_LIKENESS = (0.4, 0.7, 0.9, 0.98), (-1.0, 0.0, 3.0, 7.0)
+CARD_OR_PRINT = 0.6  # What a share of card counts for. Part of a printed box passes for one, but a card fills its place.
 GONE, LEAST_TELLING = 4.5, 0.3
 
 
@@ -178,7 +179,7 @@ class Pile:
         now, places, side = look.view.thumbnail, [track.corners for track in self.showing], length * ON_THE_SPOT
         places.append(box(self.home[0], self.home[1], side, side))  # It may have been slid there.
         card, hand, printed = max((self._surface_at(quad, look) for quad in places), key=lambda shares: sum(shares[:2]))
-        weight = float(np.interp(1 - card - hand, *BY_SURFACE)) * (1 - printed)
+        weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
         if self.bare:
             bare, patches = self.bare.view.thumbnail, [Patch.under(quad, now) for quad in places]
             # In poor light even a card may look much like the table, and then so may a hand.

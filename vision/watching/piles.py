@@ -59,8 +59,8 @@ class Piles:
 
     def move(self, known: Track, to: Track, news: News, look: Look) -> None:
         pile = self.nearest(to.centre)
-        if known in self.loose and pile.is_on_the_spot(to):  # A card that had missed its pile has been pushed on to it.
-            self.loose.remove(known)
+        if known in self.loose and pile.is_on_the_spot(to) and not pile.is_on_the_spot(known):
+            self.loose.remove(known)  # A card that had missed its pile has been pushed on to it.
             self.lay(to, replace(news, laid=1))
             return
         known.add(to.card, look)
