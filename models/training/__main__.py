@@ -11,7 +11,7 @@ from models.scenes import stock
 from models.training.course import train
 from models.training.yardstick import write_yardstick
 
-CORES = (["finder", "squarer"], ["namer", "matcher"])
+CORES = (["finder", "squarer", "checker"], ["namer", "matcher"])
 
 
 def main(

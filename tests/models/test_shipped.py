@@ -7,7 +7,7 @@ FILES = sorted(models.FOLDER.glob("*.onnx"))
 
 
 def test_the_models_total_at_most_5_mb():
-    assert [path.stem for path in FILES] == ["finder", "matcher", "namer", "squarer", "yardstick"]
+    assert [path.stem for path in FILES] == ["checker", "finder", "matcher", "namer", "squarer", "yardstick"]
     assert sum(path.stat().st_size for path in FILES) <= 5_000_000
 
 

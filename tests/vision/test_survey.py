@@ -66,6 +66,36 @@ def test_only_the_last_card_of_a_fan_is_named(reader, apart):
     assert named(reader, picture) == ["gator-1"]
 
 
+@pytest.mark.parametrize("angle", [0.2, 0.5, 0.9])
+def test_a_white_card_with_only_its_blank_paper_covered_is_not_named(angle):
+    picture, names = table(), ["ace-spades", "ace-hearts", "3-clubs"]
+    lay(picture, "ace-spades", 200, 180, 0)
+    lay(picture, "3-clubs", 290, 165, angle)
+    assert named(Reader({name: [face(name)] for name in names}), picture) == ["3-clubs"]
+
+
+def test_a_card_that_runs_far_out_of_the_picture_is_not_named(reader):
+    lay(picture := table(), "blue-3", 240, 30, 0)
+    assert named(reader, picture) == []
+
+
+@pytest.mark.parametrize("tone", [0, 0.5, 1])
+def test_a_card_beside_a_palm_is_unsure_since_a_later_one_may_lie_under_that(reader, tone):
+    lay(picture := table(), "blue-3", 170, 180, 0)
+    assert named(reader, picture) == ["blue-3"]
+    stamp(picture, hands.hand(Random(1), tone), hands.reaching(270, 180, 1.57, 140))
+    assert named(reader, picture) == []
+
+
+@pytest.mark.parametrize("name", ["10-spades", "jack-spades", "9-hearts"])
+def test_a_card_that_a_webcam_has_overexposed_is_named(name):
+    names = ["10-spades", "10-clubs", "jack-spades", "jack-clubs", "9-hearts", "9-diamonds"]
+    lay(picture := table(), name, 240, 180, length=220)
+    veil = np.linspace((20, 10, 0), (60, 40, 20), len(picture))[:, None]
+    burnt = (cv2.GaussianBlur(picture, (0, 0), 1) * 1.25 + veil).clip(0, 255).astype(np.uint8)
+    assert named(Reader({name: [face(name)] for name in names}), burnt) == [name]
+
+
 @pytest.mark.parametrize("name", FACES)
 def test_an_untaught_face_is_reported_but_not_named(name):
     picture = table()

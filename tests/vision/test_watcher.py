@@ -54,6 +54,24 @@ def test_a_card_that_barely_overlaps_the_old_top_is_the_top(camera):
     assert camera.flip(1, "gator-4", 85) == [(1, Seen.CARD, "gator-4")]
 
 
+@pytest.mark.parametrize("shift", [60, 80, 95])
+def test_what_shows_of_a_covered_card_is_no_new_card(camera, shift):
+    assert camera.flip(1, "gator-4", shift, 1.2) == [(1, Seen.CARD, "gator-4")]
+    camera.cover(1)
+    camera.watch(60)
+    assert [sighting for sighting in camera.sightings if sighting.laid] == []
+    assert camera.watcher.tops[0].face == "gator-4"
+
+
+@pytest.mark.parametrize("shift", [8, 30, 80])
+def test_a_card_that_is_pushed_is_not_laid_again(camera, shift):
+    camera.watch(45)
+    camera.take()
+    lay(camera.table, "red-2", HOMES[1][0] + shift, HOMES[1][1], 0.3, camera.length)
+    assert camera.watch(30)[-1] == (1, Seen.CARD, "red-2")
+    assert all(sighting.laid < 0.5 for sighting in camera.sightings)
+
+
 def test_a_pile_is_seen_to_be_taken(camera):
     camera.cover(1)
     camera.take()

@@ -19,6 +19,8 @@ NAMERS_DOUBT = 0.25  # The share of its doubts about a face that counts against 
 # taught, but where faces differ in very little, so may one that is not.
 BY_NEIGHBOUR = (5.0, 9.0), (4.6, 1.4)
 BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught one, almost as near as theirs.
+# What is taken off, by the share of the card that differs. The matcher's own log-odds go by the worst place alone.
+BY_AREA = (0.1, 0.25), (0.0, 4.0)
 GOOD_MATCH = 4.0
 FINGERED = 0.5
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
@@ -96,6 +98,7 @@ class Faces:
         if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
             likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
         doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness)
+        doubt += float(np.interp(match.differing.mean(), *BY_AREA))
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt)
 
     def _allow_for_neighbours(self) -> Array:

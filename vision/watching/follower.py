@@ -107,6 +107,8 @@ class Follower:
         bare = [self._first, pile.bare.view] if pile.bare else [self._first]
         if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
             return  # It is printed on the table.
+        if card.match < LIKE_ANOTHER and pile.top and pile.top.lies_as(card):
+            return  # Those are the top card's own edges, with a hand or a shadow inside them.
         if track := self._arriving_as(card):
             track.add(card, look)
         else:

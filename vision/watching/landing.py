@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from models.geometry import corner_gap
 from vision.reading.networks import probability
 from vision.watching.looking_back import look_back
 from vision.watching.newness import odds_of_laying
@@ -18,6 +19,7 @@ MS = 1_000_000
 SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
 AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
 LONGEST_WEIGHING_NS, DECISIVE = 900 * MS, 2.5  # For a hand to uncover what settles whether a card is new, in log-odds.
+NUDGED = 0.2  # Card lengths. A card with another on it is pushed no further.
 STILL, FINGERED = 0.04, 0.08  # Shares of a card: that differs from the frame before, and that a hand hides.
 
 
@@ -42,7 +44,8 @@ class Landing:
         if pile and pile.top and pile.top.in_view and trail.since_ns < pile.top.first_ns - AT_REST_NS / 2:
             self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
             return True
-        odds = {old: odds_of_laying(old, track.corners, trail, look) for old in older if _may_be(old, track, look)}
+        alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
+        odds = {old: odds_of_laying(old, track.corners, trail, look) for old in alike}
         log_odds = min(odds.values(), default=math.inf)
         if abs(log_odds) < DECISIVE and hand > FINGERED / 2 and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
             return False
@@ -76,6 +79,7 @@ class Landing:
         track.in_view = False
 
 
-def _may_be(old: Track, new: Track, look: Look) -> bool:
+def _may_be(old: Track, new: Track, look: Look, covered: bool) -> bool:
     both_show = old.in_view and not old.touches([new.card])
-    return not both_show and old.lengths_to(new.centre) < REACH and old.looks_like(new.card, look)
+    near = corner_gap(new.corners, old.corners) < NUDGED if covered else old.lengths_to(new.centre) < REACH
+    return not both_show and near and old.looks_like(new.card, look)

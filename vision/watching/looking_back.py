@@ -12,6 +12,7 @@ from vision.watching.views import View
 
 AT_THE_PILE, OLD_PLACE = 0.55, 0.1  # Card lengths: from where it came to rest, and from where an older card lies.
 READABLE, PLAIN = 0.36, 0.65  # Shares of its art that show. At the second, it is surely this card.
+MORE = 0.1  # Than showed there before it came.
 MOST_MISSES = 2  # Frames in a row, since a hand may show a card and then cover it again.
 LONGEST_GAP_NS = 70_000_000  # With frames further apart, the card may have come well before the one that shows it.
 
@@ -29,6 +30,10 @@ def look_back(track: Track, views: Sequence[View], older: Sequence[Quad]) -> Tra
     def is_at_the_pile(quad: Quad) -> bool:
         return math.dist(quad.mean(0), track.centre) < AT_THE_PILE * length_of(track.corners)
 
+    def by_chance(quad: Quad) -> float:
+        """A line on the table, or the card beneath, can share some of its art."""
+        return track.portrait.showing_in(Portrait(quad, views[0]))
+
     glimpses = [seen for seen in track.glimpses if seen.card.agrees_with(track.card)]
     there = [seen for seen in glimpses if is_at_the_pile(seen.card.corners)] or [track.glimpses[-1]]
     first = next((seen for seen in there if seen.card.match > 0), there[-1])
@@ -39,7 +44,7 @@ def look_back(track: Track, views: Sequence[View], older: Sequence[Quad]) -> Tra
         found, showing = (place, 0.0) if as_later else _find(track.portrait, view, place, older)
         later, at_ns = view.thumbnail.picture, view.thumbnail.at_ns
         places |= {at_ns: found} if showing > PLAIN else {}
-        readable = as_later or showing > READABLE
+        readable = as_later or showing > PLAIN or (showing > READABLE and showing > by_chance(found) + MORE)
         if readable and is_at_the_pile(found):
             since_ns, place, absent_ns = at_ns, found, []
         elif len(absent_ns := [*absent_ns, at_ns]) > MOST_MISSES or readable:

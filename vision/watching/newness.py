@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from models.geometry import Quad, corner_gap, measure
+from models.geometry import Quad, corner_gap, measure, overlap
 from vision.watching.looking_back import Trail
 from vision.watching.scout import Look
 from vision.watching.tracks import Track
@@ -22,6 +22,7 @@ BY_LIKENESS = (0.3, 0.72, 0.9), (-4.0, 0.0, 6.0)  # The correlation of what shou
 BY_BARING = (0.15, 0.35), (0.0, -6.0)  # The share of the old card's place that is now table.
 ASKEW = 0.15  # Card lengths. It may have been this far on its way when it was last taken to be in view.
 SAME_PLACE, NEVER = 0.1, -9.0
+ACROSS, PASSING_NS = 0.5, 400_000_000  # Under so much of another, a card passes for being in view for no longer.
 SLACK = (0.08, 0.3), (1, 5)  # By the gap: pixels of a portrait.
 PLAINLY_SHOWING = 1.5  # The energy at which that counts in full.
 IF_SQUARED = 1.0  # The most that it counts for. In a squared pile, the card beneath has its edges in the same place.
@@ -39,7 +40,8 @@ def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     habit += np.interp(look.at_ns - old.first_ns, *BY_AGE) + np.interp(leap, *BY_LEAP)
     habit += np.interp(1 - sum(look.shares(old.corners)), *BY_BARING)
     # If it came when the old card did, or lay in its place while that was in view, it is the old card.
-    if trail.since_ns <= old.first_ns or (gap < SAME_PLACE and trail.since_ns < old.seen_ns):
+    together_ns = (old.seen_ns - trail.since_ns) * (overlap(new, old.corners) > ACROSS)
+    if trail.since_ns <= old.first_ns or together_ns > (0 if gap < SAME_PLACE else PASSING_NS):
         return NEVER
     slack = round(float(np.interp(gap, *SLACK)))  # A card that lands often pushes the one beneath it a little.
     likeness, energy = old.portrait.likeness(look.portrait(old.portrait.corners), slack, apart_from=new)

@@ -93,6 +93,10 @@ class Pile:
     def is_on_the_spot(self, track: Track) -> bool:
         return self.lengths_to(track) < ON_THE_SPOT
 
+    def is_covered(self, track: Track) -> bool:
+        """Whether a later card lies on any of it."""
+        return track in self.cards and track.touches([its.card for its in self.cards[self.cards.index(track) + 1 :]])
+
     def lay(self, track: Track, news: News) -> None:
         self.cards.append(track)
         self.home, self.news = self.home + CREEP * (track.centre - self.home), news

@@ -12,6 +12,7 @@ from models.geometry import Array, Picture
 from vision.watching.lighting import evened
 
 LANDMARKS, FEWEST = 48, 4
+TO_TURN = 6, 16  # The fewest landmarks that can show a turn, and the most that it needs.
 LANDMARK_SIDE = 7
 FAINTEST = 1.5  # Levels of contrast. Less is only noise on a plain table.
 HOLDING = 0.75  # The correlation at which a landmark is still there.
@@ -163,7 +164,8 @@ class Stabiliser:
         centre = np.append(marks.places.mean(0), 1)
         slid = motion + np.c_[np.zeros((2, 2)), (found - motion) @ centre]  # A sway does not turn the view.
         (slid, slid_holds), (found, its) = self._refined(marks, picture, slid), self._refined(marks, picture, found)
-        if slid_holds.sum() >= 0.8 * its.sum():
+        # A turn about one pile can be fitted to the edge of a moving light, so a turn needs most of them, or many.
+        if slid_holds.sum() >= 0.8 * its.sum() or its.sum() < np.clip(0.7 * len(its), *TO_TURN):
             found, its = slid, slid_holds
         if its.sum() < max(FEWEST, 1.3 * holds.sum()):
             return motion, holds
