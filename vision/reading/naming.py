@@ -14,7 +14,8 @@ from vision.reading.namer import Namer
 UNLIKE, FAIRLY_ALIKE, ALIKE = -9.0, 5.0, 8.0
 BEHIND = (3.5, 6.0)  # How far behind the best a face may be, to be checked at first, and if none of those matches.
 MOST_CHECKED, MOST_IF_POOR = 6, 2
-NAMERS_DOUBT = 0.25  # The share of its doubts about a face that counts against it.
+# What is taken off a face's log-odds, by its likeness. The namer is the better judge of an ink's colour.
+BY_LIKENESS = (UNLIKE, 0.0, 2.5, FAIRLY_ALIKE), (8.0, 4.2, 0.7, 0.0)
 # What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
 # taught, but where faces differ in very little, so may one that is not.
 BY_NEIGHBOUR = (5.0, 9.0), (4.6, 1.4)
@@ -97,8 +98,7 @@ class Faces:
         log_odds = match.log_odds + float(self._allowances[pose // 2])
         if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
             likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
-        doubt = NAMERS_DOUBT * max(0, FAIRLY_ALIKE - likeness)
-        doubt += float(np.interp(match.differing.mean(), *BY_AREA))
+        doubt = float(np.interp(likeness, *BY_LIKENESS) + np.interp(match.differing.mean(), *BY_AREA))
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt)
 
     def _allow_for_neighbours(self) -> Array:

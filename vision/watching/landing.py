@@ -3,6 +3,8 @@
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from models.geometry import corner_gap
 from vision.reading.networks import probability
 from vision.watching.looking_back import look_back
@@ -18,7 +20,8 @@ from vision.watching.views import Views
 MS = 1_000_000
 SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
 AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
-LONGEST_WEIGHING_NS, DECISIVE = 900 * MS, 2.5  # For a hand to uncover what settles whether a card is new, in log-odds.
+LONGEST_WEIGHING_NS = 900 * MS  # For a hand to uncover what settles whether a card is new.
+DECISIVE = (0.15, 0.4), (2.5, 6.0)  # By the share of the card under a hand: the log-odds that need no such wait.
 NUDGED = 0.2  # Card lengths. A card with another on it is pushed no further.
 STILL, FINGERED = 0.04, 0.08  # Shares of a card: that differs from the frame before, and that a hand hides.
 
@@ -47,7 +50,8 @@ class Landing:
         alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
         odds = {old: odds_of_laying(old, track.corners, trail, look) for old in alike}
         log_odds = min(odds.values(), default=math.inf)
-        if abs(log_odds) < DECISIVE and hand > FINGERED / 2 and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
+        in_doubt = hand > FINGERED / 2 and abs(log_odds) < np.interp(hand, *DECISIVE)
+        if in_doubt and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
             return False
         news = News(float(probability(log_odds)), trail.since_ns, trail.perhaps_since_ns)
         track.held_until_ns = look.at_ns + LET_GO_NS

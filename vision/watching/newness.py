@@ -21,6 +21,7 @@ BY_LEAP = (3, 6), (0.0, 4.0)  # Card lengths a second, at which the old card mus
 BY_LIKENESS = (0.3, 0.72, 0.9), (-4.0, 0.0, 6.0)  # The correlation of what should still show of the old card.
 BY_BARING = (0.15, 0.35), (0.0, -6.0)  # The share of the old card's place that is now table.
 ASKEW = 0.15  # Card lengths. It may have been this far on its way when it was last taken to be in view.
+SWEPT = 0.4  # Card lengths of pushing that each radian of turning counts as.
 SAME_PLACE, NEVER = 0.1, -9.0
 ACROSS, PASSING_NS = 0.5, 400_000_000  # Under so much of another, a card passes for being in view for no longer.
 SLACK = (0.08, 0.3), (1, 5)  # By the gap: pixels of a portrait.
@@ -35,7 +36,7 @@ def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     # Before the old card came to rest, the trail is its own.
     gaps = {at_ns: corner_gap(quad, old.corners) for at_ns, quad in trail.places.items() if at_ns > old.still_ns}
     approach, first_ns = max(gaps.values(), default=gap), min(gaps, default=look.at_ns)
-    leap = (gaps.get(first_ns, gap) - ASKEW) * 1e9 / max(first_ns - old.seen_ns, 30e6)
+    leap = (gaps.get(first_ns, gap) + SWEPT * turn - ASKEW) * 1e9 / max(first_ns - old.seen_ns, 30e6)
     habit = np.interp(gap, *BY_GAP) + np.interp(turn, *BY_TURN) + np.interp(approach - gap, *BY_APPROACH)
     habit += np.interp(look.at_ns - old.first_ns, *BY_AGE) + np.interp(leap, *BY_LEAP)
     habit += np.interp(1 - sum(look.shares(old.corners)), *BY_BARING)
