@@ -13,7 +13,7 @@ from vision.watching.scout import Look
 from vision.watching.tracks import Track
 
 # Each table gives the log-odds of a new card. Cards land anywhere on a pile and at any angle, and are pushed a little.
-BY_GAP = (0.03, 0.1, 0.3), (-2.5, -1.2, 0.0)  # Card lengths.
+BY_GAP = (0.035, 0.06, 0.1, 0.3), (-4.0, -2.0, -1.2, 0.0)  # Card lengths.
 BY_AGE = (0.4e9, 1e9, 1.5e9), (-5.0, -1.5, 0.0)  # Nanoseconds since the old card came.
 BY_TURN = (0.08, 0.3), (-0.3, 1.5)  # Radians.
 BY_APPROACH = (0.05, 0.12, 0.25), (0.0, 2.5, 7.0)  # How much further from the old place it was first seen than it lies.
