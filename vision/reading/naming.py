@@ -18,7 +18,7 @@ MOST_CHECKED, MOST_IF_POOR = 6, 2
 BY_LIKENESS = (UNLIKE, 0.0, 2.5, FAIRLY_ALIKE), (8.0, 4.2, 0.7, 0.0)
 # What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
 # taught, but where faces differ in very little, so may one that is not.
-BY_NEIGHBOUR = (5.0, 9.0), (4.6, 1.4)
+BY_NEIGHBOUR = (5.0, 9.0), (4.6, 2.0)
 BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught one, almost as near as theirs.
 # What is taken off, by the share of the card that differs. The matcher's own log-odds go by the worst place alone.
 BY_AREA = (0.1, 0.25), (0.0, 4.0)

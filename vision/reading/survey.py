@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
-from models.geometry import Picture, box, grown, measure, outline, overlap
+import cv2
+import numpy as np
+
+from models.geometry import Picture, Quad, box, grown, measure, outline, overlap
 from vision.reading import finder
 from vision.reading.cards import CLEAR_EDGES, Card
+from vision.reading.naming import GOOD_MATCH
 from vision.reading.reader import Reader, alike_in_size
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
 IN_THE_PICTURE = 0.82  # The share of a card that must be.
-NEAR, HEAP = 1.4, 2.0  # Times a card's size.
+TOUCHING, NEAR, HEAP = 1.08, 1.4, 2.0  # Times a card's size.
 BY_ANOTHER, ON_ONE_HEAP = 3.5, 6.0  # The log-odds of being on top that a card needs beside a likelier one.
 HEAPED = 0.03  # The share of the ground round a card that is other cards, none of them a taught face.
 A_PALM = 0.076  # The share of it that is hand. Fingers that reach in from further off make less.
@@ -30,10 +34,17 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
 
 def _partly_out_of_sight(picture: Picture, card: Card) -> bool:
     """A later card may lie on it beyond the picture's edge, or under a palm. One photo cannot tell."""
-    width, length, angle = measure(card.corners)
-    ground = box(*card.centre, width + 0.6 * length, 1.5 * length, angle)
-    hand = finder.shares(picture, card.corners, ground, [grown(card.corners, 1.12)])[1]
+    hand = _hand_round(picture, card.corners)
+    if A_PALM / 2 < hand < 3 * A_PALM:  # A table can pass for skin, but seldom when it is turned over too.
+        turned = _hand_round(cv2.flip(picture, -1), np.array(picture.shape[1::-1], np.float32) - card.corners)
+        hand = (hand + turned + _hand_round(cv2.transpose(picture), card.corners[::-1, ::-1].copy())) / 3
     return hand > A_PALM or overlap(card.corners, outline(picture)) < IN_THE_PICTURE
+
+
+def _hand_round(picture: Picture, card: Quad) -> float:
+    width, length, angle = measure(card)
+    ground = box(*card.mean(0), width + 0.6 * length, 1.5 * length, angle)
+    return finder.shares(picture, card, ground, [grown(card, 1.12)])[1]
 
 
 def _is_card(picture: Picture, card: Card) -> bool:
@@ -47,6 +58,8 @@ def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
     likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
     for other in (other for other in likelier if overlap(grown(card.corners, NEAR), other.corners) > 0):
         if card.face is None or card.edges < BY_ANOTHER or not alike_in_size(card.length, other.length):
+            return True
+        if card.match < GOOD_MATCH and overlap(grown(card.corners, TOUCHING), other.corners) > 0:
             return True
     if not likelier or card.edges >= ON_ONE_HEAP:
         return False

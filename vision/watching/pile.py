@@ -32,7 +32,9 @@ FILLED = 0.3  # With this share of the zone under a hand, no card is worth a sea
 # looks as it did when bare.
 BY_SURFACE = (0.5, 0.75, 0.92), (-5.0, 0.0, 1.5)
 BY_LIKENESS = (0.4, 0.7, 0.9, 0.98), (-1.0, 0.0, 3.0, 7.0)
-CARD_OR_PRINT = 0.6  # What a share of card counts for. Part of a printed box passes for one, but a card fills its place.
+CARD_OR_PRINT = (
+    0.6  # What a share of card counts for. Part of a printed box passes for one, but a card fills its place.
+)
 GONE, LEAST_TELLING = 4.5, 0.3
 
 
