@@ -63,7 +63,7 @@ def _defocus(rng: Random, picture: Picture, harshness: float) -> Picture:
 
 
 def _overexpose(rng: Random, picture: Picture) -> Picture:
-    """A webcam over a dark table burns the paper out. That thins the print, and veils it unevenly in the lamp's colour."""
+    """A webcam over a dark table burns the paper out. That thins the print, and veils it in the lamp's colour."""
     size, warmth = picture.shape[1::-1], rng.gauss(-0.1, 0.25)
     veil = np.exp(noise(rng, size, (2, 2)) * 0.35)[..., None] * np.exp([-warmth, 0, warmth]) * rng.uniform(0, 55)
     gain = rng.uniform(1, 1.35) * 255 / max(100, int(picture[::4, ::4].max()))

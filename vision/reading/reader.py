@@ -104,9 +104,9 @@ class Reader:
 
     def _straighten(self, picture: Picture, card: Card) -> list[Card]:
         """One plain figure matches although the outline is askew, and is slow to pull it straight."""
-        angle, shape = measure(card.corners)[2], self._fitter.shape
+        (x, y), angle, shape = card.centre, measure(card.corners)[2], self._fitter.shape
         lengths = [card.length * LENGTH_STEP**step for step in (-1, 0, 1)]
-        quads = [box(*card.centre, length * shape, length, angle + turn) for length in lengths for turn in TURNS]
+        quads = [box(x, y, length * shape, length, angle + turn) for length in lengths for turn in TURNS]
         return [other for quad in quads for other in self._read_at(picture, _as_it_lies(picture, quad)[0])]
 
     def _card(self, picture: Picture, found: Found, likeness: Array) -> Card:

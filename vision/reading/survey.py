@@ -17,7 +17,7 @@ IN_THE_PICTURE = 0.82  # The share of a card that must be.
 TOUCHING, NEAR, HEAP = 1.08, 1.4, 2.0  # Times a card's size.
 BY_ANOTHER, ON_ONE_HEAP = 3.5, 6.0  # The log-odds of being on top that a card needs beside a likelier one.
 HEAPED = 0.03  # The share of the ground round a card that is other cards, none of them a taught face.
-A_PALM = 0.076  # The share of it that is hand. Fingers that reach in from further off make less.
+A_PALM = 0.08  # The share of it that is hand. Fingers that reach in from further off make less.
 MOST_SEARCHES = 40
 
 
@@ -42,8 +42,8 @@ def _partly_out_of_sight(picture: Picture, card: Card) -> bool:
 
 
 def _hand_round(picture: Picture, card: Quad) -> float:
-    width, length, angle = measure(card)
-    ground = box(*card.mean(0), width + 0.6 * length, 1.5 * length, angle)
+    (x, y), (width, length, angle) = card.mean(0), measure(card)
+    ground = box(x, y, width + 0.6 * length, 1.5 * length, angle)
     return finder.shares(picture, card, ground, [grown(card, 1.12)])[1]
 
 
