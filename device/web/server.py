@@ -18,6 +18,7 @@ from device.web.site import Site
 
 LOOPBACK = "127.0.0.1"
 MOST_CONNECTIONS = 256
+LAST_ANSWERS_S = 0.5  # The request that ended play, such as a restore, may still be sending its answer.
 STOP_S = 1
 
 
@@ -73,6 +74,9 @@ def serving(site: Site, listener: socket.socket) -> Iterator[None]:
     def hang_up() -> None:
         site.closing = server.should_exit = True
         site.wake_streams()
+        loop.call_later(LAST_ANSWERS_S, cut_off)
+
+    def cut_off() -> None:
         for connection in list(server.server_state.connections):  # A stalled one would never finish.
             connection.transport.abort()
 

@@ -75,3 +75,13 @@ def test_a_lamp_from_the_other_side_does_not_move_the_table():
 
 def test_nor_does_the_dark(bare):
     assert np.abs(shifts(dealt(bare), *[dealt(bare) // 30] * 3, dealt(bare))).max() < 1
+
+
+def test_one_pile_that_is_twisted_on_a_plain_table_does_not_turn_the_table():
+    def twisted(angle):
+        picture = filled(SIZE, (200, 205, 210))
+        lay(picture, "red-1", 400, 200, angle, 130)
+        lay(picture, "blue-2", 880, 520, 0, 130)
+        return picture
+
+    assert np.abs(shifts(*map(twisted, np.arange(0, 0.5, 0.05)), frames=7)).max() < 4

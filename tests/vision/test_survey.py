@@ -6,7 +6,7 @@ import pytest
 
 from models.geometry import box, corner_gap
 from models.scenes import clutter, hands, tables
-from models.scenes.paint import stamp
+from models.scenes.paint import WHITE, as_card, filled, stamp
 from tests.snapshots import FACES, face, lay, table
 from vision.reading.reader import Reader
 from vision.reading.survey import read_photo
@@ -102,6 +102,24 @@ def test_an_untaught_face_is_reported_but_not_named(name):
     lay(picture, name, 240, 180)
     cards = read_photo(Reader({other: [face(other)] for other in FACES if other != name}), picture)
     assert [card.face for card in cards] == [None]
+
+
+def jumbo(pips):
+    """Big indices, and the pips in a frame of a card's shape."""
+    card = filled((250, 350), WHITE)
+    cv2.rectangle(card, (55, 75), (195, 275), (40, 40, 40), 3)
+    for y in np.linspace(110, 240, pips).astype(int).tolist():
+        cv2.circle(card, (125, y), 17, (30, 30, 200), -1)
+    for _ in range(2):
+        card = cv2.flip(cv2.putText(card, str(pips), (8, 62), cv2.FONT_HERSHEY_DUPLEX, 2, (30, 30, 200), 4), -1)
+    return card
+
+
+@pytest.mark.parametrize("pips", [2, 3, 4])
+def test_the_framed_panel_of_a_card_is_no_second_card(pips):
+    stamp(picture := table(), as_card(jumbo(pips)), box(240, 180, 160, 224, 0.3))
+    cards = read_photo(Reader({str(count): [jumbo(count)] for count in (2, 3, 4)}), picture)
+    assert [card.face for card in cards] == [str(pips)]
 
 
 def test_two_faces_taught_alike_get_neither_name():
