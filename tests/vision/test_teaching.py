@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -91,3 +93,9 @@ def test_a_card_without_its_decks_border_is_learnt_and_doubted():
     (crop,) = choose_crops([search(picture)], [face(name) for name in FACES[:4]])
     assert crop.corners is not None
     assert crop.doubt is Doubt.ODD_BORDER
+
+
+def test_a_ruled_card_is_not_taken_for_a_mat_with_half_of_itself_on_it():
+    """The picture is a generated one."""
+    crop = find_the_card(cv2.imread(str(Path(__file__).with_name("ruled-card.png"))))
+    assert corner_gap(crop.corners, np.array([(158, 46), (276, 120), (172, 286), (54, 209)])) < 0.03

@@ -19,6 +19,7 @@ from models.geometry import (
     box,
     corner_gap,
     cut_out,
+    length_of,
     mapping,
     measure,
     moved,
@@ -32,7 +33,7 @@ from vision.reading.cards import CARD_LIKE
 from vision.teaching.edges import Sides, Surroundings
 from vision.teaching.untaught import stands_out
 
-SAME_OUTLINE = 0.008  # Of a card's length.
+SAME_OUTLINE, SAME_CORNER = 0.008, 0.04  # Of a card's length.
 SAME_CARD = 0.25  # Outlines that overlap by this much are rivals for one card.
 WORTH_IMPROVING = 3  # How many of the networks' guesses at one card get better outlines proposed.
 LONGEST_SHAPE, USUAL_SHAPE, SQUARISH = 2.0, 1.45, 1.15  # Length over width.
@@ -169,7 +170,7 @@ def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
     cards: list[Rivals] = []
     for one in sorted(outlines, key=lambda its: -its.merit):
         within = [its.corners for its in outlines if area(its.corners) < 0.6 * area(one.corners)]
-        within = [its for its in within if overlap(its, one.corners) > 0.5]
+        within = [its for its in within if overlap(its, one.corners) > 0.5 and not _shares_a_corner(its, one.corners)]
         if within and not stands_out(picture, one.corners, within):
             continue  # It is a mat or a tile, with a card lying on it.
         touched = [card for card in cards if overlap(one.corners, card[0].corners) > 0.06]
@@ -178,6 +179,11 @@ def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
         elif len(touched) == 1 and overlap(one.corners, touched[0][0].corners) > SAME_CARD:
             touched[0].append(one)
     return cards
+
+
+def _shares_a_corner(part: Quad, whole: Quad) -> bool:
+    """Then it is cut from that card, and does not lie on it."""
+    return bool(np.linalg.norm(part[:, None] - whole, axis=-1).min() < SAME_CORNER * length_of(whole))
 
 
 def has_faint_print(picture: Picture, quad: Quad) -> bool:
