@@ -81,6 +81,11 @@ def corner_gap(one: Quad, other: Quad) -> float:
     return min(sum(map(math.dist, ours[turn : turn + 4], theirs)) for turn in range(4)) / 4 / length_of(other)
 
 
+def turn_between(one: Quad, other: Quad) -> float:
+    """The angle between their long sides in radians, whichever corner each starts from."""
+    return abs(math.remainder(measure(upright(one))[2] - measure(upright(other))[2], math.pi))
+
+
 def turned_like(quad: Quad, other: Quad) -> Quad:
     """The same corners, starting from the one that lies as the other's first does."""
     offsets = other - other.mean(0) + quad.mean(0)

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from models.geometry import box, corner_gap, cut_out, measure, overlap, shrink, upright, window
+from models.geometry import box, corner_gap, cut_out, measure, overlap, shrink, turn_between, upright, window
 
 
 def test_a_box_measures_as_it_was_made():
@@ -47,3 +47,10 @@ def test_fine_stripes_shrink_to_an_even_grey():
 @pytest.mark.parametrize("corner", [(-5, -5), (15, 15), (-100, 100)])
 def test_a_window_keeps_its_size_past_the_edge(corner):
     assert window(np.ones((20, 20, 3), np.uint8), *corner, 10).shape == (10, 10, 3)
+
+
+@pytest.mark.parametrize("first_corner", range(4))
+@pytest.mark.parametrize("angle", [0, 0.3, 1.5])
+def test_a_turn_does_not_depend_on_which_corner_comes_first(angle, first_corner):
+    card, turned = box(50, 50, 60, 90, 1), box(55, 50, 60, 90, 1 + angle)
+    assert turn_between(np.roll(turned, first_corner, axis=0), card) == pytest.approx(angle, abs=1e-5)

@@ -24,7 +24,7 @@ from vision.watching.views import View
 
 PLAINLY_A_CARD = 0.9  # The squarer's score.
 LAPPING = 0.12, 0.5  # Shares by which a new card can lie across one that still passes for being in view.
-WITHIN = 0.85  # The share of an outline inside a covered card's, at which it is that card's.
+WITHIN = 0.85  # The share of an outline inside a known card's, at which it is that card's.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
@@ -107,7 +107,7 @@ class Follower:
         bare = [self._first, pile.bare.view] if pile.bare else [self._first]
         if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
             return  # It is printed on the table.
-        if card.match < LIKE_ANOTHER and pile.top and pile.top.lies_as(card):
+        if card.match < LIKE_ANOTHER and pile.top and overlap(card.corners, pile.top.corners) > WITHIN:
             return  # Those are the top card's own edges, with a hand or a shadow inside them.
         if track := self._arriving_as(card):
             track.add(card, look)

@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from models.geometry import Quad, corner_gap, measure, overlap
+from models.geometry import Quad, corner_gap, overlap, turn_between
 from vision.watching.looking_back import Trail
 from vision.watching.scout import Look
 from vision.watching.tracks import Track
@@ -32,7 +32,7 @@ CLEAR_OF_IT = (0.048, 0.08)  # Gaps between which it begins to. Nearer, a pushed
 
 def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     """Log-odds."""
-    gap, turn = corner_gap(new, old.corners), abs(math.remainder(measure(new)[2] - measure(old.corners)[2], math.pi))
+    gap, turn = corner_gap(new, old.corners), turn_between(new, old.corners)
     # Before the old card came to rest, the trail is its own.
     gaps = {at_ns: corner_gap(quad, old.corners) for at_ns, quad in trail.places.items() if at_ns > old.still_ns}
     approach, first_ns = max(gaps.values(), default=gap), min(gaps, default=look.at_ns)
