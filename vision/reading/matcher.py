@@ -32,6 +32,7 @@ class Matcher:
 
     def __init__(self, pictures: Sequence[Picture]) -> None:
         self._pictures, self._taught = pictures, lru_cache(POSES_KEPT)(self._prepare)
+        self.where_differing = lru_cache(POSES_KEPT)(self._where_differing)
 
     def compare(self, picture: Picture, quad: Quad, poses: Sequence[int]) -> list[Match]:
         taught = [self._taught(pose) for pose in poses]
@@ -45,7 +46,7 @@ class Matcher:
         differing, hidden = networks.probability(cells).swapaxes(0, 1)
         return list(map(Match, quads, log_odds.tolist(), hidden, differing))
 
-    def where_differing(self, pose: int, other: int) -> Array:
+    def _where_differing(self, pose: int, other: int) -> Array:
         """For each cell, how likely two taught pictures are to differ there."""
         _, cells = networks.run("matcher", [pair_up(self._taught(pose)[0], self._taught(other)[0])])
         return networks.probability(cells[0, 0])

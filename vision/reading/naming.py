@@ -24,6 +24,7 @@ BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught on
 BY_AREA = (0.1, 0.25), (0.0, 4.0)
 GOOD_MATCH = 4.0
 FINGERED = 0.5
+SAME_PRINT = 0.02  # How likely two taught pictures are to differ, at the likeliest place.
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
@@ -73,9 +74,14 @@ class Faces:
     def _beside(self, check: _Check, best: _Check) -> float:
         """Its log-odds, given the best face's. A lead counts only as far as where they differ can be seen."""
         log_odds = min(check.log_odds, best.log_odds - best.lead_over(check))
-        if check is best or best.log_odds <= 0 or best.match.hidden.max() < FINGERED:
+        if check is best or best.log_odds <= 0 or (check.log_odds <= 0 and best.match.hidden.max() < FINGERED):
             return log_odds
-        telling = np.square(self._matcher.where_differing(best.pose, check.pose)) + 1e-9
+        differing = self._matcher.where_differing(best.pose, check.pose)
+        if differing.max() < SAME_PRINT:  # The lead comes from how the two were photographed.
+            return best.log_odds
+        if best.match.hidden.max() < FINGERED:
+            return log_odds
+        telling = np.square(differing) + 1e-9
         hidden = np.average(np.maximum(best.match.hidden, check.match.hidden), weights=telling)
         return float(np.interp(hidden, TELLING_HIDDEN, (log_odds, best.log_odds)))
 

@@ -123,7 +123,7 @@ def test_photos_of_no_card_or_of_several_are_named_and_left_out(slapref, photos,
     assert len(manifest(home)["faces"]["red-1"]) == 1
 
 
-@pytest.mark.parametrize("seed", [0, 1], ids=["the same file", "another photo"])
+@pytest.mark.parametrize("seed", [0, 1, 2, 3], ids=["the same file", "another photo", "a third", "a fourth"])
 def test_two_kinds_that_cannot_be_told_apart_are_named(slapref, photos, names, seed):
     save(photos / "red-2/photo.jpg", snapshot("red-1", seed))
     assert "Cannot tell red-1 from red-2" in slapref("teach", "ours", "--from", photos).err
