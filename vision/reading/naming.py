@@ -74,12 +74,13 @@ class Faces:
     def _beside(self, check: _Check, best: _Check) -> float:
         """Its log-odds, given the best face's. A lead counts only as far as where they differ can be seen."""
         log_odds = min(check.log_odds, best.log_odds - best.lead_over(check))
-        if check is best or best.log_odds <= 0 or (check.log_odds <= 0 and best.match.hidden.max() < FINGERED):
+        fingered = best.match.hidden.max() >= FINGERED
+        if check is best or best.log_odds <= 0 or not (fingered or check.log_odds > 0):
             return log_odds
         differing = self._matcher.where_differing(best.pose, check.pose)
         if differing.max() < SAME_PRINT:  # The lead comes from how the two were photographed.
             return best.log_odds
-        if best.match.hidden.max() < FINGERED:
+        if not fingered:
             return log_odds
         telling = np.square(differing) + 1e-9
         hidden = np.average(np.maximum(best.match.hidden, check.match.hidden), weights=telling)
