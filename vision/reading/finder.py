@@ -14,6 +14,7 @@ from models.geometry import (
     box,
     corner_gap,
     cut_out,
+    grown,
     length_of,
     mapping,
     measure,
@@ -27,6 +28,7 @@ from models.geometry import (
 from vision.reading import networks
 
 FAINTEST, WARM = 0.04, 0.12  # Heat worth a mention, and worth a closer look.
+ON_CARD = 0.4  # The share of a faint guess's middle that must look like card.
 HOPELESS = 0.03  # After one close look, a guess less likely than this to be a top card gets no second.
 SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
 SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
@@ -49,9 +51,10 @@ def search(picture: Picture, shortest: float) -> list[Found]:
     while length < max(height, width) * 1.3:
         scale = FINDER_CARD / length
         level = shrink(level, (max(1, round(width * scale)), max(1, round(height * scale))))
-        cells, _ = _run_finder(level)
+        cells, surface = _run_finder(level)
         stretch = (width / level.shape[1], height / level.shape[0])
-        guesses += [Found(guess.quad * stretch, guess.score) for guess in _peaks(cells)]
+        likely = [guess for guess in _peaks(cells) if guess.score > WARM or _on_card(surface, guess.quad)]
+        guesses += [Found(guess.quad * stretch, guess.score) for guess in likely]
         length *= SCALE_STEP
     return _distinct(guesses, within=0.06)[:MOST_GUESSES]
 
@@ -150,6 +153,13 @@ def _run_finder(picture: Picture, margin: int = COARSEST_STRIDE) -> tuple[Array,
 
 def _peaks(cells: Array, margin: int = COARSEST_STRIDE) -> list[Found]:
     return [Found(quad - margin, heat) for quad, heat in finder_guesses(cells, FAINTEST)]
+
+
+def _on_card(surface: Array, guess: Quad) -> bool:
+    """Most faint guesses are on hands and tables, where searching for art is slow and can only mislead."""
+    middle = grown(guess, 0.7) + COARSEST_STRIDE
+    inside = polygon_mask(middle / SURFACE_STRIDE, (surface.shape[2], surface.shape[1]))
+    return bool(networks.probability(surface[0][inside]).sum() > ON_CARD * inside.sum())
 
 
 def _distinct(guesses: list[Found], within: float) -> list[Found]:

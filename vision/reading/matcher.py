@@ -14,6 +14,7 @@ from models.geometry import Array, Picture, Quad, cut_out, outline
 from models.pairing import Face, pair_up
 from vision.reading import networks
 from vision.reading.alignment import Aligner
+from vision.reading.inks import Ink
 
 CLOSE_CALL = (-3.5, 2.5)  # Log-odds that get a second opinion.
 POSES_KEPT = 128
@@ -33,6 +34,7 @@ class Matcher:
     def __init__(self, pictures: Sequence[Picture]) -> None:
         self._pictures, self._taught = pictures, lru_cache(POSES_KEPT)(self._prepare)
         self.where_differing = lru_cache(POSES_KEPT)(self._where_differing)
+        self.ink = lru_cache(POSES_KEPT)(lambda pose: Ink(*self._posed(pose)))
 
     def compare(self, picture: Picture, quad: Quad, poses: Sequence[int]) -> list[Match]:
         taught = [self._taught(pose) for pose in poses]
@@ -52,6 +54,9 @@ class Matcher:
         return networks.probability(cells[0, 0])
 
     def _prepare(self, pose: int) -> tuple[Face, Aligner]:
-        picture = self._pictures[pose // 2]
-        edges = np.roll(outline(picture), 2 * (pose % 2), axis=0)
+        picture, edges = self._posed(pose)
         return Face(cut_out(picture, edges, MATCHER_CARD, MATCHER_SIZE)), Aligner(picture, edges)
+
+    def _posed(self, pose: int) -> tuple[Picture, Quad]:
+        picture = self._pictures[pose // 2]
+        return picture, np.roll(outline(picture), 2 * (pose % 2), axis=0)

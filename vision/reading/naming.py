@@ -1,11 +1,13 @@
 """Which taught face a card shows, if any. The namer ranks the faces, and the matcher checks the likeliest in full."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad
+from models.geometry import Array, Picture, Quad, grown
+from vision.reading import finder
 from vision.reading.cards import NO_MATCH
 from vision.reading.matcher import Match, Matcher
 from vision.reading.namer import Namer
@@ -24,7 +26,17 @@ BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught on
 BY_AREA = (0.1, 0.25), (0.0, 4.0)
 GOOD_MATCH = 4.0
 FINGERED = 0.5
-SAME_PRINT = 0.02  # How likely two taught pictures are to differ, at the likeliest place.
+# The matcher can take a monkey at the edge for a fingertip. What is taken off for that, by the share that seems hidden,
+BY_FALSE_FINGERS = (0.015, 0.04), (0.0, 6.0)
+NO_HAND = 0.005  # if less than this share of the card and its surroundings looks like a hand.
+NO_DIFFERENCE = 0.2  # How likely two taught pictures are to differ at the likeliest place, if the matcher sees none.
+SAME_LIKENESS, SAME_TINT = (
+    18.0,
+    0.045,
+)  # Two photos of one card are more alike than the first, and nearer than the second.
+# In a deck of dark inks: how far a card's tint strays from its own taught picture's, and what is taken off past that.
+TINT_SPREAD, BY_TINT = 0.025, ((0.08, 0.13), (0.0, 8.0))
+DARK_NEIGHBOUR, DARK_SAMPLE = 2.5, 12  # The likeness of most faces' neighbours in such a deck, and how many are tried.
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
@@ -42,12 +54,14 @@ class _Check:
     likeness: float
     match: Match
     log_odds: float  # Against its being no taught face, whatever the other faces do.
+    tint_gap: float  # Zero, unless the deck's inks are dark.
 
     def lead_over(self, other: "_Check") -> float:
         """Between two that both match, the small things count: the namer's ranking, and where only one differs."""
         apart = other.match.differing - self.match.differing
         by_place = float(np.log(max(apart.max(), 1e-3) / max(-apart.min(), 1e-3)))
-        return self.match.log_odds - other.match.log_odds + self.likeness - other.likeness + by_place / 2
+        by_tint = (other.tint_gap**2 - self.tint_gap**2) / (2 * TINT_SPREAD**2)
+        return self.match.log_odds - other.match.log_odds + self.likeness - other.likeness + by_place / 2 + by_tint
 
 
 class Faces:
@@ -56,7 +70,10 @@ class Faces:
         self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
         self._meaning_of = np.array([meanings.get(face, face) for face in self._face_of])
         self.namer, self._matcher = Namer(pictures), Matcher(pictures)
-        self._allowances = self._allow_for_neighbours()
+        neighbours = [self._neighbour(pose) for pose in range(0, len(self._face_of), 2)]
+        nearest = np.array([likeness for _, likeness in neighbours])
+        self._allowances = np.interp(np.maximum(nearest, np.percentile(nearest, 90) - BY_ITS_DECK), *BY_NEIGHBOUR)
+        self._dark_inks = self._has_dark_inks(neighbours)
 
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
@@ -65,11 +82,20 @@ class Faces:
         """`likeness` is the namer's, for this quad."""
         if likeness.max() < UNLIKE:
             return self.none(quad, likeness)
-        checks = self._check(picture, quad, likeness)
+        checks = self._on_equal_terms(picture, self._check(picture, quad, likeness))
         matching = [check for check in checks if check.log_odds > 0] or [max(checks, key=lambda one: one.log_odds)]
         best = max(matching, key=lambda check: min(map(check.lead_over, matching)))
         log_odds = {check.face: self._beside(check, best) for check in checks}
         return Naming(log_odds, best.match.corners if best.log_odds > 0 else quad, float(best.match.hidden.mean()))
+
+    def _on_equal_terms(self, picture: Picture, checks: list[_Check]) -> list[_Check]:
+        """Where several faces match, the namer ranks them all by one view of the card, the best laid."""
+        matching = [check for check in checks if check.log_odds > 0]
+        if len(matching) < 2:
+            return checks
+        views = self.namer.compare(picture, [check.match.corners for check in matching])
+        by_picture = views[views.max(1).argmax()].reshape(-1, 2).max(1)
+        return [replace(check, likeness=float(by_picture[check.pose // 2])) for check in checks]
 
     def _beside(self, check: _Check, best: _Check) -> float:
         """Its log-odds, given the best face's. A lead counts only as far as where they differ can be seen."""
@@ -77,12 +103,11 @@ class Faces:
         fingered = best.match.hidden.max() >= FINGERED
         if check is best or best.log_odds <= 0 or not (fingered or check.log_odds > 0):
             return log_odds
-        differing = self._matcher.where_differing(best.pose, check.pose)
-        if differing.max() < SAME_PRINT:  # The lead comes from how the two were photographed.
+        if self._same_print(best.pose, check.pose):  # The lead comes from how the two were photographed.
             return best.log_odds
         if not fingered:
             return log_odds
-        telling = np.square(differing) + 1e-9
+        telling = np.square(self._matcher.where_differing(best.pose, check.pose)) + 1e-9
         hidden = np.average(np.maximum(best.match.hidden, check.match.hidden), weights=telling)
         return float(np.interp(hidden, TELLING_HIDDEN, (log_odds, best.log_odds)))
 
@@ -106,13 +131,37 @@ class Faces:
         if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
             likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
         doubt = float(np.interp(likeness, *BY_LIKENESS) + np.interp(match.differing.mean(), *BY_AREA))
-        return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt)
+        if log_odds > doubt and likeness < FAIRLY_ALIKE:
+            doubt += _for_false_fingers(picture, match)
+        gap = self._matcher.ink(pose).gap(picture, match.corners) if self._dark_inks and log_odds > doubt else 0.0
+        doubt += float(np.interp(gap, *BY_TINT))
+        return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt, gap)
 
-    def _allow_for_neighbours(self) -> Array:
-        """By picture."""
-        nearest = [
-            self.namer.compare_taught(pose)[self._meaning_of != self._meaning_of[pose]].max(initial=UNLIKE)
-            for pose in range(0, len(self._face_of), 2)
-        ]
-        allowances: Array = np.interp(np.maximum(nearest, np.percentile(nearest, 90) - BY_ITS_DECK), *BY_NEIGHBOUR)
-        return allowances
+    def _neighbour(self, pose: int) -> tuple[int, float]:
+        """The pose of another meaning that is most like it, and how like."""
+        likeness = np.where(self._meaning_of != self._meaning_of[pose], self.namer.compare_taught(pose), -np.inf)
+        return int(likeness.argmax()), max(float(likeness.max()), UNLIKE)
+
+    def _has_dark_inks(self, neighbours: Sequence[tuple[int, float]]) -> bool:
+        """Whether most faces pass the matcher as their neighbours. A camera can tint black more than such inks differ,
+        so other decks are better read without their tints."""
+        tried = list(enumerate(neighbours))[:: math.ceil(len(neighbours) / DARK_SAMPLE)]
+        close = [(2 * picture, other) for picture, (other, likeness) in tried if likeness > DARK_NEIGHBOUR]
+        if 2 * len(close) <= len(tried):
+            return False
+        return 2 * sum(self._passes_for(*pair) and not self._same_tint(*pair) for pair in close) > len(tried)
+
+    def _same_print(self, pose: int, other: int) -> bool:
+        alike = self.namer.compare_taught(pose)[other] > SAME_LIKENESS
+        return bool(alike) and self._passes_for(pose, other) and self._same_tint(pose, other)
+
+    def _passes_for(self, pose: int, other: int) -> bool:
+        return bool(self._matcher.where_differing(pose, other).max() < NO_DIFFERENCE)
+
+    def _same_tint(self, pose: int, other: int) -> bool:
+        return math.dist(self._matcher.ink(pose).tint, self._matcher.ink(other).tint) < SAME_TINT
+
+
+def _for_false_fingers(picture: Picture, match: Match) -> float:
+    doubt = float(np.interp(match.hidden.mean(), *BY_FALSE_FINGERS))
+    return doubt if doubt and finder.shares(picture, match.corners, grown(match.corners, 1.4))[1] < NO_HAND else 0

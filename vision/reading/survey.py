@@ -18,6 +18,7 @@ TOUCHING, NEAR, HEAP = 1.08, 1.4, 2.0  # Times a card's size.
 BY_ANOTHER, ON_ONE_HEAP = 3.5, 6.0  # The log-odds of being on top that a card needs beside a likelier one.
 HEAPED = 0.03  # The share of the ground round a card that is other cards, none of them a taught face.
 A_PALM = 0.08  # The share of it that is hand. Fingers that reach in from further off make less.
+MOSTLY_CARD = 0.72  # The share of a named card that must look like card, or like fingers on it.
 MOST_SEARCHES = 40
 
 
@@ -48,8 +49,11 @@ def _hand_round(picture: Picture, card: Quad) -> float:
 
 
 def _is_card(picture: Picture, card: Card) -> bool:
-    """Planks and tiles can have a card's edges."""
-    return card.face is not None or card.top >= CLEAR_EDGES or finder.shares(picture, card.corners)[0] > 0.5
+    """Planks and tiles can have a card's edges, and the one pip that shows of a covered card can match a small ace."""
+    if card.top >= CLEAR_EDGES:
+        return True
+    as_card, as_hand = finder.shares(picture, card.corners)
+    return as_card + as_hand > MOSTLY_CARD if card.face else as_card > 0.5
 
 
 def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
