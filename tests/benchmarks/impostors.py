@@ -62,11 +62,16 @@ IMPOSTORS = {
 }
 
 
-def named_wrongly(deck, impostor):
-    """One scene's picture, its cards as read, and whether any that is not a plain top card was named."""
+def scene_of(deck, impostor):
+    """A picture, and the plain top cards in it."""
     scene, middle, conditions = deck.table()
     fair = IMPOSTORS[impostor](deck, scene, middle)
-    picture = lit(deck.rng, scene, conditions)
+    return lit(deck.rng, scene, conditions), fair
+
+
+def named_wrongly(deck, impostor):
+    """One scene's picture, its cards as read, and whether any that is not a plain top card was named."""
+    picture, fair = scene_of(deck, impostor)
     cards = read_photo(deck.reader, picture)
     in_play = [card for card in cards if card.face not in (None, "back")]
     return picture, cards, any(all(corner_gap(card.corners, its.quad) > 0.05 for its in fair) for card in in_play)

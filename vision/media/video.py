@@ -11,8 +11,8 @@ import cv2
 from models.geometry import Picture, Size
 from vision.errors import InputError
 from vision.files import check_file
+from vision.time import SECOND
 
-SECOND = 1_000_000_000
 MIN_SIDE, MAX_SIDE = 64, 4096
 MAX_FRAMES = 1_000_000  # Over four hours at 60 frames a second.
 

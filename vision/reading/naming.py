@@ -1,6 +1,5 @@
 """Which taught face a card shows, if any. The namer ranks the faces, and the matcher checks the likeliest in full."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ from vision.reading import finder
 from vision.reading.cards import NO_MATCH
 from vision.reading.matcher import Match, Matcher
 from vision.reading.namer import Namer
+from vision.reading.resemblances import Resemblances
 
 # In the namer's log-odds. A likeness better than `ALIKE` comes from like lighting as often as from like print.
 UNLIKE, FAIRLY_ALIKE, ALIKE = -9.0, 5.0, 8.0
@@ -18,10 +18,6 @@ BEHIND = (3.5, 6.0)  # How far behind the best a face may be, to be checked at f
 MOST_CHECKED, MOST_IF_POOR = 6, 2
 # What is taken off a face's log-odds, by its likeness. The namer is the better judge of an ink's colour.
 BY_LIKENESS = (UNLIKE, 0.0, 2.5, FAIRLY_ALIKE), (8.0, 4.2, 0.7, 0.0)
-# What is added to the matcher's log-odds, by how like a face its nearest taught neighbour is. Most cards on a table are
-# taught, but where faces differ in very little, so may one that is not.
-BY_NEIGHBOUR = (5.0, 9.0), (4.6, 2.0)
-BY_ITS_DECK = 2.0  # In a deck with near twins, any face may have an untaught one, almost as near as theirs.
 # What is taken off, by the share of the card that differs. The matcher's own log-odds go by the worst place alone.
 BY_AREA = (0.1, 0.25), (0.0, 4.0)
 GOOD_MATCH = 4.0
@@ -29,14 +25,8 @@ FINGERED = 0.5
 # The matcher can take a monkey at the edge for a fingertip. What is taken off for that, by the share that seems hidden,
 BY_FALSE_FINGERS = (0.015, 0.04), (0.0, 6.0)
 NO_HAND = 0.005  # if less than this share of the card and its surroundings looks like a hand.
-NO_DIFFERENCE = 0.2  # How likely two taught pictures are to differ at the likeliest place, if the matcher sees none.
-SAME_LIKENESS, SAME_TINT = (
-    18.0,
-    0.045,
-)  # Two photos of one card are more alike than the first, and nearer than the second.
 # In a deck of dark inks: how far a card's tint strays from its own taught picture's, and what is taken off past that.
 TINT_SPREAD, BY_TINT = 0.025, ((0.08, 0.13), (0.0, 8.0))
-DARK_NEIGHBOUR, DARK_SAMPLE = 2.5, 12  # The likeness of most faces' neighbours in such a deck, and how many are tried.
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
@@ -68,12 +58,9 @@ class Faces:
     def __init__(self, faces: Mapping[str, Sequence[Picture]], meanings: Mapping[str, str]) -> None:
         pictures = [picture for pictures in faces.values() for picture in pictures]
         self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
-        self._meaning_of = np.array([meanings.get(face, face) for face in self._face_of])
         self.namer, self._matcher = Namer(pictures), Matcher(pictures)
-        neighbours = [self._neighbour(pose) for pose in range(0, len(self._face_of), 2)]
-        nearest = np.array([likeness for _, likeness in neighbours])
-        self._allowances = np.interp(np.maximum(nearest, np.percentile(nearest, 90) - BY_ITS_DECK), *BY_NEIGHBOUR)
-        self._dark_inks = self._has_dark_inks(neighbours)
+        by_pose = [meanings.get(face, face) for face in self._face_of]
+        self._resemblances = Resemblances(self.namer, self._matcher, by_pose)
 
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
@@ -103,7 +90,7 @@ class Faces:
         fingered = best.match.hidden.max() >= FINGERED
         if check is best or best.log_odds <= 0 or not (fingered or check.log_odds > 0):
             return log_odds
-        if self._same_print(best.pose, check.pose):  # The lead comes from how the two were photographed.
+        if self._resemblances.same_print(best.pose, check.pose):  # The lead comes from how the two were photographed.
             return best.log_odds
         if not fingered:
             return log_odds
@@ -127,39 +114,16 @@ class Faces:
         return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
 
     def _weigh(self, picture: Picture, pose: int, likeness: float, match: Match) -> _Check:
-        log_odds = match.log_odds + float(self._allowances[pose // 2])
+        log_odds = match.log_odds + self._resemblances.allowance(pose)
         if log_odds > 0 and likeness < FAIRLY_ALIKE:  # The namer may have been shown the card out of true.
             likeness = max(likeness, float(self.namer.compare(picture, [match.corners])[0, pose]))
         doubt = float(np.interp(likeness, *BY_LIKENESS) + np.interp(match.differing.mean(), *BY_AREA))
         if log_odds > doubt and likeness < FAIRLY_ALIKE:
             doubt += _for_false_fingers(picture, match)
-        gap = self._matcher.ink(pose).gap(picture, match.corners) if self._dark_inks and log_odds > doubt else 0.0
+        by_tint = self._resemblances.dark_inks and log_odds > doubt
+        gap = self._matcher.ink(pose).gap(picture, match.corners) if by_tint else 0.0
         doubt += float(np.interp(gap, *BY_TINT))
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt, gap)
-
-    def _neighbour(self, pose: int) -> tuple[int, float]:
-        """The pose of another meaning that is most like it, and how like."""
-        likeness = np.where(self._meaning_of != self._meaning_of[pose], self.namer.compare_taught(pose), -np.inf)
-        return int(likeness.argmax()), max(float(likeness.max()), UNLIKE)
-
-    def _has_dark_inks(self, neighbours: Sequence[tuple[int, float]]) -> bool:
-        """Whether most faces pass the matcher as their neighbours. A camera can tint black more than such inks differ,
-        so other decks are better read without their tints."""
-        tried = list(enumerate(neighbours))[:: math.ceil(len(neighbours) / DARK_SAMPLE)]
-        close = [(2 * picture, other) for picture, (other, likeness) in tried if likeness > DARK_NEIGHBOUR]
-        if 2 * len(close) <= len(tried):
-            return False
-        return 2 * sum(self._passes_for(*pair) and not self._same_tint(*pair) for pair in close) > len(tried)
-
-    def _same_print(self, pose: int, other: int) -> bool:
-        alike = self.namer.compare_taught(pose)[other] > SAME_LIKENESS
-        return bool(alike) and self._passes_for(pose, other) and self._same_tint(pose, other)
-
-    def _passes_for(self, pose: int, other: int) -> bool:
-        return bool(self._matcher.where_differing(pose, other).max() < NO_DIFFERENCE)
-
-    def _same_tint(self, pose: int, other: int) -> bool:
-        return math.dist(self._matcher.ink(pose).tint, self._matcher.ink(other).tint) < SAME_TINT
 
 
 def _for_false_fingers(picture: Picture, match: Match) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.geometry import corner_gap
 from vision.reading.networks import probability
+from vision.time import MS
 from vision.watching.looking_back import look_back
 from vision.watching.newness import odds_of_laying
 from vision.watching.pile import UNREADABLE_AFTER_NS, News, Pile
@@ -17,7 +18,6 @@ from vision.watching.thumbnails import Patch
 from vision.watching.tracks import LET_GO_NS, LONGEST_STEP, Arrival, Track
 from vision.watching.views import Views
 
-MS = 1_000_000
 SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
 AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
 LONGEST_WEIGHING_NS = 900 * MS  # For a hand to uncover what settles whether a card is new.

@@ -10,13 +10,13 @@ import numpy as np
 from models.geometry import Array, Quad, box, grown, overlap
 from vision.reading.cards import Card
 from vision.reading.networks import probability
+from vision.time import MS
 from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
 from vision.watching.tracks import IN_POOR_LIGHT, Track
 from vision.watching.views import View
 
-MS = 1_000_000
 ZONE = 1.5  # Card lengths across the place where a hand is at the pile.
 ON_THE_SPOT = 0.6  # Card lengths.
 CREEP = 0.1  # Each card draws its spot this much of the way towards it.

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from models.geometry import Array, Quad, corner_gap, overlap, turned_like
 from vision.reading.cards import MOST_HIDDEN, MOST_OVERLAP, Card, added_up
+from vision.time import SECOND
 from vision.watching.portraits import Portrait
 from vision.watching.scout import Look
 
-SECOND = 1_000_000_000
 # In card lengths.
 UNMOVED = 0.02  # Two readings of one place agree within this,
 UNDER_FINGERS = 0.12  # and this much more for each share of the card that is hidden.

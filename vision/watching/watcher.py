@@ -12,6 +12,7 @@ import numpy as np
 from models.geometry import Array, Picture, Quad
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
+from vision.time import MS
 from vision.watching.arms import Arms, Visit
 from vision.watching.camera_monitor import CameraMonitor, Fault
 from vision.watching.follower import Follower
@@ -23,7 +24,6 @@ from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import scale_for
 from vision.watching.views import View, Views
 
-MS = 1_000_000
 LOOK_EVERY_NS, HURRIED_EVERY_NS = 90 * MS, 60 * MS
 HURRY_NS = 400 * MS
 
