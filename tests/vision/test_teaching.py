@@ -99,3 +99,15 @@ def test_a_ruled_card_is_not_taken_for_a_mat_with_half_of_itself_on_it():
     """The picture is a generated one."""
     crop = find_the_card(cv2.imread(str(Path(__file__).with_name("ruled-card.png"))))
     assert corner_gap(crop.corners, np.array([(158, 46), (276, 120), (172, 286), (54, 209)])) < 0.03
+
+
+@pytest.mark.parametrize("stripe", [14, 20, 28])
+@pytest.mark.parametrize("kind", [tables.wood, tables.cloth])
+def test_the_printed_half_of_a_striped_card_is_not_taken_for_the_card(stripe, kind):
+    card, picture, corners = filled((200, 280), (170, 140, 40)), table(kind=kind), box(240, 180, 150, 210, 0.5)
+    card[np.arange(280) // stripe % 2 == 1] = (130, 105, 30)
+    for x in (55, 145):
+        cv2.circle(card, (x, 60), 42, (20, 150, 250), -1)
+        cv2.circle(card, (x, 60), 22, (20, 50, 70), -1)
+    stamp(picture, as_card(card), corners, SHADOW)
+    assert corner_gap(find_the_card(picture).corners, corners) < 0.03

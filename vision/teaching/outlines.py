@@ -40,6 +40,8 @@ LONGEST_SHAPE, USUAL_SHAPE, SQUARISH = 2.0, 1.45, 1.15  # Length over width.
 MOST_TAPER = 1.25
 LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where no edge shows,
 STEADY = 0.02  # if another look moves the corners by less than this share of a length.
+HALF_EDGED = 0.45  # The share of each side that lies on an edge.
+UNLIKE_ITS_TABLE = 0.25  # The share of its rim that has the colours of its surroundings.
 FEWEST_FOR_A_LOOK = 3
 ODD_SHAPE, WRONG_SHAPE = 0.12, 0.22  # Log ratios to the deck's shape. A slant of 20 degrees makes 0.06.
 ODD_BORDER = 0.9  # On the scale of `DeckLook.border_gap`.
@@ -122,13 +124,31 @@ def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ())
         settled = any(overlap(guess, its) > SAME_CARD and area(guess) < 1.2 * area(its) for its in clear)
         if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
-    improved += [whole for guess in guesses[:1] for whole in _made_whole(picture, guess)]
+    outlines += _judged(picture, _proposed(picture, improved, guesses), from_networks=False)
+    return _by_card(picture, [its for its in _completed(picture, outlines) if its.convincing])
+
+
+def _completed(picture: Picture, judged: Sequence[tuple[Outline, Sides]]) -> list[Outline]:
+    """A line in the art can pass for an edge, and half a card has a card's shape. So the best may be only a part."""
+    found = [its for its, _ in judged]
+    if not found:
+        return []
+    best, sides = max(judged, key=lambda its: (its[0].convincing, its[0].merit))
+    if _is_clear_cut(sides) and sides.table_inside.mean() < UNLIKE_ITS_TABLE:  # Then no more of it lies round it.
+        return found
+    larger = _proposed(picture, [best.corners, *_wholes_of(best.corners)], [its.corners for its in found])
+    larger = [quad for quad in larger if _could_be_whole(picture, quad)]
+    wholes = [its for its, _ in _judged(picture, larger, from_networks=False)]
+    return [its for its in found if not any(_is_part_of(its, whole) for whole in wholes)] + wholes
+
+
+def _proposed(picture: Picture, guesses: Sequence[Quad], known: Sequence[Quad]) -> list[Quad]:
+    """New outlines along the edges near these guesses."""
     proposals: list[Quad] = []
-    for quad in (quad for guess in improved for quad in Surroundings(picture, guess).proposals()):
-        if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*guesses, *proposals)):
+    for quad in (quad for guess in guesses for quad in Surroundings(picture, guess).proposals()):
+        if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*known, *proposals)):
             proposals.append(quad)
-    outlines += _judged(picture, proposals, from_networks=False)
-    return _by_card(picture, [its for its, _ in outlines if its.convincing])
+    return proposals
 
 
 def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> list[tuple[Outline, Sides]]:
@@ -170,7 +190,7 @@ def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
     cards: list[Rivals] = []
     for one in sorted(outlines, key=lambda its: -its.merit):
         within = [its.corners for its in outlines if area(its.corners) < 0.6 * area(one.corners)]
-        within = [its for its in within if overlap(its, one.corners) > 0.5 and not _shares_a_corner(its, one.corners)]
+        within = [its for its in within if overlap(its, one.corners) > 0.5 and not _is_cut_from(its, one.corners)]
         if within and not stands_out(picture, one.corners, within):
             continue  # It is a mat or a tile, with a card lying on it.
         touched = [card for card in cards if overlap(one.corners, card[0].corners) > 0.06]
@@ -181,9 +201,10 @@ def _by_card(picture: Picture, outlines: list[Outline]) -> list[Rivals]:
     return cards
 
 
-def _shares_a_corner(part: Quad, whole: Quad) -> bool:
-    """Then it is cut from that card, and does not lie on it."""
-    return bool(np.linalg.norm(part[:, None] - whole, axis=-1).min() < SAME_CORNER * length_of(whole))
+def _is_cut_from(part: Quad, whole: Quad) -> bool:
+    """Whether most of its corners are on the other's edges. A card that lies on a mat has none there."""
+    gaps = [abs(cv2.pointPolygonTest(whole, corner, measureDist=True)) for corner in part.tolist()]
+    return sum(gap < SAME_CORNER * length_of(whole) for gap in gaps) >= 3
 
 
 def has_faint_print(picture: Picture, quad: Quad) -> bool:
@@ -205,15 +226,26 @@ def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:
     return bool(Surroundings(picture, quad).sides_of(beyond).on_edge[1::2].min() > 0.7)
 
 
-def _made_whole(picture: Picture, quad: Quad) -> list[Quad]:
-    """If there is card beyond one side alone, that side may be only a line in the art, and this the whole card."""
-    turns = [np.roll(quad, -side, 0) for side in range(4)]
-    beyond = [finder.shares(picture, quad, _placed(box(0, -0.6, 0.8, 0.1), turned))[0] for turned in turns]
-    if sum(share > 0.5 for share in beyond) != 1:
-        return []
-    turned = turns[int(np.argmax(beyond))]
-    length = USUAL_SHAPE * math.dist(turned[0], turned[1]) / math.dist(turned[1], turned[2])
-    return [upright(_placed(box(0, (1 - length) / 2, 1, length), turned))]
+def _wholes_of(part: Quad) -> list[Quad]:
+    """The cards that this could be one end or the middle of."""
+    wholes = []
+    for turned in (part, np.roll(part, 1, 0)):
+        length = USUAL_SHAPE * math.dist(turned[0], turned[1]) / math.dist(turned[1], turned[2])
+        if length > SQUARISH:
+            wholes += [upright(_placed(box(0, end * (length - 1) / 2, 1, length), turned)) for end in (-1, 0, 1)]
+    return wholes
+
+
+def _could_be_whole(picture: Picture, quad: Quad) -> bool:
+    """Two cards side by side have a card's edges too, but the squarer knows them from one."""
+    sides = Surroundings(picture, quad).sides_of(quad)
+    edged = sides.on_edge.min() > HALF_EDGED and sides.table_inside.mean() < 2 * UNLIKE_ITS_TABLE
+    return bool(edged) and finder.average(picture, quad).score > CARD_LIKE
+
+
+def _is_part_of(part: Outline, whole: Outline) -> bool:
+    smaller = area(part.corners) < 0.75 * area(whole.corners)
+    return smaller and part.merit < whole.merit and _is_cut_from(part.corners, whole.corners)
 
 
 def _placed(part: Quad, quad: Quad) -> Quad:
