@@ -96,11 +96,12 @@ def main(
     scenes: int = 10,
     first_seed: int = 0,
     workers: int = 1,
-    only: Annotated[str, typer.Option(help='Only the kinds that begin so, such as "hand".')] = "",
+    only: Annotated[list[str] | None, typer.Option(help='Only the kinds that begin so, such as "hand".')] = None,
     failures: Annotated[Path | None, typer.Option(help="Draw each mistake into this folder.")] = None,
 ):
     """Half the decks have their back taught."""
-    named = tally(partial(count_deck, scenes, only, failures), range(first_seed, first_seed + decks), workers)
+    kinds = tuple(only or [""])
+    named = tally(partial(count_deck, scenes, kinds, failures), range(first_seed, first_seed + decks), workers)
     shares = Counter()
     for row in (row for row in (*IMPOSTORS, "untaught face, small marks") if named[row, "total"]):
         print(f"{row:>26}: named in {named[row, 'wrong']} of {named[row, 'total']} scenes")

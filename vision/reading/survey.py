@@ -17,7 +17,8 @@ IN_THE_PICTURE = 0.82  # The share of a card that must be.
 TOUCHING, NEAR, HEAP = 1.08, 1.4, 2.0  # Times a card's size.
 BY_ANOTHER, ON_ONE_HEAP = 3.5, 6.0  # The log-odds of being on top that a card needs beside a likelier one.
 HEAPED = 0.03  # The share of the ground round a card that is other cards, none of them a taught face.
-A_PALM = 0.08  # The share of it that is hand. Fingers that reach in from further off make less.
+FURTHER_OUT = 0.05  # How much less of it is cards, round a card at a heap's rim than round one in its middle.
+A_PALM = 0.08  # The share that is hand. Fingers that reach in from further off make less.
 MOSTLY_CARD = 0.72  # The share of a named card that must look like card, or like fingers on it.
 MOST_SEARCHES = 40
 
@@ -27,7 +28,8 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
     shortest = max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape))
     guesses = finder.search(picture, shortest)
     tops = reader.read(picture, guesses, MOST_SEARCHES)
-    if not any(card.well_placed for card in tops):
+    # Nothing is named under a palm, so the slow second search would be wasted there.
+    if not any(card.well_placed for card in tops) and not (guesses and _under_a_palm(picture, guesses[0].quad)):
         tops = reader.read(picture, finder.search_again(picture, shortest, guesses), 2 * MOST_SEARCHES)
     tops = [card.unread() if card.face and _partly_out_of_sight(picture, card) else card for card in tops]
     return [card for card in tops if _is_card(picture, card) and not _peeps_out(picture, card, tops)]
@@ -35,11 +37,15 @@ def read_photo(reader: Reader, picture: Picture) -> list[Card]:
 
 def _partly_out_of_sight(picture: Picture, card: Card) -> bool:
     """A later card may lie on it beyond the picture's edge, or under a palm. One photo cannot tell."""
-    hand = _hand_round(picture, card.corners)
+    return overlap(card.corners, outline(picture)) < IN_THE_PICTURE or _under_a_palm(picture, card.corners)
+
+
+def _under_a_palm(picture: Picture, card: Quad) -> bool:
+    hand = _hand_round(picture, card)
     if A_PALM / 2 < hand < 3 * A_PALM:  # A table can pass for skin, but seldom when it is turned over too.
-        turned = _hand_round(cv2.flip(picture, -1), np.array(picture.shape[1::-1], np.float32) - card.corners)
-        hand = (hand + turned + _hand_round(cv2.transpose(picture), card.corners[::-1, ::-1].copy())) / 3
-    return hand > A_PALM or overlap(card.corners, outline(picture)) < IN_THE_PICTURE
+        turned = _hand_round(cv2.flip(picture, -1), np.array(picture.shape[1::-1], np.float32) - card)
+        hand = (hand + turned + _hand_round(cv2.transpose(picture), card[::-1, ::-1].copy())) / 3
+    return hand > A_PALM
 
 
 def _hand_round(picture: Picture, card: Quad) -> float:
@@ -60,6 +66,7 @@ def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
     """A card that is near a likelier one, on the same heap, is more often its rim than a top card."""
     ground = grown(card.corners, HEAP)
     likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
+    likelier = [other for other in likelier if not _slid_clear(picture, other, card)]
     for other in (other for other in likelier if overlap(grown(card.corners, NEAR), other.corners) > 0):
         if card.face is None or card.edges < BY_ANOTHER or not alike_in_size(card.length, other.length):
             return True
@@ -69,3 +76,14 @@ def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
         return False
     apart_from = [grown(other.corners, 1.12) for other in tops if other is card or other.match > 0]
     return finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED
+
+
+def _slid_clear(picture: Picture, card: Card, middle: Card) -> bool:
+    """Whether it is the rim of a heap that has `middle` on top. Its edges are then the clearer, against the table."""
+    if middle.face is None or middle.match < GOOD_MATCH or not alike_in_size(card.length, middle.length):
+        return False
+    return _cards_round(picture, card.corners) + FURTHER_OUT < _cards_round(picture, middle.corners)
+
+
+def _cards_round(picture: Picture, card: Quad) -> float:
+    return finder.shares(picture, card, grown(card, NEAR), [grown(card, TOUCHING)])[0]

@@ -1,4 +1,4 @@
-"""Invented decks whose faces the matcher alone confuses."""
+"""Invented decks that are hard to read, each in its own way."""
 
 import pytest
 
@@ -12,6 +12,7 @@ from vision.reading.survey import read_photo
 pytestmark = pytest.mark.skipif(not stock.installed(), reason=f"needs {stock.PACKAGES}")
 
 DARK_INKS, PICTURES_LIKE_FINGERTIPS, THIN_BROWN_AND_BLACK, ONE_PIP_IN_THE_MIDDLE = 11034, 11042, 13007, 11002
+PALE_AND_BORDERLESS = 14009
 
 
 def invented(seed, untaught=0):
@@ -24,12 +25,19 @@ def test_an_untaught_face_is_given_no_name(seed):
     assert [impostors.named_wrongly(deck, "untaught face")[2] for _ in range(10)] == [False] * 10
 
 
-def test_faces_that_only_the_namer_tells_apart_are_named():
-    deck = invented(THIN_BROWN_AND_BLACK)
-    piles = [deck.pile() for _ in range(27)]
-    for picture, lying, _ in (piles[number] for number in (1, 7, 11, 26)):
+def assert_top_cards_named(deck, numbers):
+    piles = [deck.pile() for _ in range(max(numbers) + 1)]
+    for picture, lying, _ in (piles[number] for number in numbers):
         found, mistaken, _ = judge(read_photo(deck.reader, picture), lying, deck.names)
         assert max(mistaken, default=0) < SURE <= found
+
+
+def test_faces_that_only_the_namer_tells_apart_are_named():
+    assert_top_cards_named(invented(THIN_BROWN_AND_BLACK), (1, 7, 11, 26))
+
+
+def test_a_card_that_slid_clear_of_its_heap_does_not_hide_the_top_card():
+    assert_top_cards_named(invented(PALE_AND_BORDERLESS), (25, 71))
 
 
 def test_one_pip_that_shows_beside_an_arm_is_not_an_ace():
