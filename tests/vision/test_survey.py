@@ -50,6 +50,16 @@ def test_the_lamp_does_not_change_a_name(reader, gains):
     assert named(reader, cv2.transform(picture, np.diag(gains))) == ["blue-4", "red-4"]
 
 
+@pytest.mark.parametrize("gains", [(0.55, 0.75, 0.2), (0.5, 0.25, 0.6)], ids=["green", "purple"])
+def test_a_webcams_runaway_white_balance_neither_hides_a_name_nor_gives_one(reader, gains):
+    picture, names = table((640, 360), tables.pale), ["blue-4", "red-2", "rotten-banana"]
+    for number, name in enumerate(names):
+        lay(picture, name, 120 + 200 * number, 180)
+    picture = cv2.transform(picture, np.diag(gains))
+    assert named(reader, picture) == names
+    assert named(Reader({other: [face(other)] for other in FACES if other not in names}), picture) == []
+
+
 @pytest.mark.parametrize("apart", [20, 45, 70])
 def test_a_covered_card_is_not_named(reader, apart):
     picture = table()

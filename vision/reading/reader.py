@@ -9,7 +9,8 @@ import numpy as np
 
 from models.geometry import Array, Picture, Quad, box, corner_gap, length_of, measure, outline, overlap, taper
 from vision.reading import finder
-from vision.reading.cards import NO_MATCH, Card, on_top
+from vision.reading.cards import CLEAR_EDGES, NO_MATCH, Card, on_top
+from vision.reading.casts import Casts
 from vision.reading.checker import checked
 from vision.reading.finder import Found
 from vision.reading.fitter import Fitter
@@ -36,7 +37,8 @@ class Reader:
         """
         self._faces, self._meanings = faces, meanings or {}
         self._taught = Faces(faces, self._meanings)
-        self._fitter = Fitter([picture for pictures in faces.values() for picture in pictures])
+        pictures = [picture for pictures in faces.values() for picture in pictures]
+        self._fitter, self._casts = Fitter(pictures), Casts(pictures)
         self._mirrored: Reader | None = None
 
     def mirrored(self) -> "Reader":
@@ -112,6 +114,9 @@ class Reader:
     def _card(self, picture: Picture, found: Found, likeness: Array) -> Card:
         if self._has_the_decks_shape(found.quad):
             naming = self._taught.name(picture, found.quad, likeness)
+            poor = found.score >= CLEAR_EDGES and max(naming.log_odds.values()) < GOOD_MATCH
+            if poor and (balanced := self._casts.taken_out(picture, found.quad)) is not None:
+                naming = self._taught.name(balanced, found.quad, self._taught.namer.compare(balanced, [found.quad])[0])
         else:  # Part of one face can match another, if it may be stretched to any shape.
             naming = self._taught.none(found.quad, likeness)
         return Card(naming.corners, naming.log_odds, found.score, naming.hidden, self._meanings)
