@@ -12,7 +12,7 @@ from vision.reading.survey import read_photo
 pytestmark = pytest.mark.skipif(not stock.installed(), reason=f"needs {stock.PACKAGES}")
 
 DARK_INKS, PICTURES_LIKE_FINGERTIPS, THIN_BROWN_AND_BLACK, ONE_PIP_IN_THE_MIDDLE = 11034, 11042, 13007, 11002
-PALE_AND_BORDERLESS = 14009
+PALE_AND_BORDERLESS, OLIVE_AND_GREEN = 14009, 15048
 
 
 def invented(seed, untaught=0):
@@ -23,6 +23,12 @@ def invented(seed, untaught=0):
 def test_an_untaught_face_is_given_no_name(seed):
     deck = invented(seed, impostors.UNTAUGHT)
     assert [impostors.named_wrongly(deck, "untaught face")[2] for _ in range(10)] == [False] * 10
+
+
+def test_an_untaught_olive_ace_is_not_the_green_one():
+    deck = invented(OLIVE_AND_GREEN, impostors.UNTAUGHT)
+    scenes = [impostors.scene_of(deck, "untaught face")[0] for _ in range(6)]
+    assert [card.face for number in (0, 3, 5) for card in read_photo(deck.reader, scenes[number]) if card.face] == []
 
 
 def assert_top_cards_named(deck, numbers):

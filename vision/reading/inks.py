@@ -1,4 +1,4 @@
-"""The tint of a card's print, for inks so dark or so thin that the matcher takes them all for black."""
+"""The tint of a card's print, for inks so dark or so thin that the matcher takes one for another."""
 
 import cv2
 import numpy as np
@@ -7,6 +7,9 @@ from models.contract import MATCHER_CARD, MATCHER_SIZE
 from models.geometry import Array, Picture, Quad, cut_out
 
 RIM, SURROUNDINGS = 5, 31  # Pixels, at the matcher's size.
+# How far lamps and cameras move a hue: that of black, and how much further for each step that an ink is from black.
+BLACKS_LEEWAY, LEEWAY_BY_COLOUR = 0.25, 0.15
+DEEPEST = 1.5  # How many times deeper a camera can make a colour. It can also wash one out altogether.
 
 
 class Ink:
@@ -18,6 +21,12 @@ class Ink:
     def gap(self, picture: Picture, quad: Quad) -> float:
         """How far from this tint is that of a card with the same drawing, laid exactly in `quad`."""
         return float(np.linalg.norm(self._tint(_against_the_paper(picture, quad)) - self.tint))
+
+    def hue_gap(self, picture: Picture, quad: Quad) -> float:
+        """The same for its hue alone, over what lamps and cameras can do to that."""
+        own, seen = self.tint - 1, self._tint(_against_the_paper(picture, quad)) - 1
+        depth = np.clip(seen @ own / max(float(own @ own), 1e-6), 0, DEEPEST)
+        return float(np.linalg.norm(seen - depth * own) / (BLACKS_LEEWAY + LEEWAY_BY_COLOUR * np.linalg.norm(own)))
 
     def _tint(self, colours: Array) -> Array:
         """How deep the print is in each colour, against its depth in all three."""

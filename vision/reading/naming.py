@@ -27,6 +27,7 @@ BY_FALSE_FINGERS = (0.015, 0.04), (0.0, 6.0)
 NO_HAND = 0.005  # if less than this share of the card and its surroundings looks like a hand.
 # In a deck of dark inks: how far a card's tint strays from its own taught picture's, and what is taken off past that.
 TINT_SPREAD, BY_TINT = 0.025, ((0.08, 0.13), (0.0, 8.0))
+BY_HUE = (1.0, 1.5), (0.0, 8.0)  # In other decks. The matcher can pass small olive pips for green ones.
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
@@ -120,9 +121,12 @@ class Faces:
         doubt = float(np.interp(likeness, *BY_LIKENESS) + np.interp(match.differing.mean(), *BY_AREA))
         if log_odds > doubt and likeness < FAIRLY_ALIKE:
             doubt += _for_false_fingers(picture, match)
-        by_tint = self._resemblances.dark_inks and log_odds > doubt
-        gap = self._matcher.ink(pose).gap(picture, match.corners) if by_tint else 0.0
-        doubt += float(np.interp(gap, *BY_TINT))
+        gap = 0.0
+        if log_odds > doubt and self._resemblances.dark_inks:
+            gap = self._matcher.ink(pose).gap(picture, match.corners)
+            doubt += float(np.interp(gap, *BY_TINT))
+        elif log_odds > doubt and likeness < ALIKE and match.hidden.max() < FINGERED:
+            doubt += float(np.interp(self._matcher.ink(pose).hue_gap(picture, match.corners), *BY_HUE))
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt, gap)
 
 
