@@ -111,3 +111,16 @@ def test_the_printed_half_of_a_striped_card_is_not_taken_for_the_card(stripe, ki
         cv2.circle(card, (x, 60), 22, (20, 50, 70), -1)
     stamp(picture, as_card(card), corners, SHADOW)
     assert corner_gap(find_the_card(picture).corners, corners) < 0.03
+
+
+@pytest.mark.parametrize(
+    ("name", "corners"),
+    [
+        ("card-of-the-tables-colour", [(252, 204), (156, 258), (65, 107), (163, 51)]),
+        ("art-of-the-tables-colours", [(137, 238), (80, 157), (201, 70), (258, 150)]),
+    ],
+)
+def test_a_card_that_blends_with_its_table_is_learnt_whole_or_refused(name, corners):
+    """The pictures are generated ones."""
+    crop = find_the_card(cv2.imread(str(Path(__file__).with_name(f"{name}.png"))))
+    assert crop.doubt is Doubt.NO_CARD or corner_gap(crop.corners, np.array(corners)) < 0.03

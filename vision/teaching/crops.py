@@ -10,6 +10,7 @@ import numpy as np
 from models.geometry import Picture, Quad, area, box, cut_out, length_of, measure
 from vision.teaching.decks import CARD_LENGTH
 from vision.teaching.outlines import (
+    NO_RIVAL,
     ODD_SHAPE,
     WRONG_SHAPE,
     DeckLook,
@@ -23,7 +24,6 @@ from vision.teaching.tight_crops import has_card_shape, is_all_card, is_printed,
 
 PHOTO_SIDE = 1000
 SHORTEST_SHARE = 0.09
-NO_RIVAL = 5  # Anything with this much less merit than the best card is part of the table.
 HEAD_START = 2.5  # In merit, for whichever of the whole picture and a card inside it seems the likelier.
 
 

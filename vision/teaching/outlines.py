@@ -35,11 +35,13 @@ from vision.teaching.untaught import stands_out
 
 SAME_OUTLINE, SAME_CORNER = 0.008, 0.04  # Of a card's length.
 SAME_CARD = 0.25  # Outlines that overlap by this much are rivals for one card.
+NO_RIVAL = 5  # Anything with this much less merit than a card is part of the table, or of that card.
 WORTH_IMPROVING = 3  # How many of the networks' guesses at one card get better outlines proposed.
 LONGEST_SHAPE, USUAL_SHAPE, SQUARISH = 2.0, 1.45, 1.15  # Length over width.
 MOST_TAPER = 1.25
-LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where no edge shows,
-STEADY = 0.02  # if another look moves the corners by less than this share of a length.
+LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where edges are faint,
+STEADY = 0.02  # if another look moves the corners by less than this share of a length,
+SOME_EDGE = 0.4  # and this share of the outline lies on an edge. With less, it may have guessed at a border.
 HALF_EDGED = 0.45  # The share of each side that lies on an edge.
 UNLIKE_ITS_TABLE = 0.25  # The share of its rim that has the colours of its surroundings.
 FEWEST_FOR_A_LOOK = 3
@@ -125,7 +127,10 @@ def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ())
         if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
     outlines += _judged(picture, _proposed(picture, improved, guesses), from_networks=False)
-    return _by_card(picture, [its for its in _completed(picture, outlines) if its.convincing])
+    # If a card's art has the table's colours, the card does not stand out, though a picture on its white paper does.
+    plain = [its for its, sides in outlines if not its.convincing and _is_clear_cut(sides)]
+    convincing = [its for its in _completed(picture, outlines) if its.convincing]
+    return _by_card(picture, [its for its in convincing if not any(_is_printed_on(its, card) for card in plain)])
 
 
 def _completed(picture: Picture, judged: Sequence[tuple[Outline, Sides]]) -> list[Outline]:
@@ -170,7 +175,7 @@ def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> lis
             + 0.4 * from_networks
             - 0.5 * math.log(1.001 - squared.score)
         )
-        certain = from_networks and squared.score > CERTAIN and gap < STEADY
+        certain = from_networks and squared.score > CERTAIN and gap < STEADY and sides.on_edge.mean() > SOME_EDGE
         edged = (
             np.sort(sides.on_edge)[1:].mean() >= 0.6  # One side may be lost in glare, or on a table of its colour.
             and sides.on_edge.min() >= 0.25
@@ -246,6 +251,10 @@ def _could_be_whole(picture: Picture, quad: Quad) -> bool:
 def _is_part_of(part: Outline, whole: Outline) -> bool:
     smaller = area(part.corners) < 0.75 * area(whole.corners)
     return smaller and part.merit < whole.merit and _is_cut_from(part.corners, whole.corners)
+
+
+def _is_printed_on(art: Outline, card: Outline) -> bool:
+    return art.merit < card.merit - NO_RIVAL and overlap(art.corners, card.corners) > 0.9
 
 
 def _placed(part: Quad, quad: Quad) -> Quad:
