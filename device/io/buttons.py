@@ -7,7 +7,7 @@ wins the race. We take every edge with the driver's own stamp instead, and debou
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 
 from gpiozero import Factory, InputDevice
 
@@ -21,7 +21,7 @@ TURNS_NS = 15 * MS  # Three turns of the interpreter's lock, of which the driver
 
 
 class _Switch:
-    def __init__(self, line: Line, device: InputDevice, edges: SimpleQueue[Edge], wake: Callable[[], None]) -> None:
+    def __init__(self, line: Line, device: InputDevice, edges: Queue[Edge], wake: Callable[[], None]) -> None:
         self._line, self._pin, self._edges, self._wake = line, device.pin, edges, wake
         self._pin.bounce, self._pin.edges = None, "both"
         self._pin.when_changed = self._changed  # Held weakly, so it must be a method of something we keep.
@@ -48,7 +48,8 @@ class Buttons:
 
         `wake` is called on the driver's thread after each edge. It must neither block nor raise.
         """
-        self._edges: SimpleQueue[Edge] = SimpleQueue()
+        # Not a SimpleQueue: in Python 3.11 its timed wait never ends if the thread is held up past the deadline.
+        self._edges: Queue[Edge] = Queue()
         self._switches: dict[Line, _Switch] = {}
         self.held_at_start: set[Line] = set()
         with ExitStack() as opened:  # If one pin cannot be had, the others are given back.

@@ -2,6 +2,7 @@ import gc
 from contextlib import closing
 from queue import Queue
 from random import Random
+from threading import Thread
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +16,7 @@ from device.io.debounce import Debouncer, Edge
 from device.settings.pins import pins_for
 from device.sim.script import Push
 from device.sim.switches import StampedPin, Switches
+from tests.waiting import LONG_S
 
 PINS = pins_for(6)
 SLAP = (1, Button.SLAP)
@@ -105,6 +107,23 @@ def test_an_edge_is_enqueued_before_the_loop_is_woken(mock):
     assert found == [[Edge(MS, *SLAP, True)]]
 
 
+def test_a_wait_whose_time_has_run_out_before_it_begins_still_ends(mock, monkeypatch):
+    """As when a busy machine holds the loop up just there."""
+    monkeypatch.setattr("device.io.buttons.BRIEFEST_PRESS_NS", -1)
+    monkeypatch.setattr("device.io.buttons.TURNS_NS", 1)
+    caught = []
+
+    def press_and_catch_up():
+        for number in range(5000):
+            mock.pin(PINS[SLAP]).drive(number % 2 == 0, number * MS)
+            caught.extend(buttons.catch_up())
+
+    with closing(Buttons(PINS, mock)) as buttons:
+        (loop := Thread(target=press_and_catch_up, daemon=True)).start()
+        loop.join(LONG_S)
+    assert (loop.is_alive(), len(caught)) == (False, 5000)
+
+
 @pytest.fixture
 def behind(lgpio, monkeypatch):
     """Buttons whose driver hands over each of `on_the_way` only when it is waited for."""
@@ -118,7 +137,7 @@ def behind(lgpio, monkeypatch):
                     lgpio.interrupt(*on_the_way.pop(0))
             return super().get(block=False)
 
-    monkeypatch.setattr("device.io.buttons.SimpleQueue", Slow)
+    monkeypatch.setattr("device.io.buttons.Queue", Slow)
     monkeypatch.setattr("device.io.buttons.time", clock)
     with closing(lgpio.factory()) as factory, closing(Buttons(PINS, factory)) as buttons:
         yield SimpleNamespace(catch_up=buttons.catch_up, on_the_way=on_the_way, waits=waits, clock=clock)
