@@ -1,5 +1,6 @@
 """Runs `slapref play` in real time on a recording: its video is the camera, and its edges drive mock pins."""
 
+import math
 import os
 import signal
 import threading
@@ -31,10 +32,12 @@ from device.sim.switches import StampedPin, bounced
 from device.sim.table import FPS, VirtualTable
 from device.speech.announcer import Announcer
 from tests.device.io.sound_card import SoundCard
-from vision.cameras import playback
+from tests.waiting import LONG_S, until
+from vision.cameras import VideoEnded, feed, playback
 from vision.cameras.choose import open_camera
 
 LEAD_S = 4  # Of bare table before the recording, in which the referee's button is tapped for a rematch.
+EARLY_NS = 400 * MS
 ROUGH_CARD = 0.18  # Of the frame's height, as if remembered from setting up.
 
 
@@ -63,8 +66,44 @@ def record_simulated(script, seed, folder):
     return folder
 
 
-def play_live(recording, deck, rules, ahead_ms=0):
-    """SLAPREF_HOME must be a scratch folder. Edges carry their true stamps, but are delivered `ahead_ms` early."""
+class PatientClock:
+    """The monotonic clock, except that it stands still while the loop has frames to catch up on."""
+
+    def __init__(self, patch):
+        self._until_ns, self._lost_ns, self._lock, self._feed = math.inf, 0, threading.Lock(), None
+        patch.setattr(time, "monotonic_ns", self._now_ns)
+        patch.setattr("device.io.camera.Feed", self._open_feed)
+        patch.setattr(feed, "HUNG_S", LONG_S)
+        capture = playback.Playback.capture
+        patch.setattr(playback.Playback, "capture", lambda camera: self._when_wanted(partial(capture, camera)))
+
+    def _now_ns(self, real_ns=time.monotonic_ns):
+        with self._lock:
+            now_ns = real_ns()
+            self._lost_ns = max(self._lost_ns, now_ns - self._until_ns)
+            return now_ns - self._lost_ns
+
+    def _open_feed(self, *arguments, **options):
+        self._feed = feed.Feed(*arguments, **options)
+        return self._feed
+
+    def _when_wanted(self, capture):
+        until(lambda: self._feed and self._feed.backlog < 2)
+        try:
+            shot = capture()
+        except VideoEnded:
+            self._now_ns()  # So that the time lost so far stays lost.
+            self._until_ns = math.inf
+            raise
+        self._until_ns = max(self._now_ns(), shot.at_ns + 2 * SECOND // FPS)
+        return shot
+
+
+def play_live(recording, deck, rules, patient=False):
+    """SLAPREF_HOME must be a scratch folder.
+
+    If `patient`, a slow machine changes nothing: time waits for the loop, and edges come early with their true stamps.
+    """
     evidence, factory, card, over = Evidence(), MockFactory(pin_class=StampedPin), SoundCard(), threading.Event()
     config, setup = Config(buttons="gpio", rules=rules, seats=[{}] * len(recording.setup.players)), recording.setup
     video, edges = recording.video.path, recording.edges
@@ -77,15 +116,20 @@ def play_live(recording, deck, rules, ahead_ms=0):
         frame_size=(width, height),
     ).kept_in(table_file()).save()
 
+    def wait_until(at_ns):
+        while (left_ns := at_ns - time.monotonic_ns()) > 0 and not over.wait(left_ns / SECOND):
+            pass
+
     def press_buttons(start_ns):
         tap = bounced(Push(*REFEREE, -2500 * MS, 80 * MS), Random(0))
         end_ns = round(recording.video.length / recording.video.fps * SECOND)
         for edge in chain(tap, edges):
             at_ns = start_ns + LEAD_S * SECOND + edge.at_ns
-            over.wait((at_ns - ahead_ms * MS - time.monotonic_ns()) / SECOND)
+            wait_until(at_ns - patient * EARLY_NS)
             factory.pin(config.button_pins[edge.seat, edge.button]).drive(edge.closed, at_ns)
             evidence.slaps_ns += [at_ns] * (edge.seat > 0 and edge.button == "slap" and edge.closed)
-        if not over.wait((start_ns + (LEAD_S + 1) * SECOND + end_ns - time.monotonic_ns()) / SECOND):
+        wait_until(start_ns + (LEAD_S + 1) * SECOND + end_ns)
+        if not over.is_set():
             os.kill(os.getpid(), signal.SIGTERM)
 
     def take_sound():
@@ -124,6 +168,8 @@ def play_live(recording, deck, rules, ahead_ms=0):
         patch.setattr(playback, "Video", LedIn)
         patch.setattr(Lamps, "show", show)
         patch.setattr(Announcer, "announce", announce)
+        if patient:
+            PatientClock(patch)
         threading.Thread(target=take_sound, daemon=True).start()
         try:
             play(camera=str(video), port=0)

@@ -9,8 +9,7 @@ def test_play_referees_a_video_in_real_time_through_to_the_logged_result(slapref
     script = play(replace(usual_setup(3), cards=6), 6)
     assert any(line.get("outcome") == "win" for line in script.record)
     folder = record_simulated(script, 6, tmp_path / "game")
-    # Early delivery changes no stamp, and keeps a busy machine from making the test's own presses late.
-    play_live(Recording(folder, 6), "slapref", script.setup.rules, ahead_ms=400)
+    play_live(Recording(folder, 6), "slapref", script.setup.rules, patient=True)
 
     (game,) = slapref("history", "--json").lines
     assert (game["source"], game["winners"]) == ("play", script.record[-1]["winners"])
