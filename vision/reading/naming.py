@@ -28,6 +28,7 @@ NO_HAND = 0.005  # if less than this share of the card and its surroundings look
 # In a deck of dark inks: how far a card's tint strays from its own taught picture's, and what is taken off past that.
 TINT_SPREAD, BY_TINT = 0.025, ((0.08, 0.13), (0.0, 8.0))
 BY_HUE = (1.0, 1.5), (0.0, 8.0)  # In other decks. The matcher can pass small olive pips for green ones.
+HUES_LEEWAY = (2.5, FAIRLY_ALIKE), (0.5, 1.0)  # By the likeness. A camera's hues seldom make the namer so doubtful.
 TELLING_HIDDEN = 0.15, 0.5  # Shares of what tells two faces apart: a lead counts in full, and for nothing.
 
 
@@ -126,7 +127,8 @@ class Faces:
             gap = self._matcher.ink(pose).gap(picture, match.corners)
             doubt += float(np.interp(gap, *BY_TINT))
         elif log_odds > doubt and likeness < ALIKE and match.hidden.max() < FINGERED:
-            doubt += float(np.interp(self._matcher.ink(pose).hue_gap(picture, match.corners), *BY_HUE))
+            hue_gap = self._matcher.ink(pose).hue_gap(picture, match.corners)
+            doubt += float(np.interp(hue_gap / np.interp(likeness, *HUES_LEEWAY), *BY_HUE))
         return _Check(self._face_of[pose], pose, likeness, match, log_odds - doubt, gap)
 
 
