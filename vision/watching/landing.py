@@ -43,7 +43,8 @@ class Landing:
         if not self._has_landed(track, pile, look):
             return False
         older = (pile.showing if pile else []) + self._piles.loose
-        trail = look_back(track, self._views.recent, [old.corners for old in older])
+        settled = (pile or self._piles.nearest(track.centre)).settled
+        trail = look_back(track, self._views.recent, [old.corners for old in older], settled)
         if pile and pile.top and pile.top.in_view and trail.since_ns < pile.top.first_ns - AT_REST_NS / 2:
             self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
             return True

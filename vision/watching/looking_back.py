@@ -24,15 +24,18 @@ class Trail:
     places: dict[int, Quad]  # By time: where it plainly showed.
 
 
-def look_back(track: Track, views: Sequence[View], older: Sequence[Quad]) -> Trail:
-    """`older` are the places of the cards that were there before, which may look just like this one."""
+def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settled: View) -> Trail:
+    """`older` are the places of the cards that were there before, which may look just like this one.
+
+    `settled` shows its place as that was last understood.
+    """
 
     def is_at_the_pile(quad: Quad) -> bool:
         return math.dist(quad.mean(0), track.centre) < AT_THE_PILE * length_of(track.corners)
 
     def by_chance(quad: Quad) -> float:
         """A line on the table, or the card beneath, can share some of its art."""
-        return track.portrait.showing_in(Portrait(quad, views[0]))
+        return max(track.portrait.showing_in(Portrait(quad, view)) for view in (views[0], settled))
 
     glimpses = [seen for seen in track.glimpses if seen.card.agrees_with(track.card)]
     there = [seen for seen in glimpses if is_at_the_pile(seen.card.corners)] or [track.glimpses[-1]]

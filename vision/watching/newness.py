@@ -5,6 +5,7 @@ A card that is laid comes from afar, and leaves the old one where it was. A card
 
 import math
 
+import cv2
 import numpy as np
 
 from models.geometry import Quad, corner_gap, overlap, turn_between
@@ -24,7 +25,8 @@ ASKEW = 0.15  # Card lengths. It may have been this far on its way when it was l
 SWEPT = 0.4  # Card lengths of pushing that each radian of turning counts as.
 SAME_PLACE, NEVER = 0.1, -9.0
 ACROSS, PASSING_NS = 0.5, 400_000_000  # Under so much of another, a card passes for being in view for no longer.
-SLACK = (0.08, 0.3), (1, 5)  # By the gap: pixels of a portrait.
+# A card that lands often pushes the one beneath it. How far that is allowed for, by the gap between the two:
+SLACK, SWIVEL = ((0.08, 0.3, 0.4), (1, 5, 9)), ((0.2, 0.3), (0, 6))  # Pixels of a portrait, and degrees.
 PLAINLY_SHOWING = 1.5  # The energy at which that counts in full.
 IF_SQUARED = 1.0  # The most that it counts for. In a squared pile, the card beneath has its edges in the same place.
 CLEAR_OF_IT = (0.048, 0.08)  # Gaps between which it begins to. Nearer, a pushed card passes for one that has not moved.
@@ -44,9 +46,16 @@ def odds_of_laying(old: Track, new: Quad, trail: Trail, look: Look) -> float:
     together_ns = (old.seen_ns - trail.since_ns) * (overlap(new, old.corners) > ACROSS)
     if trail.since_ns <= old.first_ns or together_ns > (0 if gap < SAME_PLACE else PASSING_NS):
         return NEVER
-    slack = round(float(np.interp(gap, *SLACK)))  # A card that lands often pushes the one beneath it a little.
-    likeness, energy = old.portrait.likeness(look.portrait(old.portrait.corners), slack, apart_from=new)
+    likeness, energy = _still_showing(old, new, gap, look)
     showing = min(1, math.sqrt(energy / PLAINLY_SHOWING)) * np.interp(gap, CLEAR_OF_IT, (0, 1))
     return float(
         habit + min(showing * np.interp(likeness, *BY_LIKENESS), IF_SQUARED if old.pushed and gap < ASKEW else math.inf)
     )
+
+
+def _still_showing(old: Track, new: Quad, gap: float, look: Look) -> tuple[float, float]:
+    """The likeness and the energy of what the new card leaves uncovered of the old one."""
+    slack, swivel, place = round(float(np.interp(gap, *SLACK))), float(np.interp(gap, *SWIVEL)), old.portrait.corners
+    turns = [cv2.getRotationMatrix2D(place.mean(0).tolist(), degrees, 1) for degrees in {-swivel, 0, swivel}]
+    places = [cv2.transform(place[None], turn)[0] for turn in turns]
+    return max(old.portrait.likeness(look.portrait(quad), slack, apart_from=new) for quad in places)

@@ -1,6 +1,7 @@
 """One pile: the cards that have been followed on to it, and when what lies there can be told."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -56,7 +57,8 @@ class Pile:
         self.hidden_ns: int | None = first.thumbnail.at_ns  # Since when it has not been, if it is not now.
         self.quiet_ns = first.thumbnail.at_ns  # When a hand was last at it.
         self.news: News | None = None
-        self.bare: Look | None = None
+        # The spot with no pile on it, at first and most lately. Either may have caught a hand or a card passing by.
+        self.bare: list[Look] = []
         self._told_unread = False
         self._hand = 0.0  # The share of the zone that one covers.
         self._search_ns, self._searches = first.thumbnail.at_ns, 0
@@ -153,16 +155,11 @@ class Pile:
         if top is None or top.in_view or self.news or not self.is_baffling(look.at_ns):
             return
         since_ns = look.at_ns - UNREADABLE_AFTER_NS
-        if self._surface_at(top.corners, look)[0] > 0.5:
+        if _surface_at(top.corners, look, self.bare[-1] if self.bare else None)[0] > 0.5:
             self.lay(Track(top.card.unread(), look), News(EVEN, since_ns))
         elif uncovered:
             del self.cards[self.cards.index(uncovered[-1]) + 1 :]
             self.news = News(EVEN, since_ns)
-
-    def _surface_at(self, quad: Quad, look: Look) -> tuple[float, float, float]:
-        """The shares that are card, that are hand, and that passed for card when the spot was bare."""
-        (card, hand), printed = look.shares(quad), self.bare.shares(quad)[0] if self.bare else 0
-        return max(0, card - printed), hand, printed
 
     def _intruders(self, look: Look, zone: Quad) -> tuple[float, float]:
         """The shares of the zone that are hand, and card where none is known. What has not changed is neither."""
@@ -182,26 +179,33 @@ class Pile:
         """Whether the spot is bare. The evidence adds up for as long as it keeps coming."""
         if not self.cards:
             return not self._touched
-        now, places, side = look.view.thumbnail, [track.corners for track in self.showing], length * ON_THE_SPOT
-        places.append(box(self.home[0], self.home[1], side, side))  # It may have been slid there.
-        card, hand, printed = max((self._surface_at(quad, look) for quad in places), key=lambda shares: sum(shares[:2]))
-        weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
-        if self.bare:
-            bare, patches = self.bare.view.thumbnail, [Patch.under(quad, now) for quad in places]
-            # In poor light even a card may look much like the table, and then so may a hand.
-            telling = max(LEAST_TELLING, patches[-2].change(bare, self.cards[-1].seen_in))
-            weight += float(np.interp(1 - max(patch.change(bare, now) for patch in patches) / telling, *BY_LIKENESS))
+        side = length * ON_THE_SPOT  # It may have been slid to the spot's middle.
+        places = [*(track.corners for track in self.showing), box(self.home[0], self.home[1], side, side)]
+        bares: Sequence[Look | None] = self.bare
+        weight = max(self._odds_of_bareness(places, look, bare) for bare in bares or [None])
         if weight <= 0 or any(track.in_view for track in self.showing):
             self._gone = 0
         else:
             self._gone_ns, self._gone = self._gone_ns if self._gone else look.at_ns, self._gone + weight
         return self._gone > GONE
 
+    def _odds_of_bareness(self, places: list[Quad], look: Look, bare: Look | None) -> float:
+        card, hand, printed = max((_surface_at(quad, look, bare) for quad in places), key=lambda its: sum(its[:2]))
+        weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
+        if bare is None:
+            return weight
+        then, now = bare.view.thumbnail, look.view.thumbnail
+        patches = [Patch.under(quad, now) for quad in places]
+        # In poor light even a card may look much like the table, and then so may a hand.
+        telling = max(LEAST_TELLING, patches[-2].change(then, self.cards[-1].seen_in))
+        return weight + float(np.interp(1 - max(patch.change(then, now) for patch in patches) / telling, *BY_LIKENESS))
+
     def _take(self, look: Look) -> Sighting:
         now = look.view.thumbnail
         since_ns, gone = (self._gone_ns, float(probability(self._gone))) if self.cards else (now.at_ns, 1.0)
         sighting = Sighting(now.at_ns, self.number, Seen.TAKEN, since_ns, moved=bool(self.cards), gone=gone)
-        self.had_cards, self.settled, self.bare = False, look.view, replace(look, surface=look.surface.copy())
+        self.had_cards, self.settled = False, look.view
+        self.bare[1:] = [replace(look, surface=look.surface.copy())]
         self.cards, self._gone, self.news, self.hidden_ns = [], 0, None, None
         return sighting
 
@@ -212,6 +216,12 @@ class Pile:
         seen, moved = Seen.CARD if top.card.face else Seen.UNREADABLE, news.since_ns is not None
         since_ns = at_ns if news.since_ns is None else news.since_ns
         return Sighting(at_ns, self.number, seen, since_ns, top.card, moved, news.laid, (x, y), news.perhaps_since_ns)
+
+
+def _surface_at(quad: Quad, look: Look, bare: Look | None) -> tuple[float, float, float]:
+    """The shares that are card, that are hand, and that passed for card when the spot was bare."""
+    (card, hand), printed = look.shares(quad), bare.shares(quad)[0] if bare else 0
+    return max(0, card - printed), hand, printed
 
 
 @lru_cache(32)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from models.geometry import Array
-from vision.watching.pile import News, Pile
+from models.geometry import Array, overlap
+from vision.watching.pile import MOSTLY_COVERED, News, Pile
 from vision.watching.scout import Look
 from vision.watching.tracks import Track
 
@@ -51,6 +51,7 @@ class Piles:
         """False if it lies on no pile."""
         for old in (old for old in self.showing if old.touches([track.card])):
             old.in_view, old.held_until_ns = False, 0
+        self.loose = [old for old in self.loose if overlap(old.corners, track.corners) < MOSTLY_COVERED]
         if pile := self.nearest_in_reach(track):
             pile.lay(track, news)
         else:
