@@ -1,13 +1,9 @@
 """The watcher where cards push one another or lie loose."""
 
-import numpy as np
 import pytest
 
-from models.geometry import box
-from models.scenes.paint import as_card, filled, stamp
 from tests.snapshots import lay
 from tests.vision.camera import HOMES, Camera
-from vision.watching.sightings import Seen
 
 X, Y = HOMES[1]
 
@@ -40,16 +36,3 @@ def test_a_loose_card_is_forgotten_once_it_is_buried(reader):
     lay(camera.table, "red-3", X - 78, Y + 8, 0.35, camera.length)
     camera.watch(30)
     assert laid(camera) == ["red-3"]
-
-
-def test_an_older_card_that_can_no_longer_be_read_is_no_new_card(reader):
-    camera = Camera(reader)
-    camera.flip(1, "blue-2", 110, 0)
-    assert camera.flip(1, "red-2", -40, 0)[-1] == (1, Seen.CARD, "red-2")
-    camera.watch(30)
-    sun_through_blinds = filled((60, 90), (235, 235, 235))
-    sun_through_blinds[np.arange(90) % 10 < 3] = 60
-    stamp(camera.table, as_card(sun_through_blinds), box(X + 110, Y, 80, 116))
-    camera.watch(60)
-    assert [sighting.seen for sighting in camera.sightings if sighting.laid > 0.5] == []
-    assert camera.watcher.tops[0].face == "red-2"

@@ -107,8 +107,10 @@ class Follower:
         bare = [self._first, *(its.view for its in pile.bare[-1:])]
         if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
             return  # It is printed on the table.
-        if card.match < LIKE_ANOTHER and any(overlap(card.corners, old.corners) > WITHIN for old in pile.showing):
-            return  # Those are a known card's own edges, with a hand or a shadow inside them.
+        if card.match < LIKE_ANOTHER and pile.top and overlap(card.corners, pile.top.corners) > WITHIN:
+            # Those are the top card's own edges, with a hand or a shadow inside them. Over an older card it may be a
+            # new one that reads badly, and to miss that is worse than to be unsure.
+            return
         if track := self._arriving_as(card):
             track.add(card, look)
         else:
