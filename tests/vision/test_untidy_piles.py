@@ -4,6 +4,7 @@ import pytest
 
 from tests.snapshots import lay
 from tests.vision.camera import HOMES, Camera
+from vision.watching.watcher import Watcher
 
 X, Y = HOMES[1]
 
@@ -27,7 +28,7 @@ def test_a_card_that_pushes_its_twin_as_it_lands_is_a_new_card(reader, push, tur
 
 def test_a_loose_card_is_forgotten_once_it_is_buried(reader):
     camera = Camera(reader)
-    camera.watcher = type(camera.watcher)(reader, camera.watcher.homes, camera.length)
+    camera.watcher = Watcher(reader, camera.watcher.homes, camera.length)
     lay(camera.table, "red-3", X - 95, Y, 0.3, camera.length)
     camera.watch(60)
     camera.flip(1, "blue-1", -90)

@@ -27,7 +27,7 @@ SAME_PLACE, NEVER = 0.1, -9.0
 ACROSS, PASSING_NS = 0.5, 400_000_000  # Under so much of another, a card passes for being in view for no longer.
 # A card that lands often pushes the one beneath it. How far that is allowed for, by the gap between the two:
 SLACK, SWIVEL = ((0.08, 0.3, 0.4), (1, 5, 9)), ((0.2, 0.3), (0, 6))  # Pixels of a portrait, and degrees.
-PLAINLY_SHOWING = 1.5  # The energy at which that counts in full.
+PLAINLY_SHOWING = 1.5  # The energy at which the likeness counts in full.
 IF_SQUARED = 1.0  # The most that it counts for. In a squared pile, the card beneath has its edges in the same place.
 CLEAR_OF_IT = (0.048, 0.08)  # Gaps between which it begins to. Nearer, a pushed card passes for one that has not moved.
 
