@@ -25,20 +25,23 @@ from vision.watching.views import View
 PLAINLY_A_CARD = 0.9  # The squarer's score.
 LAPPING = 0.12, 0.5  # Shares by which a new card can lie across one that still passes for being in view.
 WITHIN = 0.85  # The share of an outline inside a known card's, at which it is that card's.
+# Pixels of a portrait by which a thing may seem to have moved. The stabiliser can slip on a blank table, but only what
+# is like no face is allowed that much, since a card may land as near as that to its twin.
+SWAY, SLIP = 5, 14
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
 class Follower:
     def __init__(self, piles: Piles, scout: Scout, first: View) -> None:
         self._piles, self._scout, self._first = piles, scout, first
-        self._looked_ns = first.thumbnail.at_ns
+        self._looked_ns = self._looked_before_ns = first.thumbnail.at_ns
         self.arrivals: list[Arrival] = []
 
     def follow(self, look: Look, closely: bool) -> list[Card]:
         """Brings the known cards and the arrivals up to date. Gives the cards that had to be read."""
         for track in (track for track in self._piles.showing if track.in_view):
             track.seen_ns = self._looked_ns
-        self._looked_ns = look.at_ns
+        self._looked_before_ns, self._looked_ns = self._looked_ns, look.at_ns
         known = [track for track in self._piles.showing if look.covers(track.corners)]
         read = self._scout.read(look.view, self._left_to_read(look, known), closely)
         unknown = [card for card in read if not self._recognise(card, look)]
@@ -53,10 +56,12 @@ class Follower:
         return read
 
     def forget_lost_arrivals(self, look: Look) -> None:
-        """One poor frame does not undo what the others saw."""
+        """One poor frame does not undo what the others saw, however long it was in coming."""
 
         def may_yet_land(track: Track) -> bool:
-            fresh = look.at_ns - track.glimpses[-1].at_ns < PATIENCE_NS and sum(look.shares(track.corners)) > 0.5
+            glimpsed_ns, covered = track.glimpses[-1].at_ns, sum(look.shares(track.corners)) > 0.5
+            missed_once = glimpsed_ns >= self._looked_before_ns and (covered or track.card.face is not None)
+            fresh = missed_once or (covered and look.at_ns - glimpsed_ns < PATIENCE_NS)
             return (track.in_view or fresh) and (
                 track.card.match > 0 or self._piles.nearest_in_reach(track) is not None
             )
@@ -69,7 +74,7 @@ class Follower:
         for track in (*arriving, *known):
             moving = track in arriving or look.at_ns <= track.held_until_ns
             track.in_view = track.card.face is not None and (
-                self._find(track, guesses, look) if moving else track.in_view and track.is_intact(look, INTACT)
+                self._find(track, guesses, look) if moving else track.in_view and track.needs_no_reading(look)
             )
             if track.in_view:
                 guesses = [guess for guess in guesses if overlap(guess.quad, track.corners) < 0.5]
@@ -105,7 +110,7 @@ class Follower:
     def _glimpse(self, card: Card, look: Look) -> None:
         pile = self._piles.nearest(card.centre)
         bare = [self._first, *(its.view for its in pile.bare[-1:])]
-        if card.match < 0 and not pile.had_cards and _was_there(card.corners, look, bare):
+        if card.match < 0 and not pile.had_cards and _was_there(card, look, bare):
             return  # It is printed on the table.
         if card.match < LIKE_ANOTHER and pile.top and overlap(card.corners, pile.top.corners) > WITHIN:
             # Those are the top card's own edges, with a hand or a shadow inside them. Over an older card it may be a
@@ -114,11 +119,11 @@ class Follower:
         if track := self._arriving_as(card):
             track.add(card, look)
         else:
-            # One card can lie on another that is just like it.
-            on_a_card = any(
+            # One card can lie on another that is just like it, but a reading that points to no face is like none.
+            on_a_card = card.match > LIKE_ANOTHER and any(
                 overlap(card.corners, old.corners) > 0.5 and old.card.agrees_with(card) for old in pile.cards
             )
-            was_there = not on_a_card and _was_there(card.corners, look, [pile.settled])
+            was_there = not on_a_card and _was_there(card, look, [pile.settled])
             self.arrivals.append(Arrival(Track(card, look), was_there))
 
     def _arriving_as(self, card: Card) -> Track | None:
@@ -138,6 +143,7 @@ def _peeps_from_under(unread: Card, in_view: Quad, covered: Sequence[Quad]) -> b
     return abuts or is_known or lapping > LAPPING[1] or unread.top < PLAINLY_A_CARD
 
 
-def _was_there(quad: Quad, look: Look, earlier: Sequence[View]) -> bool:
-    now = look.portrait(quad)
-    return any(Portrait(quad, view).likeness(now, slack=5)[0] > AS_IT_WAS for view in earlier)
+def _was_there(card: Card, look: Look, earlier: Sequence[View]) -> bool:
+    now, slacks = look.portrait(card.corners), [SWAY, SLIP] if card.match < LIKE_ANOTHER else [SWAY]
+    portraits = (Portrait(card.corners, view) for view in earlier)
+    return any(then.likeness(now, slack)[0] > AS_IT_WAS for then in portraits for slack in slacks)

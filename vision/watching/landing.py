@@ -49,8 +49,10 @@ class Landing:
             self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
             return True
         alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
+        trail = trail.after(max((old.still_ns for old in alike), default=0))  # Until they came to rest, it is theirs.
         odds = {old: odds_of_laying(old, track.corners, trail, look) for old in alike}
         log_odds = min(odds.values(), default=math.inf)
+        hand = max([hand, *(look.shares(old.corners)[1] for old in odds)])  # Their places tell as much as its own.
         in_doubt = hand > FINGERED / 2 and abs(log_odds) < np.interp(hand, *DECISIVE)
         if in_doubt and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
             return False

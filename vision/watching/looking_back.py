@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from models.geometry import Quad, corner_gap, length_of, turned_like
 from vision.reading import finder
@@ -22,6 +22,10 @@ class Trail:
     since_ns: int
     perhaps_since_ns: int | None  # It was glimpsed, or frames are missing, from this earlier time.
     places: dict[int, Quad]  # By time: where it plainly showed.
+
+    def after(self, start_ns: int) -> "Trail":
+        """Without its earlier places."""
+        return replace(self, places={at_ns: quad for at_ns, quad in self.places.items() if at_ns > start_ns})
 
 
 def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settled: View) -> Trail:

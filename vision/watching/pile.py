@@ -180,25 +180,16 @@ class Pile:
         if not self.cards:
             return not self._touched
         side = length * ON_THE_SPOT  # It may have been slid to the spot's middle.
-        places = [*(track.corners for track in self.showing), box(self.home[0], self.home[1], side, side)]
+        # What was never read may be no card at all, and must not hold the pile there when the cards have gone.
+        showing = [track for track in self.showing if track.card.face] or self.showing
+        places = [*(track.corners for track in showing), box(self.home[0], self.home[1], side, side)]
         bares: Sequence[Look | None] = self.bare
-        weight = max(self._odds_of_bareness(places, look, bare) for bare in bares or [None])
-        if weight <= 0 or any(track.in_view for track in self.showing):
+        weight = max(_odds_of_bareness(places, showing[-1], look, bare) for bare in bares or [None])
+        if weight <= 0 or any(track.in_view for track in showing):
             self._gone = 0
         else:
             self._gone_ns, self._gone = self._gone_ns if self._gone else look.at_ns, self._gone + weight
         return self._gone > GONE
-
-    def _odds_of_bareness(self, places: list[Quad], look: Look, bare: Look | None) -> float:
-        card, hand, printed = max((_surface_at(quad, look, bare) for quad in places), key=lambda its: sum(its[:2]))
-        weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
-        if bare is None:
-            return weight
-        then, now = bare.view.thumbnail, look.view.thumbnail
-        patches = [Patch.under(quad, now) for quad in places]
-        # In poor light even a card may look much like the table, and then so may a hand.
-        telling = max(LEAST_TELLING, patches[-2].change(then, self.cards[-1].seen_in))
-        return weight + float(np.interp(1 - max(patch.change(then, now) for patch in patches) / telling, *BY_LIKENESS))
 
     def _take(self, look: Look) -> Sighting:
         now = look.view.thumbnail
@@ -216,6 +207,18 @@ class Pile:
         seen, moved = Seen.CARD if top.card.face else Seen.UNREADABLE, news.since_ns is not None
         since_ns = at_ns if news.since_ns is None else news.since_ns
         return Sighting(at_ns, self.number, seen, since_ns, top.card, moved, news.laid, (x, y), news.perhaps_since_ns)
+
+
+def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Look | None) -> float:
+    card, hand, printed = max((_surface_at(quad, look, bare) for quad in places), key=lambda its: sum(its[:2]))
+    weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
+    if bare is None:
+        return weight
+    then, now = bare.view.thumbnail, look.view.thumbnail
+    patches = [Patch.under(quad, now) for quad in places]
+    # In poor light even a card may look much like the table, and then so may a hand.
+    telling = max(LEAST_TELLING, patches[-2].change(then, top.seen_in))
+    return weight + float(np.interp(1 - max(patch.change(then, now) for patch in patches) / telling, *BY_LIKENESS))
 
 
 def _surface_at(quad: Quad, look: Look, bare: Look | None) -> tuple[float, float, float]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from models.geometry import Array, overlap
 from vision.watching.pile import MOSTLY_COVERED, News, Pile
 from vision.watching.scout import Look
-from vision.watching.tracks import Track
+from vision.watching.tracks import PARTLY, Track
 
 REACH, CLEARLY_NEARER = 1.3, 0.35  # Card lengths: from a pile, and than any other pile.
 CARRIED_NS = 1_500_000_000  # A pile that was picked up may still be in view for this long.
@@ -65,12 +65,13 @@ class Piles:
             self.lay(to, replace(news, laid=1))
             return
         known.add(to.card, look)
-        known.held_until_ns, known.pushed = to.held_until_ns, True
+        known.held_until_ns, known.squared = to.held_until_ns, any(known in pile.cards[1:] for pile in self)
         for pile in (pile for pile in self if pile.top is known):
             pile.news = max(news, pile.news or news, key=lambda news: news.laid)
 
     def note_departures(self, look: Look) -> None:
-        gone = [track for track in self.showing if not track.in_view and sum(look.shares(track.corners)) < 0.5]
+        missed = [track for track in self.showing if not track.in_view and sum(look.shares(track.corners)) < 0.5]
+        gone = [track for track in missed if not track.is_intact(look, PARTLY)]  # The finder misses some dark cards.
         self.loose = [track for track in self.loose if track not in gone]
         for pile in (pile for pile in self if pile.top in gone):
             self._left_ns |= {track.card.likeliest: look.at_ns for track in pile.cards if track in gone}

@@ -18,7 +18,8 @@ ONE_PLACE = 0.08
 LONGEST_STEP = 0.5  # From one look to the next.
 LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
-INTACT, IN_POOR_LIGHT, AS_IT_WAS = 0.9, 0.8, 0.7  # Correlations with how a place looked before.
+UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be read again.
+INTACT, IN_POOR_LIGHT, AS_IT_WAS, PARTLY = 0.9, 0.8, 0.7, 0.5  # Correlations with how a place looked before.
 LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
 GLIMPSES_KEPT, ADDED_UP = 24, 4
 
@@ -38,7 +39,7 @@ class Track:
         self.portrait = look.portrait(card.corners)
         self.first_ns = self.seen_ns = look.at_ns  # When it was first in view, and last.
         self.still_ns = look.at_ns  # Since when it has lain where it does.
-        self.pushed = False  # Since it was laid, as when its pile is squared.
+        self.squared = False  # It has been pushed, and so may lie exactly on the card beneath it.
         self.held_until_ns = 0  # Until then it is taken to be in the hand that laid it.
 
     @property
@@ -79,8 +80,12 @@ class Track:
 
     def is_intact(self, look: Look, least_likeness: float) -> bool:
         """Whether it lies as it did, going by the pixels alone."""
+        return self._is_like(look.portrait(self.portrait.corners), least_likeness)
+
+    def needs_no_reading(self, look: Look) -> bool:
+        """Once a hand has left it, it does: another card could land unseen on the part that the hand hid."""
         now = look.portrait(self.portrait.corners)
-        return now.hidden < MOST_HIDDEN and self.portrait.likeness(now)[0] > least_likeness
+        return now.hidden > self.portrait.hidden - UNCOVERED and self._is_like(now, INTACT)
 
     def add(self, card: Card, look: Look) -> None:
         """A card that has been named keeps its name, however badly it reads later."""
@@ -97,6 +102,9 @@ class Track:
         elif self.portrait.corners is card.corners:
             self.card = self.card.placed_as(card)
         self.in_view, self.seen_in = True, look.view.thumbnail
+
+    def _is_like(self, now: Portrait, least_likeness: float) -> bool:
+        return now.hidden < MOST_HIDDEN and self.portrait.likeness(now)[0] > least_likeness
 
     def _slack(self, card: Card) -> float:
         """A corner under a finger is only guessed at, and so is any corner of a card whose art was not matched."""
