@@ -32,11 +32,8 @@ class Camera:
         return [(its.spot, its.seen, its.card and its.card.face) for its in self.sightings]
 
     def cover(self, spot, frames=4, tone=0.4):
-        return self.reach(*HOMES[spot], 1.5, frames, tone)
-
-    def reach(self, x, y, angle, frames, tone=0.4):
         picture = self.table.copy()
-        stamp(picture, hands.hand(Random(0), tone), hands.reaching(x, y, angle, self.length))
+        stamp(picture, hands.hand(Random(0), tone), hands.reaching(*HOMES[spot], 1.5, self.length))
         return self.watch(frames, picture)
 
     def flip(self, spot, name, shift=0, angle=0.3):

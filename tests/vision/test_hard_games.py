@@ -1,6 +1,7 @@
 """Stretches of rendered games that are hard to watch, each in its own way."""
 
 from contextlib import closing
+from itertools import count, takewhile
 
 import pytest
 
@@ -13,16 +14,22 @@ from tests.moves import compare, reported_moves, scripted_moves
 from vision.reading.reader import Reader
 
 
+def frames_alone(table, from_s):
+    for number in count(round(from_s * FPS)):
+        now_ns = number * SECOND // FPS
+        yield from (EdgesReported(now_ns), Frame(now_ns, table.frame(now_ns)))
+
+
 def mistakes(seed, from_s, until_s):
-    """The moves that were not seen or were invented."""
+    """The moves that were not seen or were invented. Only an opening has its presses."""
     deck, script = deck_store.load(deck_store.OWN_DECK), play(usual_setup(2 + seed % 5), seed)
     with closing(VirtualTable(script, deck, seed, None)) as table:
         game = Pipeline(script.setup, table.homes, Reader(deck.pictures), deck.kinds)
-        times = [number * SECOND // FPS for number in range(round(from_s * FPS), round(until_s * FPS))]
-        inputs = (its for at_ns in times for its in (EdgesReported(at_ns), Frame(at_ns, table.frame(at_ns))))
+        inputs = frames_alone(table, from_s) if from_s else table.inputs()
+        inputs = takewhile(lambda it: not isinstance(it, Frame) or it.at_ns < until_s * SECOND, inputs)
         seen = reported_moves([line for lines in game.feed(inputs) for line in lines])
-    compared = compare([move for move in scripted_moves(script.reaches) if from_s < move.seconds < until_s], seen)
-    return [move for move in (*compared.unseen, *compared.invented) if move.seconds < until_s - 0.2]
+    compared = compare([move for move in scripted_moves(script.reaches) if from_s < move.seconds < until_s - 0.2], seen)
+    return [*compared.unseen, *compared.invented]
 
 
 @pytest.mark.parametrize(
