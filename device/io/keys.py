@@ -85,7 +85,7 @@ class Keystrokes:
         key, gap_ns = key.casefold().replace("\r", GIVE), at_ns - self._last_ns
         if key != self._last_key:
             if self._doubt_ends_ns is not None:
-                self._press(self._last_key, at_ns - 1)
+                self._press(self._last_key, self._last_ns)
             self._press(key, at_ns)
         elif gap_ns < REPEAT_NS:
             self._doubt_ends_ns = None
@@ -107,9 +107,14 @@ class Keystrokes:
         doubt = [] if self._doubt_ends_ns is None else [self._doubt_ends_ns]
         return min([*doubt, *(edge.at_ns for edge in self._to_come)], default=None)
 
+    @property
+    def in_doubt_ns(self) -> int | None:
+        """When a key came that may yet prove to be a press. It will then have this date."""
+        return None if self._doubt_ends_ns is None else self._last_ns
+
     def _settle(self, now_ns: int) -> None:
         if self._doubt_ends_ns is not None and self._doubt_ends_ns <= now_ns:
-            self._press(self._last_key, self._doubt_ends_ns)
+            self._press(self._last_key, self._last_ns)
 
     def _press(self, key: str, at_ns: int) -> None:
         self._doubt_ends_ns = None
@@ -199,6 +204,8 @@ class Keyboard:
         if not has_terminal():
             raise InputError("Playing by keys needs a terminal: run Slapref in one, or plug in USB buttons.")
         self._edges: SimpleQueue[Edge] = SimpleQueue()
+        self._in_doubt_ns: int | None = None
+        self._undrained_ns: int | None = None
         self._stop, self._opened = threading.Event(), ExitStack()
         read = self._opened.enter_context(_terminal())
         keystrokes = Keystrokes(seats, layout)
@@ -216,12 +223,19 @@ class Keyboard:
             now_ns = clock.now_ns()  # One for all that came together, whose order says nothing about who was first.
             for key in typed:
                 keystrokes.add(key, now_ns)
-            for edge in keystrokes.edges_until(now_ns):
+            for edge in (edges := keystrokes.edges_until(now_ns)):
                 self._edges.put(edge)
+            self._in_doubt_ns = keystrokes.in_doubt_ns  # Cleared only once its edge is in the queue.
+            for _ in edges:
                 wake()
 
     def drain(self) -> list[Edge]:
+        self._undrained_ns = self._in_doubt_ns
         return [self._edges.get() for _ in range(self._edges.qsize())]
+
+    def held_back_ns(self) -> int:
+        """How long ago a press may have come that the last `drain` did not give."""
+        return 0 if self._undrained_ns is None else time.monotonic_ns() - self._undrained_ns
 
     def close(self) -> None:
         atexit.unregister(self.close)

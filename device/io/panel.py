@@ -34,6 +34,7 @@ class Wired:
     factory: Factory | None = None  # For the pins.
     note: str | None = None  # For the players to read at the start.
     resolution_ns: int = 0
+    held_back_ns: Callable[[], int] = int  # How much later than usual an edge may be, just now.
     problem: str | None = None  # Why they could not be opened.
 
 
@@ -64,7 +65,7 @@ class Panel:
     @property
     def lag_ns(self) -> int:
         """How long after its stamp an edge may still be undelivered, in normal running."""
-        return max(self._lag_ns, self.usb.lag_ns if self.usb else 0)
+        return max(self._lag_ns + self.wired.held_back_ns(), self.usb.lag_ns if self.usb else 0)
 
     @property
     def problem(self) -> str | None:
@@ -123,7 +124,8 @@ def open_panel(config: Config, wake: Callable[[], None], factory: Factory | None
             if config.buttons == "usb":
                 raise InputError(NO_USB if usb else LINUX_ONLY)
             keyboard = opened.enter_context(closing(keys.Keyboard(len(config.seats), config.keyboard, wake)))
-            wired = Wired(note=keys.legend(config.names, config.keyboard), resolution_ns=keys.RESOLUTION_NS)
+            note = keys.legend(config.names, config.keyboard)
+            wired = Wired(note=note, resolution_ns=keys.RESOLUTION_NS, held_back_ns=keyboard.held_back_ns)
             return Panel(keyboard.drain, opened.pop_all().close, KEY_LAG_NS, wired, usb, Lamps({}, None, light))
         except InputError as error:
             return Panel(list, opened.pop_all().close, 0, Wired(problem=str(error)), usb, Lamps({}, None, light))

@@ -24,14 +24,15 @@ KEYS = Config(buttons="keys", seats=[Seat(name="Ada"), Seat()])
 def typed(*strokes, seats=6, layout="qwerty"):
     """The gestures and presses that a game gets from these (milliseconds, key) pairs."""
     keystrokes, debouncer, gestures = Keystrokes(seats, layout), Debouncer(), Gestures()
-    meant, pressed, at = [], [], dict(strokes)
+    meant, pressed, at, reported_ns = [], [], dict(strokes), -1
     for ms in range(max(at) + 1000):
         if ms in at:
             keystrokes.add(at[ms], ms * MS)
         for edge in keystrokes.edges_until(ms * MS):
-            assert edge.at_ns > (ms - 1) * MS
+            assert edge.at_ns > reported_ns
             debouncer.add(edge)
-        presses, heard_ns = debouncer.advance(ms * MS)
+        reported_ns = ms * MS if keystrokes.in_doubt_ns is None else keystrokes.in_doubt_ns - 1
+        presses, heard_ns = debouncer.advance(reported_ns)
         new_gestures, new_presses = gestures.read(heard_ns, presses, debouncer.is_down(REFEREE))
         meant, pressed = meant + new_gestures, pressed + new_presses
     assert keystrokes.next_ns is None
@@ -69,13 +70,14 @@ def test_a_held_key_is_one_press(delay_ms, every_ms):
     assert typed(*held(" ", delay_ms, every_ms)) == [Signal.TAP]
 
 
-@pytest.mark.parametrize(("gap_ms", "counted_ms"), [(150, 150), (500, 600), (1500, 1500)])
-def test_a_key_pressed_again_counts_once_it_cannot_be_a_repeat(gap_ms, counted_ms):
-    assert [press.at_ns for press in typed((0, "q"), (gap_ms, "q"))] == [0, counted_ms * MS]
+@pytest.mark.parametrize("gap_ms", [150, 500, 1500])
+def test_a_key_pressed_again_keeps_its_own_time(gap_ms):
+    assert [press.at_ns for press in typed((0, "q"), (gap_ms, "q"))] == [0, gap_ms * MS]
 
 
 def test_a_doubtful_press_stays_ahead_of_the_key_that_follows_it():
-    assert [press.seat for press in typed((0, "q"), (500, "q"), (520, "u"))] == [1, 1, 2]
+    presses = typed((0, "q"), (500, "q"), (560, "u"))
+    assert [(press.seat, press.at_ns // MS) for press in presses] == [(1, 0), (1, 500), (2, 560)]
 
 
 def test_a_key_that_returns_while_its_button_is_down_is_a_second_press():
