@@ -123,6 +123,7 @@ class Box:
 
     def setup(self, game: Game, seats: Sequence[int], cards: int | None = None) -> Setup:
         """The tie window is never narrower than these seats' buttons can resolve."""
-        rules = self.config.rules
-        window_ms = max(rules.tie_window_ms, self.panel.resolution_ms(seats))
-        return game.setup([self.config.player(seat) for seat in seats], cards, replace(rules, tie_window_ms=window_ms))
+        rules, resolution_ms = self.config.rules, self.panel.resolution_ms(seats)
+        rules = replace(rules, tie_window_ms=max(rules.tie_window_ms, resolution_ms))
+        setup = game.setup([self.config.player(seat) for seat in seats], cards, rules)
+        return replace(setup, resolution_ms=resolution_ms)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from device.core.events import Event, Shown
 from device.core.rulings import RoundBegan, Ruling, Verdict
 from device.core.time import MS, SECOND
-from device.games.game import IDLE_NS
+from device.referee.notices import IDLE_NS
 
 # The wait is the same whether or not a pair is showing, so the count gives no hint.
 AFTER_VERDICT_NS, AFTER_FLIP_NS = 1_200 * MS, 3 * SECOND

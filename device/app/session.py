@@ -28,7 +28,6 @@ from device.core.rulings import (
 )
 from device.core.time import SECOND
 from device.games.catalog import GAMES
-from device.games.resuming import carry_over
 from device.games.setup import Setup
 from device.io.debounce import Edge
 from device.pipeline.buttons_only import ButtonsPipeline
@@ -37,6 +36,7 @@ from device.records.history import VerdictRecord
 from device.records.log_writer import LogWriter, OpenGame
 from device.records.store import Source
 from device.records.verdict_json import verdict_json
+from device.referee.resuming import carry_over
 from device.settings.saved_table import SavedTable
 from device.speech.ruling_text import RulingText
 from vision.cameras import Shot

@@ -30,6 +30,7 @@ TONES = {
     Outcome.SLIP: Tone.FAULT,
     Outcome.EARLY: Tone.FAULT,
     Outcome.VOID: Tone.DOUBT,
+    Outcome.PLAY_ON: Tone.DOUBT,
 }
 
 

@@ -23,6 +23,7 @@ STYLES = {
     Outcome.SLIP: "red",
     Outcome.EARLY: "yellow",
     Outcome.VOID: "magenta",
+    Outcome.PLAY_ON: "yellow",
 }
 
 

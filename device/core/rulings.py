@@ -12,6 +12,7 @@ class Outcome(StrEnum):
     SLIP = "slip"
     EARLY = "early"
     VOID = "void"
+    PLAY_ON = "play-on"  # The slap won nothing, and there is no proof that it was a slip.
 
 
 class Reason(StrEnum):
@@ -69,6 +70,7 @@ class Verdict:
     every_pile: bool = False  # It wins all the piles on the table, and not only the pair.
     pattern: str | None = None  # On a single pile: what the cards made, as a key of `Wording.patterns`,
     cards: tuple[Kind | None, ...] = ()  # and those cards, in the order in which they were laid.
+    too_close: bool = False  # Another right slap was too close to call, and lost by having more cards or by lot.
 
 
 @dataclass(frozen=True)

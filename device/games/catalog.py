@@ -1,10 +1,9 @@
 """Every game, by name. To add one, write its `Game` and list it here."""
 
 from device.games.first_slap import FIRST_SLAP
-from device.games.game import Game, Referee
+from device.games.game import Game
 from device.games.go_bananas.game import GO_BANANAS
 from device.games.one_pile.games import RATSCREW, SLAPJACK, SNAP
-from device.games.setup import Setup
 
 GAMES: dict[str, Game] = {game.name: game for game in (GO_BANANAS, SNAP, SLAPJACK, RATSCREW, FIRST_SLAP)}
 DEFAULT_GAME, BUTTONS_ONLY = GO_BANANAS, FIRST_SLAP
@@ -16,10 +15,6 @@ def game_named(name: str) -> Game:
         if _letters(name) in (_letters(game.name), _letters(game.wording.title)):
             return game
     raise ValueError(f"there is no game called {name[:40]!r}: choose from {', '.join(GAMES)}")
-
-
-def referee_for(setup: Setup) -> Referee:
-    return GAMES[setup.game].referee(setup)
 
 
 def _letters(name: str) -> str:

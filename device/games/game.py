@@ -1,76 +1,12 @@
-"""What a game is to the rest of Slapref: one `Game` value, and a `Referee` for each time it is played."""
+"""What a game is to the rest of Slapref: one `Game` value, with a `Rulebook` for each time it is played."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
 
-from device.core.events import Callout, Correction, Event, Kind
-from device.core.rulings import Asked, Refused, Result, Ruling, Waiting
-from device.core.time import SECOND
+from device.core.events import Callout, Kind
 from device.games.house_rules import HouseRules
+from device.games.rulebook import Rulebook
 from device.games.setup import Player, Setup
-
-IDLE_NS = 20 * SECOND  # A table where nothing happens for this long is told what the referee is waiting for.
-SECOND_THOUGHTS_NS = 30 * SECOND  # For this long after a result, play may go on and a question may be answered.
-
-
-class Referee(Protocol):
-    """`hear` events in any order, then `advance` to a time up to which every source has reported.
-
-    The rulings, their order and their times depend on the stamps alone, and never on how these calls were spread.
-    """
-
-    @property
-    def setup(self) -> Setup: ...
-
-    def hear(self, event: Event) -> None: ...
-
-    def advance(self, until_ns: int) -> list[Event | Ruling]:
-        """The log's next lines: the events taken in and the rulings made, in order."""
-
-    def check(self, correction: Correction) -> Refused | None:
-        """Why this correction would be refused now, if it would. Nothing changes."""
-
-    @property
-    def begun(self) -> bool:
-        """Whether a card has been played or, with no cards, a race run."""
-
-    @property
-    def draw_cards(self) -> tuple[int, ...]:
-        """Each seat's score: cards in hand, or slaps won in a game without cards."""
-
-    @property
-    def piles(self) -> dict[int, int]:
-        """How many cards lie on each spot."""
-
-    @property
-    def tops(self) -> dict[int, Kind | None]:
-        """The top card of each spot that is not bare. None is a card that could not be read."""
-
-    @property
-    def out(self) -> frozenset[int]: ...
-
-    @property
-    def in_doubt(self) -> frozenset[int]:
-        """The seats whose count may be wrong."""
-
-    @property
-    def question(self) -> Asked | None:
-        """The question that is waiting for an answer."""
-
-    @property
-    def waiting(self) -> Waiting | None:
-        """The last thing that it said it was waiting for, of those that have not yet been seen to."""
-
-    @property
-    def result(self) -> Result | None: ...
-
-    @property
-    def paused(self) -> bool: ...
-
-    @property
-    def limit_ns(self) -> int | None:
-        """When time is up, once the first card has started the clock."""
 
 
 @dataclass(frozen=True)
@@ -111,7 +47,7 @@ class Game:
     name: str  # In commands, the configuration, recordings and the log.
     rules_version: int  # Raised whenever the same events could be ruled differently.
     wording: Wording
-    referee: Callable[[Setup], Referee]
+    rulebook: Callable[[Setup], Rulebook] | None  # With none, there are no cards, and the first slap scores.
     layout: Callable[[int], tuple[int, ...]]  # Whose each spot is, for this many players.
     house_rules: tuple[str, ...]  # The fields of `HouseRules` that it obeys.
     callouts: Mapping[Callout, CalloutButton] = field(default_factory=dict)  # With none, a slap alone is a claim.

@@ -7,7 +7,7 @@ from device.games.house_rules import HouseRules, check_range
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_CARDS = 500
-MAX_HEAD_START_MS = 2000
+MAX_HEAD_START_MS, MAX_RESOLUTION_MS = 2000, 200
 MIDDLE = 0  # In place of a seat, for a spot that is nobody's.
 
 
@@ -37,9 +37,11 @@ class Setup:
     cards: int = 55
     rules: HouseRules = field(default_factory=HouseRules)
     game: str = "go-bananas"  # Its key in `catalog.GAMES`.
+    resolution_ms: int = 0  # The buttons cannot tell the order of presses that are closer than this.
 
     def __post_init__(self) -> None:
         check_range("the number of players", len(self.players), MIN_PLAYERS, MAX_PLAYERS)
+        check_range("resolution_ms", self.resolution_ms, 0, MAX_RESOLUTION_MS)
         fewest = max(len(self.spot_seats), len(self.players)) if self.spot_seats else 0
         check_range("cards", self.cards, fewest, MAX_CARDS)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from device.core.events import Correction, Event, Press
 from device.core.rulings import Ruling
-from device.games.catalog import referee_for
 from device.games.setup import Setup
 from device.pipeline.pipeline import EdgesReported, Input
+from device.referee.referee import referee_for
 
 
 class ButtonsPipeline:

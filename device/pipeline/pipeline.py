@@ -20,13 +20,14 @@ from device.core.events import (
 )
 from device.core.rulings import Ruling
 from device.core.time import MS
-from device.games.catalog import referee_for
 from device.games.setup import Setup
 from device.io.button_health import ButtonHealth
 from device.io.debounce import Debouncer, Edge
+from device.referee.referee import referee_for
 from models.geometry import Picture
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
+from vision.watching.freezes import Freezes
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.watcher import Watcher
 
@@ -72,7 +73,7 @@ class Pipeline:
     ) -> None:
         """Given the `past` lines of a game's log, it carries on from the last of them."""
         self.referee, self._reader, self._kinds = referee_for(setup), reader, kinds
-        self._health, self._debouncer = ButtonHealth(), Debouncer()
+        self._health, self._debouncer, self._freezes = ButtonHealth(), Debouncer(), Freezes()
         self._bare, self._fault_until_ns = set(setup.spots), -1
         for line in past:
             if isinstance(line, Event):
@@ -117,7 +118,7 @@ class Pipeline:
         return self.referee.advance(self._ruled_ns)
 
     def _see(self, frame: Frame) -> None:
-        if frame.at_ns - self.seen_ns > BLIND_NS:
+        if frame.at_ns - self.seen_ns > BLIND_NS or self._freezes.is_frozen(frame.at_ns, frame.picture):
             self._hear(InputLost(self.seen_ns + 1, frame.at_ns))
         for sighting in self.watcher.see(frame.at_ns, frame.picture, frame.stale):
             if self._matters(sighting):

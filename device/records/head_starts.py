@@ -39,7 +39,8 @@ def _in_game(history: VerdictHistory, seat: int) -> Iterator[Reaction]:
     """A race is left out if they had slipped in its round, or were out of the game."""
     standing = [(its.announced, its) for its in history.verdicts.values() if not its.undone]
     races = [(verdict, record) for verdict, record in standing if isinstance(verdict, Verdict) and verdict.slaps]
-    at_fault = {verdict.round for verdict, its in races if its.outcome in ("slip", "early") and seat in its.seats}
+    spent = ("slip", "early", "play-on")
+    at_fault = {verdict.round for verdict, its in races if its.outcome in spent and seat in its.seats}
     for verdict, record in races:
         first = verdict.slaps[0]
         if verdict.outcome not in ("win", "tie") or not first.reaction_ns:

@@ -197,6 +197,7 @@ def recording_toml(setup: Setup, homes: Sequence[tuple[float, float]], deck: str
     lines = [
         *keys(format=FORMAT, game=setup.game, video=VIDEO, deck=deck, cards=setup.cards),
         *keys(players=[player.name for player in setup.players]),
+        *(keys(resolution_ms=setup.resolution_ms) if setup.resolution_ms else ()),
         "spots = [",
         *(f"    {{ {', '.join(spot)} }}," for spot in spots),
         "]\n\n[rules]",

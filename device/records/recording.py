@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,6 +57,7 @@ class _Sheet(_Strict):
     deck: str | None = Field(default=None, min_length=1)
     cards: int | None = None
     players: list[str]
+    resolution_ms: int = 0
     spots: list[_Spot]
     rules: _Rules = _Rules()  # type: ignore[valid-type]
 
@@ -93,7 +94,8 @@ class _Sheet(_Strict):
             for seat, name in enumerate(self.players, 1)
         )
         cards = deck_cards if self.cards is None else self.cards
-        return GAMES[self.game].setup(players, cards, HouseRules(**rules), [spot.seat for spot in self.spots])
+        setup = GAMES[self.game].setup(players, cards, HouseRules(**rules), [spot.seat for spot in self.spots])
+        return replace(setup, resolution_ms=self.resolution_ms)
 
 
 def _sheet(folder: Path) -> tuple[Path, _Sheet]:

@@ -7,9 +7,10 @@ from itertools import zip_longest
 from device.core.events import CarriedOver, Event
 from device.core.rulings import Amended, First, Outcome, Result, Ruling, Undone, Verdict
 from device.core.time import SECOND
-from device.games.catalog import GAMES, referee_for
+from device.games.catalog import GAMES
 from device.games.setup import Setup
 from device.records.history import VerdictHistory, VerdictRecord, verdict_number
+from device.referee.referee import referee_for
 
 LATE_RESULT_NS = 60 * SECOND  # Today's rules may wait longer than the old ones did before they name the winner.
 
@@ -30,7 +31,7 @@ class Replay:
 
 def _outcome(ruling: Ruling | None) -> tuple[object, ...]:
     match ruling:
-        case Verdict(outcome=Outcome.EARLY | Outcome.VOID):  # It moves no card, and its counts are taken in mid-flip.
+        case Verdict(outcome=Outcome.EARLY | Outcome.VOID | Outcome.PLAY_ON):  # Its counts may be taken in mid-flip.
             return ruling.number, ruling.outcome, ruling.seats
         case Verdict():
             return ruling.number, ruling.outcome, ruling.seats, ruling.draw_cards

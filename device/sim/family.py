@@ -60,7 +60,7 @@ class Family:
             self._chores.append(told)
             self.hold_on(ruling.at_ns + self.ms(500, 900))
         if isinstance(ruling, Verdict):
-            self._closed |= ruling.outcome not in (Outcome.SLIP, Outcome.EARLY)
+            self._closed |= ruling.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)
             self._check(ruling)
         elif isinstance(ruling, rulings.Asked):
             self._answer(ruling)
@@ -168,11 +168,11 @@ class Family:
             self.hold_on(verdict.at_ns + DECIDING_NS)
         elif verdict.outcome is Outcome.SLIP:
             yield from self._run_errands(self.pack.fine(verdict))
-        elif verdict.outcome is not Outcome.EARLY:
+        elif verdict.outcome in (Outcome.WIN, Outcome.TIE):
             yield from self._run_errands(self.pack.award(verdict, verdict.spots or self._pair_for(verdict)))
 
     def _pair_for(self, verdict: Verdict) -> tuple[int, ...]:
-        """The piles for a verdict that the table gave: a pair that fits the callout if there is one, else any pair."""
+        """The piles for a verdict that names none: a pair that fits the callout if there is one, else any pair."""
         this_round = any(flip.touch_ns < verdict.slaps[0].at_ns for flip in self._flips)
         matches = calls_on(self._in_play()) if this_round else {}
         return min(matches, key=lambda pair: matches[pair] != verdict.callout, default=())

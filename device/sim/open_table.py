@@ -29,7 +29,7 @@ class OpenTable(VirtualTable):
         """The seed chooses the deal, the players' habits and the room."""
         super().__init__(Script(setup), deck, seed, any_room(Random(f"room {seed}")))
         players = PileFamily if MIDDLE in setup.spot_seats else Family
-        self.family: Family | PileFamily = players(setup, Random(seed), self._do, visitor)
+        self.family: Family | PileFamily = players(setup, Random(seed), self.do, visitor)
         self._visitor = visitor
         self._heeded_ns, self._active_ns = -HEEDED_EVERY_NS, 0
 
@@ -51,9 +51,9 @@ class OpenTable(VirtualTable):
                 yield EdgesReported(now_ns)
                 yield Frame(now_ns, self.frame(now_ns))
 
-    def _do(self, deed: Deed) -> None:
+    def do(self, deed: Deed) -> None:
         self._active_ns = self.family.agenda.now_ns
-        super()._do(deed)
+        super().do(deed)
 
     def hear(self, ruling: Ruling) -> None:
         self.family.hear(ruling)
@@ -61,7 +61,7 @@ class OpenTable(VirtualTable):
     def push(self, button: Button, now_ns: int) -> None:
         """Press one of the visitor's buttons. With no visitor there is nothing to press."""
         if self._visitor is not None:
-            self._do(Push(self._visitor, button, now_ns + 1, TAP_NS))
+            self.do(Push(self._visitor, button, now_ns + 1, TAP_NS))
             if now_ns >= self._heeded_ns + HEEDED_EVERY_NS:
                 self._heeded_ns = now_ns
                 self.family.hold_on(now_ns + VERDICT_NS)

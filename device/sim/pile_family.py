@@ -59,7 +59,7 @@ class PileFamily:
             self._chores.append(told)
             self.hold_on(ruling.at_ns + self.ms(500, 900))
         if isinstance(ruling, Verdict):
-            self._closed |= ruling.outcome is not Outcome.SLIP
+            self._closed |= ruling.outcome in (Outcome.WIN, Outcome.VOID)
             if self._laid:
                 self._verdicts.add(ruling.number)
             if not self.agrees_with(ruling):
@@ -77,7 +77,7 @@ class PileFamily:
         if verdict.outcome is Outcome.VOID:
             return False
         slap = verdict.slaps[0]
-        if verdict.outcome is Outcome.SLIP:
+        if verdict.outcome in (Outcome.SLIP, Outcome.PLAY_ON):
             return not self._claims.get((slap.at_ns, slap.seat), True)
         since_ns = max((it.touch_ns for it in self._laid if it.touch_ns < slap.at_ns), default=0)
         right = [claim for claim, is_right in self._claims.items() if is_right and claim[0] > since_ns]
@@ -142,9 +142,9 @@ class PileFamily:
         elif verdict.outcome is Outcome.SLIP:
             if on_this_pile and (card := self.cards.slip(verdict.seats[0])):
                 yield from self._reach(Errand.TUCK, verdict.seats[0], card)
-        elif on_this_pile:
+        elif verdict.outcome is Outcome.WIN and on_this_pile:
             yield from self._take(verdict.number, verdict.seats[0])
-        elif not self._laid:
+        elif verdict.outcome is Outcome.WIN and not self._laid:
             self.cards.lead(verdict.seats[0])
 
     def _take(self, number: int, seat: int) -> Plan:

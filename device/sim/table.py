@@ -52,7 +52,7 @@ class VirtualTable:
                 yield EdgesReported(now_ns)
                 yield Frame(now_ns, self.frame(now_ns))
 
-    def _do(self, deed: Deed) -> None:
+    def do(self, deed: Deed) -> None:
         self._stage.add(deed)
         if isinstance(deed, Push):
             self._switches.add(deed)

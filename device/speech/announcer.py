@@ -118,7 +118,7 @@ class Announcer:
         if verdict.outcome in (Outcome.SLIP, Outcome.EARLY):
             self._at_fault.update(verdict.seats)
             self._light(blinking=self._at_fault)
-        else:
+        elif verdict.outcome is not Outcome.PLAY_ON:
             self._light_award(verdict)
 
         # Slaps come close together, and a player whose fault is cut off must still be told what it costs.
@@ -134,7 +134,9 @@ class Announcer:
             self._queue(self._trouble, NEWS_ROOM)
         self._explain_if_new(self._lines.explanations(verdict))
         self._faults = [*self._faults, verdict] if verdict.outcome in (Outcome.SLIP, Outcome.EARLY) else []
-        self._gap_untold = verdict if verdict.outcome is Outcome.WIN and verdict.slaps else None
+        self._gap_untold = (
+            verdict if verdict.outcome is Outcome.WIN and verdict.slaps and not verdict.too_close else None
+        )
 
     def _runner_up(self, runner_up: rulings.RunnerUp) -> None:
         won = self._gap_untold

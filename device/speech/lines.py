@@ -70,6 +70,8 @@ class Lines:
             case Outcome.VOID:
                 first = [*who, self._was_first(verdict)] if who else [self._at_this_table(Phrase.WHOSE_PILES)]
                 return [Chime.NOTICE, Phrase.UNSURE, *first, Phrase.HOW_TO_GIVE]
+            case Outcome.PLAY_ON:
+                return [Chime.NOTICE, Phrase.PLAY_ON, Phrase.NO_PROOF]
             case Outcome.SLIP:
                 return [Chime.FAULT, *who, Phrase.SLIPS, *self._why_wrong(verdict), *self._fine(verdict)]
         if verdict.reason is Reason.CHALLENGE:
@@ -78,7 +80,8 @@ class Lines:
         call = [self._callouts[verdict.callout].label] if verdict.callout else []
         call += [game_words.shout(self._game, verdict.pattern)] if verdict.pattern else []
         gap = self._tie_gap(verdict.slaps) if verdict.outcome is Outcome.TIE else []
-        return [Chime.WIN, *who, *won, *call, *self._spoils(verdict), *self.payments(verdict), *gap]
+        close = [Phrase.TOO_CLOSE, Phrase.FEWER_CARDS] if verdict.too_close else gap
+        return [Chime.WIN, *who, *won, *call, *self._spoils(verdict), *self.payments(verdict), *close]
 
     def explanations(self, ruling: Verdict | First | Waiting | Turn) -> list[Explanation]:
         """Full lines leave nothing out."""
@@ -98,7 +101,7 @@ class Lines:
     def undone(self, verdict: Verdict | First | None) -> Line:
         """The verdict is None if it was given before a restart."""
         outcome = verdict.outcome if isinstance(verdict, Verdict) else Outcome.WIN
-        if verdict is None or outcome is Outcome.VOID:
+        if verdict is None or outcome in (Outcome.VOID, Outcome.PLAY_ON):
             return [Chime.NOTICE, Phrase.UNDONE]
         did_not = Phrase.DID_NOT_WIN if outcome in (Outcome.WIN, Outcome.TIE) else Phrase.DID_NOT_SLIP
         return [Chime.NOTICE, Phrase.TAKEN_BACK, *self._names(*verdict.seats), did_not]

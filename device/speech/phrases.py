@@ -24,7 +24,9 @@ class Phrase(StrEnum):
     ONE_EACH = "Take one pile each."
     OTHERS_PAY = "The others pay a card."
     HEAD_START = "With the head start."
-    TAKE_YOURS = "Take your piles."
+    TAKE_YOURS = "Take your pair."
+    TOO_CLOSE = "Too close to call."
+    FEWER_CARDS = "So it goes to the one with fewer cards, or by lot."
     DISCARD = "Discard"
     THE_BIGGER = "the bigger"
     THE_PILE = "the pile"
@@ -54,6 +56,8 @@ class Phrase(StrEnum):
     ALSO_SLIPPED = "slipped, and must put a card under their pile."
     EARLY = "slapped too early. Sit this round out."
 
+    PLAY_ON = "Play on!"
+    NO_PROOF = "That slap wins nothing, and costs nothing."
     UNSURE = "I am not sure."
     YOU_DECIDE = "Not sure! You decide."
     COULD_NOT_READ = "I could not read a card."
@@ -126,7 +130,7 @@ class Phrase(StrEnum):
 OPENS_A_VERDICT = (
     *(Phrase.WINS, Phrase.AND, Phrase.TIE, Phrase.HEAD_START, Phrase.TAKES_THE_PILE, Phrase.YOU_DECIDE),
     *(Phrase.OOPS, Phrase.IT_WAS, Phrase.NO_CALLOUT, Phrase.PAY, Phrase.TOO_EARLY, Phrase.ALL_TOO_EARLY),
-    *(Phrase.FIRST, Phrase.FIRST_BY_HEAD_START),
+    *(Phrase.FIRST, Phrase.FIRST_BY_HEAD_START, Phrase.PLAY_ON),
 )
 LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
 SPARE = (Phrase.OOPS,)  # Left out of a line that a long name would make too long.

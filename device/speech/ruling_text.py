@@ -43,6 +43,7 @@ HEADLINES = {
     "slip": "{} slips!",
     "early": "Too early, {}!",
     "void": "Not sure!",
+    "play-on": "Play on!",
     "first": "{} first!",
 }
 RULES = {
@@ -55,6 +56,7 @@ RULES = {
     Reason.OTHER_PAIR_TAKEN: "Two pairs fitted the callout, so the one that the winner picked up counts.",
     Reason.CHALLENGE: "The chances to answer a challenge ran out, so the challenger takes the pile.",
 }
+NO_PROOF = "The slap won nothing, but a fine needs proof, and the camera was not sure of every card."
 BY_THE_BOOK = "By the book, every mistaken slap costs a card, even before all the cards are down."
 REFUSALS = {
     Refusal.NO_SUCH_VERDICT: "there is no such verdict still standing",
@@ -68,6 +70,7 @@ REFUSALS = {
     Refusal.BARE_SPOT: "pile {} has no card to name",
     Refusal.NO_QUESTION: "no question is waiting for an answer",
 }
+AMENDMENTS = {Reason.OTHER_PAIR_TAKEN: "Another pair was taken", Reason.MATCH: "As it now stands"}
 DOUBTS = {
     Reason.UNREAD_CARD: "a card could not be read",
     Reason.MISSING_CARD: "a card may have been flipped unseen, or its owner may have none",
@@ -113,13 +116,15 @@ class RulingText:
                 return self._tie(first, second)
             case First(slaps=slaps):
                 return self._was_first(ruling, slaps[0].seat) + "."
+            case rulings.RunnerUp(slap=slap, behind_ns=0):
+                return f"{self._names(slap.seat)} was just as quick."
             case rulings.RunnerUp(slap=slap, behind_ns=behind_ns):
                 gap = f"{behind_ns / MS:.0f}" if behind_ns >= MS else "less than 1"
                 return f"{self._names(slap.seat)} was {gap} ms behind."
             case rulings.Amended(verdict=First() as race):
                 return f"The table has decided. {self.tell(race)}"
             case rulings.Amended(verdict=Verdict() as verdict):
-                why = "Another pair was taken" if verdict.reason is Reason.OTHER_PAIR_TAKEN else "The table has decided"
+                why = AMENDMENTS.get(verdict.reason, "The table has decided")
                 return f"{why}. {self._verdict(verdict)}"
             case rulings.Undone(verdict=number):
                 return f"Verdict {number} is taken back."
@@ -160,9 +165,12 @@ class RulingText:
                 return "Sit this round out."
             case Outcome.VOID:
                 return f"{_capital(DOUBTS[ruling.reason])}. You decide."
+            case Outcome.PLAY_ON:
+                return f"{self._names(*ruling.seats)} wins nothing, and pays nothing."
             case Outcome.SLIP:
                 return f"{_capital(self._why_wrong(ruling))}. {self._fine(ruling)}"
-        return _joined(head_start, self._claim(ruling), self._spoils(ruling, name_cards=False))
+        close = Phrase.TOO_CLOSE * ruling.too_close
+        return _joined(head_start, close, self._claim(ruling), self._spoils(ruling, name_cards=False))
 
     def take_label(self, ruling: Verdict | First) -> str | None:
         """What is to be done with the piles that were won, in one word."""
@@ -180,6 +188,10 @@ class RulingText:
             return f"With no camera the first slap is named{counting}, and two within {window} ms tie."
         if ruling.reason is Reason.CARDS_ARRIVING and ruling.outcome is Outcome.SLIP:
             return BY_THE_BOOK
+        if ruling.outcome is Outcome.PLAY_ON:
+            return NO_PROOF
+        if ruling.too_close:
+            return "The buttons could not tell the slaps apart, so fewer cards come first, and then it is by lot."
         if ruling.reason in RULES:
             return RULES[ruling.reason]
         if ruling.outcome is Outcome.TIE:
@@ -215,13 +227,16 @@ class RulingText:
             case Outcome.VOID:
                 first = f"{self._was_first(verdict, *verdict.seats)}, and the" if verdict.seats else "The"
                 return f"Unsure: {DOUBTS[verdict.reason]}. {first} table decides."
+            case Outcome.PLAY_ON:
+                return f"Play on. {who} wins nothing and pays nothing: {DOUBTS[verdict.reason]}."
             case Outcome.SLIP:
                 return f"{who} slips: {self._why_wrong(verdict)}. {self._fine(verdict)}"
             case Outcome.TIE:
                 head = _joined(self._tie(*verdict.slaps), Phrase.HEAD_START * verdict.by_head_start)
             case _:
                 head = f"{who} wins{', with the head start' * verdict.by_head_start}."
-        return _joined(head, self._claim(verdict), self._spoils(verdict, name_cards=True))
+        close = f"{Phrase.TOO_CLOSE} {Phrase.FEWER_CARDS}" * verdict.too_close
+        return _joined(head, close, self._claim(verdict), self._spoils(verdict, name_cards=True))
 
     def _claim(self, verdict: Verdict) -> str:
         if verdict.reason is Reason.CHALLENGE:
@@ -261,7 +276,7 @@ class RulingText:
         if self._one_pile:
             return "Take the pile."
         if not verdict.spots:
-            return "Take your piles."
+            return Phrase.TAKE_YOURS
         if not verdict.takers:
             return " ".join([f"Put {piles(verdict.spots)} aside.", *self._payments(verdict)])
         if verdict.outcome is Outcome.WIN:

@@ -23,6 +23,8 @@ class ShortLines(Lines):
                 return self.early(verdict.seats)
             case Outcome.VOID:
                 return [Chime.NOTICE, Phrase.YOU_DECIDE if who else self._at_this_table(Phrase.WHOSE_PILES)]
+            case Outcome.PLAY_ON:
+                return [Chime.NOTICE, Phrase.PLAY_ON]
             case Outcome.SLIP:
                 return [Chime.FAULT, *self._slip(verdict), *self._cost(verdict)]
             case Outcome.TIE:
@@ -55,10 +57,13 @@ class ShortLines(Lines):
             return [
                 Explanation(its, everyone, [its]) for its in (DOUBTS.get(ruling.reason), Phrase.HOLD_AND_SLAP) if its
             ]
-        always = {"payment", "head start"}
+        if ruling.outcome is Outcome.PLAY_ON:
+            return [Explanation(Phrase.NO_PROOF, ruling.seats, [Phrase.NO_PROOF])]
+        always = {"payment", "head start", "too close", "own pair"}
         if len(self._setup.spots_of(ruling.seats[0])) > 1:  # They must be told which pile the card goes under.
             always.add("fine")
-        rules = self._rules_met(ruling).items()
+        close: dict[str, Line] = {"too close": [Phrase.TOO_CLOSE], "fewer cards": [Phrase.FEWER_CARDS]}
+        rules = ((close if ruling.too_close else {}) | self._rules_met(ruling)).items()
         met = [Explanation(rule, ruling.seats, line, rule in always) for rule, line in rules if line]
         return met + self._challenge_rule() if ruling.reason is Reason.CHALLENGE else met
 
@@ -146,6 +151,8 @@ class ShortLines(Lines):
     def _what_to_take(self, verdict: Verdict) -> dict[str, Line]:
         if verdict.spots and not verdict.takers:
             return {"payment": self.payments(verdict), "discard": [Phrase.PUT_ASIDE]}
+        if not verdict.spots and verdict.outcome is Outcome.WIN:
+            return {"own pair": [Phrase.TAKE_YOURS]}
         if verdict.every_pile:
             return {"every pile": [Phrase.TAKE_ALL]}
         return {"tie": [Phrase.ONE_EACH]} if verdict.outcome is Outcome.TIE else {"pair": [Phrase.TAKE_THE_PAIR]}

@@ -14,6 +14,7 @@ from device.speech.ruling_text import RulingText
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}
+PARTS["play-on"] = "other"
 TAKEN_BACK = "The table has the last word, and it took this one back."
 
 

@@ -14,8 +14,8 @@ import typer
 
 from device.core.rulings import Ruling
 from device.core.time import SECOND
-from device.games.catalog import referee_for
 from device.records import head_starts
+from device.referee.referee import referee_for
 from device.sim.family import Family
 from device.sim.players import usual_setup
 from tests.device.records.games import save, writable

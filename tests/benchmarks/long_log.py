@@ -15,7 +15,6 @@ from pathlib import Path
 from statistics import median
 
 from device.core.rulings import RoundBegan, Ruling
-from device.games.go_bananas.referee import Referee
 from device.games.setup import Player
 from device.records import backups, records
 from device.records.export import export
@@ -23,6 +22,7 @@ from device.records.log_writer import open_writer
 from device.records.seasons import Dates
 from device.records.standings import Standings
 from device.records.store import Source, open_log
+from device.referee.referee import referee_for
 from device.sim.players import play, usual_setup
 from tests.device.records.games import save, writable
 from tests.sim.shortcut import events_of
@@ -40,7 +40,7 @@ def whole_games():
         seed += 1
         names = (FAMILY * 2)[seed % 6 :][: 3 + seed % 3]
         setup = replace(usual_setup(len(names)), players=tuple(map(Player, names)))
-        script, referee = play(setup, seed), Referee(setup)
+        script, referee = play(setup, seed), referee_for(setup)
         for event in events_of(script, seed):
             referee.hear(event)
         if len(lines := referee.advance(script.end_ns)) in LINES:

@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 import typer
 
+from device.core.events import Answer
 from device.core.rulings import Ruling
 from device.core.time import SECOND
 from device.decks import deck_store
@@ -55,7 +56,14 @@ class Marks:
             for number, line in enumerate(given):
                 seconds = line["time_ms"] / 1000
                 if change != "equal":
-                    kind = "void" if line["outcome"] == "void" else "wrong"
+                    won = any(its["outcome"] in ("win", "tie") for its in wanted)
+                    kind = "wrong" if line["outcome"] not in ("void", *["play-on"] * (not won)) else line["outcome"]
+                    if (
+                        line["outcome"] == "win"
+                        and not line["spots"]
+                        and line["seats"] == (wanted or [{}])[0].get("seats")
+                    ):
+                        kind = "own pair"
                     self.fault(kind, seconds, f"{gist(line)} ({line['reason']}), for {[*map(gist, wanted)]}")
                 elif (counts := wanted[number].get("draw_cards")) and counts != line["draw_cards"] and not counts_off:
                     counts_off = True
@@ -63,6 +71,8 @@ class Marks:
             # One void stands for all the claims of its round.
             for line in [] if any(its["outcome"] == "void" for its in given) else wanted[len(given) :]:
                 self.fault("missed", seconds, f"{gist(line)}, after this time")
+        if questions := sum(line["type"] == "asked" for line in lines):
+            self.fault("a question" if questions == 1 else "several questions", seconds, "after this time")
         results = [line for line in lines if line["type"] in ("result", "reopened")]
         for line in results[:-1]:
             if line["type"] == "result" and line["winners"] != record[-1]["winners"]:
@@ -92,8 +102,10 @@ class Marks:
         def counts(*kinds):
             return ", ".join(f"{kind} {tally[kind]}" for kind in kinds)
 
-        print(f"{tally['games']} games, {tally['verdicts']} verdicts: {counts('wrong', 'missed', 'void')}")
-        print(f"Games with: {counts('wrong winner', 'no winner', 'false ending', 'count off')}")
+        verdicts = counts("wrong", "missed", "void", "play-on", "own pair")
+        print(f"{tally['games']} games, {tally['verdicts']} verdicts: {verdicts}")
+        endings = counts("wrong winner", "no winner", "false ending", "a question", "several questions")
+        print(f"Games with: {endings}, {counts('count off')}")
         low, middle, high = np.percentile(late_ms, [1, 50, 99])
         print(
             f"{tally['cards']} cards, {counts('card not seen', 'card invented')}. "
@@ -112,7 +124,10 @@ class Marks:
 
     @property
     def met(self):
-        faults = sum(self.tally[kind] for kind in ("wrong", "missed", "wrong winner", "no winner", "false ending"))
+        faults = sum(
+            self.tally[kind]
+            for kind in ("wrong", "missed", "wrong winner", "no winner", "false ending", "several questions")
+        )
         return self.saw_enough and not faults and self.tally["void"] <= MOST_VOID * self.tally["verdicts"]
 
 
@@ -123,7 +138,16 @@ def gist(line):
 
 def referee_rendered(script, table, deck, reader):
     game = Pipeline(script.setup, table.homes, reader, deck.kinds)
-    return [line for lines in game.feed(table.inputs()) for line in lines]
+    log = [line for lines in game.feed(table.inputs()) for line in lines]
+    return log + closing_lines(game.referee, script)
+
+
+def closing_lines(referee, script):
+    """The players wait for the result, and answer truthfully if they are asked."""
+    log = referee.advance(at_ns := script.end_ns + 10 * SECOND)
+    if referee.question:
+        referee.hear(Answer(at_ns + 1, tuple(script.record[-1]["winners"])))
+    return log + referee.advance(at_ns + 1)
 
 
 def record(script, table, deck, folder):

@@ -1,6 +1,7 @@
-"""Plays rough games as table events, and marks every verdict against what the simulated players really did.
+"""Plays rough games, as table events or from their frames, and marks each verdict against what the players really did.
 
 right     The outcome, the seats and the piles are borne out by the real cards and presses.
+A win that names no piles is right if its claim was, and "play on" if its slap need not have won.
 void      The referee said that it could not tell.
 wrong     Any other verdict, and each claim that was owed a verdict and got none.
 innocent  A player told to pay a card by a wrong verdict: a slip, or somebody else's Splat.
@@ -8,6 +9,7 @@ ended     A winner stands a minute after the real game ended, and the players an
 """
 
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -15,16 +17,23 @@ import typer
 
 from device.core.rulings import Answered, Ruling, Verdict, Waiting
 from device.core.time import SECOND
-from device.games.catalog import referee_for
-from device.games.game import Referee
+from device.decks import deck_store
+from device.pipeline.pipeline import EdgesReported, Frame, Pipeline
+from device.referee.referee import Referee, referee_for
+from device.settings.home import OWN_DECK
 from device.sim.players import usual_setup
+from device.sim.script import Script
+from device.sim.table import FPS, VirtualTable
 from tests.sim.fallible import SEES_THE_ARM, FallibleCamera
 from tests.sim.marking import Grade, mark
-from tests.sim.mishaps import RATES
+from tests.sim.mishaps import RATES, scaled
 from tests.sim.rough_family import RoughFamily
+from vision.reading.reader import Reader
 
 PATIENCE_NS, AFTERWARDS_NS = 60 * SECOND, 2 * SECOND
 LONGEST_NS = 7200 * SECOND
+MOST_VOID, MOST_WRONG = 0.015, 0.0004  # Of verdicts. The rest are of games.
+MOST_INNOCENTS, MOST_WRONG_WINNERS, LEAST_ENDED, LEAST_UNAIDED = 2 / 5000, 0.001, 0.99, 0.7
 ENDINGS = ("unaided", "after one answer", "after several answers")
 
 
@@ -78,18 +87,43 @@ def as_events(setup, seed, rates=RATES, sees_the_arm=SEES_THE_ARM):
     return played
 
 
+def as_frames(setup, seed, rates=RATES):
+    """Through the real watcher, whose own mistakes take the place of the event-level camera's."""
+    deck = deck_store.load(OWN_DECK)
+    table = VirtualTable(Script(setup), deck, seed)
+    family, game = (
+        RoughFamily(setup, Random(seed), table.do, rates),
+        Pipeline(setup, table.homes, Reader(deck.pictures), deck.kinds),
+    )
+    played, now_ns = Played(family, game.referee), 0
+    with closing(table):
+        while played.goes_on(now_ns := now_ns + SECOND // FPS):
+            family.agenda.run(now_ns)
+            inputs = [*table.edges_until(now_ns), EdgesReported(now_ns), Frame(now_ns, table.frame(now_ns))]
+            lines = [line for item in inputs for line in game.take(item)]
+            while family.gestures:
+                lines += game.correct(family.gestures.pop(0))
+            played.log += lines
+            for ruling in (line for line in lines if isinstance(line, Ruling)):
+                family.hear(ruling)
+    return played
+
+
 def main(
     games: int = 5000,
     first_seed: int = 0,
     roughness: float = typer.Option(1, help="Multiplies every rate."),
+    harder: bool = typer.Option(False, help="Add misreads, long hands, more missed cards and copied slaps."),
+    rendered: bool = typer.Option(False, help="Play from frames. A game takes minutes."),
     cards: int = 55,
     sees_the_arm: float = typer.Option(SEES_THE_ARM, help="The share of pick-ups whose seat the camera reports."),
 ):
     """Every number of players in turn, under the usual rules."""
-    rates = {mishap: rate * roughness for mishap, rate in RATES.items()}
+    rates = scaled(RATES, harder, roughness)
     grades, whys, mishaps, notices, endings, tally = (Counter() for _ in range(6))
     for seed in range(first_seed, first_seed + games):
-        played = as_events(replace(usual_setup(2 + seed % 5), cards=cards), seed, rates, sees_the_arm)
+        setup = replace(usual_setup(2 + seed % 5), cards=cards)
+        played = as_frames(setup, seed, rates) if rendered else as_events(setup, seed, rates, sees_the_arm)
         marks, result = played.marks, played.referee.result
         grades.update(its.grade for its in marks)
         whys.update(f"{its.grade}: {its.why}" for its in marks)
@@ -113,8 +147,15 @@ def main(
         f"{games} games: {ended:.2%} ended, {tally['wrong winner']} wrong winners, {tally['innocent']} innocents fined"
     )
     print(f"{grades.total()} verdicts:", ", ".join(f"{grades[it]} {it} ({share[it]:.3%})" for it in Grade))
-    missed = tally["innocent"] or share[Grade.WRONG] > 0.001 or ended < 0.99 or tally["wrong winner"] > games / 1000
-    raise typer.Exit(bool(missed))
+    met = (
+        share[Grade.VOID] <= MOST_VOID
+        and share[Grade.WRONG] <= MOST_WRONG
+        and tally["innocent"] <= games * MOST_INNOCENTS
+        and tally["wrong winner"] <= games * MOST_WRONG_WINNERS
+        and ended >= LEAST_ENDED
+        and endings[ENDINGS[0]] >= games * LEAST_UNAIDED
+    )
+    raise typer.Exit(not met)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from statistics import median
 import typer
 
 from device.core.rulings import Ruling
-from device.games.catalog import BUTTONS_ONLY, GAMES, referee_for
+from device.games.catalog import BUTTONS_ONLY, GAMES
+from device.referee.referee import referee_for
 from device.sim.players import play
 from device.speech.transcript import Transcript
 from tests.benchmarks import many_games, pile_games

@@ -12,7 +12,7 @@ import typer
 from device.core.events import Shown
 from device.core.rulings import Outcome, Verdict
 from device.core.time import MS
-from device.games.catalog import referee_for
+from device.referee.referee import referee_for
 from device.sim.players import play, usual_setup
 from tests.sim.shortcut import events_of
 

@@ -1,7 +1,7 @@
 """Rough play as table events, with no pictures: a camera that misses things and is sometimes unsure."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from device.core.events import Event, Hidden, InputLost, Press, RoomFault, Shown, Stray, Taken
@@ -18,6 +18,7 @@ HARD_SHAKE_NS = 300 * MS  # A longer one blurs the picture past steadying.
 LOOKS_BACK_NS = 1000 * MS
 SEES_THE_ARM, MISTAKES_THE_ARM = 0.8, 0.01  # Of pick-ups.
 BLURRED_AT_FIRST = 0.03  # Of cards: the camera dates it late, and says that a player may have read it sooner.
+CANNOT_TELL = 0.05  # Whether a card is new.
 LAYING = (Errand.FLIP, Errand.MEND, Errand.PUT_BACK)
 
 
@@ -29,6 +30,7 @@ class _View:
     covers: int = 0
     visits: int = 0  # A reading that is still to come is dropped if another visit begins.
     stirred: bool = False  # Since the last report.
+    laid: bool = False  # A card has been, since the last report.
     hard: bool = False  # To read.
     hidden: bool = False  # As last reported.
     bare: bool = True
@@ -47,6 +49,8 @@ class FallibleCamera:
         self._sees_the_arm = sees_the_arm
         self._setup, self._rng, self._agenda, self._luck, self._report = setup, rng, agenda, luck, report
         self._views = {spot: _View() for spot in setup.spots}
+        self._faces: list[str] = []  # That it has seen, and might take another for.
+        self._follows_cards = Mishap.MISREAD in luck.rates  # As the real one does, so that it can give `laid`.
         self._knows_the_back, self._lit = rng.random() < 0.5, True
 
     def see(self, deed: Deed) -> None:
@@ -79,11 +83,13 @@ class FallibleCamera:
         if brief:
             if reach.errand in LAYING or not view.stirred:  # Otherwise the card under this hand is still unreported.
                 view.readable_ns = reach.touch_ns if reach.errand in LAYING else reach.clear_ns
-            view.taker = reach.seat
+            view.taker, view.laid = reach.seat, view.laid or reach.errand in LAYING
             view.stirred |= reach.errand is not Errand.TUCK or self._rng.random() < 0.7
             view.hard = reach.errand is Errand.SPILL or (reach.lie is Lie.HALF_OFF and self._rng.random() < 0.3)
         if reach.errand in LAYING:  # The card is read while the hand still holds it.
             yield reach.touch_ns + self._rng.randrange(FRAME_NS)
+            if self._strikes(Mishap.LONG_HAND):  # Or it may hide the card from the camera, though not from the players.
+                yield reach.touch_ns + round(min(3000, 300 + self._rng.expovariate(1 / 500)) * MS)
         else:
             yield from self._until_clear(reach)
         if unseen and not view.hidden:
@@ -163,10 +169,16 @@ class FallibleCamera:
         if view.top:
             dated_late = view.stirred and since_ns > view.readable_ns + FRAME_NS
             perhaps_ns = max(view.readable_ns, since_ns - LOOKS_BACK_NS) if dated_late else None
-            self._report(Shown(at_ns, spot, since_ns, face, None if face == BACK else face, view.stirred, perhaps_ns))
+            self._faces += [face] if face and face != BACK else []
+            if face and view.laid and self._faces and self._strikes(Mishap.MISREAD):
+                face = self._rng.choice(self._faces)
+            shown = Shown(at_ns, spot, since_ns, face, None if face == BACK else face, view.stirred, perhaps_ns)
+            if self._follows_cards:
+                shown = replace(shown, laid=0.5 if self._rng.random() < CANNOT_TELL else 0.999 if view.laid else 0.001)
+            self._report(shown)
         elif view.hidden or not view.bare:
             self._report(Taken(at_ns, spot, since_ns, self._arm(view)))
-        view.bare, view.hidden, view.stirred = not view.top, False, False
+        view.bare, view.hidden, view.stirred, view.laid = not view.top, False, False, False
 
     def _arm(self, view: _View) -> int | None:
         luck = self._rng.random()

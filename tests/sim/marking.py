@@ -56,7 +56,7 @@ def mark(setup: Setup, witness: Witness, verdicts: Sequence[Verdict]) -> Iterato
             sharing = [other.seat for other in level if "win" in truths[other].outcomes]
             must_share = any(owed(other) and truths[other].outcomes == {"win"} for other in level)
             yield _grade(verdict, truth, free, sharing, must_share)
-            if verdict.outcome not in (Outcome.SLIP, Outcome.EARLY):
+            if verdict.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID):
                 numbers = {truth.pairs[pair] for pair in truth.pairs if pair == verdict.spots} or truth.rounds
                 closed.update(numbers if len(numbers) == 1 else ())
                 doubted.update((number, seat) for number in numbers for seat in setup.seats)
@@ -69,16 +69,20 @@ def _grade(verdict: Verdict, truth: Truth, free: bool, sharing: list[int], must_
     at_ns, said = verdict.slaps[0].at_ns, "win" if verdict.outcome is Outcome.TIE else verdict.outcome.value
     if verdict.outcome is Outcome.VOID:
         return Mark(at_ns, Grade.VOID, verdict.reason.value)
-    if free:
+    if verdict.outcome is Outcome.PLAY_ON:
+        fault = "play-on for win"
+        if free or truth.outcomes != {"win"}:
+            return Mark(at_ns, Grade.RIGHT, said)
+    elif free:
         fault = f"{said} for a slap that was no claim"
     elif said not in truth.outcomes:
         fault = f"{said} for {_either(truth)}"
-    elif said == "win" and verdict.spots not in truth.pairs:
+    elif said == "win" and verdict.spots and verdict.spots not in truth.pairs:
         fault = "win of piles that are no pair"
     elif said == "win" and (verdict.seats[1] not in sharing if verdict.seats[1:] else must_share):
         fault = "win shared wrongly"
     else:
-        return Mark(at_ns, Grade.RIGHT, said)
+        return Mark(at_ns, Grade.RIGHT, "unnamed" if said == "win" and not verdict.spots else said)
     return Mark(at_ns, Grade.WRONG, fault, len(verdict.payers))
 
 

@@ -27,6 +27,9 @@ class Mishap(Enum):
     HAND_MISSED = auto()
     READING_MISSED = auto()
     VISIT_MISSED = auto()
+    MISREAD = auto()
+    LONG_HAND = auto()
+    COPIED_SLAP = auto()
 
 
 # A game has about 50 rounds and 200 flips, so even the rarest misbehaviour comes up every four or five games.
@@ -60,12 +63,21 @@ RATES = {
 }
 
 
+# What rendered games and video of real hands add to that. The first three are for each card, and the last is for each
+# player who sees a wrong slap.
+HARDER = {Mishap.VISIT_MISSED: 0.002, Mishap.MISREAD: 0.001, Mishap.LONG_HAND: 0.1, Mishap.COPIED_SLAP: 0.3}
+
+
+def scaled(rates: dict[Mishap, float], harder: bool, roughness: float) -> dict[Mishap, float]:
+    return {mishap: rate * roughness for mishap, rate in (rates | HARDER if harder else rates).items()}
+
+
 class Luck:
     def __init__(self, rng: Random, rates: dict[Mishap, float]) -> None:
-        self._rng, self._rates = rng, rates
+        self._rng, self.rates = rng, rates
         self.struck: list[tuple[int, Mishap]] = []
 
     def strikes(self, mishap: Mishap, at_ns: int) -> bool:
-        if struck := self._rng.random() < self._rates.get(mishap, 0):
+        if struck := mishap in self.rates and self._rng.random() < self.rates[mishap]:
             self.struck.append((at_ns, mishap))
         return struck

@@ -71,7 +71,7 @@ class RoughFamily:
         if isinstance(ruling, Verdict):
             self._chores.append(ruling)
             self._hold_on(ruling.at_ns + self._ms(500, 900))
-            self._closed |= ruling.outcome not in (Outcome.SLIP, Outcome.EARLY)
+            self._closed |= ruling.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID)
         elif isinstance(ruling, rulings.Waiting) and ruling.wait is Wait.HIDDEN:
             for sleeve in self._sleeves:
                 sleeve.leave_ns = min(sleeve.leave_ns, self.agenda.now_ns + self._ms(1000, 2500))
@@ -267,7 +267,10 @@ class RoughFamily:
                 call = rng.choice(list(matches.values()) if rng.random() < 0.94 else [None, *CALLS])
                 self._mean_to_slap(seat, at_ns, call)
             elif luck > 0.985:
-                self._mean_to_slap(seat, at_ns, rng.choice(CALLS))
+                self._mean_to_slap(seat, at_ns, call := rng.choice(CALLS))
+                for other in self._claiming if not matches else ():
+                    if other != seat and self._strikes(Mishap.COPIED_SLAP):
+                        self._mean_to_slap(other, at_ns + self._ms(200, 600), call)
 
     def _mean_to_slap(self, seat: int, at_ns: int, call: str | None) -> None:
         def plan(flips: list[Reach]) -> Plan:
@@ -309,13 +312,19 @@ class RoughFamily:
             self.piles[verdict.spots[0]].insert(0, card := self.hands[seat].pop())
             yield from self._run_errands([(Errand.TUCK, seat, verdict.spots[0], card)])
         elif verdict.outcome in (Outcome.WIN, Outcome.TIE):
-            spots, others = verdict.spots, [spot for spot in self.tops if spot not in verdict.spots]
+            spots = verdict.spots or self._own_pair(verdict)
+            others = [spot for spot in self.tops if spot not in spots]
             if self._strikes(Mishap.NO_PILES):
                 self._hold_on(self.agenda.now_ns + self._ms(0, 8000))
                 spots = ()
-            elif others and self._strikes(Mishap.WRONG_PILES):
+            elif spots and others and self._strikes(Mishap.WRONG_PILES):
                 spots = (spots[0], self.rng.choice(others))
             yield from self._collect(replace(verdict, payers=verdict.payers[unpaid:]), spots)
+
+    def _own_pair(self, verdict: Verdict) -> tuple[int, ...]:
+        """They were told to take it, and not which it is."""
+        slap = next(slap for slap in self.witness.slaps if slap.at_ns == verdict.slaps[0].at_ns)
+        return min(self.witness.truth(slap).pairs, default=())
 
     def _decide(self, void: Verdict) -> Plan:
         """They give a void to the first whose claim was good, if anyone's was."""
@@ -332,7 +341,7 @@ class RoughFamily:
 
     def _collect(self, verdict: Verdict, spots: Sequence[int]) -> Plan:
         errands: Errands = []
-        for spot, seat in zip(spots, verdict.takers or cycle(verdict.seats[:1]), strict=False):
+        for spot, seat in zip(spots, verdict.takers or cycle(verdict.seats), strict=False):
             if self.piles[spot]:
                 self._take(spot, [] if verdict.callout is Callout.SPLAT else self.hands[seat])
                 errands.append((Errand.TAKE, seat, spot, None))

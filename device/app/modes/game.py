@@ -22,10 +22,11 @@ from device.core.race import RACE_NS
 from device.core.rulings import Answered, Asked, First, Reopened, Result, RoundBegan, Ruling, Verdict
 from device.core.time import SECOND
 from device.games.catalog import BUTTONS_ONLY
-from device.games.game import SECOND_THOUGHTS_NS, Game
+from device.games.game import Game
 from device.records.log_writer import LogWriter, OpenGame
 from device.records.recorder import Recorder
 from device.records.store import Source
+from device.referee.ending import SECOND_THOUGHTS_NS
 from device.speech.announcer import Announcer
 from device.speech.prompts import Prompt
 from vision.cameras import CameraLost

@@ -14,8 +14,9 @@ from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core.events import Kind
 from device.core.time import SECOND
-from device.games.game import Game, Referee
+from device.games.game import Game
 from device.games.setup import MIN_PLAYERS
+from device.referee.referee import Referee
 from device.speech.prompts import Prompt
 from device.speech.voice import COMMA, Name
 from models.geometry import Picture, Quad, length_of

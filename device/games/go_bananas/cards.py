@@ -20,45 +20,22 @@ USUAL_DECK = {
     "rotten-banana": 3,
 }
 
-_MATCHES = {
-    frozenset(("fresh-banana", "rotten-banana")): Callout.SPLAT,
-    **{frozenset((f"red-{number}", f"blue-{number}")): Callout.BANANAS for number in NUMBERS},
+_MATCHES: dict[tuple[Kind | None, Kind | None], Callout] = {
+    ("fresh-banana", "rotten-banana"): Callout.SPLAT,
+    **{(f"red-{number}", f"blue-{number}"): Callout.BANANAS for number in NUMBERS},
     **{
-        frozenset((gator, f"{colour}-{number}")): Callout.GATOR
+        (gator, f"{colour}-{number}"): Callout.GATOR
         for number in NUMBERS
         for colour in ("red", "blue")
         for gator in (f"gator-{number}", "wild-gator")
     },
 }
-_PARTNERS = {
-    callout: {kind: {other for other in KINDS if _MATCHES.get(frozenset((kind, other))) is callout} for kind in KINDS}
-    for callout in Callout
-}
+_MATCHES |= {(other, one): callout for (one, other), callout in _MATCHES.items()}
 
 
 def callout_for(one: Kind | None, other: Kind | None) -> Callout | None:
-    return _MATCHES.get(frozenset((one or "", other or "")))
+    return _MATCHES.get((one, other))
 
 
 def pairs_on(tops: Tops) -> dict[Pair, Callout]:
-    return {(a, b): callout for a, b in combinations(sorted(tops), 2) if (callout := callout_for(tops[a], tops[b]))}
-
-
-def certain_pairs(possible: Mapping[int, frozenset[Kind]]) -> dict[Pair, Callout]:
-    """The pairs of spots that fit one callout, whichever of its possible kinds each shows."""
-    return {
-        (a, b): callout
-        for a, b in combinations(sorted(possible), 2)
-        if (callout := callout_for(min(possible[a]), min(possible[b])))
-        and all(possible[b] <= _PARTNERS[callout].get(kind, set()) for kind in possible[a])
-    }
-
-
-def possible_pairs(possible: Mapping[int, frozenset[Kind]], callout: Callout) -> list[Pair]:
-    """The pairs of spots that could fit this callout, given every kind that each might show."""
-    partners = _PARTNERS[callout]
-    return [
-        (a, b)
-        for a, b in combinations(sorted(possible), 2)
-        if any(not partners[kind].isdisjoint(possible[b]) for kind in possible[a] & partners.keys())
-    ]
+    return {(a, b): callout for a, b in combinations(sorted(tops), 2) if (callout := _MATCHES.get((tops[a], tops[b])))}

@@ -3,19 +3,19 @@
 from device.core.events import Callout
 from device.games.game import CalloutButton, Game, Wording
 from device.games.go_bananas.cards import KINDS, USUAL_DECK
-from device.games.go_bananas.referee import RULES_VERSION, Referee
+from device.games.go_bananas.rulebook import GoBananas
 from device.games.setup import usual_spots
 
 GO_BANANAS = Game(
     name="go-bananas",
-    rules_version=RULES_VERSION,
+    rules_version=4,
     wording=Wording(
         title="Go Bananas!",
         how_to_play="Everyone flips a card at once. When two top cards make a pair, slap and press its callout.",
         how_to_win="The last player with cards wins.",
         kinds="red-N, blue-N or gator-N (N from 1 to 9), wild-gator, fresh-banana, rotten-banana",
     ),
-    referee=Referee,
+    rulebook=GoBananas,
     layout=usual_spots,
     house_rules=(
         "tie_window_ms",

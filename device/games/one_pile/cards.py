@@ -8,7 +8,7 @@ from device.games.pack import JOKER, RANKS, SUITS
 
 KINDS = (*RANKS, JOKER)
 WHOLE_PACK = range(52, 56)  # Its size, with any jokers.
-DEEPEST = 3  # No pattern looks further down the pile than this, except at the bottom card.
+USUAL_DECK = dict.fromkeys(RANKS, len(SUITS))
 
 
 def kind_of(face: str, meaning: str | None) -> Kind | None:
@@ -28,9 +28,6 @@ class Pattern:
     fits: Callable[[Sequence[Kind]], bool]  # Given those cards.
     example: tuple[Kind, ...]  # Such cards, for a picture.
     house_rule: str | None = None  # The field of `HouseRules` that turns it on.
-
-    def is_in(self, pile: Sequence[Kind]) -> bool:
-        return len(pile) >= len(self.places) and self.fits([pile[place] for place in self.places])
 
 
 @dataclass(frozen=True)

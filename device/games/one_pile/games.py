@@ -1,13 +1,13 @@
-"""The rules in which the three games differ. What they share is in referee.py."""
+"""The rules in which the three games differ. What they share is in rulebook.py."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from device.core.events import Kind
 from device.games.game import Game, PatternExample, Wording
-from device.games.one_pile.cards import KINDS, Pattern, Rules, kind_of
-from device.games.one_pile.referee import RULES_VERSION, Referee
-from device.games.pack import JOKER, RANKS, SUITS
+from device.games.one_pile.cards import KINDS, USUAL_DECK, Pattern, Rules, kind_of
+from device.games.one_pile.rulebook import OnePile
+from device.games.pack import JOKER, RANKS
 from device.games.setup import MIDDLE
 
 PIPS = {rank: pips for pips, rank in enumerate(RANKS[:10], 1)}
@@ -24,7 +24,7 @@ def _add_to_ten(cards: Sequence[Kind]) -> bool:
 def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, challenge: str = "") -> Game:
     return Game(
         name=name,
-        rules_version=RULES_VERSION,
+        rules_version=2,
         wording=Wording(
             title=title,
             how_to_play=f"Take turns to lay a card on the pile. {slap_when}",
@@ -35,12 +35,12 @@ def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, c
             not_there=not_there,
             kinds="a face named like ace-spades, 10-hearts, queen-clubs or joker is that card",
         ),
-        referee=partial(Referee, rules),
+        rulebook=partial(OnePile, rules),
         layout=lambda _: (MIDDLE,),
         house_rules=("time_limit_s", *(its.house_rule for its in rules.patterns if its.house_rule)),
         patterns={its.name: PatternExample(its.example, its.house_rule) for its in rules.patterns},
         kinds=KINDS,
-        usual_deck=dict.fromkeys(RANKS, len(SUITS)),
+        usual_deck=USUAL_DECK,
         kind_of=kind_of,
     )
 

@@ -3,7 +3,7 @@
 import { h } from "./pair/dom.js";
 import { art } from "./parts.js";
 
-const PICTURES = { slip: "banana", early: "oops", void: "oops" };
+const PICTURES = { slip: "banana", early: "oops", void: "oops", "play-on": "calm" };
 export const STATUSES = { amended: "Corrected", undone: "Taken back" };
 
 /** Each callout has a picture of the same name in art/. */

@@ -3,12 +3,16 @@
 import csv
 import re
 from collections import Counter
+from dataclasses import replace
+from itertools import islice
 
 import cv2
 import pytest
 
+from device.core.rulings import Verdict
 from device.decks import deck_store, pack
 from device.decks.summary import summary_of
+from device.records.recording import Recording
 from models.geometry import outline
 from tests.device.app.family import FRAME_NS, Family
 from tests.device.cli.test_review import logged_lines
@@ -82,3 +86,18 @@ def test_frames_that_share_a_stamp_do_not_put_the_clock_ahead(shared):
     times_ns = [at_ns for at_ns, _ in video.timed_frames()]
     assert times_ns == sorted(set(times_ns))
     assert times_ns[-1] / 1e9 == pytest.approx(len(times_ns) / video.fps, abs=0.2)
+
+
+@pytest.mark.footage
+def test_nobody_is_fined_for_a_card_that_came_while_the_video_was_frozen(slapref, shared, monkeypatch):
+    def frames(recording):
+        held = None
+        for number, frame in enumerate(islice(real_frames(recording), 480)):
+            held = held if 338 <= number <= 385 else frame.picture
+            yield replace(frame, picture=held)
+
+    real_frames = Recording.frames
+    monkeypatch.setattr(Recording, "frames", frames)
+    assert slapref("teach", "real", "--from", shared / "photos/pinochle/teach").status == 0
+    assert slapref("review", shared / "staged/snap", "--deck", "real", "--log").status == 0
+    assert [line.outcome for line in logged_lines() if isinstance(line, Verdict)] in (["win"], ["void"])

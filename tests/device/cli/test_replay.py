@@ -2,7 +2,7 @@ import pytest
 
 from device.core import events
 from device.core.rulings import Ruling, Undone
-from device.games.go_bananas.referee import Referee
+from device.referee.referee import referee_for
 from tests.device.records.games import AWKWARD_NAMES, logged, played, tamper, verdicts
 
 FIRST_VERDICT = "number = (SELECT min(number) FROM lines WHERE type = 'verdict')"
@@ -33,7 +33,7 @@ def test_a_game_cut_off_at_any_verdict_matches_as_far_as_it_got(slapref):
 
 def test_corrections_are_replayed(slapref):
     setup, lines = played()
-    referee, at_ns = Referee(setup), verdicts(lines)[1].at_ns
+    referee, at_ns = referee_for(setup), verdicts(lines)[1].at_ns
     for event in [*(line for line in lines if not isinstance(line, Ruling)), events.Undo(at_ns + 1)]:
         referee.hear(event)
     corrected = referee.advance(lines[-1].at_ns)

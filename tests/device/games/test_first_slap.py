@@ -5,7 +5,7 @@ import pytest
 from device.core.events import Button, End, GiveTo, Press, Redo, SetCounts, Undo
 from device.core.rulings import First, Refused, RunnerUp
 from device.core.time import MS
-from device.games.first_slap import FirstSlap
+from device.referee.first_slap import FirstSlap
 from device.sim.players import usual_setup
 
 

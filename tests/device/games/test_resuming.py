@@ -5,8 +5,9 @@ from dataclasses import replace
 from device.core.events import Event, Undo
 from device.core.rulings import Outcome, Refused, Verdict
 from device.core.time import SECOND
-from device.games.catalog import DEFAULT_GAME, referee_for
-from device.games.resuming import carry_over
+from device.games.catalog import DEFAULT_GAME
+from device.referee.referee import referee_for
+from device.referee.resuming import carry_over
 from tests.device.games.go_bananas.play import Table
 
 

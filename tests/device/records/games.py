@@ -9,11 +9,11 @@ from functools import cache
 from device.core.rulings import Ending, Outcome, Reason, Result, Slap, Verdict
 from device.core.time import MS
 from device.games.catalog import GAMES
-from device.games.go_bananas.referee import Referee
 from device.games.setup import Player
 from device.records.history import VerdictHistory
 from device.records.log_file import LogFile
 from device.records.store import LoggedGame, Source, open_log
+from device.referee.referee import referee_for
 from device.settings.home import log_file
 from device.sim.players import play, usual_setup
 from tests.sim.shortcut import events_of
@@ -25,7 +25,7 @@ AWKWARD_NAMES = ("<b>x</b>", "[red]x[/]", "'; DROP TABLE games;--", ":smile: {0}
 def played(names=("Ada", "Ben", "Cy"), seed=1):
     """A short game's setup, and every line of its log."""
     setup = replace(usual_setup(len(names)), players=tuple(map(Player, names)), cards=5 * len(names) + 6)
-    script, referee = play(setup, seed), Referee(setup)
+    script, referee = play(setup, seed), referee_for(setup)
     for event in events_of(script, seed):
         referee.hear(event)
     return setup, tuple(referee.advance(script.end_ns))

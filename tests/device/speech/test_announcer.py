@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from device.core.events import End, GiveTo, SetDrawCards, SetPile, Undo
+from device.core.events import End, GiveTo, SetDrawCards, Undo
 from device.core.rulings import Ending, First, Notice, Reopened, Result, Ruling, RunnerUp, Slap, Told, Verdict
 from device.core.time import MS
-from device.games.go_bananas.referee import Referee
+from device.referee.referee import referee_for
 from device.speech import chimes
 from device.speech.announcer import NUDGE_ROOM
 from tests.device.games.go_bananas import games
@@ -67,7 +67,7 @@ def test_a_tie_says_who_takes_which_and_the_gap(at):
     ],
 )
 def test_piles_with_the_same_face_are_told_apart(at, players, cards, piles):
-    table = Table(players).next_round(cards).correct(SetPile, 2, 4).wait(1).claim(1, "bananas")
+    table = Table(players).next_round(cards).enlarge(2, 4, at_the_cost_of=2).claim(1, "bananas")
     assert at(table).lines[-1].endswith(f"Take {piles}.")
 
 
@@ -121,7 +121,7 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
     audience = at(table.correct(GiveTo, 3).wait(500).take(1, 2))
     assert audience.lines == [
         "I am not sure. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
-        "It goes to Cy. Take your piles.",
+        "It goes to Cy. Take your pair.",
     ]
     assert audience.lamps == ({4}, {1, 3})
 
@@ -166,7 +166,7 @@ def test_whatever_is_ruled_can_be_said(ear, make):
     verdicts = 0
     for seed in range(10):
         game, ear.busy = make(seed), bool(seed % 2)
-        referee, audience = Referee(game.setup), Audience(ear, game.setup)
+        referee, audience = referee_for(game.setup), Audience(ear, game.setup)
         for event in game.events:
             referee.hear(event)
         for ruling in (line for line in referee.advance(game.end_ns) if isinstance(line, Ruling)):
@@ -174,5 +174,6 @@ def test_whatever_is_ruled_can_be_said(ear, make):
             audience.hear(ruling)
             if isinstance(ruling, Verdict):
                 verdicts += 1
-                assert all(NAMES[SEATS[player - 1]] in audience.lines[0] for player in ruling.seats)
+                named = all(NAMES[SEATS[player - 1]] in audience.lines[0] for player in ruling.seats)
+                assert named or (ruling.outcome == "play-on" and audience.lines[0].startswith("Play on!"))
     assert verdicts > 10

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import End, GiveTo, SetDrawCards, SetPile, Undo
+from device.core.events import End, GiveTo, SetCounts, Undo
 from device.core.rulings import Notice, Told
 from device.core.time import MS
 from device.speech.ruling_text import RulingText, clock, listed
@@ -29,7 +29,7 @@ def test_a_runner_up_is_never_said_to_be_no_time_behind():
 
 
 def test_a_tie_says_who_takes_which():
-    table = Table().next_round("red-1 gator-1 red-3").correct(SetPile, 2, 4).wait(1)
+    table = Table().next_round("red-1 gator-1 red-3").enlarge(2, 4, at_the_cost_of=2)
     assert told(table.claim(3, "gator").wait(2.5).claim(1, "gator")) == [
         "The counts are corrected.",
         "P3 and P1 tie, 2.5 ms apart. Gotcha Gator! P3 takes pile 2 (gator-1). P1 takes pile 1 (red-1).",
@@ -67,7 +67,7 @@ def test_a_void_says_what_is_in_doubt_and_who_was_first():
     ]
     assert told(Table().next_round("red-1 ? red-3").claim(2, "bananas").wait(2000).correct(GiveTo, 1)) == [
         "Unsure: a card could not be read. P2 slapped first, and the table decides.",
-        "The table has decided. P1 wins. Take your piles.",
+        "The table has decided. P1 wins. Take your pair.",
     ]
 
 
@@ -85,7 +85,7 @@ def test_an_undo_and_one_too_many():
 
 def test_endings():
     assert told(Table(time_limit_s=1).next_round(PAIR).wait(5000)) == ["Time is up. P1, P2 and P3 share the game!"]
-    assert told(Table().correct(End).wait(1).correct(SetDrawCards, 2, 11))[-2:] == [
+    assert told(Table().next_round(PAIR).correct(End).wait(1).correct(SetCounts, {1: 8, 2: 10}, {}))[-2:] == [
         "The result is taken back.",
         "P2 wins the game!",
     ]

@@ -129,7 +129,8 @@ def test_corrections_change_the_counts_and_are_logged_as_such(table, api, slapre
     for correction, after in (
         ({"type": "give", "seat": 3}, [17, 17, 19]),
         ({"type": "undo", "verdict": 1}, [17, 17, 17]),
-        ({"type": "draw-cards", "seat": 2, "cards": 21}, [17, 21, 17]),
+        ({"type": "draw-cards", "seat": 1, "cards": 10}, [10, 17, 17]),
+        ({"type": "draw-cards", "seat": 2, "cards": 21}, [10, 21, 17]),
     ):
         assert (api.post("/corrections", json=correction).status_code, counts(api)) == (200, after)
     assert correct(api, "pile", spot=3, cards=4).is_success

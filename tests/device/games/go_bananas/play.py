@@ -1,12 +1,12 @@
 """A table to play at, in the game's words. Times are in milliseconds."""
 
 from device.core import rulings
-from device.core.events import Button, Hidden, InputLost, Press, Shown, Stray, Taken
+from device.core.events import Button, Hidden, InputLost, Press, SetCounts, Shown, Stray, Taken
 from device.core.rulings import Outcome, Ruling, Verdict
 from device.core.time import MS
-from device.games.go_bananas.referee import Referee
 from device.games.house_rules import HouseRules
 from device.games.setup import Player, Setup
+from device.referee.referee import referee_for
 
 HAND_MS = 200  # A hand hides a pile this long,
 READING_MS = 66  # and the camera is sure of the card this long after.
@@ -54,14 +54,14 @@ class Table:
         self._events += [Hidden(self.now_ns, spot) for spot in spots]
         return self
 
-    def show(self, spot, card=None, moved=False, since_ms=0, perhaps_ms=None):
+    def show(self, spot, card=None, moved=False, since_ms=0, perhaps_ms=None, laid=None):
         """A hand leaves, or the camera makes out a card that has been in view for `since_ms`."""
         self._tops[spot] = card = card or self._tops[spot]
         might_be = tuple(card.split("/")) if "/" in card else ()
         kind, since_ns = None if card == UNREAD or might_be else card, self.now_ns - since_ms * MS
         perhaps_ns = perhaps_ms and since_ns - perhaps_ms * MS
         at_ns = self.now_ns + READING_MS * MS
-        self._events.append(Shown(at_ns, spot, since_ns, kind, kind, moved, perhaps_ns, might_be))
+        self._events.append(Shown(at_ns, spot, since_ns, kind, kind, moved, perhaps_ns, might_be, laid=laid))
         return self
 
     def take(self, *spots, towards=None):
@@ -89,6 +89,11 @@ class Table:
         self._events.append(InputLost(self.now_ns, self.now_ns + ms * MS, room))
         return self
 
+    def enlarge(self, spot, cards, at_the_cost_of):
+        """The table counts a pile, and finds that its extra cards are missing from this seat's hand."""
+        hand = self.draw_cards[at_the_cost_of - 1] + self.piles[spot - 1] - cards
+        return self.correct(SetCounts, {at_the_cost_of: hand}, {spot: cards}).wait(1)
+
     def correct(self, correction, *details):
         self._events.append(correction(self.now_ns, *details))
         return self
@@ -102,7 +107,7 @@ class Table:
     # What the referee makes of it, up to now.
 
     def _rule(self):
-        referee = Referee(self.setup)
+        referee = referee_for(self.setup)
         for event in self._events:
             referee.hear(event)
         return referee, referee.advance(self.now_ns)

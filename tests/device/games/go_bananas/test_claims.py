@@ -106,7 +106,7 @@ def test_an_arm_that_has_only_just_come_holds_no_verdict_up(table):
 
 def test_the_next_card_may_turn_out_to_have_been_showing_already(table):
     table.cover(3).wait(300).claim(1, "bananas").wait(100).show(3, "red-4", moved=True, since_ms=200)
-    assert table.listen() == ["early 1"]
+    assert table.flip("red-2 red-3 -").listen() == ["early 1"]
 
 
 def test_a_player_has_one_claim_a_round(table):

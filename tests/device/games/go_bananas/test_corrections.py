@@ -28,10 +28,10 @@ def test_undoing_a_splat_returns_the_payments_too():
     assert (table.draw_cards, table.piles) == ([9, 9, 9], [1, 1, 1])
 
 
-def test_everyone_is_repaid_even_if_the_winner_has_flipped_their_card_since():
+def test_no_card_is_invented_to_repay_one_that_the_winner_has_flipped_since():
     table = Table().next_round("fresh-banana rotten-banana red-3").correct(SetDrawCards, 1, 0).wait(1).claim(1, "splat")
     table.wait(500).take(1, 2).next_round("red-1 red-2 red-4").correct(Undo).wait(1)
-    assert table.draw_cards == [0, 8, 8]
+    assert (table.draw_cards, table.piles) == ([0, 7, 8], [2, 2, 2])
 
 
 def test_undoing_a_slip_returns_the_card_and_the_claim(table):

@@ -18,7 +18,7 @@ def void():
 
 def test_piles_taken_after_a_void_go_to_the_seat_whose_arm_took_them():
     table = void().take(1, 2, towards=1).wait(2000)
-    assert (table.said(), table.draw_cards, table.in_doubt) == (["recounted"], [11, 9, 9], [])
+    assert (table.said(), table.draw_cards, table.in_doubt) == (["recounted"] * 2, [11, 9, 9], [])
 
 
 def test_the_table_may_still_say_otherwise():
@@ -27,7 +27,7 @@ def test_the_table_may_still_say_otherwise():
 
 
 def test_if_nobody_saw_who_took_them_every_count_is_in_doubt_until_the_table_says():
-    table = void().take(1, 2).next_round(PLAIN)
+    table = void().take(1, 2).next_round(PLAIN).wait(1000)
     assert [its.seats for its in table.rulings if isinstance(its, Doubted)] == [(1, 2, 3)]
     table.correct(GiveTo, 1).wait(1)
     assert (table.draw_cards, table.in_doubt) == ([10, 8, 8], [])
@@ -40,7 +40,7 @@ def test_a_count_that_is_set_is_no_longer_in_doubt():
 def test_the_same_faces_on_piles_taken_after_a_void_are_a_flip_if_everyone_flips():
     table = Table().next_round("red-1 blue-1 red-3").lose_input(100).claim(1, "bananas").wait(2000).take(1, 2)
     assert table.next_round("red-1 blue-1 red-4").claim(2, "bananas").listen() == ["void 1", "win 2 takes 1+2"]
-    assert table.draw_cards == [8, 10, 8]
+    assert table.draw_cards == [10, 10, 8]  # The first to slap most likely took the void.
 
 
 def test_but_piles_that_are_only_put_back_stay_in_the_count():
@@ -77,7 +77,7 @@ def test_the_page_can_answer():
 
 def test_a_right_claim_is_a_claim_and_no_answer():
     table = holding(3, 9, 1).next_round("red-1 blue-1 red-4").wait(10_000).claim(1, "bananas")
-    assert table.listen() == ["asked has-cards", "win 1 takes 1+2", "question dropped"]
+    assert table.listen() == ["asked has-cards", "question dropped", "win 1 takes 1+2"]
 
 
 def test_an_unanswered_question_names_no_winner():
@@ -109,7 +109,7 @@ def test_or_is_settled_by_the_counts_being_entered():
 
 
 def test_a_lead_greater_than_the_doubt_needs_no_question():
-    table = void().correct(SetDrawCards, 2, 20).take(1, 2).next_round(PLAIN).correct(End)
+    table = void().correct(SetCounts, {1: 4, 2: 19, 3: 4}, {}).take(1, 2).next_round(PLAIN).correct(End)
     assert table.listen() == ["recounted", "game to 2"]
 
 

@@ -1,6 +1,6 @@
 """Going out, coming back in, and the end of the game."""
 
-from device.core.events import End, GiveTo, Pause, Resume, SetDrawCards, Undo
+from device.core.events import End, GiveTo, Pause, Resume, SetCounts, SetDrawCards, Undo
 from device.core.rulings import Ending
 from tests.device.games.go_bananas.play import Table
 
@@ -38,7 +38,7 @@ def test_a_hand_on_an_out_players_pile_during_a_flip_is_no_card():
 def test_an_out_players_pile_that_was_won_and_left_lying_is_still_in_play():
     table = holding(1, 9, 9).next_round("red-1 blue-1 red-3").claim(2, "bananas").wait(1000).take(2)
     said = table.next_round("- red-2 blue-1").claim(3, "bananas").listen()
-    assert said == ["win 2 takes 1+2", "recounted", "win 3 takes 1+3", "out 1"]
+    assert said == ["win 2 takes 1+2", "win 3 takes 1+3", "out 1"]
 
 
 def test_a_player_thought_out_who_flips_is_back_in():
@@ -53,7 +53,7 @@ def test_a_player_thought_out_who_flips_is_back_in():
 
 def test_one_who_flips_first_is_never_called_out():
     table = holding(1, 9, 9).next_round("red-1 red-2 red-3").wait(2000).flip("red-4 - -").flip("- red-3 red-2")
-    assert table.listen() == []
+    assert table.listen() == ["recounted"]
     assert (table.round, table.piles) == (2, [2, 2, 2])
 
 
@@ -89,17 +89,13 @@ def beyond_their_count():
     return table
 
 
-def test_a_player_who_has_flipped_beyond_their_count_is_asked_before_the_game_ends():
-    table = beyond_their_count()
-    assert table.wait(6000).said() == ["asked has-cards"]
-    assert table.slap(2).wait(3000).said() == ["answered 2", "game to 2"]
+def test_a_player_who_has_flipped_beyond_their_count_has_lost_once_play_stops():
+    assert beyond_their_count().wait(6000).said() == ["game to 2"]
 
 
-def test_and_keeps_it_going_by_flipping():
-    assert beyond_their_count().wait(9000).next_round("red-4 red-1 -").listen() == [
-        "asked has-cards",
-        "question dropped",
-    ]
+def test_but_brings_the_game_back_by_flipping():
+    table = beyond_their_count().wait(9000).next_round("red-4 red-1 -")
+    assert (table.listen()[:2], table.result) == (["game to 2", "reopened"], None)
 
 
 def test_a_slip_can_lose_the_game():
@@ -115,7 +111,7 @@ def test_the_last_ones_who_run_out_together_share_the_win():
 def test_the_last_player_flipping_alone_ends_it():
     table = holding(1, 5, 1).next_round("red-1 red-2 red-3").next_round("- blue-1 -")
     assert table.claim(2, "bananas").wait(5000).said() == ["game to 2"]
-    assert table.result.draw_cards == (0, 4, 0)
+    assert table.result.draw_cards == (0, 3, 0)
 
 
 def test_no_winner_is_named_if_a_player_thought_out_flips_a_moment_later():
@@ -177,7 +173,7 @@ def test_an_ending_is_taken_back_when_a_count_is_corrected():
 
 def test_a_card_flipped_before_that_correction_counts():
     table = finished().next_round("- red-4 -").correct(SetDrawCards, 1, 2).wait(500).flip("blue-4 - -").wait(600)
-    assert table.claim(1, "bananas").listen() == ["recounted", "reopened", "out 3", "win 1 takes 1+2"]
+    assert table.claim(1, "bananas").listen() == ["recounted", "reopened", "win 1 takes 1+2"]
 
 
 def test_an_ending_is_taken_back_when_the_slip_that_caused_it_is_undone():
@@ -202,6 +198,6 @@ def test_whether_the_piles_are_taken_first_or_last():
 
 
 def test_a_count_corrected_after_the_game_was_called_gives_a_new_result():
-    table = Table().next_round("red-1 red-2 red-3").correct(End).wait(1000).correct(SetDrawCards, 2, 11)
+    table = Table().next_round("red-1 red-2 red-3").correct(End).wait(1000).correct(SetCounts, {2: 10, 3: 8}, {})
     assert table.listen() == ["game to 1 and 2 and 3", "recounted", "reopened", "game to 2"]
     assert table.result.ending is Ending.CALLED

@@ -1,6 +1,6 @@
 """Head starts, slapping without a callout, and the house rules."""
 
-from device.core.events import SetDrawCards, SetPile, Undo
+from device.core.events import SetDrawCards, Undo
 from tests.device.games.go_bananas.play import Table
 
 PAIR = "red-1 blue-1 red-3"
@@ -63,9 +63,9 @@ def two_callouts(**more):
 
 
 def test_with_no_callout_needed_a_slap_claims_the_largest_pair_of_any_callout():
-    table = two_callouts().correct(SetPile, 4, 2).wait(1).call(1, "gator").slap(1)
+    table = two_callouts().enlarge(4, 2, at_the_cost_of=4).call(1, "gator").slap(1)
     assert table.wait(10).said() == ["recounted", "win 1 takes 3+4"]
-    assert (table.verdict.callout, table.draw_cards) == ("splat", [12, 8, 8, 8])
+    assert (table.verdict.callout, table.draw_cards) == ("splat", [12, 8, 8, 7])
 
 
 def test_a_penalty_card_just_before_it_counts_towards_the_largest():
@@ -121,9 +121,9 @@ def test_other_callouts_still_take_two():
 
 
 def test_tied_gators_take_the_piles_in_turn_from_the_largest():
-    table = Table(gator_takes_all=True).next_round("red-1 gator-1 red-3").correct(SetPile, 3, 5).wait(1)
+    table = Table(gator_takes_all=True).next_round("red-1 gator-1 red-3").enlarge(3, 5, at_the_cost_of=3)
     assert table.claim(2, "gator").wait(1).claim(1, "gator").listen()[-1] == "tie 2 and 1 takes 1+2+3"
-    assert table.draw_cards == [10, 15, 9]
+    assert table.draw_cards == [10, 15, 5]
 
 
 def test_a_late_card_goes_with_the_pile_that_a_gator_has_already_won():

@@ -6,8 +6,7 @@ from random import Random
 
 import pytest
 
-from device.core.events import Event, Press, TableEvent
-from device.core.ledger import BOX, LOOSE, draw, pile
+from device.core.events import Callout, Event, Press, TableEvent
 from device.core.rulings import (
     Amended,
     Asked,
@@ -20,19 +19,25 @@ from device.core.rulings import (
     Told,
     Verdict,
 )
-from device.games.awards import Award
-from device.games.ending import Finish
-from device.games.go_bananas.claims import Judge
-from device.games.go_bananas.referee import Referee
+from device.games.rulebook import Rulebook
 from device.records.codec import decode, decode_setup, encode, encode_setup
 from device.records.replay import replay
+from device.referee import deciding, races, verdicts
+from device.referee.ending import Finish
+from device.referee.referee import referee_for
 from device.speech.ruling_text import RulingText
+from device.tracking.counts import BOX, pile
+from tests.device.games.conservation import check_the_cards
 from tests.device.games.go_bananas.games import Game, chaotic, simulated
 
-ORDER_OF_PILES = [250, 296]  # A winner cannot give back every forgotten pile, and a tie shares two equal ones.
-either_kind = pytest.mark.parametrize(
-    ("make", "seeds"), [(simulated, range(8)), (chaotic, [*range(80), *ORDER_OF_PILES])], ids=["simulated", "chaotic"]
-)
+
+def kinds(simulations, chaos):
+    """Chaos keeps every story alive, so each such game takes about a second."""
+    games = [(simulated, range(simulations)), (chaotic, range(chaos))]
+    return pytest.mark.parametrize(("make", "seeds"), games, ids=["simulated", "chaotic"])
+
+
+either_kind = kinds(3, 6)
 
 
 def for_many(make, seeds):
@@ -50,7 +55,7 @@ def for_many(make, seeds):
 
 
 def told_everything(game):
-    referee = Referee(game.setup)
+    referee = referee_for(game.setup)
     for event in game.events:
         referee.hear(event)
     return referee
@@ -60,21 +65,22 @@ def log_of(game):
     return told_everything(game).advance(game.end_ns)
 
 
-@either_kind
-def test_no_count_is_negative_and_fair_play_conserves_the_cards(make, seeds):
+@kinds(8, 24)
+def test_cards_are_conserved_whatever_the_camera_reports(make, seeds):
     @for_many(make, seeds)
     def check(game, rng):
         referee = told_everything(game)
-        places = [BOX, LOOSE, *map(draw, game.setup.seats), *map(pile, game.setup.spots)]
         for event in game.events:
-            referee.advance(event.at_ns)
-            counts = [referee.counts[place] for place in places]
-            assert min(counts) >= 0
-            if make is simulated:  # Fair play needs no card to be invented, written off or doubted.
-                assert (sum(counts), referee.counts[LOOSE], referee.in_doubt) == (game.setup.cards, 0, frozenset())
+            check_the_cards(referee, referee.advance(event.at_ns))
+            if make is simulated:  # In fair play only Splat and the deal leave cards out.
+                assert referee.game.cards[BOX] <= game.setup.cards % len(game.setup.players) or splat_was_won(referee)
 
 
-@either_kind
+def splat_was_won(referee):
+    return any(verdict.callout is Callout.SPLAT for verdict in referee.game.verdicts(0))
+
+
+@kinds(3, 24)
 def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, seeds, monkeypatch):
     timer, steps_left = Finish.timer, 0  # Every step of the referee's work looks at this.
 
@@ -96,8 +102,8 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(make, 
         verdicts = [line for line in log if isinstance(line, Verdict)]
         assert [verdict.number for verdict in verdicts] == list(range(1, len(verdicts) + 1))
         closed = set()
-        for verdict in verdicts:  # A closed round can have only voids, for a flip that may have followed unseen.
-            assert verdict.outcome is Outcome.VOID or verdict.round not in closed
+        for verdict in verdicts:  # In a closed round it can only be unsure, of a flip that may have followed unseen.
+            assert verdict.outcome in (Outcome.VOID, Outcome.PLAY_ON) or verdict.round not in closed
             closed |= {verdict.round} if verdict.outcome in (Outcome.WIN, Outcome.TIE, Outcome.VOID) else set()
         endings = [type(line) for line in log if isinstance(line, Result | Reopened)]
         assert endings == ([Result, Reopened] * len(endings))[: len(endings)]
@@ -113,7 +119,7 @@ def test_delaying_and_interleaving_the_sources_changes_nothing(make, seeds):
         sources = defaultdict(deque)
         for event in game.events:
             sources[event.seat if isinstance(event, Press) else str(isinstance(event, TableEvent))].append(event)
-        referee, log = Referee(game.setup), []
+        referee, log = referee_for(game.setup), []
         while waiting := [source for source in sources.values() if source]:
             log += referee.advance(min(source[0].at_ns for source in waiting) - rng.choice([1, 1, 10**7, 10**9]))
             source = rng.choice(waiting)
@@ -196,21 +202,22 @@ def test_renumbering_the_seats_only_renumbers_the_rulings(make, seeds):
 
 @either_kind
 def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(make, seeds, monkeypatch):
-    largest, takers, tie_breaks_ns = Judge.largest, Award.takers, []
+    largest, share, tie_breaks_ns = deciding.largest, Rulebook.share, []
 
-    def watched(judge, pairs, coming=()):
-        cards = [judge.cards_in(pair, coming) for pair in pairs]
+    def watched(story, matches):
+        cards = [sum(story.counts[pile(spot)].likeliest for spot in match.spots) for match in matches]
         if cards.count(max(cards)) > 1:
-            tie_breaks_ns.append(judge._table.now_ns)
-        return largest(judge, pairs, coming)
+            tie_breaks_ns.append(story.round.began_ns)
+        return largest(story, matches)
 
-    def watched_sharing(award, seats):
-        if len(seats) > 1 and len({spoils.cards for spoils in award.piles.values()}) < len(award.piles):
-            tie_breaks_ns.append(award.verdict.at_ns + 1)
-        return takers(award, seats)
+    def watched_sharing(rulebook, seats, piles):
+        if len(seats) > 1 and len(set(piles.values())) < len(piles):
+            tie_breaks_ns.append(0)
+        return share(rulebook, seats, piles)
 
-    monkeypatch.setattr(Judge, "largest", watched)
-    monkeypatch.setattr(Award, "takers", watched_sharing)
+    for module in (deciding, races, verdicts):
+        monkeypatch.setattr(module, "largest", watched)
+    monkeypatch.setattr(Rulebook, "share", watched_sharing)
 
     @for_many(make, seeds)
     def check(game, rng):

@@ -17,8 +17,8 @@ def test_the_players_set_the_pace():
 
 
 def test_a_second_card_on_one_spot_begins_a_new_round():
-    table = Table().flip("red-1 red-2 -").wait(300).flip("red-4 - -").wait(100)
-    assert (table.round, table.piles) == (2, [2, 1, 0])
+    table = Table().flip("red-1 red-2 -").wait(300).flip("red-4 red-3 -").wait(1100)
+    assert (table.round, table.piles) == (2, [2, 2, 0])
 
 
 def test_a_stale_top_makes_no_pair_with_a_new_card():
@@ -46,13 +46,14 @@ def test_a_card_missing_for_four_seconds_brings_a_reminder():
 
 def test_an_overdue_card_holds_up_nothing_and_the_old_top_there_is_not_live():
     table = Table().next_round("red-1 red-2 blue-4").next_round("red-4 red-3 -").wait(4000)
-    assert table.claim(1, "bananas").listen() == ["reminded 3", "slip 1"]
+    assert table.claim(1, "bananas").listen() == ["reminded 3", "play-on 1"]  # The card may have come unseen.
+    assert table.claim(2, "splat").listen() == ["slip 2"]
 
 
 def test_an_overdue_card_joins_the_round_if_it_comes():
     table = Table().next_round("red-1 red-2 -").wait(4000).next_round("- - blue-2").claim(1, "bananas")
     assert table.listen() == ["reminded 3", "win 1 takes 2+3"]
-    assert table.round == 1
+    assert table.draw_cards == [11, 9, 9]
 
 
 def test_play_goes_on_without_an_answer_to_the_reminder():
@@ -75,7 +76,7 @@ def test_a_card_paid_away_before_it_is_flipped_is_no_longer_due():
 
 def test_a_last_card_that_lands_just_after_it_was_charged_begins_no_round():
     table = Table(each=2).next_round("red-1 red-2 red-3").next_round("fresh-banana rotten-banana -").claim(1, "splat")
-    assert table.wait(100).flip("- - red-4").listen() == ["win 1 takes 1+2"]
+    assert table.wait(100).flip("- - red-4").listen() == ["win 1 takes 1+2", "recounted"]
     assert (table.round, table.piles) == (2, [0, 0, 2])
 
 

@@ -30,23 +30,25 @@ def test_it_may_come_after_the_others(table, gap_ms):
 
 def test_one_that_shifts_nothing_is_counted_once_no_other_card_has_come(table):
     assert table.flip("blue-1 blue-2 -").pass_over(3).wait(3000).piles == [2, 2, 1]
-    assert (table.next_round("red-1 red-2 red-4").piles, table.in_doubt) == ([3, 3, 3], [])
+    assert (table.next_round("red-1 red-2 red-4").piles, table.in_doubt) == ([3, 3, 3], [3])
 
 
-def test_so_is_one_that_led_the_others_by_over_a_second(table):
-    assert table.flip("- - red-3").wait(1250).flip("blue-1 blue-2 -").next_round("red-1 red-2 red-4").piles == [3, 3, 3]
+@pytest.mark.parametrize(("laid", "cards"), [(0.999, 3), (0.001, 2)])
+def test_if_it_leads_the_others_by_over_a_second_the_camera_decides(table, laid, cards):
+    table.cover(3).wait(200).show(3, moved=True, laid=laid).wait(1250).flip("blue-1 blue-2 -")
+    assert table.next_round("red-1 red-2 red-4").piles == [3, 3, cards]
 
 
 def test_a_visit_long_before_the_flip_is_none(table):
-    table.square(3).wait(1400).flip("blue-1 blue-2 -")
+    table.square(3).wait(2400).flip("blue-1 blue-2 -")
     assert table.wait(4000).said() == ["reminded 3"]
     assert table.piles == [2, 2, 1]
 
 
-def test_a_visit_long_after_the_flip_is_none_but_nobody_is_fined_for_believing_it(table):
+def test_a_late_visit_was_a_flip_if_a_claim_needs_it(table):
     table.flip("blue-3 blue-2 -").wait(2000).square(3).wait(2000).claim(1, "bananas")
-    assert table.listen() == ["void 1"]
-    assert (table.piles, table.draw_cards) == ([2, 2, 1], [8, 8, 9])
+    assert table.listen() == ["win 1 takes 1+3"]
+    assert (table.piles, table.draw_cards) == ([0, 2, 0], [12, 8, 8])
 
 
 @pytest.mark.parametrize("hand", [Table.square, Table.pass_over])
@@ -78,7 +80,7 @@ def test_squaring_a_pile_just_before_flipping_on_it_is_one_card(table, card):
 
 
 def test_a_repeated_face_that_led_the_flip_is_not_disowned_for_a_hand_long_after(table):
-    table.flip("- - red-3").wait(400).flip("blue-3 blue-2 -").wait(500).claim(2, "bananas").wait(800).square(3)
+    table.flip("- - red-3").wait(200).flip("blue-3 blue-2 -").wait(500).claim(2, "bananas").wait(800).square(3)
     assert table.listen() == ["win 2 takes 1+3"]
 
 
@@ -110,7 +112,7 @@ def test_nor_is_an_arm_across_them_all(table):
 
 def test_a_slap_after_a_repeated_face_has_begun_the_flip_is_judged_in_the_new_round():
     table = Table().next_round("red-1 blue-1 red-3").wait(2000)
-    table.flip("- - red-3").wait(100).claim(1, "bananas").flip("red-2 red-4 -")
+    table.cover(3).wait(200).show(3, moved=True, laid=0.999).wait(100).claim(1, "bananas").flip("red-2 red-4 -")
     assert table.listen() == ["early 1"]
     assert (table.round, table.verdict.round, table.piles) == (2, 2, [2, 2, 2])
 

@@ -3,11 +3,10 @@
 import pytest
 
 from device.core.events import Button, Hidden, Press
-from device.core.ledger import BOX
 from device.games.go_bananas.game import GO_BANANAS
-from device.games.go_bananas.referee import Referee
 from device.games.house_rules import HouseRules
 from device.games.setup import Player, Setup
+from device.referee.referee import referee_for
 from device.sim.players import usual_setup
 
 ANN = Player("Ann")
@@ -15,12 +14,12 @@ ANN = Player("Ann")
 
 @pytest.mark.parametrize(("players", "each", "spare"), [(2, 27, 1), (3, 18, 1), (4, 13, 3), (5, 11, 0), (6, 9, 1)])
 def test_cards_are_dealt_equally_and_the_rest_go_back_in_the_box(players, each, spare):
-    ledger = Referee(usual_setup(players)).counts
-    assert (ledger.draw_cards, ledger[BOX]) == ((each,) * players, spare)
+    dealt = referee_for(usual_setup(players)).draw_cards
+    assert (dealt, 55 - sum(dealt)) == ((each,) * players, spare)
 
 
 def test_a_deck_may_have_any_count_of_cards():
-    assert Referee(Setup((ANN,) * 3, (1, 2, 3), cards=100)).draw_cards == (33, 33, 33)
+    assert referee_for(Setup((ANN,) * 3, (1, 2, 3), cards=100)).draw_cards == (33, 33, 33)
 
 
 def test_the_defaults():
@@ -52,11 +51,11 @@ def test_a_setup_that_makes_no_sense_is_refused(make, complaint):
 @pytest.mark.parametrize("event", [Press(1, 4, Button.SLAP), Hidden(1, 0)])
 def test_an_event_from_a_seat_or_spot_that_is_not_there_is_refused(event):
     with pytest.raises(ValueError, match="does not have"):
-        Referee(usual_setup(3)).hear(event)
+        referee_for(usual_setup(3)).hear(event)
 
 
 def test_an_event_from_a_time_already_ruled_on_is_refused():
-    referee = Referee(usual_setup(3))
+    referee = referee_for(usual_setup(3))
     referee.advance(100)
     with pytest.raises(ValueError, match="came after"):
         referee.hear(Press(100, 1, Button.SLAP))

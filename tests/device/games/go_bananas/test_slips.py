@@ -100,7 +100,7 @@ def test_a_slap_well_before_the_hands_move_is_a_slip(table):
 
 
 def test_a_hand_that_brings_no_card_excuses_nobody(table):
-    assert table.wait(2000).cover(2).claim(1, "splat").wait(200).show(2, moved=True).listen() == ["slip 1"]
+    assert table.wait(2000).cover(2).claim(1, "splat").wait(200).show(2, moved=True, laid=0.001).listen() == ["slip 1"]
 
 
 def test_a_slap_before_the_game_is_nothing():

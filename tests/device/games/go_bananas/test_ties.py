@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from device.core.events import SetDrawCards, SetPile
+from device.core.events import SetDrawCards
 from tests.device.games.go_bananas.play import Table
 
 
@@ -19,23 +19,24 @@ def test_the_tie_window(window_ms, gap_ms, tied):
 
 
 def uneven_piles():
-    return Table().next_round("red-1 blue-1 red-3").correct(SetPile, 2, 5).wait(1)
+    return Table().next_round("red-1 blue-1 red-3").enlarge(2, 5, at_the_cost_of=2)
 
 
 def test_one_pile_each_and_the_larger_to_the_earlier():
     table = uneven_piles().claim(3, "bananas").wait(4).claim(1, "bananas")
     assert table.listen() == ["recounted", "tie 3 and 1 takes 1+2"]
-    assert (table.draw_cards, table.verdict.takers) == ([10, 9, 14], (1, 3))
+    assert (table.draw_cards, table.verdict.takers) == ([10, 5, 14], (1, 3))
 
 
 def test_equal_times_go_to_the_player_with_fewer_cards():
     table = uneven_piles().correct(SetDrawCards, 3, 4).wait(1).claim(1, "bananas").claim(3, "bananas")
     assert table.listen()[-1] == "tie 3 and 1 takes 1+2"
-    assert table.draw_cards == [10, 9, 9]
+    assert table.draw_cards == [10, 5, 9]
 
 
 def test_equal_times_and_equal_cards_favour_no_seat():
-    tables = [uneven_piles().wait(ms).claim(1, "bananas").claim(2, "bananas").claim(3, "bananas") for ms in range(120)]
+    tables = [Table().next_round("red-1 blue-1 red-3").wait(ms) for ms in range(120)]
+    tables = [table.claim(1, "bananas").claim(2, "bananas").claim(3, "bananas") for table in tables]
     orders = Counter(table.wait(100).verdict.seats for table in tables)
     assert len(orders) == 6
     assert min(orders.values()) >= 10
@@ -44,7 +45,7 @@ def test_equal_times_and_equal_cards_favour_no_seat():
 def test_of_three_the_first_two_share():
     table = uneven_piles().claim(2, "bananas").wait(1).claim(3, "bananas").wait(1).claim(1, "bananas")
     assert table.listen() == ["recounted", "tie 2 and 3 takes 1+2", "runner-up 1 by 2"]
-    assert table.draw_cards == [9, 14, 10]
+    assert table.draw_cards == [9, 10, 10]
 
 
 def test_a_different_callout_is_no_tie():

@@ -13,8 +13,8 @@ def table():
 
 
 def test_a_card_that_decides_the_claim_is_waited_for_and_then_the_round_is_void(table):
-    table.claim(3, "bananas").wait(20).claim(1, "bananas")
-    assert table.wait(1470).said() == []
+    table.claim(3, "bananas")
+    assert table.wait(1490).said() == []
     assert table.wait(10).said() == ["void 3"]
     assert table.verdict.reason is Reason.UNREAD_CARD
 
@@ -110,9 +110,20 @@ def test_a_void_splat_is_paid_only_to_whoever_called_it(seat, draw_cards):
     assert table.correct(GiveTo, seat).wait(1).draw_cards == draw_cards
 
 
-def test_a_card_that_may_be_either_of_two_kinds_voids_only_a_claim_that_one_of_them_would_bear_out():
+def test_two_who_claim_it_may_only_have_glimpsed_a_card_that_is_face_down(table):
+    assert table.claim(3, "bananas").wait(20).claim(1, "bananas").listen() == ["void 3"]
+
+
+def test_if_only_the_piles_are_in_doubt_the_winner_takes_their_own_pair():
+    table = Table().next_round("red-1 blue-1/blue-3 red-3")
+    assert table.claim(3, "bananas").wait(20).claim(1, "bananas").listen() == ["win 3", "runner-up 1 by 20"]
+    assert table.take(2, 3).listen() == ["now win 3 takes 2", "now win 3 takes 2+3"]
+    assert table.draw_cards == [9, 9, 11]
+
+
+def test_a_card_that_may_be_either_of_two_kinds_bears_out_only_a_claim_that_one_of_them_would():
     table = Table().next_round("red-1 blue-1/blue-2 red-3").claim(1, "gator").wait(20).claim(2, "bananas")
-    assert table.listen() == ["slip 1", "void 2"]
+    assert table.listen() == ["slip 1", "win 2 takes 1+2"]
     assert Table().next_round("red-1 blue-2/blue-4 red-3").claim(2, "bananas").listen() == ["slip 2"]
 
 
@@ -124,7 +135,7 @@ def test_a_claim_that_every_one_of_them_bears_out_wins():
 def test_a_right_claim_on_a_card_that_the_camera_cannot_date_is_not_passed_over():
     table = Table().next_round("red-1 - red-3").cover(2).wait(300).claim(1, "bananas").wait(200)
     table.show(2, "blue-1", moved=True, perhaps_ms=400).wait(300).claim(3, "bananas")
-    assert table.listen() == ["void 1"]
+    assert table.listen() == ["win 1 takes 1+2", "runner-up 3 by 500"]
 
 
 def test_trouble_with_the_room_is_said_once_and_voids_only_the_claims_made_in_it():

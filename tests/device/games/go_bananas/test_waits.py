@@ -34,7 +34,7 @@ def test_an_unread_card_is_named_and_counts_once_when_it_is_turned_over():
     table = Table().next_round("red-1 ? red-3").wait(1500)
     assert table.waits == ["unread 2"]
     assert table.next_round("- blue-1 -").claim(3, "bananas").listen() == ["win 3 takes 1+2"]
-    assert (table.round, table.draw_cards) == (1, [9, 9, 11])
+    assert table.draw_cards == [9, 9, 11]
 
 
 def test_but_not_after_its_round_is_closed():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.core.events import SetDrawCards, SetPile
+from device.core.events import SetDrawCards
 from device.core.rulings import Reason
 from tests.device.games.go_bananas.play import Table
 
@@ -43,8 +43,8 @@ def test_a_runner_up_may_use_a_card_that_landed_after_the_win():
 def two_pairs(*piles):
     table = Table(players=4).next_round("red-1 red-2 blue-2 blue-1")
     for spot, cards in enumerate(piles, 1):
-        table.correct(SetPile, spot, cards)
-    table.wait(1).said()
+        table.enlarge(spot, cards, at_the_cost_of=4)
+    table.said()
     return table
 
 
@@ -61,14 +61,14 @@ def test_and_then_by_the_other_spot():
 
 
 def test_a_richer_pair_for_another_callout_is_not_awarded():
-    table = Table().next_round("red-1 blue-1 gator-1").correct(SetPile, 3, 9).wait(1).claim(1, "bananas")
+    table = Table().next_round("red-1 blue-1 gator-1").enlarge(3, 9, at_the_cost_of=3).claim(1, "bananas")
     assert table.listen() == ["recounted", "win 1 takes 1+2"]
 
 
 def test_if_the_winner_takes_another_pair_that_fits_the_referee_follows():
     table = two_pairs(4, 3, 3, 1).claim(1, "bananas").wait(1000).take(4, 1)
     assert table.listen() == ["win 1 takes 2+3", "now win 1 takes 1+4"]
-    assert (table.draw_cards, table.piles) == ([14, 9, 9, 9], [0, 3, 3, 0])
+    assert (table.draw_cards, table.piles) == ([14, 9, 9, 2], [0, 3, 3, 0])
     assert table.verdict.reason is Reason.OTHER_PAIR_TAKEN
 
 
@@ -95,7 +95,7 @@ def test_taking_two_piles_that_do_not_fit_changes_no_verdict():
 
 def test_a_card_flipped_on_a_won_pile_goes_with_it():
     table = Table().next_round("red-1 blue-1 red-3").claim(1, "bananas").wait(500).take(1)
-    assert table.next_round("red-2 red-4 blue-3").take(2).listen() == ["win 1 takes 1+2", "recounted", "recounted"]
+    assert table.next_round("red-2 red-4 blue-3").take(2).listen() == ["win 1 takes 1+2", "recounted"]
     assert (table.draw_cards, table.piles) == ([11, 8, 8], [1, 0, 2])
 
 

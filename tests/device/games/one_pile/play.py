@@ -4,8 +4,13 @@ from device.core.events import Button, Hidden, Press, Shown, Taken
 from device.core.rulings import Ruling, Turn, Verdict
 from device.core.time import MS
 from device.decks.pack import SUITS
-from device.games.catalog import referee_for
+from device.referee.referee import referee_for
 from tests.sim.pile_players import pile_setup
+
+
+def _arrival(elsewhere):
+    """As the camera gives it. With None, it cannot tell."""
+    return {"elsewhere": bool(elsewhere), "laid": {True: 0.999, None: 0.5, False: 0.001}[elsewhere]}
 
 
 class Play:
@@ -23,7 +28,7 @@ class Play:
         for rank in ranks:
             self.now_ms, self._laid = self.now_ms + after, self._laid + 1
             at_ns, self._top = self.now_ms * MS, (rank and (face or f"{rank}-{SUITS[self._laid % 4]}"), rank)
-            shown = Shown(at_ns + read_in * MS, 1, at_ns, *self._top, might_be=might_be, elsewhere=elsewhere)
+            shown = Shown(at_ns + read_in * MS, 1, at_ns, *self._top, might_be=might_be, **_arrival(elsewhere))
             self.hear(Hidden(at_ns - hidden_for * MS, 1), shown)
         return self
 
@@ -31,7 +36,9 @@ class Play:
         """A hand moves the pile, and leaves the same face on top."""
         self.now_ms += after
         at_ns = self.now_ms * MS
-        return self.hear(Hidden(at_ns - 200 * MS, 1), Shown(at_ns + 50 * MS, 1, at_ns, *self._top, elsewhere=elsewhere))
+        return self.hear(
+            Hidden(at_ns - 200 * MS, 1), Shown(at_ns + 50 * MS, 1, at_ns, *self._top, **_arrival(elsewhere))
+        )
 
     def take(self, after=1500):
         self.now_ms += after

@@ -40,7 +40,7 @@ def test_the_chances_that_remain_pass_on_when_a_player_runs_out():
 
 
 def test_the_challenger_wins_when_nobody_is_left_to_pay():
-    play = Play("ratscrew", 2, cards=3).lay("ace", "2").wait(4000)
+    play = Play("ratscrew", 2, cards=3).lay("ace", "2").wait(5200)
     assert (play.verdicts, play.referee.result.winners) == ([("win", 1)], (1,))
 
 
@@ -51,7 +51,7 @@ def test_a_slip_with_the_last_card_leaves_nobody_to_pay():
 def test_the_game_goes_on_while_a_player_with_no_cards_has_a_challenge_open():
     play = Play("ratscrew", 2, cards=5).lay("2", "3", "4", "jack").wait(6000)
     assert not play.said(Result)
-    play.lay("5").wait(4000)
+    play.lay("5").wait(5200)
     assert (play.verdicts, play.referee.result.winners) == ([("win", 2)], (2,))
 
 

@@ -39,14 +39,19 @@ def test_a_claim_waits_for_a_late_reading():
     assert (play.verdicts, play.counts, play.referee.in_doubt) == ([("win", 3)], (17, 16, 19, 0), frozenset())
 
 
-@pytest.mark.parametrize(("top", "seats", "outcome"), [("8", [3], "void"), ("7", [3], "void"), ("7", [3, 1], "win")])
-def test_a_pile_hidden_for_long_enough_may_hold_a_card_that_was_missed(top, seats, outcome):
-    play = Play("snap").lay("7").lay(top, hidden_for=550).slap(*seats).wait()
-    assert play.verdicts == [(outcome, 3)]
-    assert play.referee.in_doubt == {1, 2, 3}
+@pytest.mark.parametrize("hidden_for", [399, 400, 1000, 3000])
+def test_a_hand_may_hide_the_pile_for_long_and_the_slap_still_wins(hidden_for):
+    play = Play("snap").lay("7").lay("7", after=hidden_for + 600, hidden_for=hidden_for).slap(3).wait()
+    assert (play.verdicts, play.referee.in_doubt) == ([("win", 3)], frozenset())
 
 
-def test_a_slap_on_the_missed_card_itself_is_void():
+def test_nobody_is_fined_if_such_a_hand_may_have_laid_two_cards():
+    play = Play("snap").lay("2", "3", "7").lay("8", after=2200, hidden_for=1500).slap(3, 1).wait()
+    assert {outcome for outcome, _ in play.verdicts} <= {"play-on", "void"}
+    assert play.verdicts
+
+
+def test_a_slap_while_a_hand_hides_the_card_that_it_brought_is_not_fined():
     play = Play("slapjack").lay("7").lay("8", after=1500, hidden_for=900).slap(3, after=-400).wait(2500)
     assert play.verdicts == [("void", 3)]
 
@@ -67,7 +72,7 @@ def test_a_hand_that_slaps_the_real_pile_too_does_not_spoil_the_win():
 
 def test_a_card_beside_the_pile_may_be_what_was_slapped():
     play = Play("slapjack").lay("2").hear(Stray(2200 * MS, 2000 * MS, "jack")).slap(2, after=1500).wait()
-    assert play.verdicts == [("void", 2)]
+    assert play.verdicts == [("win", 2)]
 
 
 def test_a_slap_in_the_dark_is_void():
@@ -75,13 +80,18 @@ def test_a_slap_in_the_dark_is_void():
     assert (play.verdicts, play.said(Verdict)[0].reason) == ([("void", 2)], Reason.INPUT_LOST)
 
 
-@pytest.mark.parametrize("doubt", [{"hidden_for": 550}, None])
-def test_a_challenge_after_a_doubtful_card_is_left_to_the_table_and_its_chances_are_not_called(doubt):
-    play = Play("ratscrew").lay("2")
-    play.lay("3", **doubt) if doubt else play.lay(None)
-    play.lay("jack", "4").wait(2500)
-    assert play.verdicts == [("void",)]
-    assert all(chances is None for _, chances in play.turns)
+def test_an_unread_card_leaves_no_doubt_if_the_challenger_is_the_same_whatever_it_was():
+    assert Play("ratscrew").lay("2", None, "jack", "4").wait(2500).verdicts == [("win", 3)]
+
+
+def test_a_challenge_that_an_unread_card_decides_is_not_given_and_its_chances_are_not_called():
+    play = Play("ratscrew").lay("2", "jack", None).wait(2500)
+    assert (play.verdicts, play.turns[-1][1]) == ([], None)
+
+
+def test_the_last_chance_loses_the_challenge_as_soon_as_it_is_laid():
+    play = Play("ratscrew").lay("queen", "2", "3").wait(200)
+    assert play.turns == [(2, 2), (2, 1), (1, None)]
 
 
 def test_the_order_is_sure_again_once_a_pile_has_been_won():
@@ -103,11 +113,11 @@ def test_a_sandwich_stands_although_both_suits_were_read_alike():
 @pytest.mark.parametrize(
     ("cards", "elsewhere", "seats", "outcome", "pile"),
     [
-        (52, False, [3, 1], "void", 1),  # Straightened.
-        (52, True, [3], "void", 2),  # A suit was misread, or the pile was squared up.
-        (52, True, [3, 1], "win", 2),
-        (48, False, [3], "void", 2),
-        (48, False, [3, 1], "win", 2),
+        (52, False, [3], "slip", 1),  # Straightened.
+        (52, True, [3], "win", 2),  # A suit was misread.
+        (48, False, [3], "slip", 1),
+        (48, None, [3], "void", 1),
+        (48, None, [3, 1], "win", 1),
         (48, True, [3], "win", 2),
     ],
 )
@@ -123,11 +133,10 @@ def test_a_finger_that_straightens_its_card_lays_no_other(cards):
     assert (play.verdicts, sum(play.counts), play.referee.in_doubt) == ([("win", 1)], cards, frozenset())
 
 
-def test_a_pile_that_goes_with_no_verdict_is_left_to_the_table():
+def test_a_pile_that_goes_with_no_verdict_is_asked_for_and_leaves_every_count_in_doubt():
     play = Play("snap").lay("7", "2", "3").take().wait(4500)
-    assert play.verdicts == [("void",)]
-    assert [it.wait for it in play.said(Waiting)] == [Wait.AWARD]
-    assert play.referee.in_doubt == {1, 2, 3}
+    assert (play.verdicts, [it.wait for it in play.said(Waiting)]) == ([], [Wait.PUT_BACK])
+    assert play.lay("4").wait().referee.in_doubt == {1, 2, 3}
 
 
 def test_a_pile_that_is_put_straight_back_is_as_it_was():

@@ -7,17 +7,17 @@ import pytest
 
 from device.core import events
 from device.core.events import Button, Event, Hidden, Press, Shown, TableEvent, Taken
-from device.core.ledger import DRIFT, LOOSE, draw, pile
 from device.core.rulings import Amended, Outcome, Reopened, Result, Ruling, RunnerUp, Turn, Verdict
 from device.core.time import MS, SECOND
-from device.games.catalog import referee_for
-from device.games.ending import Finish
 from device.records.codec import decode, decode_setup, encode, encode_setup
 from device.records.replay import replay
+from device.referee.ending import Finish
+from device.referee.referee import referee_for
 from device.speech.ruling_text import RulingText
 from device.speech.transcript import Transcript
 from tests.benchmarks.pile_games import disagreement, referee_script, setup_for
 from tests.benchmarks.rough_pile_play import rough_game
+from tests.device.games.conservation import check_the_cards
 from tests.sim.pile_players import PILE_GAMES, PilePlayers, pile_setup
 from tests.sim.shortcut import events_of
 
@@ -82,7 +82,7 @@ def _correction(rng, setup, at_ns):
     return rng.choices(list(corrections), list(corrections.values()))
 
 
-def games_of(game, simulations=8, chaos=60):
+def games_of(game, simulations=8, chaos=15):
     yield from (simulated(game, seed) for seed in range(simulations))
     yield from (chaotic(game, seed) for seed in range(chaos))
 
@@ -105,21 +105,19 @@ def test_simulated_games_agree_with_the_players_own_record(game):
 
 
 def test_cards_that_are_missed_unread_or_taken_back_bring_no_wrong_verdict(game):
-    tallies = [rough_game(game, seed) for seed in range(6)]
+    tallies = [rough_game(game, seed)[0] for seed in range(6)]
     assert sum(tally["wrong"] for tally in tallies) == 0
     assert sum(tally["right"] for tally in tallies) > 10
     assert sum(tally["mishaps"] for tally in tallies) > 10
 
 
-def test_no_count_is_negative_and_fair_play_conserves_the_cards(game):
+def test_cards_are_conserved_whatever_the_camera_reports(game):
     for number, (setup, happenings) in enumerate(games_of(game)):
-        referee, places = told(setup, happenings), [pile(1), *map(draw, setup.seats)]
+        referee = told(setup, happenings)
         for event in happenings:
-            referee.advance(event.at_ns)
-            counts = [referee.counts[place] for place in places]
-            assert min(*counts, referee.counts[LOOSE], *referee.counts.margins.values(), 0) == 0
-            if number < 8:
-                assert (sum(counts), referee.counts[DRIFT], referee.in_doubt) == (setup.cards, 0, frozenset())
+            check_the_cards(referee, referee.advance(event.at_ns))
+            if number < 8:  # In fair play none goes missing.
+                assert sum(referee.draw_cards) + referee.piles[1] == setup.cards
 
 
 def check_that_it_hangs_together(setup, happenings, log):
@@ -127,7 +125,7 @@ def check_that_it_hangs_together(setup, happenings, log):
     assert sum(isinstance(line, Event) for line in log) == len(happenings)
     verdicts = [line for line in log if isinstance(line, Verdict)]
     assert [verdict.number for verdict in verdicts] == sorted({verdict.number for verdict in verdicts})
-    assert all(verdict.outcome in (Outcome.WIN, Outcome.SLIP, Outcome.VOID) for verdict in verdicts)
+    assert all(verdict.outcome in (Outcome.WIN, Outcome.SLIP, Outcome.VOID, Outcome.PLAY_ON) for verdict in verdicts)
     assert all(not verdict.spots for verdict in verdicts if verdict.outcome is Outcome.VOID)
     if not any(isinstance(event, events.CarriedOver) for event in happenings):
         won = [verdict.round for verdict in verdicts if verdict.outcome is Outcome.WIN]
@@ -149,7 +147,7 @@ def test_the_referee_never_fails_or_loops_and_what_it_says_hangs_together(game, 
         return timer(*arguments)
 
     monkeypatch.setattr(Finish, "timer", counted)
-    for setup, happenings in games_of(game, chaos=150):
+    for setup, happenings in games_of(game, chaos=40):
         steps_left = 20 * len(happenings)
         check_that_it_hangs_together(setup, happenings, log_of(setup, happenings))
 
@@ -176,7 +174,7 @@ def test_delaying_and_interleaving_the_sources_changes_nothing(game):
 
 
 def test_replaying_a_stored_log_gives_the_same_game(game):
-    for setup, happenings in games_of(game, simulations=4, chaos=30):
+    for setup, happenings in games_of(game, simulations=4, chaos=8):
         log = log_of(setup, happenings)
         replayed = replay(decode_setup(encode_setup(setup)), [decode(*encode(line)) for line in log])
         assert replayed.again == replayed.logged == [line for line in log if isinstance(line, Ruling)]

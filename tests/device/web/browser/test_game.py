@@ -101,7 +101,7 @@ def test_the_table_decides_a_void_by_keyboard(table, visit):
     table.begin()
     table.do(table.flip("red-3", "back", "gator-1"))
     is_told(page, "next to Yellow cannot be read")
-    table.now(table.claim, 3, "bananas")
+    table.do(table.claim(seat, "bananas") for seat in (3, 1))
     sees(page, "Not sure!")
     by_keys(page, "Decide")
     by_keys(page.get_by_role("dialog"), "Purple")

@@ -1,0 +1,215 @@
+"""The one place that turns chances into a verdict: speak at once when nearly sure, else wait, else take the best."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import fsum
+
+from device.core.rulings import Outcome, Reason, Slap
+from device.core.time import MS, SECOND
+from device.games.rulebook import Match
+from device.referee.game_so_far import GameSoFar
+from device.tracking.claims import Claim, Claims, Finding
+from device.tracking.counts import pile
+from device.tracking.evidence import GRACE_NS, LAYING_NS, NOWHERE, OLD_HAND_NS
+from device.tracking.story import Lie, Story
+from device.tracking.tracker import Step
+from device.tracking.ways import KnownTable
+
+PATIENCE_NS = 1_500 * MS  # The longest that a claim waits for the camera,
+BETTER_PILES_NS = SECOND  # or a right one for a card that could only change which piles it wins.
+LOOK_AGAIN_NS = 300 * MS
+NEXT_FLIP_NS = 2 * SECOND
+APPROACH_NS = 300 * MS  # A hand is on its way for this long before it hides a spot.
+
+# How likely each must be.
+AT_ONCE = 0.995  # Anything, before the patience has run out.
+WIN, EARLY, FREE = 0.97, 0.95, 0.9
+NO_SLIP = 0.985  # For it to be called early.
+LIKELY = 0.5  # For a runner-up, which moves no card.
+FINE, PROOF = 0.995, 0.99  # For a verdict that costs cards: who was right, and that cards which were read say so.
+UNCLAIMED = 0.98  # A win by the cards alone, which no slap bears out.
+NO_WIN = 0.98  # For play to go on when that is not proved.
+
+
+@dataclass(frozen=True)
+class Decision:
+    slap: Slap
+    outcome: Outcome | None  # None if it is free.
+    reason: Reason
+    story: Story  # The likeliest for this outcome, at the slap.
+    anchor_ns: int
+    matches: tuple[Match, ...] = ()  # Those that surely bear it out,
+    fitting: tuple[Match, ...] = ()  # and those that might.
+    evidence: Step | None = None  # What the race says of the table.
+
+
+class Weighing:
+    """The stories' findings on one slap."""
+
+    def __init__(self, game: GameSoFar, slap: Slap, question: Step) -> None:
+        self._game, self.slap, self.at_ns = game, slap, question.at_ns
+        self.stories = [
+            (chance, self._finding(story), story) for chance, story in game.tracker.ask(question, game.now_ns)
+        ]
+
+    def chance(self, test: Callable[[Finding], object]) -> float:
+        return fsum([chance for chance, finding, _ in self.stories if test(finding)])
+
+    def of(self, *outcomes: Outcome | None, proved: bool = False) -> float:
+        return self.chance(lambda finding: finding.outcome in outcomes and finding.proved >= proved)
+
+    def likeliest(self, *outcomes: Outcome | None) -> Story:
+        return next((story for _, finding, story in self.stories if finding.outcome in outcomes), self.stories[0][2])
+
+    @property
+    def changes_the_story(self) -> bool:
+        """Whether the slaps say enough about the cards for that to be worth keeping."""
+        chance, finding, story = self.stories[0]
+        return chance < AT_ONCE or not finding.proved or story.piles != self._game.story.piles
+
+    def a_card_was_landing(self) -> bool:
+        """Its date may be a little out, and the player has the benefit of that doubt."""
+        asked = ((chance, story.asked) for chance, _, story in self.stories if story.asked)
+        return fsum([p for p, story in asked if story.round.last_card_ns > self.slap.at_ns - GRACE_NS]) > 1 - AT_ONCE
+
+    def jumped_ns(self, story: Story) -> int | None:
+        """When the next round began, if hands were bringing its cards at the slap."""
+        if story.next_round is None or story.answer.outcome is Outcome.WIN or not self._game.rulebook.early_slaps:
+            return None
+        hand_ns, began_ns = story.next_round
+        # An arm that has lain on a pile since long before says nothing of when the flip began.
+        return began_ns if max(hand_ns, began_ns - SECOND) <= self.slap.at_ns + APPROACH_NS else None
+
+    def _finding(self, story: Story) -> Finding:
+        finding: Finding = story.answer
+        if self.jumped_ns(story) is None or finding.matches:
+            return finding
+        table = KnownTable(story, self._game.now_ns, self._game.verdicts)
+        return Finding(Outcome.EARLY if self._game.rulebook.may_claim(table, self.slap.seat) else None, (), True)
+
+
+class Decider:
+    def __init__(self, game: GameSoFar, callouts: int) -> None:
+        self._game, self._evidence, self._callouts = game, game.tracker.evidence, callouts > 0
+        self._claims = Claims(game.rulebook, game.tracker.playing, game.verdicts, callouts)
+
+    def decide(self, slap: Slap, claim: Claim) -> Decision:
+        """May raise NotYet."""
+        game = self._game
+        weighing = Weighing(game, slap, self._claims.question(claim, slap.at_ns + GRACE_NS))
+        if weighing.of(Outcome.WIN) < AT_ONCE and weighing.a_card_was_landing():
+            sooner = Weighing(game, slap, self._claims.question(claim, slap.at_ns - GRACE_NS))
+            weighing = sooner if sooner.of(Outcome.WIN) > max(WIN, weighing.of(Outcome.WIN)) else weighing
+        patient = game.now_ns < slap.at_ns + PATIENCE_NS
+        decision = self._lost_input(weighing) or self._win(weighing, patient) or self._no_win(weighing, patient)
+        if decision is None:
+            if patient:
+                game.wait(min(slap.at_ns + PATIENCE_NS, game.now_ns + LOOK_AGAIN_NS))
+            decision = self._unsure(weighing)
+        if decision.outcome in (Outcome.WIN, Outcome.VOID) and weighing.changes_the_story:
+            return replace(decision, evidence=self._claims.evidence(claim, weighing.at_ns))
+        return decision
+
+    def _decision(self, weighing: Weighing, outcome: Outcome | None, reason: Reason, like: Outcome | None) -> Decision:
+        story, slap = weighing.likeliest(like), weighing.slap
+        assert story.asked
+        began_ns = weighing.jumped_ns(story) if outcome in (Outcome.EARLY, Outcome.SLIP) else None
+        anchor_ns = weighing.at_ns if began_ns is None else began_ns + APPROACH_NS
+        return Decision(slap, outcome, reason, story.asked, anchor_ns)
+
+    def _lost_input(self, weighing: Weighing) -> Decision | None:
+        """A gap could hide a quicker slap than a right one, or the callout that would have saved a wrong one."""
+        game, at_ns, story = self._game, weighing.slap.at_ns, weighing.stories[0][2].asked
+        assert story
+        from_ns, to_ns = min(story.round.last_card_ns, at_ns - GRACE_NS), at_ns
+        if weighing.of(None) > LIKELY:  # A whole round may have gone by in the gap, unless one has only just been won.
+            from_ns = at_ns
+            if not game.round or (game.closing and at_ns - game.closing.verdict.at_ns < 2 * PATIENCE_NS):
+                return None
+        elif weighing.of(Outcome.WIN) < WIN:
+            window_ns = game.setup.rules.callout_window_ms * MS * self._callouts
+            from_ns, to_ns = min(from_ns, at_ns - window_ns), at_ns + max(window_ns, APPROACH_NS)
+        if not self._evidence.lost_input(at_ns, from_ns, to_ns):
+            return None
+        return self._decision(weighing, Outcome.VOID, Reason.INPUT_LOST, Outcome.WIN)
+
+    def _win(self, weighing: Weighing, patient: bool) -> Decision | None:
+        """Or a runner-up. If only the piles are in doubt, it has no `matches`."""
+        game, slap = self._game, weighing.slap
+        behind = weighing.chance(lambda finding: finding.matches and not finding.outcome)
+        outcome = None if behind > weighing.of(Outcome.WIN) else Outcome.WIN
+        if max(behind, weighing.of(Outcome.WIN)) < (AT_ONCE if patient else WIN if outcome else LIKELY):
+            return None
+        right = [(chance, finding) for chance, finding, _ in weighing.stories if finding.outcome is outcome]
+        fitting = tuple(dict.fromkeys(match for _, finding in right for match in finding.matches))
+        total = fsum([chance for chance, _ in right])
+        chances = {match: fsum([p for p, finding in right if match in finding.matches]) / total for match in fitting}
+        sure = tuple(match for match in fitting if chances[match] >= WIN)
+        decision = self._decision(weighing, outcome, Reason.MATCH, outcome)
+        possible = [match for match in fitting if chances[match] > 1 - AT_ONCE]
+        if outcome and possible:
+            best = largest(decision.story, possible)
+            rivals = chances[best] < AT_ONCE and len({match.spots for match in possible}) > 1
+            if not sure or (rivals and self._hands(slap.at_ns + GRACE_NS)):
+                game.wait(min(slap.at_ns + BETTER_PILES_NS, game.now_ns + LOOK_AGAIN_NS))
+            costs_cards = not game.rulebook.keeps_piles((largest(decision.story, sure) if sure else best).callout)
+            if costs_cards and (weighing.of(outcome) < FINE or weighing.of(outcome, proved=True) < PROOF):
+                return None
+        elif outcome and not game.rulebook.keeps_piles(slap.callout):
+            return None
+        return replace(decision, matches=sure if outcome else fitting, fitting=fitting)
+
+    def _no_win(self, weighing: Weighing, patient: bool) -> Decision | None:
+        game, slap = self._game, weighing.slap
+        costly = (Outcome.SLIP, Outcome.EARLY) if game.setup.rules.by_the_book else (Outcome.SLIP,)
+        fine = weighing.of(Outcome.WIN) <= 1 - FINE and weighing.of(*costly, proved=True) >= PROOF
+        fine = fine and (not patient or weighing.of(*costly) >= AT_ONCE)
+        early = weighing.of(Outcome.EARLY) >= (AT_ONCE if patient else EARLY)
+        early = early and weighing.of(Outcome.SLIP) <= 1 - NO_SLIP and weighing.of(Outcome.WIN) <= 1 - NO_WIN
+        nothing = weighing.chance(lambda found: not found.outcome and not (patient and found.matches))
+        free = nothing >= (AT_ONCE if patient else FREE)
+        if not (fine or early or free):
+            return None
+        story = weighing.stories[0][2].asked
+        assert story
+        between_rounds = game.rulebook.early_slaps and slap.at_ns - story.round.began_ns > SECOND
+        if fine or between_rounds:  # For the camera to look again, and to say what the hands there were doing.
+            game.wait(slap.at_ns + APPROACH_NS)
+            if patient and self._hands(slap.at_ns + (APPROACH_NS if between_rounds else GRACE_NS)):
+                return None
+        if fine and self._fresh_look(story, slap):
+            jumped = weighing.of(Outcome.EARLY) > weighing.of(Outcome.SLIP)
+            no_callout = slap.callout is None and self._callouts and game.setup.player(slap.seat).needs_callout
+            reason = Reason.CARDS_ARRIVING if jumped else Reason.NO_CALLOUT if no_callout else Reason.NO_MATCH
+            return self._decision(weighing, Outcome.SLIP, reason, Outcome.EARLY if jumped else Outcome.SLIP)
+        if early:
+            return self._decision(weighing, Outcome.EARLY, Reason.CARDS_ARRIVING, Outcome.EARLY)
+        return self._decision(weighing, None, Reason.NO_MATCH, None) if free else None
+
+    def _unsure(self, weighing: Weighing) -> Decision:
+        outcome = Outcome.PLAY_ON if weighing.of(Outcome.WIN) <= 1 - NO_WIN else Outcome.VOID
+        story = weighing.likeliest(Outcome.WIN).asked
+        assert story
+        cards = [card for its in story.piles.values() for card in its.cards[-self._game.rulebook.depth :]]
+        unread = any(card.kind is None and card.lie is not Lie.UNSEEN for card in cards) or self._evidence.hidden
+        return self._decision(weighing, outcome, Reason.UNREAD_CARD if unread else Reason.MISSING_CARD, Outcome.WIN)
+
+    def _hands(self, by_ns: int) -> bool:
+        """Whether a hand that had come by then, and has not simply stayed, is still to be reported."""
+        return any(by_ns - 2 * OLD_HAND_NS < hand_ns <= by_ns for hand_ns in self._evidence.hidden.values())
+
+    def _fresh_look(self, story: Story, slap: Slap) -> bool:
+        """Whether the table held nothing unknown at the slap: no card off the piles, and none under a hand."""
+        strays = self._evidence.since(NOWHERE, max(map(story.top_ns, story.piles)) + GRACE_NS)
+        later = (visit for spot in story.piles for visit in self._evidence.since(spot, slap.at_ns))
+        brought = (visit for visit in later if visit.newness > 1 and visit.hand_ns < slap.at_ns - LAYING_NS)
+        # By then a hand that is still there may have begun the next flip.
+        resting = any(hand_ns < slap.at_ns - LAYING_NS for hand_ns in self._evidence.hidden.values())
+        if resting and self._game.rulebook.early_slaps and slap.at_ns - story.round.last_card_ns > NEXT_FLIP_NS:
+            return False
+        return not any(brought) and not any(stray.at_ns <= slap.at_ns for stray in strays)
+
+
+def largest(story: Story, matches: list[Match] | tuple[Match, ...]) -> Match:
+    """The one that wins most cards, and among equals the one with the lowest spots."""
+    return min(matches, key=lambda it: (-sum(story.counts[pile(spot)].likeliest for spot in it.spots), it.spots))
