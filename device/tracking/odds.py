@@ -147,6 +147,5 @@ NOT_PLAYING = 0.05  # Against a slap from a player who has no claim to make.
 SLAPS_AGAIN = 0.05  # A rate, for a player who has just slapped.
 UNKNOWN_MATCH = 0.12  # That there is one, when too many cards are unknown to list them.
 SILENT_WITH_CARDS = 0.02  # When those who have cards are asked to slap.
-PAUSE = Pace(
-    (3000, 0.28), (5000, 0.04), (8000, 0.018), (20_000, 0.0015)
-)  # That play goes on, in a game that is not over.
+# That play goes on, in a game that is not over.
+PAUSE = Pace((3000, 0.28), (5000, 0.04), (8000, 0.018), (20_000, 0.0015))

@@ -33,9 +33,5 @@ _MATCHES: dict[tuple[Kind | None, Kind | None], Callout] = {
 _MATCHES |= {(other, one): callout for (one, other), callout in _MATCHES.items()}
 
 
-def callout_for(one: Kind | None, other: Kind | None) -> Callout | None:
-    return _MATCHES.get((one, other))
-
-
 def pairs_on(tops: Tops) -> dict[Pair, Callout]:
     return {(a, b): callout for a, b in combinations(sorted(tops), 2) if (callout := _MATCHES.get((tops[a], tops[b])))}

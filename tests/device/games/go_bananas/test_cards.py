@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from device.games.go_bananas.cards import KINDS, USUAL_DECK, callout_for
+from device.games.go_bananas.cards import KINDS, USUAL_DECK, pairs_on
 from tests.device.games.go_bananas.play import Table
 
 # B is Go Bananas!, G is Gotcha Gator! and S is Splat! The columns are in the order of the rows.
@@ -27,6 +27,10 @@ rotten-banana  . . . .  . . . .  . . . .  .  S .
 """
 ROWS = {kind: marks for kind, *marks in map(str.split, PAIRS.strip().splitlines())}
 CALLOUTS = {"B": "bananas", "G": "gator", "S": "splat", ".": None}
+
+
+def callout_for(one, other):
+    return pairs_on({1: one, 2: other}).get((1, 2))
 
 
 def test_the_usual_deck_has_these_fifteen_kinds():
