@@ -66,7 +66,7 @@ class Acts:
         elif top.at_ns >= visit.earliest_ns:
             rate = ACTS[Act.UNCOVER].rate(0) * self._rarity(before._replace(cards=before.cards[:-1]), visit.face)
         else:
-            rate = ACTS[Act.PASS].rate(0) / min(max(1, visit.newness), odds.ELSEWHERE)
+            rate = ACTS[Act.REVEAL].rate(0) / min(max(1, visit.newness), odds.ELSEWHERE)
         if before.prize and len(visit.chances) > 1:  # What the camera cannot read may be the bare table.
             rate += ACTS[Act.SWAP].rate(0)
         tuck = ACTS[Act.TUCK].rate(visit.hand_ns - before.fined[0][1]) if before.fined else 0

@@ -72,6 +72,7 @@ class Act(Enum):
     GRAB = auto()  # Take a pile for no reason.
     DROP = auto()  # A card away from the piles, that is not in play.
     UNCOVER = auto()  # Show a card that had come unseen.
+    REVEAL = auto()  # Make the camera look again at a card that it had missed.
     JUMP_THE_TURN = auto()
     NOTHING = auto()  # The camera was mistaken.
 
@@ -96,6 +97,7 @@ ACTS = {
     Act.GRAB: _always(0.001),
     Act.DROP: _always(0.0002),
     Act.UNCOVER: _always(10),
+    Act.REVEAL: _always(0.008),
     Act.JUMP_THE_TURN: _always(0.003),
     Act.NOTHING: _always(1e-9),
 }
@@ -122,9 +124,8 @@ MISREAD, OTHER_FACE = 0.001, 0.003  # That one card is read as two kinds, or as 
 UNMOVED = 0.001  # That a new card leaves the pile looking just as it did.
 SUREST = 10_000  # The most that the camera's word on whether a card is new can count for,
 ELSEWHERE = 30  # and what a new place counts for without that.
-MISSED = 0.0003  # A card, and the hand that laid it.
-AND_COVERED = 0.2  # Against that, in a game of turns: nothing else was going on, and it must be covered unseen too.
-STAYS_UNSEEN = 0.02  # A card in plain view, for a whole round.
+MISSED = 0.0004  # A card, and the hand that laid it.
+AND_COVERED = 0.15  # Against that, in a game of turns: nothing else was going on, and it must be covered unseen too.
 MISSED_UNDER_A_HAND = {True: 0.0003, False: 0.02}  # By whether the camera follows each card in, and so reports `laid`.
 NOT_YET_REPORTED = ((350 * MS, 0.012), (1200 * MS, 0.003))  # A card with no hand seen, so long after it landed,
 STILL_IN_HAND = ((350 * MS, 1.0), (1200 * MS, 0.05))  # and one whose hand was.

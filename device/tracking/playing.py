@@ -118,9 +118,6 @@ class Playing:
                 seat, chance = turn.layers[0][0], _not_yet(story, turn, at_ns)
                 count, weight = story.counts[seat], weight * chance
                 story = story.with_count(seat, count.given(1 - (1 - count.some) / chance))
-        for spot, (cards, *_) in story.piles.items():
-            if cards and cards[-1].lie is Lie.UNSEEN and cards[-1].at_ns < story.round.began_ns:
-                weight *= 1 if spot in self._evidence.hidden else odds.STAYS_UNSEEN
         return [(weight * chance, after) for chance, after in self._pickups.settle(story, at_ns)]
 
     def reorder(self, story: Story, spot: int) -> Belief:

@@ -12,11 +12,12 @@ from device.tracking.acts import Acts
 from device.tracking.evidence import LONG_NS, Evidence, Visit
 from device.tracking.pickups import Pickups
 from device.tracking.playing import Playing
-from device.tracking.story import Belief, Story, dealt, merged
+from device.tracking.story import Belief, Lie, Story, dealt, merged
 from device.tracking.told import with_prizes_taken
 
-MOST_STORIES, MOST_WHILE_ASKING, MOST_IN_FULL = 6, 16, 6
+MOST_STORIES, MOST_WHILE_ASKING, MOST_IN_FULL = 8, 16, 6
 LEAST = 1e-5  # Of the best story's weight. A lighter one is dropped.
+UNSEEN_PROMISE = 30
 MOST_UNSEEN = 8  # Cards, one after another.
 KEPT = 400  # Steps. What is reported or corrected can reach back this far.
 CHECK_EVERY_NS = 450 * MS  # For cards that came unseen. The cards of one flip all come in less.
@@ -196,9 +197,14 @@ class Tracker:
                 alike.setdefault(weighed[1].key(self._rulebook.depth), []).append(weighed)
             stories = sorted(map(merged, alike.values()), key=lambda weighed: -weighed[0])
         most = MOST_WHILE_ASKING if stories and stories[0][1].asked else most
-        if len(stories) > most:  # A story that is waiting for a card has yet to pay for that.
-            stories.sort(key=lambda its: -its[0] * self.playing.patience(its[1], at_ns, checked_ns))
+        if len(stories) > most:
+            stories.sort(key=lambda its: -its[0] * self._promise(its[1], at_ns, checked_ns))
         return stories[:most]
+
+    def _promise(self, story: Story, at_ns: int, checked_ns: int) -> float:
+        """A story that is waiting for a card has yet to pay for that. One with an unseen top may yet explain a slap."""
+        unseen = any(cards and cards[-1].lie is Lie.UNSEEN for cards, _, _, _ in story.piles.values())
+        return self.playing.patience(story, at_ns, checked_ns) * (UNSEEN_PROMISE if unseen else 1)
 
 
 def _time(step: Visit | Step) -> int:

@@ -46,9 +46,9 @@ def test_undoing_a_slip_whose_card_has_been_won_takes_it_from_the_winner(table):
     assert (table.draw_cards, table.piles) == ([8, 10, 8], [1, 1, 2])
 
 
-def test_undoing_an_early_slap_lets_the_player_back_into_the_round():
+def test_undoing_a_spent_claim_lets_the_player_back_into_the_round():
     table = Table().next_round("red-1 - red-3").claim(1, "splat").wait(1600).correct(Undo).flip("- blue-1 -")
-    assert table.wait(1000).claim(1, "bananas").listen() == ["early 1", "undone", "win 1 takes 1+2"]
+    assert table.wait(1000).claim(1, "bananas").listen() == ["play-on 1", "undone", "win 1 takes 1+2"]
 
 
 def test_each_undo_goes_one_verdict_further_back(table):

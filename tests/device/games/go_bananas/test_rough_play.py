@@ -35,15 +35,13 @@ def test_a_stray_stops_a_fine_even_if_the_hand_that_dropped_it_passed_for_a_flip
     assert table.next_round("red-4 red-2 red-1").stray().wait(500).claim(1, "bananas").listen() == ["play-on 1"]
 
 
-@pytest.mark.parametrize(("callout", "said"), [("bananas", "void 1"), ("splat", "early 1")])
+@pytest.mark.parametrize(("callout", "said"), [("bananas", "void 1"), ("splat", "play-on 1")])
 def test_a_claim_that_a_card_which_never_showed_could_bear_out_is_void(table, callout, said):
     assert table.next_round("red-4 - red-2").claim(1, callout).listen() == [said]
 
 
-@pytest.mark.parametrize("second", ["bananas", "splat"])
-def test_one_that_the_old_top_explains_wins_nothing_and_costs_nothing(table, second):
-    table.next_round("red-4 - blue-2").claim(1, "bananas").wait(100).claim(3, second)
-    assert table.listen() == ["early 1", "early 3" if second == "bananas" else "play-on 3"]
+def test_even_if_the_old_top_explains_it_too(table):
+    assert table.next_round("red-4 - blue-2").claim(1, "bananas").wait(100).claim(3, "bananas").listen() == ["void 1"]
 
 
 @pytest.mark.parametrize("after_ms", [2900, 3100, 4200, 9000])
@@ -54,7 +52,7 @@ def test_a_claim_that_it_could_bear_out_is_never_fined_however_late(table, after
 
 def test_nobody_is_fined_if_the_round_waits_for_a_player_who_is_nearly_out(table):
     table.correct(SetDrawCards, 2, 1).wait(1).said()
-    assert table.next_round("red-4 - red-2").claim(1, "splat").listen() == ["early 1"]
+    assert table.next_round("red-4 - red-2").claim(1, "splat").listen() == ["play-on 1"]
 
 
 def test_nobody_is_fined_on_a_flip_that_was_presumed_from_a_penalty_being_paid(table):
@@ -75,8 +73,8 @@ def test_nor_in_a_round_that_began_with_a_pile_being_put_back(table):
 def test_nor_on_the_top_of_a_player_whose_last_card_may_have_come_unseen(table):
     table.correct(SetDrawCards, 3, 1).next_round("red-2 red-4 -").next_round("red-3 red-1 -")
     table.next_round("red-4 red-2 -").next_round("red-1 red-3 -").said()
-    assert table.claim(1, "bananas").listen()[0] == "play-on 1"
-    assert table.pass_over(3).next_round("red-2 red-4 -").claim(1, "bananas").listen() == ["slip 1"]
+    assert table.claim(1, "bananas").listen()[0] == "void 1"
+    assert table.pass_over(3).next_round("red-2 red-4 -").claim(1, "bananas").listen()[-1] == "slip 1"
 
 
 def test_a_void_for_cards_that_were_still_hidden_closes_the_round_that_they_begin(table):
@@ -96,7 +94,7 @@ def test_a_late_card_replaces_one_presumed_from_a_passing_arm(table):
 def test_nobody_is_fined_when_a_second_card_on_a_long_hidden_pile_may_have_begun_the_next_flip(table):
     table.wait(2000).cover(1).wait(1000).flip("- red-4 red-2").wait(2300).show(1, "blue-1", moved=True)
     table.wait(80).cover(1).wait(200).show(1, "fresh-banana", moved=True).wait(100).claim(3, "gator")
-    assert table.wait(2000).listen() == ["early 3"]
+    assert table.wait(2000).listen() == ["play-on 3"]
 
 
 def test_nobody_is_fined_when_the_card_that_a_long_hidden_pile_shows_may_have_begun_the_next_flip(table):
@@ -109,12 +107,12 @@ def test_nobody_is_fined_when_a_straightened_pile_passed_for_a_flip(table):
     assert table.wait(600).claim(3, "gator").wait(2000).listen()[0] == "void 3"
 
 
-def test_a_pile_that_has_lain_in_plain_view_for_rounds_hides_nothing(table):
+def test_a_last_card_that_came_unseen_may_still_be_there_rounds_later(table):
+    table.correct(SetDrawCards, 3, 1)
     for cards in ("red-2 red-3 -", "red-3 red-4 -", "red-4 red-1 -", "red-1 red-2 -", "red-2 red-4 -"):
         table.next_round(cards)
     assert table.draw_cards[2] == 0
-    table.said()
-    assert table.claim(1, "bananas").wait(2000).listen() == ["slip 1"]
+    assert table.claim(1, "bananas").wait(2000).verdict.outcome is Outcome.VOID
 
 
 def test_a_right_claim_is_not_early_because_its_repeated_card_was_straightened_afterwards(table):
@@ -123,9 +121,9 @@ def test_a_right_claim_is_not_early_because_its_repeated_card_was_straightened_a
     assert table.claim(3, "bananas").wait(2000).listen()[0] == "win 2 takes 1+2"
 
 
-def test_overdue_cards_that_come_together_complete_their_round(table):
+def test_nobody_is_fined_when_overdue_cards_come_together_and_may_be_the_next_flip(table):
     table.next_round("- - red-1").wait(7000).flip("red-4 red-3 -").wait(400).claim(2, "gator")
-    assert table.wait(2000).listen() == ["reminded 1", "reminded 2", "slip 2"]
+    assert table.wait(2000).listen() == ["reminded 1", "reminded 2", "play-on 2"]
 
 
 def test_a_card_first_seen_after_a_bump_and_read_later_is_one_card():
