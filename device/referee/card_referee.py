@@ -27,7 +27,8 @@ class CardReferee:
 
     def __init__(self, game: Game, rulebook: Rulebook) -> None:
         self.setup, self.game = rulebook.setup, GameSoFar(rulebook)
-        self._finish, self._verdicts = Finish(self.game), Verdicts(self.game)
+        self._verdicts = Verdicts(self.game)
+        self._finish = Finish(self.game, self._verdicts)
         self._notices = Notices(self.game, self._finish)
         self._races = Races(self.game, game.callouts, self._verdicts, self._finish, self._notices)
         self._corrections = Corrections(self.game, self._verdicts, self._finish)

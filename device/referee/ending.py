@@ -8,6 +8,7 @@ from device.core.time import SECOND
 from device.games.rulebook import OVERDUE_NS, Tempo
 from device.referee.deciding import PATIENCE_NS
 from device.referee.game_so_far import GameSoFar, Timer
+from device.referee.verdicts import Verdicts
 from device.tracking import odds
 from device.tracking.story import blended
 from device.tracking.told import holding, with_prizes_taken
@@ -31,8 +32,8 @@ WORTH_ASKING = 0.05  # The chance that the game is over.
 
 
 class Finish:
-    def __init__(self, game: GameSoFar) -> None:
-        self._game = game
+    def __init__(self, game: GameSoFar, verdicts: Verdicts) -> None:
+        self._game, self._verdicts = game, verdicts
         self.result: Result | None = None
         self.question: Asked | None = None
         self.paused_ns: int | None = None
@@ -196,6 +197,10 @@ class Finish:
         self._contradicted &= self._over
         sure = chances[winners] >= (COUNTED_OUT if winners == counted else STOPPED)
         if winners and sure and not (disputed or self._contradicted or self.question):
+            chance, story = game.winners_without_a_slap().get(winners[0], (0, game.story))
+            if chance >= COUNTED_OUT:  # The last pile is theirs too.
+                self._verdicts.announce_without_a_slap(winners[0], story)
+                return 0
             self._stop(game.now_ns + 1)
             if any(game.cards[seat] for seat in game.setup.seats if seat not in winners):
                 self._note_holders([seat for seat in winners if game.cards[seat]], 0)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from device.core.events import Button, Callout, Press
 from device.core.race import RUNNER_UP_NS, Race
-from device.core.rulings import Slap
+from device.core.rulings import Outcome, Slap
 from device.core.time import MS, SECOND
-from device.referee.game_so_far import GameSoFar, NotYet
+from device.referee.game_so_far import RECENT, GameSoFar, NotYet
+from device.tracking import odds
 from device.tracking.claims import Call, Claim
 from device.tracking.evidence import GRACE_NS
 
@@ -97,8 +98,25 @@ class Slaps(Race[Entry]):
             again=entry.previous_ns is not None and slap.at_ns - entry.previous_ns < ONE_RACE_NS,
             closed_ns=game.closing.anchor_ns if game.closing else None,
             close_behind=any(slap.counts_ns - first.counts_ns <= RUNNER_UP_NS for first in closing),
+            copies=self._copying(slap.at_ns - 2 * ONE_RACE_NS),
             limit_ns=limit_ns,
         )
+
+    def _copying(self, before_ns: int) -> float:
+        """How often a slip has been followed by another player's slap, allowing for how little has been seen."""
+        copied, chances, last_ns = odds.COPIES * odds.COPIES_WORTH, odds.COPIES_WORTH, None
+        for verdict in (award.verdict for award in self._game.awards.given[-RECENT:] if not award.undone):
+            if verdict.outcome is not Outcome.SLIP or (at_ns := verdict.slaps[0].at_ns) > before_ns:
+                continue
+            if last_ns is None or at_ns - last_ns > ONE_RACE_NS:
+                others = [seat for seat in self._setup.seats if seat not in verdict.seats]
+                others = [seat for seat in others if verdict.draw_cards[seat - 1]]
+                copied += sum(self._slapped(seat, at_ns, at_ns + ONE_RACE_NS) for seat in others)
+                chances, last_ns = chances + len(others), at_ns
+        return copied / chances
+
+    def _slapped(self, seat: int, from_ns: int, to_ns: int) -> bool:
+        return any(from_ns <= entry.slap.at_ns <= to_ns for entry in self._slaps[seat])
 
     def _as_evidence(self, entry: Entry) -> Call:
         """Mashing every button says nothing of which match was seen."""

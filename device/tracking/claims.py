@@ -47,6 +47,7 @@ class Claim:
     again: bool  # Its player had slapped a moment before.
     closed_ns: int | None  # When the slap was that last closed a round.
     close_behind: bool  # This one is near enough to that to be a runner-up.
+    copies: float  # How often this table's players copy a wrong slap.
     limit_ns: int | None  # A round that begins after this is not played.
 
 
@@ -130,7 +131,7 @@ class Claims:
         for call in claim.race:
             rate = odds.SLAPS_BLIND + self._sees_things * REACTION.rate(call.at_ns - last_card_ns)
             if call.at_ns - first.at_ns >= COPYING_NS and call.callout in (None, first.callout):
-                rate += odds.COPIES * REACTION.rate(call.at_ns - first.at_ns)
+                rate += claim.copies * REACTION.rate(call.at_ns - first.at_ns)
             if call is claim.call and claim.again:
                 rate += odds.SLAPS_AGAIN
             if showing:
@@ -139,7 +140,7 @@ class Claims:
                 reaction = max(REACTION.rate(call.at_ns - at_ns) for _, at_ns in showing)
                 rate += odds.CLAIMS_A_MATCH * share * reaction
             weight *= rate
-        keen, since_ns = (odds.CLAIMS_A_MATCH, shown_ns) if showing else (odds.COPIES, first.at_ns)
+        keen, since_ns = (odds.CLAIMS_A_MATCH, shown_ns) if showing else (claim.copies, first.at_ns)
         still = 1 - keen * min(1, REACTION.done(min(claim.until_ns - since_ns, 10 * SECOND)))
         for _ in range(claim.silent):
             weight *= still

@@ -158,8 +158,8 @@ class Evidence:
         return max(1, unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + self._share_as_long(age_ns) / 2))
 
     def _share_as_long(self, spell_ns: int) -> float:
-        """Of this table's visits. Some tables' hands are always slow."""
-        as_long = sum(3 * other_ns >= 2 * spell_ns for other_ns in self._spells_ns)
+        """Of this table's visits. Some tables' hands are always slow, but one long visit may have hidden a card."""
+        as_long = max(0, sum(3 * other_ns >= 2 * spell_ns for other_ns in self._spells_ns) - 1)
         return (as_long + odds.SLOW_HANDS) / (len(self._spells_ns) + 1)
 
     def _add(self, event: Shown | Taken, hand_ns: int | None, **seen: object) -> Visit:

@@ -90,7 +90,8 @@ class RoughFamily(PileFamily):
         """The slaps before this time that were owed a verdict and got none."""
         ruled = {(slap.at_ns, slap.seat): verdict for verdict in verdicts for slap in verdict.slaps}
         closed = set()
-        for at_ns, seat, right, card in sorted(self.slaps, key=lambda slap: slap[0]):
+        # Of two at the very same time, either may be ruled on first.
+        for at_ns, seat, right, card in sorted(self.slaps, key=lambda slap: (slap[0], slap[:2] not in ruled)):
             verdict = ruled.get((at_ns, seat))
             if verdict is None and card not in closed and card.touch_ns < until_ns:
                 yield at_ns
