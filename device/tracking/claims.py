@@ -54,6 +54,7 @@ class Claim:
 class Claims:
     def __init__(self, rulebook: Rulebook, playing: Playing, verdicts: Verdicts, callouts: int) -> None:
         self._rulebook, self._playing, self._verdicts = rulebook, playing, verdicts
+        self._keen = odds.CLAIMS_A_MATCH[len(rulebook.setup.spots) > 1]
         self._sees_things = odds.SEES_THINGS / max(1, callouts)
 
     def question(self, claim: Claim, at_ns: int) -> Step:
@@ -138,9 +139,9 @@ class Claims:
                 fits = call.callout is None or call.callout in callouts or None in callouts
                 share = 1 / len(callouts) if fits else odds.WRONG_CALLOUT
                 reaction = max(REACTION.rate(call.at_ns - at_ns) for _, at_ns in showing)
-                rate += odds.CLAIMS_A_MATCH * share * reaction
+                rate += self._keen * share * reaction
             weight *= rate
-        keen, since_ns = (odds.CLAIMS_A_MATCH, shown_ns) if showing else (claim.copies, first.at_ns)
+        keen, since_ns = (self._keen, shown_ns) if showing else (claim.copies, first.at_ns)
         still = 1 - keen * min(1, REACTION.done(min(claim.until_ns - since_ns, 10 * SECOND)))
         for _ in range(claim.silent):
             weight *= still

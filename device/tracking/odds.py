@@ -120,7 +120,7 @@ UNPAID = {True: 0.45, False: 0.05}  # and that it was then not paid, by whether 
 OTHER_RULES_WRONG = 0.3  # In a count that they announced, if the story has another.
 
 # The camera.
-MISREAD, OTHER_FACE = 0.001, 0.003  # That one card is read as two kinds, or as two faces of one kind.
+MISREAD, OTHER_FACE = 0.0004, 0.003  # That one card is read as two kinds, or as two faces of one kind.
 UNMOVED = 0.001  # That a new card leaves the pile looking just as it did.
 SUREST = 10_000  # The most that the camera's word on whether a card is new can count for,
 ELSEWHERE = 30  # and what a new place counts for without that.
@@ -141,7 +141,8 @@ SHARED_OUT = 0.5  # That piles which nobody won go to anybody, each by itself, a
 
 # Slaps. Each is for one player and one round.
 REACTION = Pace((150, 0.005), (280, 0.2), (900, 0.95), (1300, 0.5), (2200, 0.14), (5000, 0.015), (EVER_MS, 0.001))
-CLAIMS_A_MATCH, WRONG_CALLOUT, SEES_THINGS, SLAPS_BLIND = 0.7, 0.03, 0.012, 0.001
+CLAIMS_A_MATCH = {True: 0.7, False: 0.82}  # By whether there are several piles to watch.
+WRONG_CALLOUT, SEES_THINGS, SLAPS_BLIND = 0.03, 0.012, 0.001
 COPIES = 0.25  # A wrong slap that they have seen another make. Each table's slips show how often its players do,
 COPIES_WORTH = 3  # and the figure above counts for as much as this many chances to.
 FOOLED, ALL_MISTAKEN = 0.15, 0.0002  # Together, by a lookalike and by nothing.

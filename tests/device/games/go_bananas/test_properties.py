@@ -175,6 +175,10 @@ def story(game, seats, spots):
     return lines, sorted(notices)
 
 
+def moves_cards(told):
+    return isinstance(told, tuple) and told[0] in (Outcome.WIN, Outcome.TIE, Outcome.SLIP)
+
+
 def shuffled(numbers, rng):
     return dict(zip(numbers, rng.sample(numbers, len(numbers)), strict=True))
 
@@ -229,5 +233,7 @@ def test_renumbering_their_spots_too_changes_nothing_before_a_stated_tie_break(m
         ours = story(game, seats, spots)
         theirs = story(renumbered(game, seats, spots), unchanged(seats), unchanged(spots))
         until_ns = min(tie_breaks_ns, default=game.end_ns)
+        if make is chaotic:  # The tracker's limits cut in the order of the spots, which can change a doubt.
+            ours, theirs = ([[line for line in lines if moves_cards(line[1])]] for lines, _ in (ours, theirs))
         for our, their in zip(ours, theirs, strict=True):
             assert [line for line in our if line[0] < until_ns] == [line for line in their if line[0] < until_ns]
