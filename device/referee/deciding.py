@@ -6,7 +6,7 @@ from math import fsum
 
 from device.core.rulings import Outcome, Reason, Slap
 from device.core.time import MS, SECOND
-from device.games.rulebook import Match
+from device.games.rulebook import OVERDUE_NS, Match
 from device.referee.game_so_far import GameSoFar
 from device.tracking.claims import Claim, Claims, Finding
 from device.tracking.counts import pile
@@ -205,7 +205,9 @@ class Decider:
         brought = (visit for visit in later if visit.newness > 1 and visit.hand_ns < slap.at_ns - LAYING_NS)
         # By then a hand that is still there may have begun the next flip.
         resting = any(hand_ns < slap.at_ns - LAYING_NS for hand_ns in self._evidence.hidden.values())
-        if resting and self._game.rulebook.early_slaps and slap.at_ns - story.round.last_card_ns > NEXT_FLIP_NS:
+        resting &= slap.at_ns - story.round.last_card_ns > NEXT_FLIP_NS
+        overdue = story.round.last_card_ns - story.round.began_ns > OVERDUE_NS  # So may cards that came so late.
+        if self._game.rulebook.early_slaps and (resting or overdue):
             return False
         return not any(brought) and not any(stray.at_ns <= slap.at_ns for stray in strays)
 

@@ -94,7 +94,7 @@ def test_a_late_card_replaces_one_presumed_from_a_passing_arm(table):
 def test_nobody_is_fined_when_a_second_card_on_a_long_hidden_pile_may_have_begun_the_next_flip(table):
     table.wait(2000).cover(1).wait(1000).flip("- red-4 red-2").wait(2300).show(1, "blue-1", moved=True)
     table.wait(80).cover(1).wait(200).show(1, "fresh-banana", moved=True).wait(100).claim(3, "gator")
-    assert table.wait(2000).listen() == ["play-on 3"]
+    assert table.wait(2000).listen() == ["early 3"]
 
 
 def test_nobody_is_fined_when_the_card_that_a_long_hidden_pile_shows_may_have_begun_the_next_flip(table):

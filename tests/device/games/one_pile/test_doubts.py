@@ -153,3 +153,18 @@ def test_a_top_card_pushed_aside_is_no_twin_even_in_a_pack_with_doubles():
     play = Play("slapjack", cards=30).lay("9", face="9-spades").lay("2", "3").lay("9", face="9-spades").lay("ace")
     play.touch().lay("queen", after=50).wait()
     assert play.counts == (8, 8, 8, 6)
+
+
+@pytest.mark.parametrize(("slippers", "outcome"), [((1,), "win"), ((1, 2, 3), "void")])
+def test_later_slaps_on_an_unread_card_say_more_at_a_table_that_does_not_copy(slippers, outcome):
+    play = Play("slapjack")
+    for rank in "23456":
+        play.lay(rank, after=2500).slap(*slippers, after=600, apart=300).touch(after=1500)
+    play.lay(None, after=2500).slap(1, 2, 3, after=600, apart=300).wait()
+    assert play.verdicts[-1] == (outcome, 1)
+
+
+def test_one_long_visit_is_no_habit_but_several_are():
+    play = Play("snap").lay("2", "3", "4").lay("5", "6", "7", "8", after=1500, hidden_for=750).wait()
+    first, second, _, fourth = (visit.hid_a_card for visit in list(play.referee.game.tracker.evidence.visits[1])[3:])
+    assert second >= first > 10 * fourth
