@@ -27,7 +27,8 @@ WIN, EARLY, FREE = 0.97, 0.95, 0.9
 NO_SLIP = 0.985  # For it to be called early.
 LIKELY = 0.5  # For a runner-up, which moves no card.
 FINE, PROOF = 0.995, 0.99  # For a verdict that costs cards: who was right, and that cards which were read say so.
-UNCLAIMED = 0.98  # A win by the cards alone, which no slap bears out.
+FINE_AT_ONCE = 0.999  # Waiting costs little, and the camera may yet report a card.
+UNCLAIMED = 0.99  # A win by the cards alone, which no slap bears out.
 NO_WIN = 0.98  # For play to go on when that is not proved.
 
 
@@ -148,6 +149,8 @@ class Decider:
         decision = self._decision(weighing, outcome, Reason.MATCH, outcome)
         possible = [match for match in fitting if chances[match] > 1 - AT_ONCE]
         if outcome and possible:
+            if all(_long_unseen(decision.story, match) for match in possible):
+                return None
             best = largest(decision.story, possible)
             rivals = chances[best] < AT_ONCE and len({match.spots for match in possible}) > 1
             if not sure or (rivals and self._hands(slap.at_ns + GRACE_NS)):
@@ -163,7 +166,7 @@ class Decider:
         game, slap = self._game, weighing.slap
         costly = (Outcome.SLIP, Outcome.EARLY) if game.setup.rules.by_the_book else (Outcome.SLIP,)
         fine = weighing.of(Outcome.WIN) <= 1 - FINE and weighing.of(*costly, proved=True) >= PROOF
-        fine = fine and (not patient or weighing.of(*costly) >= AT_ONCE)
+        fine = fine and (not patient or weighing.of(*costly) >= FINE_AT_ONCE)
         early = weighing.of(Outcome.EARLY) >= (AT_ONCE if patient else EARLY)
         early = early and weighing.of(Outcome.SLIP) <= 1 - NO_SLIP and weighing.of(Outcome.WIN) <= 1 - NO_WIN
         nothing = weighing.chance(lambda found: not found.outcome and not (patient and found.matches))
@@ -210,6 +213,12 @@ class Decider:
         if self._game.rulebook.early_slaps and (resting or overdue):
             return False
         return not any(brought) and not any(stray.at_ns <= slap.at_ns for stray in strays)
+
+
+def _long_unseen(story: Story, match: Match) -> bool:
+    """Whether it needs a card that would have lain in plain view, unnoticed, since an earlier round."""
+    tops = (card for spot in match.spots for card in story.piles[spot].cards[-1:])
+    return any(top.lie is Lie.UNSEEN and top.at_ns < story.round.began_ns for top in tops)
 
 
 def largest(story: Story, matches: list[Match] | tuple[Match, ...]) -> Match:

@@ -1,7 +1,7 @@
 """What the camera reported, as one frozen visit for each time that a hand came to a pile. No rule edits it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import fsum
 from typing import NamedTuple
@@ -16,6 +16,8 @@ AFTER_A_GAP_NS = 400 * MS  # What changed while the camera was blind is noticed 
 IN_HAND_NS, LAYING_NS = 40 * MS, 300 * MS  # From a hand's coming to its card being down, and for how long after.
 LONG_NS = 450 * MS  # Only a longer visit has time for two cards.
 OLD_HAND_NS = 1200 * MS  # By now any card that it brought in plain view has been reported.
+FEWEST_BEATS = 8  # To know the pace of a table.
+LONGEST_BEAT_NS = 1900 * MS  # A longer pause between cards is a break in play.
 BACK = ""  # The kind of a card that is face down.
 NOWHERE = 0  # The spot of a card that missed every pile.
 
@@ -36,6 +38,7 @@ class Visit:
     hard: bool = False  # It could not be read at first.
     towards: int | None = None  # The seat whose arm took the pile.
     hid_a_card: float = 0  # How much likelier so long a visit is if its hand also laid a card unseen.
+    missed_a_beat: float = 1  # The same for the pause before it, in a game of turns.
 
 
 class Blind(NamedTuple):
@@ -58,6 +61,7 @@ class Evidence:
         self.hidden: dict[int, int] = {}  # The spots that are hidden now, and since when.
         self.gaps: deque[InputLost] = deque(maxlen=50)
         self._spells_ns: deque[int] = deque(maxlen=24)  # How long this table's hands have been hiding a pile for.
+        self._pauses_ns: deque[int] = deque(maxlen=0 if all_at_once else 24)  # And between its cards.
         self.follows_cards = False
 
     def see(self, event: TableEvent | Stray) -> tuple[list[Visit], list[Visit]]:
@@ -147,7 +151,8 @@ class Evidence:
     def missed(self, spot: int, from_ns: int, to_ns: int, now_ns: int | None) -> list[Blind]:
         """When a card could have come with no hand seen. It was after the pile was last read."""
         read_ns = next((visit.at_ns for visit in reversed(self.visits[spot]) if visit.at_ns < to_ns), 0)
-        spans = [Blind(max(from_ns, read_ns), to_ns, odds.MISSED)]
+        pause = next((visit.missed_a_beat for visit in self.since(spot, read_ns) if visit.at_ns == to_ns), 1)
+        spans = [Blind(max(from_ns, read_ns), to_ns, odds.MISSED * pause)]
         if now_ns is not None:
             spans += [Blind(max(now_ns - ns, read_ns), to_ns, chance) for ns, chance in odds.NOT_YET_REPORTED]
         return [span for span in spans if span.from_ns < span.to_ns]
@@ -155,12 +160,10 @@ class Evidence:
     def _brought_a_card(self, age_ns: int) -> float:
         """For a hand that is still there: how much likelier that is if its card is down."""
         unreported = next((chance for ns, chance in odds.STILL_IN_HAND if age_ns - IN_HAND_NS < ns), 0)
-        return max(1, unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + self._share_as_long(age_ns) / 2))
-
-    def _share_as_long(self, spell_ns: int) -> float:
-        """Of this table's visits. Some tables' hands are always slow, but one long visit may have hidden a card."""
-        as_long = max(0, sum(3 * other_ns >= 2 * spell_ns for other_ns in self._spells_ns) - 1)
-        return (as_long + odds.SLOW_HANDS) / (len(self._spells_ns) + 1)
+        return max(
+            1,
+            unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + _share_as_long(self._spells_ns, age_ns * 2 // 3) / 2),
+        )
 
     def _add(self, event: Shown | Taken, hand_ns: int | None, **seen: object) -> Visit:
         visits = self.visits[event.spot]
@@ -176,10 +179,17 @@ class Evidence:
         spell_ns, hid_a_card = earliest_ns - hand_ns, 0.0
         if spell_ns > LONG_NS:
             missed = odds.MISSED_UNDER_A_HAND[self.follows_cards]
-            hid_a_card = missed / self._share_as_long(spell_ns) * min(spell_ns, 2 * SECOND) / LAYING_NS
+            hid_a_card = (
+                missed / _share_as_long(self._spells_ns, spell_ns * 2 // 3) * min(spell_ns, 2 * SECOND) / LAYING_NS
+            )
         if isinstance(event, Shown):
             self._spells_ns.append(spell_ns)
         visit = Visit(event.spot, hand_ns, max(last_ns, earliest_ns), at_ns, hid_a_card=hid_a_card)
+        if self._pauses_ns.maxlen and self.shows_a_card(event.spot) and seen.get("moved", True) and "chances" in seen:
+            pause_ns = visit.earliest_ns - last_ns
+            if len(self._pauses_ns) >= FEWEST_BEATS:
+                visit = replace(visit, missed_a_beat=1 / _share_as_long(self._pauses_ns, pause_ns * 7 // 8))
+            self._pauses_ns.extend([pause_ns] * (pause_ns < LONGEST_BEAT_NS))
         visits.append(replace(visit, **seen))  # type: ignore[arg-type]
         return visits[-1]
 
@@ -212,3 +222,9 @@ def _newness(event: Shown) -> float:
     if event.laid is None:
         return odds.ELSEWHERE if event.elsewhere else 1
     return (event.laid + 1 / odds.SUREST) / (1 - event.laid + 1 / odds.SUREST)
+
+
+def _share_as_long(spans_ns: Collection[int], least_ns: int) -> float:
+    """Some tables are always slow, but one long span is no habit: it may have hidden a card."""
+    as_long = max(0, sum(span_ns >= least_ns for span_ns in spans_ns) - 1)
+    return (as_long + odds.SLOW_HANDS) / (len(spans_ns) + 1)

@@ -120,7 +120,7 @@ UNPAID = {True: 0.45, False: 0.05}  # and that it was then not paid, by whether 
 OTHER_RULES_WRONG = 0.3  # In a count that they announced, if the story has another.
 
 # The camera.
-MISREAD, OTHER_FACE = 0.0004, 0.003  # That one card is read as two kinds, or as two faces of one kind.
+MISREAD, OTHER_FACE = 0.0003, 0.003  # That one card is read as two kinds, or as two faces of one kind.
 UNMOVED = 0.001  # That a new card leaves the pile looking just as it did.
 SUREST = 10_000  # The most that the camera's word on whether a card is new can count for,
 ELSEWHERE = 30  # and what a new place counts for without that.

@@ -16,6 +16,7 @@ from device.tracking.story import Belief, Lie, Story, dealt, merged
 from device.tracking.told import with_prizes_taken
 
 MOST_STORIES, MOST_WHILE_ASKING, MOST_IN_FULL = 8, 16, 6
+ON_ONE_PILE = 3  # Times as many. They are quick to work out, and an unread card may split the order of play five ways.
 LEAST = 1e-5  # Of the best story's weight. A lighter one is dropped.
 UNSEEN_PROMISE = 30
 MOST_UNSEEN = 8  # Cards, one after another.
@@ -46,6 +47,7 @@ class Tracker:
         # Before each step, as far as has been worked out: the stories, and up to when unseen cards are allowed for.
         self._beliefs: list[tuple[Belief, int]] = [([(1.0, dealt(rulebook))], 0)]
         self._stopped_ns: int | None = None
+        self._room = ON_ONE_PILE if len(rulebook.setup.spots) == 1 else 1
 
     def see(self, event: TableEvent | Stray) -> list[Visit]:
         """The visits that it adds."""
@@ -159,7 +161,7 @@ class Tracker:
         best = 0.0
         for rank, (weight, story) in enumerate(stories):
             if isinstance(step, Step):
-                options = (step.roughly if step.roughly and rank >= MOST_IN_FULL else step.apply)(story)
+                options = (step.roughly if step.roughly and rank >= MOST_IN_FULL * self._room else step.apply)(story)
             else:
                 options = self._acts.explain(story, step, LEAST * best / weight)
             for chance, after in options:
@@ -196,7 +198,7 @@ class Tracker:
             for weighed in stories:
                 alike.setdefault(weighed[1].key(self._rulebook.depth), []).append(weighed)
             stories = sorted(map(merged, alike.values()), key=lambda weighed: -weighed[0])
-        most = MOST_WHILE_ASKING if stories and stories[0][1].asked else most
+        most = self._room * (MOST_WHILE_ASKING if stories and stories[0][1].asked else most)
         if len(stories) > most:
             stories.sort(key=lambda its: -its[0] * self._promise(its[1], at_ns, checked_ns))
         return stories[:most]
