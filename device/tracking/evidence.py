@@ -1,7 +1,7 @@
 """What the camera reported, as one frozen visit for each time that a hand came to a pile. No rule edits it."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import fsum
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from device.core.events import Hidden, InputLost, Kind, Shown, Stray, TableEvent, Taken
 from device.core.time import MS, SECOND
 from device.tracking import odds
+from device.tracking.habits import Habit
 
 GRACE_NS = 50 * MS  # A frame and the rolling shutter: a card's date may be this far out, either way.
 LOOKS_BACK_NS = 990 * MS  # The camera keeps no older frames, so a card that it dates this far back may be older.
@@ -60,8 +61,8 @@ class Evidence:
         self.visits: dict[int, deque[Visit]] = {spot: deque(maxlen=200) for spot in (NOWHERE, *spots)}
         self.hidden: dict[int, int] = {}  # The spots that are hidden now, and since when.
         self.gaps: deque[InputLost] = deque(maxlen=50)
-        self._spells_ns: deque[int] = deque(maxlen=24)  # How long this table's hands have been hiding a pile for.
-        self._pauses_ns: deque[int] = deque(maxlen=0 if all_at_once else 24)  # And between its cards.
+        self._spells = Habit(nearly=(2, 3))  # How long this table's hands have been hiding a pile for.
+        self._pauses = None if all_at_once else Habit(nearly=(7, 8))  # Between its cards.
         self.follows_cards = False
 
     def see(self, event: TableEvent | Stray) -> tuple[list[Visit], list[Visit]]:
@@ -160,10 +161,17 @@ class Evidence:
     def _brought_a_card(self, age_ns: int) -> float:
         """For a hand that is still there: how much likelier that is if its card is down."""
         unreported = next((chance for ns, chance in odds.STILL_IN_HAND if age_ns - IN_HAND_NS < ns), 0)
-        return max(
-            1,
-            unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + _share_as_long(self._spells_ns, age_ns * 2 // 3) / 2),
-        )
+        return max(1, unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + self._spells.share_as_long(age_ns) / 2))
+
+    def _missed_a_beat(self, pause_ns: int) -> float:
+        """It also learns from this pause."""
+        if self._pauses is None:
+            return 1
+        known = len(self._pauses.lengths_ns) >= FEWEST_BEATS
+        weight = 1 / self._pauses.share_as_long(pause_ns) if known else 1
+        if pause_ns < LONGEST_BEAT_NS:
+            self._pauses.lengths_ns.append(pause_ns)
+        return weight
 
     def _add(self, event: Shown | Taken, hand_ns: int | None, **seen: object) -> Visit:
         visits = self.visits[event.spot]
@@ -179,17 +187,12 @@ class Evidence:
         spell_ns, hid_a_card = earliest_ns - hand_ns, 0.0
         if spell_ns > LONG_NS:
             missed = odds.MISSED_UNDER_A_HAND[self.follows_cards]
-            hid_a_card = (
-                missed / _share_as_long(self._spells_ns, spell_ns * 2 // 3) * min(spell_ns, 2 * SECOND) / LAYING_NS
-            )
+            hid_a_card = missed / self._spells.share_as_long(spell_ns) * min(spell_ns, 2 * SECOND) / LAYING_NS
         if isinstance(event, Shown):
-            self._spells_ns.append(spell_ns)
+            self._spells.lengths_ns.append(spell_ns)
         visit = Visit(event.spot, hand_ns, max(last_ns, earliest_ns), at_ns, hid_a_card=hid_a_card)
-        if self._pauses_ns.maxlen and self.shows_a_card(event.spot) and seen.get("moved", True) and "chances" in seen:
-            pause_ns = visit.earliest_ns - last_ns
-            if len(self._pauses_ns) >= FEWEST_BEATS:
-                visit = replace(visit, missed_a_beat=1 / _share_as_long(self._pauses_ns, pause_ns * 7 // 8))
-            self._pauses_ns.extend([pause_ns] * (pause_ns < LONGEST_BEAT_NS))
+        if isinstance(event, Shown) and event.moved and self.shows_a_card(event.spot):
+            visit = replace(visit, missed_a_beat=self._missed_a_beat(visit.earliest_ns - last_ns))
         visits.append(replace(visit, **seen))  # type: ignore[arg-type]
         return visits[-1]
 
@@ -222,9 +225,3 @@ def _newness(event: Shown) -> float:
     if event.laid is None:
         return odds.ELSEWHERE if event.elsewhere else 1
     return (event.laid + 1 / odds.SUREST) / (1 - event.laid + 1 / odds.SUREST)
-
-
-def _share_as_long(spans_ns: Collection[int], least_ns: int) -> float:
-    """Some tables are always slow, but one long span is no habit: it may have hidden a card."""
-    as_long = max(0, sum(span_ns >= least_ns for span_ns in spans_ns) - 1)
-    return (as_long + odds.SLOW_HANDS) / (len(spans_ns) + 1)

@@ -1,7 +1,7 @@
 """Going out, coming back in, and the end of the game."""
 
 from device.core.events import End, GiveTo, Pause, Resume, SetCounts, SetDrawCards, Undo
-from device.core.rulings import Ending
+from device.core.rulings import Ending, Outcome
 from tests.device.games.go_bananas.play import Table
 
 
@@ -201,3 +201,9 @@ def test_a_count_corrected_after_the_game_was_called_gives_a_new_result():
     table = Table().next_round("red-1 red-2 red-3").correct(End).wait(1000).correct(SetCounts, {2: 10, 3: 8}, {})
     assert table.listen() == ["game to 1 and 2 and 3", "recounted", "reopened", "game to 2"]
     assert table.result.ending is Ending.CALLED
+
+
+def test_the_game_does_not_end_under_a_hand_that_is_turning_the_last_card_up():
+    table = holding(1, 9, 1).next_round("red-1 red-2 ?").wait(4200).cover(3).wait(700).show(3, "blue-1", moved=True)
+    assert table.wait(600).claim(1, "bananas").wait(1600).verdict.seats == (1,)
+    assert table.verdict.outcome is Outcome.WIN

@@ -246,3 +246,10 @@ def test_the_last_round_stays_open_after_a_card_is_turned_face_up():
 def test_nobody_is_fined_while_a_hand_brings_an_overdue_card_that_may_be_the_next_rounds(table):
     table.next_round("red-4 red-1 -").wait(5000).said()
     assert table.slap(1).wait(100).flip("red-4 red-1 red-2").listen() == ["early 1"]
+
+
+def test_no_pair_is_won_on_a_card_that_has_lain_unseen_for_rounds(table):
+    table.correct(SetDrawCards, 3, 1)
+    for cards in ("red-2 red-3 -", "red-3 red-4 -", "red-4 red-1 -", "red-1 red-2 -", "red-2 red-4 -"):
+        table.next_round(cards)
+    assert table.wait(400).claim(1, "bananas").wait(50).claim(2, "bananas").wait(2000).verdict.outcome is Outcome.VOID

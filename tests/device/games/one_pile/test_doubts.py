@@ -168,3 +168,16 @@ def test_one_long_visit_is_no_habit_but_several_are():
     play = Play("snap").lay("2", "3", "4").lay("5", "6", "7", "8", after=1500, hidden_for=750).wait()
     first, second, _, fourth = (visit.hid_a_card for visit in list(play.referee.game.tracker.evidence.visits[1])[3:])
     assert second >= first > 10 * fourth
+
+
+@pytest.mark.parametrize(("usual_ms", "fined"), [(750, False), (1500, True)])
+def test_nobody_is_fined_after_a_pause_that_is_long_for_the_table(usual_ms, fined):
+    play = Play("snap").lay(*"23456789", *"2345", after=usual_ms).lay("ace", after=1500).slap(2, after=600).wait()
+    assert len(play.verdicts) == 1
+    assert (play.verdicts == [("slip", 2)]) == fined
+
+
+def test_a_slip_long_after_a_card_waits_for_one_that_is_slow_to_be_reported():
+    play = Play("ratscrew").lay("6", "4").slap(1, after=1700)
+    play.hear(Shown((play.now_ms + 400) * MS, 1, (play.now_ms - 570) * MS, "4-clubs", "4", laid=0.999)).wait()
+    assert play.verdicts == [("win", 1)]
