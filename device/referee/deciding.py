@@ -28,7 +28,7 @@ NO_SLIP = 0.985  # For it to be called early.
 LIKELY = 0.5  # For a runner-up, which moves no card.
 FINE, PROOF = 0.995, 0.99  # For a verdict that costs cards: who was right, and that cards which were read say so.
 FINE_AT_ONCE = 0.999  # Waiting costs little, and the camera may yet report a card.
-UNCLAIMED = 0.99  # A win by the cards alone, which no slap bears out.
+UNCLAIMED = 0.985  # A win by the cards alone, which no slap bears out.
 NO_WIN = 0.98  # For play to go on when that is not proved.
 
 
