@@ -53,6 +53,10 @@ class Setup:
     def spots(self) -> range:
         return range(1, len(self.spot_seats) + 1)
 
+    @property
+    def one_pile(self) -> bool:
+        return len(self.spot_seats) == 1
+
     def player(self, seat: int) -> Player:
         return self.players[seat - 1]
 

@@ -176,7 +176,7 @@ class Pipeline:
             sighting.moved,
             sighting.perhaps_since_ns,
             might_be,
-            sighting.laid > 0.5 and len(self.referee.setup.spots) == 1,
+            sighting.laid > 0.5 and self.referee.setup.one_pile,
             round(sighting.laid, DIGITS),
             self._chances(sighting.card),
             (round(sighting.place[0], 2), round(sighting.place[1], 2)),

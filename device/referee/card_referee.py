@@ -13,13 +13,13 @@ from device.referee.deciding import UNCLAIMED
 from device.referee.ending import Finish
 from device.referee.game_so_far import GameSoFar, NotYet, Timer
 from device.referee.notices import Notices
+from device.referee.playing_on import PlayingOn
 from device.referee.races import Races
 from device.referee.verdicts import Verdicts
 from device.tracking.evidence import GRACE_NS, Visit
 
 SPELL_NS = 10 * SECOND  # Trouble with the room that comes back within this time is the same trouble.
 CHALLENGE_NS = 2 * SECOND  # Piles that the cards alone have won can still be slapped for this long.
-PLAYING_ON_NS = 3 * SECOND  # After the end, two cards within this time are play going on.
 
 
 class CardReferee:
@@ -32,11 +32,11 @@ class CardReferee:
         self._notices = Notices(self.game, self._finish)
         self._races = Races(self.game, game.callouts, self._verdicts, self._finish, self._notices)
         self._corrections = Corrections(self.game, self._verdicts, self._finish)
+        self._playing_on = PlayingOn(self.setup, self.game.tracker.evidence)
         self._inbox = Inbox(self.setup.seats, self.setup.spots)
         self._wake_ns: int | None = None
         self._ending = False  # The game has been called, and ends once the claims that were made are ruled on.
         self._news = self._picked_up = False  # Since the notices were last brought up to date.
-        self._after_the_end: Visit | None = None
         self._challenge_seen: tuple[int, bool] | None = None  # When it last looked for one, and if piles had gone.
 
     @property
@@ -156,18 +156,7 @@ class CardReferee:
                 game.active_ns = max(game.active_ns, visit.at_ns)
 
     def _plays_on(self, visit: Visit) -> bool:
-        """One card after the end may be the table being cleared. Two from different players are play going on."""
-        before = list(self.game.tracker.evidence.visits[visit.spot])[-2:-1]
-        new_face = (
-            visit.moved and visit.spot and visit.chances and not any(visit.chances == it.chances for it in before)
-        )
-        first = self._after_the_end
-        if not visit.chances or new_face:
-            self._after_the_end = visit if new_face else None
-        if not (new_face and first and abs(visit.at_ns - first.at_ns) < PLAYING_ON_NS):
-            return False
-        seat = self.setup.seat_at(visit.spot)
-        return (seat == MIDDLE or seat != self.setup.seat_at(first.spot)) and self._finish.may_reopen(visit.at_ns)
+        return self._playing_on.is_shown_by(visit) and self._finish.may_reopen(visit.at_ns)
 
     def _work(self) -> int | None:
         """Do all that can be done now, and say when to look again if no event comes first."""

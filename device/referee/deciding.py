@@ -18,7 +18,8 @@ from device.tracking.ways import KnownTable
 PATIENCE_NS = 1_500 * MS  # The longest that a claim waits for the camera,
 BETTER_PILES_NS = SECOND  # or a right one for a card that could only change which piles it wins.
 LOOK_AGAIN_NS = 300 * MS
-NEXT_FLIP_NS = 2 * SECOND
+SOONEST_FLIP_NS, NEXT_FLIP_NS = 1500 * MS, 2 * SECOND  # After the last.
+STRAY_NS = 1200 * MS  # From a card's landing off the piles to its being reported.
 APPROACH_NS = 300 * MS  # A hand is on its way for this long before it hides a spot.
 
 # How likely each must be.
@@ -180,6 +181,8 @@ class Decider:
             game.wait(slap.at_ns + APPROACH_NS)
             if patient and self._hands(slap.at_ns + (APPROACH_NS if between_rounds else GRACE_NS)):
                 return None
+        if fine and game.rulebook.early_slaps:
+            game.wait(_strays_reported_ns(story, slap))
         if fine and self._fresh_look(story, slap):
             jumped = weighing.of(Outcome.EARLY) > weighing.of(Outcome.SLIP)
             no_callout = slap.callout is None and self._callouts and game.setup.player(slap.seat).needs_callout
@@ -213,6 +216,13 @@ class Decider:
         if self._game.rulebook.early_slaps and (resting or overdue):
             return False
         return not any(brought) and not any(stray.at_ns <= slap.at_ns for stray in strays)
+
+
+def _strays_reported_ns(story: Story, slap: Slap) -> int:
+    """A card that misses the piles hides none of them, so nothing is heard of it until it has lain still."""
+    if slap.at_ns - story.round.last_card_ns > SOONEST_FLIP_NS:
+        return slap.at_ns + STRAY_NS
+    return story.round.last_card_ns + STRAY_NS if len(story.round.spots) < len(story.piles) else 0
 
 
 def _long_unseen(story: Story, match: Match) -> bool:

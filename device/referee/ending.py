@@ -174,10 +174,10 @@ class Finish:
             shown_ns = max(shown_ns, story.round.began_ns + OVERDUE_NS * any(map(table.has_cards, owed)))
         closed_ns = game.closed_by.verdict.at_ns if game.closed_by else 0
         quiet_ns = max(shown_ns, closed_ns) + game.rulebook.last_call_ns(table)
-        for spot, hand_ns in game.tracker.evidence.hidden.items():
-            if hand_ns < quiet_ns and any(card.kind is None for card in story.piles[spot].cards[-1:]):
-                quiet_ns = max(quiet_ns, hand_ns + PATIENCE_NS)  # It may be turning that card face up.
-        return max(quiet_ns, self._not_before_ns, *(award.verdict.at_ns + SECOND for award in last))
+        quiet_ns = max(quiet_ns, self._not_before_ns, *(award.verdict.at_ns + SECOND for award in last))
+        # A hand may be bringing a card, or turning one face up.
+        hands_ns = (hand_ns for hand_ns in game.tracker.evidence.hidden.values() if hand_ns < quiet_ns)
+        return max([quiet_ns, *(hand_ns + PATIENCE_NS for hand_ns in hands_ns)])
 
     def _endings(self) -> tuple[dict[tuple[int, ...] | None, float], tuple[int, ...] | None]:
         """The chance of each set of winners, or of None for play going on, and which of those the counts say."""

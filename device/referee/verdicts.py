@@ -50,7 +50,7 @@ class Verdicts:
             verdict = replace(verdict, every_pile=match.every_pile, pattern=match.pattern, cards=cards)
         elif first.outcome is Outcome.SLIP:
             verdict = self._with_the_reason_why(verdict, first.story)
-        if verdict.outcome in WON and (verdict.every_pile or len(self._setup.spots) == 1):
+        if verdict.outcome in WON and (verdict.every_pile or self._setup.one_pile):
             spots = _every_pile(story)
         fitting = tuple(its for its in first.fitting if its.callout is callout or not decisions[1:])
         award = Award(verdict, anchor_ns=first.anchor_ns, fitting=fitting, follows=verdict.outcome in WON and not spots)
@@ -85,7 +85,7 @@ class Verdicts:
             callout = next((slap.callout for slap in verdict.slaps if slap.seat == seat), None)
         if not was_won:
             award.follows = award.closes = True
-            spots = tuple(self._setup.spots) if len(self._setup.spots) == 1 else self._lifted(award)
+            spots = tuple(self._setup.spots) if self._setup.one_pile else self._lifted(award)
         given = replace(verdict, outcome=Outcome.WIN, reason=Reason.TABLE_DECIDED, seats=(seat,), callout=callout)
         given = replace(given, right_callout=None, by_head_start=False, too_close=False)
         if was_won or self.is_in_play(award) or not self._rewrite(award, given):
@@ -129,7 +129,7 @@ class Verdicts:
         return {spot: its.cards[-1].kind for spot, its in story.piles.items() if its.cards and spot not in due}
 
     def _with_the_reason_why(self, slip: Verdict, story: Story) -> Verdict:
-        if len(story.piles) == 1:
+        if self._setup.one_pile:
             return replace(slip, cards=tuple(card.kind for card in story.piles[1].cards[-self._rulebook.depth :]))
         showing = (
             self._rulebook.matches(KnownTable(story, slip.at_ns)) if slip.reason is not Reason.CARDS_ARRIVING else []
@@ -185,7 +185,7 @@ class Verdicts:
             return False
         for step in award.steps[1:]:
             game.tracker.remove(step)
-        spots = tuple(self._setup.spots) if len(self._setup.spots) == 1 else ()
+        spots = tuple(self._setup.spots) if self._setup.one_pile else ()
         award.steps = [self._step(self._with_its_cards(given, spots, game.story), first.at_ns)]
         game.tracker.add(award.steps[0])
         game.look()

@@ -19,7 +19,7 @@ PILES_APART = (310, 220)  # The piles lie on an ellipse with these radii.
 class Seating:
     def __init__(self, setup: Setup, card_length: float, rng: Random) -> None:
         self._length, first = card_length, rng.uniform(0, math.tau)
-        if len(setup.spots) == 1:
+        if setup.one_pile:
             self.places = {1: CENTRE + np.array([rng.uniform(-60, 60), rng.uniform(-30, 30)])}
             behind = {seat: first + math.tau * seat / len(setup.seats) for seat in setup.seats}
         else:

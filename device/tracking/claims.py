@@ -54,7 +54,7 @@ class Claim:
 class Claims:
     def __init__(self, rulebook: Rulebook, playing: Playing, verdicts: Verdicts, callouts: int) -> None:
         self._rulebook, self._playing, self._verdicts = rulebook, playing, verdicts
-        self._keen = odds.CLAIMS_A_MATCH[len(rulebook.setup.spots) > 1]
+        self._keen = odds.CLAIMS_A_MATCH[rulebook.setup.one_pile]
         self._sees_things = odds.SEES_THINGS / max(1, callouts)
 
     def question(self, claim: Claim, at_ns: int) -> Step:
@@ -81,7 +81,8 @@ class Claims:
         found = ways(seen, claim.call.at_ns, lambda table: self._find(claim, table, closed), self._verdicts, most)
         could_win = any(chance > COULD_WIN and finding.outcome is Outcome.WIN for chance, (finding, *_), _ in found)
         unknown = frozenset([(claim.call.callout, story.round.last_card_ns)])
-        of_a_hidden_match = odds.UNKNOWN_MATCH * self._of_the_race(claim, unknown, story.round.last_card_ns)
+        if_hidden = self._of_the_race(claim, unknown, story.round.last_card_ns)
+        chorus = sum(call.callout in (None, claim.call.callout) for call in claim.race) >= odds.A_CHORUS
         weighed: list[Way[Finding]] = []
         likelihoods: dict[tuple[object, ...], float] = {}
         for chance, (finding, showing, seeming, has_a_claim), table in found:
@@ -92,10 +93,11 @@ class Claims:
                 # An old top that bears the claim out would be live if its owner's count were wrong.
                 old_top = finding.outcome is Outcome.SLIP and any(call in claim.callouts for call, _ in seeming)
                 finding = finding._replace(proved=not (could_win or table.blanks or table.guesses or old_top))
-                if table.blanks and has_a_claim and not closed and claim.callouts:
-                    weighed.append((chance * of_a_hidden_match, Finding(Outcome.WIN), table))
+                hidden = odds.UNKNOWN_MATCH if table.blanks else odds.MISREAD_MATCH * chorus
+                if hidden and has_a_claim and not closed and claim.callouts:
+                    weighed.append((chance * hidden * if_hidden, Finding(Outcome.WIN), table))
                 if BACK in table.settled.values():  # They may have glimpsed it as it fell.
-                    likelihood += odds.FOOLED * of_a_hidden_match
+                    likelihood += odds.FOOLED * odds.UNKNOWN_MATCH * if_hidden
             weighed.append((chance * likelihood, finding, table))
         return [(weight * chance, finding, after) for chance, finding, after in by_answer(story, weighed)]
 

@@ -163,16 +163,6 @@ class Evidence:
         unreported = next((chance for ns, chance in odds.STILL_IN_HAND if age_ns - IN_HAND_NS < ns), 0)
         return max(1, unreported * SECOND / LAYING_NS / (odds.IDLE_HANDS + self._spells.share_as_long(age_ns) / 2))
 
-    def _missed_a_beat(self, pause_ns: int) -> float:
-        """It also learns from this pause."""
-        if self._pauses is None:
-            return 1
-        known = len(self._pauses.lengths_ns) >= FEWEST_BEATS
-        weight = 1 / self._pauses.share_as_long(pause_ns) if known else 1
-        if pause_ns < LONGEST_BEAT_NS:
-            self._pauses.lengths_ns.append(pause_ns)
-        return weight
-
     def _add(self, event: Shown | Taken, hand_ns: int | None, **seen: object) -> Visit:
         visits = self.visits[event.spot]
         last_ns = visits[-1].at_ns if visits else 0
@@ -191,8 +181,12 @@ class Evidence:
         if isinstance(event, Shown):
             self._spells.lengths_ns.append(spell_ns)
         visit = Visit(event.spot, hand_ns, max(last_ns, earliest_ns), at_ns, hid_a_card=hid_a_card)
-        if isinstance(event, Shown) and event.moved and self.shows_a_card(event.spot):
-            visit = replace(visit, missed_a_beat=self._missed_a_beat(visit.earliest_ns - last_ns))
+        if self._pauses and isinstance(event, Shown) and event.moved and self.shows_a_card(event.spot):
+            pause_ns = visit.earliest_ns - last_ns
+            if len(self._pauses.lengths_ns) >= FEWEST_BEATS:
+                visit = replace(visit, missed_a_beat=1 / self._pauses.share_as_long(pause_ns))
+            if pause_ns < LONGEST_BEAT_NS:
+                self._pauses.lengths_ns.append(pause_ns)
         visits.append(replace(visit, **seen))  # type: ignore[arg-type]
         return visits[-1]
 

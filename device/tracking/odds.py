@@ -141,14 +141,15 @@ SHARED_OUT = 0.5  # That piles which nobody won go to anybody, each by itself, a
 
 # Slaps. Each is for one player and one round.
 REACTION = Pace((150, 0.005), (280, 0.2), (900, 0.95), (1300, 0.5), (2200, 0.14), (5000, 0.015), (EVER_MS, 0.001))
-CLAIMS_A_MATCH = {True: 0.7, False: 0.82}  # By whether there are several piles to watch.
+CLAIMS_A_MATCH = {True: 0.82, False: 0.7}  # By whether there is only one pile to watch.
 WRONG_CALLOUT, SEES_THINGS, SLAPS_BLIND = 0.03, 0.012, 0.001
 COPIES = 0.25  # A wrong slap that they have seen another make. Each table's slips show how often its players do,
 COPIES_WORTH = 3  # and the figure above counts for as much as this many chances to.
 FOOLED, ALL_MISTAKEN = 0.15, 0.0002  # Together, by a lookalike and by nothing.
 NOT_PLAYING = 0.05  # Against a slap from a player who has no claim to make.
 SLAPS_AGAIN = 0.05  # A rate, for a player who has just slapped.
-UNKNOWN_MATCH = 0.12  # That there is one, when too many cards are unknown to list them.
+UNKNOWN_MATCH = 0.12  # That there is one, when too many cards are unknown to list them,
+MISREAD_MATCH, A_CHORUS = 0.00007, 3  # and when they have all been read, if so many players make the same claim.
 SILENT_WITH_CARDS = 0.02  # When those who have cards are asked to slap.
 # That play goes on, in a game that is not over.
 PAUSE = Pace((3000, 0.28), (5000, 0.04), (8000, 0.018), (20_000, 0.0015))

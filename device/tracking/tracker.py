@@ -47,7 +47,7 @@ class Tracker:
         # Before each step, as far as has been worked out: the stories, and up to when unseen cards are allowed for.
         self._beliefs: list[tuple[Belief, int]] = [([(1.0, dealt(rulebook))], 0)]
         self._stopped_ns: int | None = None
-        self._room = ON_ONE_PILE if len(rulebook.setup.spots) == 1 else 1
+        self._room = ON_ONE_PILE if rulebook.setup.one_pile else 1
 
     def see(self, event: TableEvent | Stray) -> list[Visit]:
         """The visits that it adds."""

@@ -42,6 +42,7 @@ class KnownTable:
     def card(self, spot: int, place: int = -1) -> Kind | None:
         cards, lifted, _, _ = self.story.piles[spot]
         if lifted or not -len(cards) <= place < len(cards):
+            self.blanks |= lifted and spot in self.round.spots  # Its card may have stayed behind, beside the pile.
             return None
         card = cards[place]
         if card.guessed or card.lie is Lie.ASTRAY:

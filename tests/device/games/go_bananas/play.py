@@ -81,8 +81,8 @@ class Table:
     def claim(self, seat, callout):
         return self.call(seat, callout).slap(seat)
 
-    def stray(self, card=None):
-        self._events.append(Stray(self.now_ns + 400 * MS, self.now_ns, card))
+    def stray(self, card=None, reported_ms=400):
+        self._events.append(Stray(self.now_ns + reported_ms * MS, self.now_ns, card))
         return self
 
     def lose_input(self, ms, room=None):

@@ -207,3 +207,17 @@ def test_the_game_does_not_end_under_a_hand_that_is_turning_the_last_card_up():
     table = holding(1, 9, 1).next_round("red-1 red-2 ?").wait(4200).cover(3).wait(700).show(3, "blue-1", moved=True)
     assert table.wait(600).claim(1, "bananas").wait(1600).verdict.seats == (1,)
     assert table.verdict.outcome is Outcome.WIN
+
+
+def test_no_result_is_given_while_hands_may_be_bringing_cards():
+    table = holding(1, 1, 9).next_round("red-1 red-2 red-3").wait(4300).cover(1, 3).wait(300)
+    assert table.result is None
+    table.show(1, "blue-4", moved=True).show(3, "red-4", moved=True).wait(600)
+    assert table.claim(1, "bananas").listen()[0] == "win 1 takes 1+3"
+
+
+def test_a_flip_after_the_result_is_play_going_on_even_if_one_card_is_just_like_the_last():
+    table = holding(1, 1, 9).next_round("red-1 red-2 red-3").wait(6000)
+    assert table.said() == ["game to 3"]
+    said = table.flip("red-1 - blue-1").wait(600).claim(1, "bananas").listen()
+    assert (said[0], table.verdict.seats, table.verdict.payers) == ("reopened", (1,), ())

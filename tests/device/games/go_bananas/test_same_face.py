@@ -69,7 +69,7 @@ def test_tucking_a_penalty_card_is_no_flip_even_just_before_one(table):
 
 
 def test_everyone_tucking_at_once_is_no_flip(table):
-    table.claim(1, "gator").claim(2, "gator").claim(3, "gator").wait(1500).tuck(1).tuck(2).tuck(3).wait(3000)
+    table.claim(1, "gator").claim(2, "splat").claim(3, "gator").wait(1500).tuck(1).tuck(2).tuck(3).wait(3000)
     assert (table.round, table.piles) == (1, [2, 2, 2])
 
 
