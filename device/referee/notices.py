@@ -43,7 +43,8 @@ class Notices:
         """When a round began that has not been announced."""
         game, this, told_ns = self._game, self._game.story.round, self._round.began_ns
         closed = game.closing and game.closing.verdict.round == game.round and game.closing.anchor_ns < this.began_ns
-        if this.began_ns <= told_ns or (this.number == self._round.number and not closed):
+        redated = this.number == self._round.number and this.previous_ns < told_ns  # Stories may number rounds apart.
+        if this.began_ns <= told_ns or (redated and not closed):
             return None
         chance = fsum([chance for chance, story in game.stories if story.round.began_ns > told_ns + LAYING_NS // 2])
         return this.began_ns if chance >= SURE or not surely or this.number > self._round.number + 1 else None

@@ -49,7 +49,7 @@ def test_a_tied_splat_says_who_pays_whom():
 
 def test_a_slip_says_why_and_what_it_costs():
     table = Table(no_callout=[3]).next_round("red-1 red-2 red-3")
-    assert told(table.claim(1, "gator").wait(20).slap(2).wait(20).slap(3)) == [
+    assert told(table.claim(1, "gator").wait(400).slap(2).wait(400).slap(3)) == [
         "P1 slips: no Gotcha Gator pair. One card under pile 1.",
         "P2 slips: no callout. One card under pile 2.",
         "P3 slips: no matching pair. One card under pile 3.",
