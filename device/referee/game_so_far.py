@@ -57,7 +57,7 @@ class GameSoFar:
         self.said: list[Ruling] = []
         self.stories: Belief = []
         self.cards: dict[Place, int] = {}
-        self._told_ns = 0
+        self.told_ns = 0  # The time of the last step that the tracker was told of.
         self.look()
         self._told = self._dealt_and_won(self.story, self.cards)
 
@@ -115,8 +115,8 @@ class GameSoFar:
 
     def in_order(self, at_ns: int) -> int:
         """This time, or later if that would put a step before what the tracker was last told."""
-        self._told_ns = max(self._told_ns, at_ns)
-        return self._told_ns
+        self.told_ns = max(self.told_ns, at_ns)
+        return self.told_ns
 
     def winners_without_a_slap(self) -> dict[int, tuple[float, Story]]:
         """The chance of each, and the likeliest story in which they have won."""

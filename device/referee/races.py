@@ -13,6 +13,7 @@ from device.referee.notices import Notices
 from device.referee.slaps import Entry, Slaps
 from device.referee.verdicts import Verdicts, timed
 from device.tracking.evidence import GRACE_NS
+from device.tracking.story import Story
 
 
 class Races:
@@ -40,7 +41,7 @@ class Races:
         if entry.may_answer and not won and not decision.slap.callout:
             slaps.entries.remove(entry)
             return self._finish.hear(entry.slap.seat, entry.slap.at_ns)
-        level = self._tied_with(race, entry, decision) if won and game.rulebook.ties else {}
+        level = self._tied_with(race, entry, decision, decided_ns) if won and game.rulebook.ties else {}
         for ruled in (entry, *level):
             slaps.entries.remove(ruled)
             race.entries.remove(ruled)
@@ -79,14 +80,16 @@ class Races:
             seat for seat in rivals if not race.head_starts_ns[seat] or fresh or game.rulebook.may_claim(table, seat)
         ]
 
-    def _tied_with(self, race: Race[Entry], leader: Entry, won: Decision) -> dict[Entry, Decision]:
+    def _tied_with(self, race: Race[Entry], leader: Entry, won: Decision, decided_ns: int) -> dict[Entry, Decision]:
         """The one claim, if any, that ties with the winner's."""
         seen = {leader.slap.seat}
         for entry in race.level_with(leader):
             if entry.slap.seat not in seen:
                 seen.add(entry.slap.seat)
                 decision = self._decide(entry)
-                if decision.outcome is Outcome.WIN and _callout(decision) is _callout(won):
+                # A fine since the slap can change which pair is the largest, and so what a bare slap claims.
+                story = self._game.tracker.as_it_was(self._verdicts.takes_effect_ns(won, decided_ns), self._game.now_ns)
+                if decision.outcome is Outcome.WIN and _callout(decision, story) is _callout(won, story):
                     return {entry: decision}
         return {}
 
@@ -100,8 +103,9 @@ class Races:
         if decision.matches and closing.is_win and won.reason is Reason.MATCH:
             behind_ns = slap.counts_ns - won.slaps[0].counts_ns
             if -game.setup.resolution_ms * MS <= behind_ns <= RUNNER_UP_NS:
-                game.say(RunnerUp(game.now_ns, won.number, timed(decision, _callout(decision)), max(0, behind_ns)))
+                right = timed(decision, _callout(decision, decision.story))
+                game.say(RunnerUp(game.now_ns, won.number, right, max(0, behind_ns)))
 
 
-def _callout(decision: Decision) -> Callout | None:
-    return largest(decision.story, decision.matches).callout if decision.matches else decision.slap.callout
+def _callout(decision: Decision, story: Story) -> Callout | None:
+    return largest(story, decision.matches).callout if decision.matches else decision.slap.callout

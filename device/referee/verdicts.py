@@ -25,10 +25,7 @@ class Verdicts:
         """The verdict describes the table as it was when the race was decided, however long the camera took."""
         game, first = self._game, decisions[0]
         assert first.outcome
-        at_ns, this = max(decided_ns, first.slap.at_ns) + GRACE_NS, game.story.round
-        if min(first.anchor_ns, first.slap.at_ns + GRACE_NS) < this.began_ns <= at_ns:
-            at_ns = this.began_ns - 1
-        at_ns = game.in_order(at_ns)
+        at_ns, this = game.in_order(self.takes_effect_ns(first, decided_ns)), game.story.round
         if first.evidence:
             game.tracker.add(first.evidence)
         story = game.tracker.as_it_was(at_ns, game.now_ns)
@@ -57,6 +54,13 @@ class Verdicts:
         self._give(award, spots, story, at_ns)
         if self._rulebook.cools_off(game.table, award.verdict):
             game.say(Told(game.now_ns, verdict.seats[0], Notice.COOLING_OFF))
+
+    def takes_effect_ns(self, first: Decision, decided_ns: int) -> int:
+        """When the race was decided, but in its own round, and after every earlier verdict."""
+        at_ns, began_ns = max(decided_ns, first.slap.at_ns) + GRACE_NS, self._game.story.round.began_ns
+        if min(first.anchor_ns, first.slap.at_ns + GRACE_NS) < began_ns <= at_ns:
+            at_ns = began_ns - 1
+        return max(at_ns, self._game.told_ns)
 
     def announce_without_a_slap(self, seat: int, story: Story) -> None:
         game, spots = self._game, _every_pile(story)

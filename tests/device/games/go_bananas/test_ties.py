@@ -79,3 +79,9 @@ def test_a_tie_follows_the_table_to_another_pair():
     table = Table().next_round("red-1 blue-1 blue-1").claim(1, "bananas")
     table.wait(1).claim(2, "bananas").wait(1000).take(3, 1)
     assert table.listen() == ["tie 1 and 2 takes 1+2", "now tie 1 and 2 takes 1+3"]
+
+
+def test_a_bare_slap_ties_only_on_the_callout_that_it_is_given():
+    table = Table(players=4, head_starts={1: 150}, no_callout=[4]).next_round("blue-3 blue-2 red-3 gator-2")
+    said = table.claim(2, "splat").wait(30).slap(4).wait(2).claim(3, "bananas").listen()
+    assert said == ["slip 2", "win 4 takes 2+4", "runner-up 3 by 2"]  # The fine has made the gator's pair the larger.
