@@ -27,7 +27,8 @@ AT_ONCE = 0.995  # Anything, before the patience has run out.
 WIN, EARLY, FREE = 0.97, 0.95, 0.9
 NO_SLIP = 0.985  # For it to be called early.
 LIKELY = 0.5  # For a runner-up, which moves no card.
-FINE, PROOF = 0.995, 0.99  # For a verdict that costs cards: who was right, and that cards which were read say so.
+FINE = 0.995  # For a verdict that costs cards: that cards which were read say so,
+CARDS_ALONE = 0.99  # and that the camera would say so if nobody had slapped. A slap cannot be its own proof.
 FINE_AT_ONCE = 0.999  # Waiting costs little, and the camera may yet report a card.
 UNCLAIMED = 0.985  # A win by the cards alone, which no slap bears out.
 NO_WIN = 0.98  # For play to go on when that is not proved.
@@ -48,17 +49,23 @@ class Decision:
 class Weighing:
     """The stories' findings on one slap."""
 
-    def __init__(self, game: GameSoFar, slap: Slap, question: Step) -> None:
-        self._game, self.slap, self.at_ns = game, slap, question.at_ns
-        self.stories = [
-            (chance, self._finding(story), story) for chance, story in game.tracker.ask(question, game.now_ns)
-        ]
+    def __init__(self, game: GameSoFar, claims: Claims, slap: Slap, claim: Claim, at_ns: int) -> None:
+        self._game, self._claims, self.slap, self._claim, self.at_ns = game, claims, slap, claim, at_ns
+        asked = game.tracker.ask(claims.question(claim, at_ns), game.now_ns)
+        self.stories = [(chance, self._finding(story), story) for chance, story in asked]
 
     def chance(self, test: Callable[[Finding], object]) -> float:
         return fsum([chance for chance, finding, _ in self.stories if test(finding)])
 
     def of(self, *outcomes: Outcome | None, proved: bool = False) -> float:
         return self.chance(lambda finding: finding.outcome in outcomes and finding.proved >= proved)
+
+    def proves(self, *outcomes: Outcome) -> bool:
+        """Well enough to take a card from somebody."""
+        if self.of(*outcomes, proved=True) < FINE:
+            return False
+        cards_alone = Weighing(self._game, self._claims, self.slap, replace(self._claim, race=()), self.at_ns)
+        return cards_alone.of(*outcomes) >= CARDS_ALONE
 
     def likeliest(self, *outcomes: Outcome | None) -> Story:
         return next((story for _, finding, story in self.stories if finding.outcome in outcomes), self.stories[0][2])
@@ -98,9 +105,9 @@ class Decider:
     def decide(self, slap: Slap, claim: Claim) -> Decision:
         """May raise NotYet."""
         game = self._game
-        weighing = Weighing(game, slap, self._claims.question(claim, slap.at_ns + GRACE_NS))
+        weighing = Weighing(game, self._claims, slap, claim, slap.at_ns + GRACE_NS)
         if weighing.of(Outcome.WIN) < AT_ONCE and weighing.a_card_was_landing():
-            sooner = Weighing(game, slap, self._claims.question(claim, slap.at_ns - GRACE_NS))
+            sooner = Weighing(game, self._claims, slap, claim, slap.at_ns - GRACE_NS)
             weighing = sooner if sooner.of(Outcome.WIN) > max(WIN, weighing.of(Outcome.WIN)) else weighing
         patient = game.now_ns < slap.at_ns + PATIENCE_NS
         decision = self._lost_input(weighing) or self._win(weighing, patient) or self._no_win(weighing, patient)
@@ -146,18 +153,19 @@ class Decider:
         fitting = tuple(dict.fromkeys(match for _, finding in right for match in finding.matches))
         total = fsum([chance for chance, _ in right])
         chances = {match: fsum([p for p, finding in right if match in finding.matches]) / total for match in fitting}
-        sure = tuple(match for match in fitting if chances[match] >= WIN)
         decision = self._decision(weighing, outcome, Reason.MATCH, outcome)
-        possible = [match for match in fitting if chances[match] > 1 - AT_ONCE]
-        if outcome and possible:
-            if all(_long_unseen(decision.story, match) for match in possible):
+        weighed = [match for match in fitting if chances[match] > 1 - AT_ONCE]
+        possible = [match for match in weighed if not _long_unseen(decision.story, match)]
+        sure = tuple(match for match in possible if chances[match] >= WIN)
+        if outcome and weighed:
+            if not possible:
                 return None
             best = largest(decision.story, possible)
             rivals = chances[best] < AT_ONCE and len({match.spots for match in possible}) > 1
             if not sure or (rivals and self._hands(slap.at_ns + GRACE_NS)):
                 game.wait(min(slap.at_ns + BETTER_PILES_NS, game.now_ns + LOOK_AGAIN_NS))
             costs_cards = not game.rulebook.keeps_piles((largest(decision.story, sure) if sure else best).callout)
-            if costs_cards and (weighing.of(outcome) < FINE or weighing.of(outcome, proved=True) < PROOF):
+            if costs_cards and not weighing.proves(outcome):
                 return None
         elif outcome and not game.rulebook.keeps_piles(slap.callout):
             return None
@@ -166,8 +174,7 @@ class Decider:
     def _no_win(self, weighing: Weighing, patient: bool) -> Decision | None:
         game, slap = self._game, weighing.slap
         costly = (Outcome.SLIP, Outcome.EARLY) if game.setup.rules.by_the_book else (Outcome.SLIP,)
-        fine = weighing.of(Outcome.WIN) <= 1 - FINE and weighing.of(*costly, proved=True) >= PROOF
-        fine = fine and (not patient or weighing.of(*costly) >= FINE_AT_ONCE)
+        fine = (not patient or weighing.of(*costly) >= FINE_AT_ONCE) and weighing.proves(*costly)
         early = weighing.of(Outcome.EARLY) >= (AT_ONCE if patient else EARLY)
         early = early and weighing.of(Outcome.SLIP) <= 1 - NO_SLIP and weighing.of(Outcome.WIN) <= 1 - NO_WIN
         nothing = weighing.chance(lambda found: not found.outcome and not (patient and found.matches))

@@ -41,7 +41,7 @@ class Claim:
 
     call: Call
     callouts: Collection[Callout | None]  # What it claims.
-    race: Sequence[Call]  # Each seat's first slap, this one's included, in order.
+    race: Sequence[Call]  # Each seat's first slap, this one's included, in order. Empty to ask the cards alone.
     silent: int  # How many players have not slapped,
     until_ns: int  # by this time.
     again: bool  # Its player had slapped a moment before.
@@ -124,10 +124,12 @@ class Claims:
             likelihood += odds.FOOLED * (self._of_the_race(claim, showing | seeming, last_ns) - likelihood)
         imagined = frozenset([(claim.call.callout, last_ns)])
         likelihood += odds.ALL_MISTAKEN * self._of_the_race(claim, imagined, last_ns)
-        return likelihood if has_a_claim or claim.again else likelihood * odds.NOT_PLAYING
+        return likelihood if has_a_claim or claim.again or not claim.race else likelihood * odds.NOT_PLAYING
 
     def _of_the_race(self, claim: Claim, showing: "Showing", last_card_ns: int) -> float:
         """That the players would slap and keep still as they did, if they could see these matches."""
+        if not claim.race:
+            return 1
         first, callouts = claim.race[0], {callout for callout, _ in showing}
         shown_ns = min((at_ns for _, at_ns in showing), default=0)
         weight = 1.0

@@ -1,5 +1,9 @@
 """A fine needs proof: what stops one although every card on the piles has been read."""
 
+import pytest
+
+from device.sim.players import usual_setup
+from tests.benchmarks.rough_play import as_events
 from tests.device.games.go_bananas.play import Table
 
 
@@ -33,3 +37,14 @@ def test_three_who_make_different_claims_are_all_fined():
     table = Table(players=4).next_round("red-1 red-2 red-3 red-4")
     said = table.claim(1, "bananas").wait(40).claim(2, "gator").wait(40).claim(3, "splat").listen()
     assert said == ["slip 1", "slip 2", "slip 3"]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [1142332, 1143109, 1112388],
+    ids=["a splat on a card that may be covered", "a card still owed", "a round that may not have begun"],
+)
+def test_a_slap_cannot_be_the_proof_that_costs_somebody_a_card(seed):
+    marks = as_events(usual_setup(2 + seed % 5), seed).marks
+    assert any(mark.why == "slip" for mark in marks)
+    assert not any(mark.innocents for mark in marks)

@@ -248,6 +248,13 @@ def test_nobody_is_fined_while_a_hand_brings_an_overdue_card_that_may_be_the_nex
     assert table.slap(1).wait(100).flip("red-4 red-1 red-2").listen() == ["early 1"]
 
 
+@pytest.mark.parametrize("seed", [1110308, 1111339])
+def test_beside_a_card_that_has_lain_unseen_for_rounds_a_win_names_a_pair_that_was_read(seed):
+    whys = [mark.why for mark in rough_play.as_events(usual_setup(2 + seed % 5), seed).marks]
+    assert "win" in whys
+    assert "win of piles that are no pair" not in whys
+
+
 def test_no_pair_is_won_on_a_card_that_has_lain_unseen_for_rounds(table):
     table.correct(SetDrawCards, 3, 1)
     for cards in ("red-2 red-3 -", "red-3 red-4 -", "red-4 red-1 -", "red-1 red-2 -", "red-2 red-4 -"):
