@@ -20,6 +20,7 @@ BETTER_PILES_NS = SECOND  # or a right one for a card that could only change whi
 LOOK_AGAIN_NS = 300 * MS
 SOONEST_FLIP_NS, NEXT_FLIP_NS = 1500 * MS, 2 * SECOND  # After the last.
 STRAY_NS = 1200 * MS  # From a card's landing off the piles to its being reported.
+UNSEEN_HAND_NS = SECOND  # After a slap on one pile, for word of a card whose hand was missed, or for others to slap.
 APPROACH_NS = 300 * MS  # A hand is on its way for this long before it hides a spot.
 
 # How likely each must be.
@@ -27,8 +28,8 @@ AT_ONCE = 0.995  # Anything, before the patience has run out.
 WIN, EARLY, FREE = 0.97, 0.95, 0.9
 NO_SLIP = 0.985  # For it to be called early.
 LIKELY = 0.5  # For a runner-up, which moves no card.
-FINE = 0.995  # For a verdict that costs cards: that cards which were read say so,
-CARDS_ALONE = 0.99  # and that the camera would say so if nobody had slapped. A slap cannot be its own proof.
+FINE = 0.995  # For a verdict that costs cards: who was right.
+PROOF = 0.99  # That cards which were read say so, and that the camera alone does: a slap cannot be its own proof.
 FINE_AT_ONCE = 0.999  # Waiting costs little, and the camera may yet report a card.
 UNCLAIMED = 0.985  # A win by the cards alone, which no slap bears out.
 NO_WIN = 0.98  # For play to go on when that is not proved.
@@ -62,10 +63,10 @@ class Weighing:
 
     def proves(self, *outcomes: Outcome) -> bool:
         """Well enough to take a card from somebody."""
-        if self.of(*outcomes, proved=True) < FINE:
+        if self.of(*outcomes, proved=True) < PROOF:
             return False
         cards_alone = Weighing(self._game, self._claims, self.slap, replace(self._claim, race=()), self.at_ns)
-        return cards_alone.of(*outcomes) >= CARDS_ALONE
+        return cards_alone.of(*outcomes) >= PROOF
 
     def likeliest(self, *outcomes: Outcome | None) -> Story:
         return next((story for _, finding, story in self.stories if finding.outcome in outcomes), self.stories[0][2])
@@ -165,7 +166,7 @@ class Decider:
             if not sure or (rivals and self._hands(slap.at_ns + GRACE_NS)):
                 game.wait(min(slap.at_ns + BETTER_PILES_NS, game.now_ns + LOOK_AGAIN_NS))
             costs_cards = not game.rulebook.keeps_piles((largest(decision.story, sure) if sure else best).callout)
-            if costs_cards and not weighing.proves(outcome):
+            if costs_cards and not (weighing.of(outcome) >= FINE and weighing.proves(outcome)):
                 return None
         elif outcome and not game.rulebook.keeps_piles(slap.callout):
             return None
@@ -174,7 +175,8 @@ class Decider:
     def _no_win(self, weighing: Weighing, patient: bool) -> Decision | None:
         game, slap = self._game, weighing.slap
         costly = (Outcome.SLIP, Outcome.EARLY) if game.setup.rules.by_the_book else (Outcome.SLIP,)
-        fine = (not patient or weighing.of(*costly) >= FINE_AT_ONCE) and weighing.proves(*costly)
+        fine = weighing.of(Outcome.WIN) <= 1 - FINE and (not patient or weighing.of(*costly) >= FINE_AT_ONCE)
+        fine = fine and weighing.proves(*costly)
         early = weighing.of(Outcome.EARLY) >= (AT_ONCE if patient else EARLY)
         early = early and weighing.of(Outcome.SLIP) <= 1 - NO_SLIP and weighing.of(Outcome.WIN) <= 1 - NO_WIN
         nothing = weighing.chance(lambda found: not found.outcome and not (patient and found.matches))
@@ -188,8 +190,8 @@ class Decider:
             game.wait(slap.at_ns + APPROACH_NS)
             if patient and self._hands(slap.at_ns + (APPROACH_NS if between_rounds else GRACE_NS)):
                 return None
-        if fine and game.rulebook.early_slaps:
-            game.wait(_strays_reported_ns(story, slap))
+        if fine:
+            game.wait(slap.at_ns + UNSEEN_HAND_NS if game.setup.one_pile else _strays_reported_ns(story, slap))
         if fine and self._fresh_look(story, slap):
             jumped = weighing.of(Outcome.EARLY) > weighing.of(Outcome.SLIP)
             no_callout = slap.callout is None and self._callouts and game.setup.player(slap.seat).needs_callout

@@ -1,5 +1,6 @@
 import pytest
 
+from device.core.events import Shown
 from device.core.rulings import Notice, RunnerUp, Told, Verdict
 from device.core.time import MS
 from device.games.catalog import GAMES
@@ -80,7 +81,7 @@ def test_a_head_start_does_not_reach_back_to_a_card_that_has_been_covered():
 
 
 def test_a_penalty_card_counts_at_once_and_makes_no_pair():
-    play = Play("ratscrew").lay("7", "2").slap(3).wait(500)
+    play = Play("ratscrew").lay("7", "2").slap(3).wait(1100)
     assert play.counts == (17, 16, 16, 3)
     play.touch().lay("7").slap(1).wait()
     assert play.verdicts == [("slip", 3), ("win", 1)]
@@ -138,3 +139,10 @@ def test_a_lead_is_counted_even_if_the_table_never_showed_bare():
     play = Play("slapjack").lay("jack").slap(3).lay("2", after=2500, hidden_for=1200).lay("jack").slap(2).wait()
     assert play.verdicts == [("win", 3), ("win", 2)]
     assert play.counts == (16, 19, 17, 0)
+
+
+def test_a_fine_waits_for_word_of_a_card_whose_hand_was_missed():
+    play = Play("snap").lay("2", "7")
+    laid_ns = (play.now_ms + 700) * MS
+    play.hear(Shown(laid_ns + 1100 * MS, 1, laid_ns, "7-clubs", "7", elsewhere=True, laid=0.999))
+    assert play.slap(3, after=1200).wait().verdicts == [("win", 3)]
