@@ -21,7 +21,7 @@ from device.records.log.writer import open_writer
 from device.settings import config
 from device.settings.home import config_file, log_file
 from device.settings.store import SettingsStore
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.table import Table
 from tests.snapshots import photo_folder, save, snapshot
 

@@ -23,8 +23,9 @@ from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
 from device.records.export.json_lines import json_line
 from device.settings.config import Config
-from device.speech.ruling_text import RulingText
-from device.speech.voice import Part, Voice
+from device.speech.voice import Voice
+from device.wording.parts import Part
+from device.wording.ruling_text import RulingText
 from models.geometry import Quad
 from vision.cameras import Shot
 

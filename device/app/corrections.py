@@ -13,8 +13,8 @@ from device.core.errors import Conflict
 from device.core.events import Correction
 from device.core.rulings import Refused
 from device.records.log.store import Source
-from device.speech.prompts import Prompt
-from device.speech.ruling_text import why_refused
+from device.wording.prompts import Prompt
+from device.wording.ruling_text import why_refused
 
 MOST_NEW_PICTURES = 60
 

@@ -11,7 +11,7 @@ from device.app.tick import Mode, Tick
 from device.core.time import MS, SECOND
 from device.records.log.store import Source
 from device.settings.pins import REFEREE
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 
 BUSY_NS = 250 * MS  # For this long after an edge, a press or a tie window may be about to come due.
 BUSY_NAP_S, IDLE_NAP_S = 0.002, 0.025

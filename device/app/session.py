@@ -38,7 +38,7 @@ from device.records.log.store import Source
 from device.records.log.writer import LogWriter, OpenGame
 from device.referee.resuming import carry_over
 from device.settings.saved_table import SavedTable
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 from vision.cameras import Shot
 
 STILLS_KEPT = 40

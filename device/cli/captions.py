@@ -12,7 +12,7 @@ from device.core.events import Button, Event, Hidden, InputLost, Press, Shown, S
 from device.core.rulings import Amended, Outcome, Result, Ruling, Verdict
 from device.core.time import MS
 from device.games.setup import Setup
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 
 
 class Tone(Enum):

@@ -15,7 +15,7 @@ from device.records.export.json_lines import json_line, unfinished
 from device.records.log.store import Source
 from device.records.log.writer import STALLED, LogWriter, open_writer
 from device.settings.home import log_file
-from device.speech.ruling_text import RulingText, clock, counts_after, listed
+from device.wording.ruling_text import RulingText, clock, counts_after, listed
 
 STYLES = {
     Outcome.WIN: "green",

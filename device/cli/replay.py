@@ -12,7 +12,7 @@ from device.records.log.replay import differing_fields
 from device.records.log.replay import replay as rule_again
 from device.records.log.store import open_log
 from device.settings.home import log_file
-from device.speech.ruling_text import RulingText, clock
+from device.wording.ruling_text import RulingText, clock
 
 
 def replay(

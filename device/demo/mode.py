@@ -19,7 +19,7 @@ from device.games.catalog import DEFAULT_GAME, GAMES
 from device.records.log.writer import LogWriter
 from device.settings.saved_table import SavedTable
 from device.sim.open_table import OpenTable
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 
 INVITATION = "Take a seat, or watch another game."
 LINGER_NS = 30 * SECOND  # After a game that nobody is watching, in case they are only now opening the page.

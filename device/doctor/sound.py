@@ -7,8 +7,8 @@ from contextlib import closing
 from device.doctor.findings import Finding, Health
 from device.io.speaker import BUFFERED_S, Speaker
 from device.settings.config import Sound
-from device.speech.prompts import Prompt
 from device.speech.voice import Voice
+from device.wording.prompts import Prompt
 
 SILENT = Finding("speaker", Health.SKIPPED, "The volume is set to 0.")
 

@@ -25,7 +25,7 @@ class PatternExample:
 
 @dataclass(frozen=True)
 class Wording:
-    """The words that only this game knows. Whole rulings are worded in device.speech."""
+    """The words that only this game knows. Whole rulings are worded in device.wording."""
 
     title: str
     how_to_play: str

@@ -7,11 +7,11 @@ from device.core import rulings
 from device.core.names import name_key
 from device.core.rulings import Ending, First, Notice, Outcome, Reason, Ruling, Verdict
 from device.games.setup import MIDDLE, Setup
-from device.speech.chimes import Chime
-from device.speech.lines import Explanation, Line, Lines
-from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
-from device.speech.short_lines import ShortLines
 from device.speech.voice import Voice
+from device.wording.lines import Explanation, Line, Lines
+from device.wording.parts import Chime
+from device.wording.phrases import QUESTIONS, ROOM_FAULTS, Phrase
+from device.wording.short_lines import ShortLines
 
 # How many lines may already be waiting. A nudge is soon out of date, whereas five players can go out at once.
 NUDGE_ROOM, NEWS_ROOM = 2, 6

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from device.games.catalog import GAMES
 from device.settings.pins import SEAT_COLOURS
-from device.speech import game_words, waves
-from device.speech.phrases import OPENS_A_VERDICT, Phrase
-from device.speech.prompts import Prompt
+from device.speech import waves
+from device.wording import game_words
+from device.wording.parts import KINDS
+from device.wording.phrases import OPENS_A_VERDICT, Phrase
+from device.wording.prompts import Prompt
 
 FOLDER = Path(__file__).with_name("rendered")
 NUMBERS = tuple(map(str, (*range(20), *range(20, 100, 10), *range(100, 1000, 100))))
-KINDS = tuple(kind for game in GAMES.values() for kind in game.kinds)
 GAME_WORDS = tuple(text for game in GAMES.values() for text in game_words.texts_of(game))
 TITLES = tuple(game.wording.title for game in GAMES.values())
 TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *GAME_WORDS, *Phrase, *KINDS, *NUMBERS, *Prompt, *TITLES)))
@@ -21,10 +22,6 @@ TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*SEAT_COLOURS, *GAME_WORDS, *Phras
 URGENT = frozenset(
     (*SEAT_COLOURS, *OPENS_A_VERDICT, *(its for game in GAMES.values() for its in game_words.calls(game)))
 )
-
-
-def in_words(text: str) -> str:
-    return text.replace("-", " ") if text in KINDS else str(text)
 
 
 def for_number(number: int) -> list[str]:

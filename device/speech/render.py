@@ -8,11 +8,12 @@ import typer
 
 from device.core.errors import InputError
 from device.speech import clips, engines, waves
+from device.wording.parts import in_words
 
 
 def as_read(text: str) -> str:
     """Without a comma, the voice hurries a fragment and drops its pitch as if the sentence were over."""
-    words = clips.in_words(text)
+    words = in_words(text)
     return words if words[-1] in ".!?" else f"{words},"
 
 

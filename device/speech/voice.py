@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
@@ -13,31 +12,12 @@ from device.io.speaker import RATE
 from device.settings.home import names_folder
 from device.settings.pins import SEAT_COLOURS
 from device.speech import chimes, clips, waves
-from device.speech.chimes import Chime
 from device.speech.names import sounds_of
-from device.speech.phrases import ABOUT_THE_BUTTON, LEADS_INTO_A_CALLOUT, SPARE
-
-STOP = "."  # Ends a sentence whose last part is a name, a card or a number. A clip with a capital implies one.
-COMMA = ","
+from device.wording.parts import COMMA, Chime, Name, Part, Unseated, as_text, ends_with_mark, punctuated
+from device.wording.phrases import ABOUT_THE_BUTTON, SPARE
 
 _BETWEEN_WORDS = waves.silence(30)
 _PAUSES = {COMMA: waves.silence(120), **dict.fromkeys(".!?", waves.silence(220))}
-
-
-@dataclass(frozen=True)
-class Name:
-    seat: int  # At the table.
-
-
-@dataclass(frozen=True)
-class Unseated:
-    """Someone who has no seat, and so no colour to be called by. `Voice.prepare` them first."""
-
-    name: str
-    said_as: str | Path  # The name spelt as it sounds, or a recording of it.
-
-
-Part = str | Name | Unseated | int | Chime
 
 
 class Output(Protocol):
@@ -109,36 +89,25 @@ class Voice:
         return line
 
     def _join(self, parts: Iterable[Part], names: Mapping[str | Path, waves.Clip]) -> tuple[str, waves.Clip]:
-        line, sounds, running_on = "", [waves.silence(0)], False
-        for part in parts:
-            if part in ABOUT_THE_BUTTON and not self._referee_button:
-                continue
+        parts = [part for part in parts if self._referee_button or part not in ABOUT_THE_BUTTON]
+        sounds, running_on = [waves.silence(0)], False
+        for part in punctuated(parts):
             if isinstance(part, Chime):
                 sounds.append(chimes.sound_of(part))
                 continue
-            words = self._words(part)
-            if running_on and words not in _PAUSES:
-                new_sentence = isinstance(part, str) and words[0].isupper() and not line.endswith(LEADS_INTO_A_CALLOUT)
-                sounds.append(_PAUSES[STOP] if new_sentence else _BETWEEN_WORDS)
-                line += STOP * new_sentence
+            if running_on and part not in _PAUSES:
+                sounds.append(_BETWEEN_WORDS)
             sounds += self._sounds(part, names)
-            running_on = isinstance(part, Name | Unseated) or words[-1] not in _PAUSES
-            if not running_on:
-                sounds.append(_PAUSES[words[-1]])
-            line += words if words in _PAUSES or not line else f" {words}"
+            if not (running_on := not ends_with_mark(part)):
+                sounds.append(_PAUSES[str(part)[-1]])
         if running_on:  # Another line may be queued straight after.
             sounds.append(_PAUSES[COMMA])
-        return line, np.concatenate(sounds)
+        return as_text(parts, self._names), np.concatenate(sounds)
 
     def wait_until_ready(self) -> None:
         """Until the urgent clips are in memory and every name is rendered. Speaking need not wait for this."""
         for thread in (self._loading, self._rendering):
             thread.join()
-
-    def _words(self, part: str | Name | Unseated | int) -> str:
-        if isinstance(part, Unseated):
-            return part.name
-        return self._names[part.seat] if isinstance(part, Name) else clips.in_words(str(part))
 
     def _sounds(
         self, part: str | Name | Unseated | int, names: Mapping[str | Path, waves.Clip]

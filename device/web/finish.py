@@ -10,7 +10,7 @@ from device.core.time import MS, SECOND
 from device.games.setup import Setup
 from device.records.export.verdict_json import in_ms, verdict_json
 from device.records.log.history import VerdictRecord
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}

@@ -17,7 +17,7 @@ import typer
 from device.cli import main as slapref
 from device.decks import deck_store, pack
 from device.decks.summary import summary_of
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from models.geometry import box
 from models.scenes import hands, tables
 from models.scenes.paint import as_card, stamp

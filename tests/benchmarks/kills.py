@@ -25,7 +25,7 @@ from device.records.log.store import open_log
 from device.settings.home import log_file
 from device.speech import voice
 from device.speech.announcer import Announcer
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import Family, remember_three
 from vision.reading.reader import Reader
 

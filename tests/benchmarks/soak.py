@@ -21,7 +21,7 @@ from device.records.recordings.recording import Recording
 from device.settings.home import log_file, table_file
 from device.settings.saved_table import SavedTable
 from device.sim import players
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import FRAME_NS, Family
 from tests.live import ROUGH_CARD, record_simulated
 

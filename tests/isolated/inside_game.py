@@ -12,7 +12,7 @@ import pytest
 from device.cli import main
 from device.io.speaker import Speaker
 from device.settings.home import names_folder
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import remember_three
 from tests.device.web.table import Table, correct
 from tests.snapshots import snapshot

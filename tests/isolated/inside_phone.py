@@ -4,7 +4,7 @@ import shlex
 
 from playwright.sync_api import expect, sync_playwright
 
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.browser.chromium import CHROMIUM, FLAGS, SMALL_PHONE
 from tests.device.web.browser.fingers import choose, counts_are, follow, overflow, sees, shows, tap
 from tests.device.web.table import PATIENCE_S

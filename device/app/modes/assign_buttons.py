@@ -12,8 +12,8 @@ from device.core.time import MS, SECOND
 from device.games.setup import MIN_PLAYERS
 from device.io.usb import UsbButtons, UsbKey
 from device.settings.pins import REFEREE, Line
-from device.speech.prompts import Prompt
-from device.speech.voice import Name
+from device.wording.parts import Name
+from device.wording.prompts import Prompt
 
 IDLE_NS = 60 * SECOND
 ECHO_NS = 400 * MS  # After a press, so that its bounce or a second jab is not taken for the next answer.

@@ -8,7 +8,7 @@ from device.app.state import Phase, TestedButton
 from device.app.tick import Mode
 from device.core.time import SECOND
 from device.settings.pins import REFEREE, Line
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 
 IDLE_NS = 120 * SECOND
 

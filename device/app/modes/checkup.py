@@ -15,7 +15,7 @@ from device.doctor.permissions import check_permissions
 from device.doctor.reading import check_deck, check_models
 from device.doctor.sound import heard
 from device.doctor.storage import check_storage
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from vision.cameras import CameraLost, Shot
 
 CAMERA_NS = 15 * SECOND

@@ -18,8 +18,8 @@ from device.decks.faces import BACK
 from device.decks.lesson_deck import LessonDeck
 from device.decks.summary import picture_url
 from device.speech import clips
-from device.speech.prompts import SUITS, Prompt
-from device.speech.voice import Part
+from device.wording.parts import Part
+from device.wording.prompts import SUITS, Prompt
 from models.geometry import Picture, Quad, overlap
 from vision.teaching.dealt_cards import DealtCard, cards_at, cards_in_view, may_show_a_card
 from vision.teaching.layouts import order_from

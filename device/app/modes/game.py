@@ -28,7 +28,7 @@ from device.records.log.writer import LogWriter, OpenGame
 from device.records.recordings.recorder import Recorder
 from device.referee.ending import SECOND_THOUGHTS_NS
 from device.speech.announcer import Announcer
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
 FIRST_FLIP_NS = 8 * SECOND  # A slap after this, with no card seen yet, suggests that the spots are wrong.

@@ -20,7 +20,7 @@ from device.decks.summary import summary_of
 from device.decks.teach import add_cards
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.game import Game
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
 TABLE_DECK = "table"

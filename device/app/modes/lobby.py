@@ -22,8 +22,8 @@ from device.games.catalog import GAMES
 from device.games.setup import MIN_PLAYERS
 from device.records.log.writer import LogWriter
 from device.settings.pins import SEAT_COLOURS
-from device.speech.prompts import Prompt
-from device.speech.voice import COMMA, Name
+from device.wording.parts import COMMA, Name
+from device.wording.prompts import Prompt
 
 NAMES_READY_NS = SECOND  # For the voice to load the names of people who have just sat down.
 LONE_SLAP_NS = 30 * SECOND  # If nobody else has joined by then, the slap was an accident.

@@ -25,7 +25,7 @@ from device.records.log.store import Source
 from device.records.log.writer import LogWriter, OpenGame
 from device.records.recordings.recorder import Recorder
 from device.settings.home import OWN_DECK
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ from device.app.box import Box
 from device.app.modes.steps import look, until, watch
 from device.app.tick import Mode, Tick
 from device.core.time import SECOND
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from models.geometry import Quad, overlap
 from vision.teaching.laying import Stillness, cards_laid
 

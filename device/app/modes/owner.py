@@ -24,7 +24,7 @@ from device.app.requests import (
 )
 from device.app.tick import Mode, Tick
 from device.core.errors import InputError
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
 

@@ -13,7 +13,7 @@ from device.core.events import Button, Callout
 from device.core.time import SECOND
 from device.games.catalog import DEFAULT_GAME
 from device.settings.pins import SEAT_COLOURS, Line
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 
 PRESSES = 5  # One of 3,750 orders with two seats, or of 48 with one. A single wrong press ends the attempt.
 SECONDS = 90

@@ -11,9 +11,9 @@ from device.games.catalog import BUTTONS_ONLY
 from device.pipeline.buttons_only import ButtonsPipeline
 from device.pipeline.pipeline import EdgesReported
 from device.speech.announcer import Announcer
-from device.speech.prompts import Prompt
-from device.speech.ruling_text import RulingText
-from device.speech.voice import Name
+from device.wording.parts import Name
+from device.wording.prompts import Prompt
+from device.wording.ruling_text import RulingText
 
 
 def practise(box: Box) -> Mode[None]:

@@ -11,7 +11,7 @@ from device.decks.faces import BACK
 from device.decks.teach import add_cards
 from device.games.game import Game
 from device.games.setup import MAX_CARDS
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from models.geometry import length_of
 from vision.reading.reader import Reader
 from vision.teaching.crops import with_margin

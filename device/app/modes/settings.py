@@ -5,7 +5,7 @@ from device.app.refusals import Why
 from device.app.requests import SayName
 from device.app.tick import Mode
 from device.games.setup import Setup
-from device.speech.voice import Name
+from device.wording.parts import Name
 
 
 def _playing(box: Box) -> Setup | None:

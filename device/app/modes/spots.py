@@ -17,8 +17,8 @@ from device.core.time import SECOND
 from device.games.game import Game
 from device.games.setup import MIN_PLAYERS
 from device.referee.referee import Referee
-from device.speech.prompts import Prompt
-from device.speech.voice import COMMA, Name
+from device.wording.parts import COMMA, Name
+from device.wording.prompts import Prompt
 from models.geometry import Picture, Quad, length_of
 from vision.reading.reader import Reader
 from vision.teaching.laying import Stillness, cards_laid

@@ -9,8 +9,8 @@ from device.app.box import DISK_S, Box
 from device.app.tick import Mode, Tick
 from device.core.errors import InputError
 from device.core.time import SECOND
-from device.speech.prompts import ANSWERS, Prompt
-from device.speech.voice import Part
+from device.wording.parts import Part
+from device.wording.prompts import ANSWERS, Prompt
 from vision.cameras import CameraLost, Shot
 
 T = TypeVar("T")

@@ -12,8 +12,8 @@ from device.io.button_health import Trouble
 from device.records.log.store import Source
 from device.records.log.writer import LogWriter
 from device.settings.pins import REFEREE
-from device.speech.prompts import Prompt
-from device.speech.voice import Name, Part
+from device.wording.parts import Name, Part
+from device.wording.prompts import Prompt
 
 EVERY_NS = 100 * MS
 AGAIN_NS = 30 * SECOND  # A problem that comes and goes is not told again any sooner.

@@ -11,8 +11,8 @@ from device.records.log.store import open_log
 from device.records.log.writer import LogWriter
 from device.settings.config import Person
 from device.settings.home import recorded_names_folder
-from device.speech.prompts import Prompt
-from device.speech.voice import COMMA, Unseated
+from device.wording.parts import COMMA, Unseated
+from device.wording.prompts import Prompt
 
 NAMES_READY_NS = 5 * SECOND  # The longest wait for the voice to render a name that it has not said before.
 

@@ -8,7 +8,7 @@ from device.core.names import name_key
 from device.records.errors import LaterRelease
 from device.records.log.store import open_log
 from device.settings.roster import is_colour
-from device.speech.short_lines import ShortLines
+from device.wording.short_lines import ShortLines
 
 RECENT_GAMES = 50  # Someone who has not met a rule for longer than this is reminded of it.
 RECENT = "SELECT id FROM games WHERE source = 'play' AND NOT struck ORDER BY id DESC LIMIT ?"

@@ -6,7 +6,7 @@ from device.core.rulings import Verdict
 from device.core.time import MS
 from device.games.setup import Setup
 from device.records.log.history import VerdictRecord
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 
 
 def in_ms(span_ns: int | None) -> float | None:

@@ -8,7 +8,7 @@ from device.app import opening
 from device.core.events import Button
 from device.io.panel import open_panel
 from device.settings.saved_buttons import SavedButtons
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import PLACES
 from tests.device.io.usb_bus import BUZZ, UsbBus
 from tests.waiting import until

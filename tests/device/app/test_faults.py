@@ -14,7 +14,7 @@ from device.records.log.writer import open_writer
 from device.records.recordings import recorder
 from device.settings import stored
 from device.settings.pins import REFEREE
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.test_game import green_wins, start
 
 

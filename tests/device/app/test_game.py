@@ -1,5 +1,5 @@
 from device.settings.saved_table import SavedTable
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 
 
 def start(family):

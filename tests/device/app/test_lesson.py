@@ -4,8 +4,8 @@ from device.decks import deck_store
 from device.decks.summary import summary_of
 from device.games.catalog import DEFAULT_GAME
 from device.settings import config
-from device.speech.clips import in_words
-from device.speech.prompts import Prompt
+from device.wording.parts import in_words
+from device.wording.prompts import Prompt
 from models.geometry import outline
 from tests.device.app.family import CARD, SIZE
 from tests.device.app.test_game import start

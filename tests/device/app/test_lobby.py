@@ -5,7 +5,7 @@ from device.app.console import open_console
 from device.games.catalog import GAMES
 from device.settings import config
 from device.settings.saved_table import SavedTable
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 
 
 def join(family, *seats):

@@ -10,7 +10,7 @@ from device.core.time import MS, SECOND
 from device.games.catalog import BUTTONS_ONLY
 from device.games.setup import Player
 from device.referee.referee import referee_for
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 from tests.device.games.counts import set_draw_cards
 from tests.device.games.go_bananas.play import Table
 from tests.device.games.one_pile.play import Play

@@ -15,7 +15,7 @@ from device.games.game import Game, Wording
 from device.games.rulebook import Match, Rulebook, Tempo, Turn
 from device.games.setup import Player
 from device.referee.referee import referee_for
-from device.speech.ruling_text import RulingText
+from device.wording.ruling_text import RulingText
 
 DECK = dict.fromkeys("1234", 6)
 

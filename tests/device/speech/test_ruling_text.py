@@ -5,7 +5,7 @@ import pytest
 from device.core.events import End, GiveTo, SetCounts, Undo
 from device.core.rulings import Notice, Told
 from device.core.time import MS
-from device.speech.ruling_text import RulingText, clock, listed
+from device.wording.ruling_text import RulingText, clock, listed
 from tests.device.games.go_bananas.play import Table
 
 PAIR = "red-1 blue-1 red-3"

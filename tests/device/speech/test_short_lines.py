@@ -15,9 +15,9 @@ from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES
 from device.games.setup import Player
 from device.io.speaker import RATE
 from device.speech import clips, waves
-from device.speech.prompts import Prompt
-from device.speech.ruling_text import RulingText
-from device.speech.short_lines import ShortLines
+from device.wording.prompts import Prompt
+from device.wording.ruling_text import RulingText
+from device.wording.short_lines import ShortLines
 from tests.benchmarks.voice import spoken
 from tests.device.speech.audience import Audience
 

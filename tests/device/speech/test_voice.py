@@ -11,10 +11,10 @@ from device.core.errors import InputError
 from device.io.speaker import RATE
 from device.settings.home import names_folder
 from device.speech import clips, engines, waves
-from device.speech.chimes import Chime
-from device.speech.phrases import Phrase
 from device.speech.recorded_names import clip_from
-from device.speech.voice import STOP, Name, Unseated, Voice
+from device.speech.voice import Voice
+from device.wording.parts import STOP, Chime, Name, Unseated
+from device.wording.phrases import Phrase
 
 NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
 pytestmark = pytest.mark.usefixtures("programs")

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.test_table import choose, events
 
 

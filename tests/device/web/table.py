@@ -10,7 +10,7 @@ import httpx
 
 from device.app import opening
 from device.cli.play import play
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import FRAME_NS, Family
 
 PATIENCE_S = 60

@@ -14,8 +14,8 @@ from device.decks import deck_store
 from device.decks.teach import teach_into
 from device.io.panel import Panel, Wired
 from device.settings.config import load
-from device.speech.prompts import Prompt
 from device.web import backups
+from device.wording.prompts import Prompt
 from tests.device.app.family import PLACES, remember_three
 from tests.snapshots import OWNER, photo_folder, tag
 from vision.media.video import Video

@@ -3,7 +3,7 @@
 import pytest
 
 from device.settings import config
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.app.family import remember_three
 from tests.device.web.table import correct
 from tests.device.web.test_table import choose, counts, game

@@ -5,8 +5,8 @@ import pytest
 
 from device.decks import deck_store
 from device.settings import config
-from device.speech.prompts import Prompt
 from device.web import decks as routes
+from device.wording.prompts import Prompt
 from tests.snapshots import laid_out, snapshot
 from vision.media.photos import as_jpeg
 

@@ -3,8 +3,8 @@
 import pytest
 
 from device.core.rulings import Question
-from device.speech.phrases import QUESTIONS
-from device.speech.prompts import Prompt
+from device.wording.phrases import QUESTIONS
+from device.wording.prompts import Prompt
 from tests.device.web.table import correct
 from tests.device.web.test_table import choose, game
 

@@ -10,10 +10,10 @@ from device.settings.config import Config
 from device.settings.home import data_folder
 from device.settings.saved_table import SavedTable
 from device.settings.store import SettingsStore
-from device.speech.prompts import Prompt
 from device.web.app import make_app
 from device.web.pairings import Pairings
 from device.web.site import Site
+from device.wording.prompts import Prompt
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from device.settings import config
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.table import correct
 from tests.device.web.test_table import choose
 

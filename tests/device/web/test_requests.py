@@ -8,7 +8,7 @@ from device.decks import deck_store
 from device.decks.teach import add_cards
 from device.settings import stored
 from device.settings.saved_table import SavedTable
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from models.geometry import outline
 from tests.device.app.family import PLACES, SIZE
 from tests.device.web.table import correct

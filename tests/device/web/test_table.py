@@ -6,8 +6,8 @@ import pytest
 
 from device.core.rulings import Wait
 from device.decks import deck_store
-from device.speech.prompts import Prompt
-from device.speech.ruling_text import WAITS
+from device.wording.prompts import Prompt
+from device.wording.ruling_text import WAITS
 from tests.device.app.family import PLACES, SIZE
 from tests.device.web.table import correct
 

@@ -25,8 +25,8 @@ from device.records.log.replay import replay
 from device.referee import deciding, races, verdicts
 from device.referee.ending import Finish
 from device.referee.referee import referee_for
-from device.speech.ruling_text import RulingText
 from device.tracking.counts import BOX, pile
+from device.wording.ruling_text import RulingText
 from tests.device.games.conservation import check_the_cards
 from tests.device.games.go_bananas.games import Game, chaotic, simulated
 

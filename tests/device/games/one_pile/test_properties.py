@@ -13,8 +13,8 @@ from device.records.log.codec import decode, decode_setup, encode, encode_setup
 from device.records.log.replay import replay
 from device.referee.ending import Finish
 from device.referee.referee import referee_for
-from device.speech.ruling_text import RulingText
 from device.speech.transcript import Transcript
+from device.wording.ruling_text import RulingText
 from tests.benchmarks.pile_games import disagreement, referee_script, setup_for
 from tests.benchmarks.rough_pile_play import rough_game
 from tests.device.games.conservation import check_the_cards

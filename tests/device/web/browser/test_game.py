@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from device.decks import deck_store
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.browser.chromium import SMALL_PHONE, TV
 from tests.device.web.browser.fingers import by_keys, choose, counts_are, follow, is_told, overflow, sees, shows, tap
 from tests.device.web.test_choosing_the_game import lay, show_the_pile

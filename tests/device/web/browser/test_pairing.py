@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from device.games.catalog import DEFAULT_GAME
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.browser.fingers import choose, follow, is_told, sees, shows, tap
 
 BUTTONS = {its.label: callout for callout, its in DEFAULT_GAME.callouts.items()}

@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from device.speech.prompts import Prompt
+from device.wording.prompts import Prompt
 from tests.device.web.browser.fingers import choose, follow, overflow, sees, shows, tap
 from tests.device.web.table import correct
 

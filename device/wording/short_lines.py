@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from device.core.rulings import Ending, First, Outcome, Reason, Result, Turn, Verdict, Wait, Waiting
 from device.games.setup import MIDDLE
-from device.speech import game_words
-from device.speech.chimes import Chime
-from device.speech.lines import Explanation, Line, Lines
-from device.speech.phrases import DOUBTS, Phrase
-from device.speech.voice import COMMA, STOP
+from device.wording import game_words
+from device.wording.lines import Explanation, Line, Lines
+from device.wording.parts import COMMA, STOP, Chime
+from device.wording.phrases import DOUBTS, Phrase
 
 MOST_NAMES = 2  # More would take a line past 4 s. The lamps show who is meant.
 

@@ -8,8 +8,8 @@ from device.core.rulings import Ending, First, Notice, Outcome, Reason, Refusal,
 from device.core.time import MS, SECOND
 from device.games.catalog import DEFAULT_GAME, GAMES
 from device.games.setup import MIDDLE, Setup
-from device.speech import game_words
-from device.speech.phrases import QUESTIONS, ROOM_FAULTS, Phrase
+from device.wording import game_words
+from device.wording.phrases import QUESTIONS, ROOM_FAULTS, Phrase
 
 NOTICES = {
     Notice.REMINDED: "{}, flip your card.",

@@ -20,10 +20,9 @@ from device.core.rulings import (
 from device.core.time import MS
 from device.games.catalog import GAMES
 from device.games.setup import MIDDLE, Setup
-from device.speech import game_words
-from device.speech.chimes import Chime
-from device.speech.phrases import ON_ONE_PILE, Phrase
-from device.speech.voice import COMMA, STOP, Name, Part
+from device.wording import game_words
+from device.wording.parts import COMMA, STOP, Chime, Name, Part
+from device.wording.phrases import ON_ONE_PILE, Phrase
 
 Line = list[Part]
 
