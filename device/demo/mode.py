@@ -53,8 +53,8 @@ class DemoMode:
             yield
 
     def _tell_the_players(self, _: RulingText, ruling: Ruling) -> None:
-        if self._virtual.table:
-            self._virtual.table.hear(ruling)
+        if session := self._box.state.session:
+            self._virtual.tell(ruling, session.origin_ns)
 
     def _serve(self, tick: Tick) -> bool:
         """Whether to clear this game away."""
@@ -70,7 +70,7 @@ class DemoMode:
             elif virtual.frozen or virtual.table is None:
                 press.refuse(Why.NOT_IN_PLAY)
             else:
-                virtual.table.push(press.button, virtual.table_ns)
+                virtual.table.push(press.button, virtual.table_clock.now_ns)
                 press.grant()
         if isinstance(tick.request, NewDemoGame | Start) and (request := tick.take(Request)):
             return self._start_another(request)

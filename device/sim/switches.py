@@ -7,10 +7,13 @@ from random import Random
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
+from device.core.time import MS
 from device.io.buttons import Buttons
 from device.io.debounce import Edge
 from device.settings.pins import pins_for
 from device.sim.script import Push
+
+CLAIM_NS = 400 * MS  # The longest between any two edges of a slap and its callout.
 
 
 class StampedPin(MockPin):  # type: ignore[misc]
@@ -40,7 +43,7 @@ class Switches:
         factory, pins = MockFactory(pin_class=StampedPin), pins_for(seats)
         self._buttons = Buttons(pins, factory)
         self._pins = {line: factory.pin(pin) for line, pin in pins.items()}
-        self._rng, self._to_come = rng, deque[Edge]()
+        self._rng, self._to_come, self._last_ns = rng, deque[Edge](), -CLAIM_NS
         for push in pushes:
             self.add(push)
 
@@ -48,9 +51,15 @@ class Switches:
         for edge in bounced(push, self._rng):
             insort(self._to_come, edge, key=lambda its: its.at_ns)
 
+    @property
+    def mid_claim(self) -> bool:
+        """A button has yet to come up, or a slap has yet to get its callout."""
+        return bool(self._to_come) and self._to_come[0].at_ns - self._last_ns < CLAIM_NS
+
     def edges_until(self, now_ns: int) -> list[Edge]:
         while self._to_come and self._to_come[0].at_ns <= now_ns:
             edge = self._to_come.popleft()
+            self._last_ns = edge.at_ns
             self._pins[edge.seat, edge.button].drive(edge.closed, edge.at_ns)
         return self._buttons.drain()
 

@@ -31,6 +31,10 @@ class VirtualTable:
     def __str__(self) -> str:
         return f"{self._stage.surface} table, {self._stage.room}"
 
+    @property
+    def mid_claim(self) -> bool:
+        return self._switches.mid_claim
+
     def frame(self, now_ns: int) -> Picture:
         return self._stage.frame(now_ns)
 
