@@ -21,6 +21,7 @@ from device.records.errors import DamagedLog, LaterRelease, NotFound, StorageErr
 from device.web import records, results, settings, standings, table
 from device.web.backups import BackupRoutes
 from device.web.box import BoxRoutes
+from device.web.club_events import ClubEventRoutes
 from device.web.decks import DeckRoutes
 from device.web.games import Games
 from device.web.guard import Guard
@@ -36,7 +37,12 @@ def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
     pairing = PairingRoutes(site)
     api = [*table.routes(site), *Streams(site).routes, *Games(site).routes, *records.routes(site)]
     api = [*standings.routes(site), *results.routes(site), *PeopleRoutes(site).routes, *api]
-    api += [*BoxRoutes(site).routes, *BackupRoutes(site).routes, *DeckRoutes(site).routes]
+    api += [
+        *BoxRoutes(site).routes,
+        *BackupRoutes(site).routes,
+        *DeckRoutes(site).routes,
+        *ClubEventRoutes(site).routes,
+    ]
     routes = [
         Route("/", lambda _: FileResponse(STATIC / "index.html")),
         Route("/pair", pairing.by_link),

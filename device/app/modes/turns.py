@@ -1,53 +1,150 @@
-"""Taking turns at the table, when the roster has more people than there are seats."""
+"""Taking turns at the table: by the rota, or in an event's heats and final."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from device.app.box import Box
 from device.app.refusals import Why
+from device.app.session import GameSession
 from device.app.tick import Mode
 from device.core.errors import Conflict
+from device.core.names import name_key
 from device.core.time import SECOND
 from device.games.setup import MIN_PLAYERS
+from device.records.club import event_store
+from device.records.club.event import Call, ClubEvent
 from device.records.club.rota import Rota, rota
 from device.records.log.store import open_log
 from device.records.log.writer import LogWriter
-from device.settings.config import Person
+from device.settings.config import Config
 from device.settings.home import recorded_names_folder
-from device.wording.parts import COMMA, Unseated
+from device.wording.club import Club
+from device.wording.parts import COMMA, STOP, Line, Part, Unseated
 from device.wording.prompts import Prompt
 
 NAMES_READY_NS = 5 * SECOND  # The longest wait for the voice to render a name that it has not said before.
+LINE_LETTERS = 36  # A list of names is cut into lines of about this many, which take under 4 s to say.
+LOST_SEATS = "This box no longer has all the event's seats: choose its seats again, on the event's page."
 
 
 def tell_who_is_next(box: Box, writer: LogWriter) -> Mode[None]:
-    """In the background: once for each game that is won, it names those who should now sit down."""
-    state, told = box.state, None
+    """In the background. Between games it keeps any event up with the log, and names those who should sit down."""
+    state, caller, seen, begun = box.state, _Caller(box, writer), None, None
     while True:
         yield
-        if state.session is None or state.session.key == told or not state.session.is_settled:
+        if (session := state.session) and not session.is_settled:
+            if session.key != begun:
+                caller.warn_of_friendly(session)
+            begun = session.key
             continue
-        told, asked = state.session.key, box.disk.submit(_next_turns, box, writer)
-        while not asked.done():
+        now = state.revisions["records"], state.settings.revision, session and session.key
+        if now != seen and _may_speak(box) and not state.occupied:
+            seen = now
+            yield from caller.look()
+
+
+def _may_speak(box: Box) -> bool:
+    """Not over a question, such as whether to carry on the last game."""
+    return box.state.idle and "yes" not in box.state.prompt.choices
+
+
+def part_played_in(event: ClubEvent, session: GameSession) -> str:
+    names = [player.name for player in session.setup.players]
+    return event.part_played_by(session.record.number, session.setup.game, names)
+
+
+class _Caller:
+    """It speaks once after each game, and again whenever an event calls other players or has another champion."""
+
+    def __init__(self, box: Box, writer: LogWriter) -> None:
+        self._box, self._writer = box, writer
+        self._event: ClubEvent | None = None
+        self._game: str | None = None  # The key of the last one that was finished.
+        self._told: tuple[Call | None, list[str]] = (None, [])
+
+    def warn_of_friendly(self, session: GameSession) -> None:
+        if self._event and self._event.call and part_played_in(self._event, session) == "friendly":
+            self._box.speak(Club.FRIENDLY, cut=False)
+
+    def look(self) -> Mode[None]:
+        box, session = self._box, self._box.state.session
+        new_result = session is not None and session.key != self._game
+        job = box.changes.submit(self._read, new_result)
+        job.add_done_callback(lambda _: box.clock.wake())
+        while not job.done():
             yield
-        if asked.exception() or not (turns := asked.result()).waiting:
-            continue
-        names = set(turns.next.values()) - {box.config.names[seat] for seat in state.seats}
-        box.voice.prepare(people := [_unseated(person) for person in box.config.roster if person.name in names])
+        if job.exception():  # The log's own troubles are reported elsewhere, and the next change brings another look.
+            return
+        event, turns = job.result()
+        news = (event.call, event.champions) if event else (None, [])
+        is_news, self._event, self._told = new_result or news != self._told, event, news
+        self._game = session.key if session else self._game
+        if event and event.champions and session and is_news:
+            heading = Club.CHAMPION if len(event.champions) == 1 else Club.CHAMPIONS
+            yield from self._name(heading, event.champions, Club.WELL_PLAYED)
+        elif event and event.call and turns and is_news:
+            heading = Club.THE_FINAL if event.call.final else Club.NEXT_HEAT if event.heats_left > 1 else Club.LAST_HEAT
+            seated = turns.next == {seat: box.config.names[seat] for seat in box.state.seats}
+            ready = seated and box.config.game == event.game
+            yield from self._name(heading, list(turns.next.values()), Prompt.START if ready else Prompt.TO_SEAT_THEM)
+        elif turns and turns.waiting and new_result:
+            sitting = [box.config.names[seat] for seat in box.state.seats]
+            arriving = [name for name in turns.next.values() if name not in sitting]
+            yield from self._name(Prompt.UP_NEXT, arriving, Prompt.TO_SEAT_THEM)
+
+    def _read(self, new_result: bool) -> tuple[ClubEvent | None, Rota | None]:
+        """On the thread for changes."""
+        if new_result:
+            self._writer.flush()  # On a slow card, the log may not have it yet.
+        _keep_event_up(self._box, self._writer)
+        with open_log(self._writer.path) as log:
+            event = event_store.current(log)
+        return event, _next_turns(self._box, self._writer) if event or new_result else None
+
+    def _name(self, heading: str, names: Sequence[str], ending: str) -> Mode[None]:
+        box = self._box
+        box.voice.prepare(people := [_unseated(box.config, name) for name in names])
         until_ns = box.clock.now_ns() + NAMES_READY_NS
         while not all(map(box.voice.knows, people)) and (yield).heard_ns < until_ns:
             pass
-        if people and state.idle:
-            *listed, _ = (part for person in people for part in (person, COMMA))
-            box.say(Prompt.UP_NEXT, *listed, Prompt.TO_SEAT_THEM, cut=False)
+        if people and _may_speak(box):
+            said = [box.speak(*line, cut=False) for line in (*_in_lines(heading, people), [ending])]
+            box.state.show(" ".join(said))
 
 
-def seat_those_waiting(box: Box, writer: LogWriter, seen: list[str] | None = None) -> list[int]:
-    """On the thread for changes. Gives the seats that are left empty."""
-    turns = _next_turns(box, writer)
+def _in_lines(heading: str, people: Sequence[Unseated]) -> Iterator[Line]:
+    line, letters = list[Part]([heading]), len(heading)
+    for person in people:
+        if (letters := letters + len(person.name) + len(", ")) > LINE_LETTERS:
+            yield line
+            line, letters = [], len(person.name)
+        line += [person, STOP if person is people[-1] else COMMA]
+    yield line
+
+
+def seat_next(box: Box, writer: LogWriter, seen: list[str] | None = None) -> list[int]:
+    """On the thread for changes. Gives the seats that are now to play."""
+    _keep_event_up(box, writer)
+    turns, playing = _next_turns(box, writer), box.state.seats
     if seen not in (None, list(turns.next.values())):
         raise Conflict(Why.STALE_PLAYERS)
-    if seen is None and not (turns.waiting or any(box.config.person(seat).away for seat in box.state.seats)):
-        return []
+    if (event := turns.event) and event.call:
+        if len(turns.next) < len(event.call.players):
+            raise Conflict(LOST_SEATS)
+        box.state.settings.change({"seats": turns.seat_changes(box.config), "game": event.game})
+        return list(turns.next)
+    if seen is None and not (turns.waiting or any(box.config.person(seat).away for seat in playing)):
+        return playing
     box.state.settings.change({"seats": turns.seat_changes(box.config)})
-    return turns.emptied
+    return [seat for seat in playing if seat not in turns.emptied]
+
+
+def _keep_event_up(box: Box, writer: LogWriter) -> None:
+    with open_log(writer.path) as log:
+        behind = event_store.is_behind(log, box.config)
+    if behind:
+        writer.edit(partial(event_store.keep_up, config=box.config))
+        box.state.changed("records")
 
 
 def _next_turns(box: Box, writer: LogWriter) -> Rota:
@@ -56,6 +153,13 @@ def _next_turns(box: Box, writer: LogWriter) -> Rota:
         return rota(log, box.config, seats if len(seats) >= MIN_PLAYERS else box.config.seat_numbers)
 
 
-def _unseated(person: Person) -> Unseated:
-    recording = person.recording and recorded_names_folder() / person.recording
-    return Unseated(person.name, recording or person.said_as or person.name)
+def _unseated(config: Config, name: str) -> Unseated:
+    person = next((person for person in config.roster if name_key(person.name) == name_key(name)), None)
+    recording = person and person.recording and recorded_names_folder() / person.recording
+    return Unseated(name, recording or (person and person.said_as) or name)
+
+
+def seat_those_waiting(box: Box, writer: LogWriter, seen: list[str] | None = None) -> list[int]:
+    """Gives the seats that are left empty."""
+    before, playing = box.state.seats, seat_next(box, writer, seen)
+    return [seat for seat in before if seat not in playing]

@@ -12,6 +12,7 @@ from pathlib import Path
 from device.core.errors import InputError
 from device.core.names import is_erased, name_key
 from device.core.progress import Progress, tracked, unwatched
+from device.records.club import event_store
 from device.records.club.traces import SEATS, Traces
 from device.records.log import backups, players, recovery
 from device.records.log.copies import edit_copy, log_copies, other_homes, read_from
@@ -39,6 +40,7 @@ def erase_from_log(traces: Traces, log: Log) -> None:
     for link in db.execute("SELECT name, became FROM former_names").fetchall():
         if not keys.isdisjoint(map(name_key, link)):
             db.execute("DELETE FROM former_names WHERE name = ? AND became = ?", link)
+    event_store.reword(db, traces.blanked)
     # In a seat that is now another's.
     for game, _, seat, began_as, name in db.execute(SEATS).fetchall():
         if name_key(began_as or "") in keys:
@@ -81,7 +83,8 @@ def _erase_pictures(log: Path, traces: Mapping[Path, Traces]) -> None:
 
 def _erase_from_copy(path: Path, traces: Traces) -> bool:
     files = [file for ending in ("", "-wal", "-journal") if (file := beside(path, ending)).is_file()]
-    if not (traces.are_in(path) or any(_holds(file, traces.spellings) for file in files)):
+    in_events = any(traces.blanked(str(name)) != name for (name,) in read_from(path, "SELECT name FROM events"))
+    if not (in_events or traces.are_in(path) or any(_holds(file, traces.spellings) for file in files)):
         return True
     if not backups.is_ours(path):
         return False

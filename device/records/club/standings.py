@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from openskill.models import BradleyTerryFull
 
+from device.core.alphabet import alphabetical
 from device.core.names import is_erased, name_key
 from device.records.club.results import game_called
 from device.records.club.seasons import Dates, chosen_dates
@@ -81,7 +82,9 @@ class Standings:
         for turn, played in enumerate(self._games):
             self._count(turn, played)
         shown = [(player, entrant) for player, entrant in self._entrants.items() if not is_erased(self._names[player])]
-        self._ranked = sorted(shown, key=lambda pair: (-pair[1].wins, -pair[1].points, keys[pair[0]]))
+        self._ranked = sorted(
+            shown, key=lambda pair: (-pair[1].wins, -pair[1].points, alphabetical(self._names[pair[0]]))
+        )
 
     @classmethod
     def chosen(

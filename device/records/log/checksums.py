@@ -28,7 +28,11 @@ SUMMED = {
     "merges": (NO_GAME, "id kept player name games settings"),
     "seasons": (NO_GAME, "id name since until"),
     "former_names": (NO_GAME, "name became"),
+    "events": (NO_GAME, "id name day game seats games_each called_after called_final ended"),
+    "entrants": (NO_GAME, "event player lot here called"),
+    "heats": (NO_GAME, "event game final"),
 }
+EVENTS = ("events", "entrants", "heats")
 RESULTS = ("games", "seats")
 
 

@@ -1,7 +1,7 @@
 """Putting a backup in the log's place. Whatever was there is set aside."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +17,8 @@ from device.settings.home import backups_of, pictures_of, set_aside_of
 from device.settings.stored import put_in_place
 
 BELIEVABLE_GAMES = 10**6
+# What a log with no backup keeps, besides its games. Events know players by their numbers.
+KEPT_TOGETHER = (("seasons",), ("former_names",), ("players", "merges", *checksums.EVENTS))
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,17 @@ def _begin(draft: Path, log: Path, backup: Path | None) -> None:
         backups.discard(draft)
     with closing(open_copy(draft)) as db, transaction(db):
         Log(db).reserve(max(map(_last_readable, (log, *backups.backups(log)))))
-        for table in () if backup else ("seasons", "former_names"):
-            for row in _sound_rows(log, table):
+        for tables in () if backup else KEPT_TOGETHER:
+            for table, row in _sound_rows(log, tables):
                 db.execute(f"INSERT INTO {table} ({', '.join(row.keys())}) VALUES ({', '.join('?' * len(row))})", row)
 
 
-def _sound_rows(damaged: Path, table: str) -> list[sqlite3.Row]:
+def _sound_rows(damaged: Path, tables: Sequence[str]) -> list[tuple[str, sqlite3.Row]]:
+    """None at all, unless every one of the tables is sound."""
     with suppress(sqlite3.DatabaseError, InputError), closing(open_as_stored(damaged)) as db:
-        checksums.verify(db, [table])
-        return db.execute(f"SELECT {', '.join(checksums.SUMMED[table][1].split())} FROM {table}").fetchall()
+        checksums.verify(db, tables)
+        columns = {table: ", ".join(checksums.SUMMED[table][1].split()) for table in tables}
+        return [(table, row) for table in tables for row in db.execute(f"SELECT {columns[table]} FROM {table}")]
     return []
 
 

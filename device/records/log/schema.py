@@ -9,7 +9,7 @@ from device.records.log.places import finishing_places
 from device.records.log.players import merge_namesakes
 from device.records.log.rows import history_in, rows_of
 
-FORMAT = 3
+FORMAT = 4
 APPLICATION_ID = int.from_bytes(b"Slap")  # In the file's header, to tell our databases from other programs'.
 
 # A new log is made in format 1 and migrated, so that it cannot differ from an old one that was.
@@ -90,6 +90,33 @@ CREATE TABLE checksums (
     PRIMARY KEY (part, game)
 ) WITHOUT ROWID
 """
+FORMAT_4 = """
+CREATE TABLE events (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    day TEXT NOT NULL,
+    game TEXT NOT NULL,
+    seats TEXT NOT NULL,
+    games_each INTEGER NOT NULL,
+    called_after INTEGER NOT NULL DEFAULT 0,
+    called_final INTEGER NOT NULL DEFAULT 0,
+    ended INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE entrants (
+    event INTEGER NOT NULL REFERENCES events,
+    player INTEGER NOT NULL,
+    lot INTEGER NOT NULL,
+    here INTEGER NOT NULL DEFAULT 1,
+    called INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (event, player)
+) WITHOUT ROWID;
+CREATE TABLE heats (
+    event INTEGER NOT NULL REFERENCES events,
+    game INTEGER NOT NULL,
+    final INTEGER NOT NULL,
+    PRIMARY KEY (event, game)
+) WITHOUT ROWID
+"""
 # Games with a result of the referee's in which anyone has no place, or shares one behind the winners.
 UNPLACED = """
 SELECT games.id, winners, draw_cards, count(*) FROM games JOIN seats ON seats.game = games.id
@@ -109,12 +136,13 @@ def migrate(db: sqlite3.Connection) -> None:
         return
     with db:
         db.execute("BEGIN IMMEDIATE")
-        for statement in ";".join((FORMAT_1, FORMAT_2, FORMAT_3)[found:]).split(";"):
+        for statement in ";".join((FORMAT_1, FORMAT_2, FORMAT_3, FORMAT_4)[found:]).split(";"):
             db.execute(statement)
         if found == 1:
             merge_namesakes(db)
-        _fill_in_places(db)
-        checksums.sum_everything(db)
+        if found < checksums.FIRST_FORMAT:
+            _fill_in_places(db)
+            checksums.sum_everything(db)
         db.execute(f"PRAGMA user_version = {FORMAT}")
 
 

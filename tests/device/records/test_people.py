@@ -183,6 +183,7 @@ def test_an_old_logs_namesakes_become_one_player_unless_they_sat_together():
     tamper(
         "UPDATE players SET name = lower(rtrim(name, '2')) WHERE name LIKE '%2'; DROP TABLE merges; DROP TABLE seasons;"
         "ALTER TABLE games DROP settled; ALTER TABLE games DROP struck; ALTER TABLE seats DROP place;"
+        "DROP TABLE events; DROP TABLE entrants; DROP TABLE heats;"
         "DROP TABLE checksums; DROP TABLE former_names; PRAGMA user_version = 1"
     )
     assert figures() == {"Maya": (2, 2, 0), "Sam": (2, 0, 0), "sam": (1, 0, 0)}

@@ -40,7 +40,7 @@ def test_games_keep_their_own_lines_and_players_keep_their_ids():
     with closing(sqlite3.connect(log_file())) as db:
         seats = db.execute("SELECT game, seat FROM seats JOIN players ON id = player WHERE name = 'Ben' ORDER BY game")
         assert seats.fetchall() == [(1, 2), (2, 1)]
-        assert db.execute("PRAGMA user_version").fetchone() == (3,)
+        assert db.execute("PRAGMA user_version").fetchone() == (4,)
         assert db.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 
 
