@@ -22,8 +22,10 @@ from device.io.panel import Panel
 from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
 from device.records.export.json_lines import json_line
+from device.records.log.store import Source
 from device.settings.config import Config
 from device.speech.voice import Voice
+from device.wording.controls import Controls, for_controls
 from device.wording.parts import Part
 from device.wording.ruling_text import RulingText
 from models.geometry import Quad
@@ -77,6 +79,16 @@ class Box:
         return self.state.config
 
     @property
+    def controls(self) -> Controls:
+        if self.state.source is not Source.PLAY:
+            return Controls.PAGE
+        return (
+            Controls.KEYS
+            if self.panel.wired.keys and not (self.panel.usb and any(self.panel.usb.devices.values()))
+            else Controls.BUTTONS
+        )
+
+    @property
     def camera_problem(self) -> str | None:
         """Only once the frames from before the problem have been used."""
         return self.feed.problem if self.feed and not self.feed.backlog else None
@@ -87,7 +99,7 @@ class Box:
 
     def speak(self, *parts: Part, cut: bool = True) -> str:
         """Aloud and in the terminal."""
-        log.info(words := self.voice.say(*parts, cut=cut))
+        log.info(words := self.voice.say(*for_controls(parts, self.controls), cut=cut))
         return words
 
     def say(self, *parts: Part, cut: bool = True) -> None:

@@ -15,7 +15,6 @@ from device.io.camera import open_feed
 from device.io.panel import Panel, open_panel
 from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
-from device.records.log.store import Source
 from device.speech.voice import Voice
 
 # The loop gives up the interpreter at each call into OpenCV, and waits this long for it if another thread is busy.
@@ -42,7 +41,7 @@ def box_with(state: State, clock: Clock, panel: Panel, feed: Frames | None) -> I
         config, mailbox = state.config, Mailbox(clock.wake)
         watchdog = stack.enter_context(closing(Watchdog()))
         speaker = stack.enter_context(closing(Speaker(config.sound.device, config.sound.volume)))
-        voice = Voice(speaker, config.names, config.said_as, referee_button=state.source is Source.PLAY)
+        voice = Voice(speaker, config.names, config.said_as)
         voice.overheard, state.settings.on_change = mailbox.overhear, clock.wake
         pictures, changes, disk = (stack.enter_context(ThreadPoolExecutor(1, name)) for name in THREADS)
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())

@@ -34,10 +34,10 @@ from device.pipeline.buttons_only import ButtonsPipeline
 from device.pipeline.pipeline import EdgesReported, Frame, Homes, Input, NoFrames, Pipeline
 from device.records.export.verdict_json import verdict_json
 from device.records.log.history import VerdictRecord
-from device.records.log.store import Source
 from device.records.log.writer import LogWriter, OpenGame
 from device.referee.resuming import carry_over
 from device.settings.saved_table import SavedTable
+from device.wording.controls import Controls
 from device.wording.ruling_text import RulingText
 from vision.cameras import Shot
 
@@ -83,7 +83,7 @@ class GameSession:
 
         self.listeners: list[Callable[[LogLines], None]] = []  # Given all new lines, once the log has them.
         self.evidence, self.stills = Evidence(pictures), dict[int, Future[Still]]()
-        self.keeps_pictures = True
+        self.keeps_pictures, self.controls = True, Controls.BUTTONS
         self.paused = False  # By the players. The referee is also paused while the game is `held`.
         self.held = False  # By the box, which is not watching.
         self.abandoned = False
@@ -109,7 +109,7 @@ class GameSession:
 
     @property
     def text(self) -> RulingText:
-        return RulingText(self.setup, referee_button=self.record.header.source == Source.PLAY)
+        return RulingText(self.setup, self.controls)
 
     @property
     def now_ns(self) -> int:

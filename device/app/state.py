@@ -10,7 +10,7 @@ from device.app.evidence import CardPicture
 from device.app.session import GameSession
 from device.app.work import Workload
 from device.core.events import Kind
-from device.games.catalog import GAMES
+from device.games.catalog import BUTTONS_ONLY, GAMES
 from device.games.game import Game
 from device.io.button_health import Trouble
 from device.records.log.store import Source
@@ -97,8 +97,13 @@ class State:
 
     @property
     def game(self) -> Game:
-        """The one chosen to be played next."""
-        return GAMES[self.config.game]
+        """The one that will be played next."""
+        return BUTTONS_ONLY if self.buttons_only else GAMES[self.config.game]
+
+    @property
+    def buttons_only(self) -> bool:
+        """There is no camera, whichever game is chosen."""
+        return self.config.camera.source == "none"
 
     @property
     def deck(self) -> str:

@@ -20,6 +20,7 @@ def status(state: State) -> Json:
         "mode": state.source,
         "phase": state.phase,
         "rules": state.game.name,
+        "buttons_only": state.buttons_only,
         "prompt": {
             "id": prompt.id,
             "text": prompt.text,

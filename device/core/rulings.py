@@ -196,6 +196,7 @@ class RoundBegan:
 class Notice(StrEnum):
     REMINDED = "reminded"  # Their card is overdue.
     ASKED = "asked"  # They keep not flipping: have they any cards?
+    SLAP_TOO = "slap-too"  # They pressed a callout, and did not slap.
     COOLING_OFF = "cooling-off"
     OUT = "out"
     BACK_IN = "back-in"

@@ -14,7 +14,7 @@ class CalloutButton:
     label: str  # As it is shouted.
     claims: str  # The cards that it claims, in words.
     example: tuple[Kind, ...]  # Such cards, for a picture.
-    not_there: str  # Said after a slip with this callout.
+    also: str = ""  # A sentence on what else it claims.
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Wording:
     patterns: Mapping[str, str] = field(default_factory=dict)  # For each `Verdict.pattern`.
     pattern_rules: Mapping[str, str] = field(default_factory=dict)  # Said the first time a player wins by each.
     challenge: str = ""  # How to answer one, in a game that has them.
-    not_there: str = "No match."  # Said after a slip with no callout.
+    not_there: str = "No match."  # Said after a slip.
     kinds: str = ""  # How the kinds are spelt, for someone mapping a deck's faces to them.
 
 
@@ -52,6 +52,7 @@ class Game:
     house_rules: tuple[str, ...]  # The fields of `HouseRules` that it obeys.
     callouts: Mapping[Callout, CalloutButton] = field(default_factory=dict)  # With none, a slap alone is a claim.
     patterns: Mapping[str, PatternExample] = field(default_factory=dict)  # What a slap alone claims.
+    chances: Mapping[Kind, int] = field(default_factory=dict)  # To answer each card that is a challenge.
     kinds: tuple[Kind, ...] = ()  # With none, it needs no camera.
     usual_deck: Mapping[Kind, int] = field(default_factory=dict)  # How many of each kind.
     kind_of: Callable[[str, str | None], Kind | None] = _no_kind  # From a face's name, and its meaning in deck.toml.

@@ -58,7 +58,7 @@ def legend(names: Mapping[int, str], layout: str) -> str:
             "Playing by keyboard. Keys are timed more coarsely than buttons, so trust no very close finish.",
             *(f"  {name:{width}}  {''.join(f'{key:9}' for key in keys)}".rstrip() for name, keys in rows),
             "Space is the referee's button: tap it once, or twice. Ctrl-C shuts down.",
-            "Enter and then a slap key gives the last verdict to that seat.",
+            "Enter and then a slap key gives the last verdict to that seat. Enter and then a callout key ends a game.",
         ]
     )
 
@@ -123,7 +123,7 @@ class Keystrokes:
             if key.isprintable() and key not in self._warned:
                 self._warned.add(key)
                 logging.getLogger(__name__).warning(NOT_A_BUTTON, key, self._layout.upper())
-        elif giving and line != REFEREE and line[1] is Button.SLAP:
+        elif giving and line != REFEREE:
             self._hold(line, self._hold(REFEREE, at_ns, 4 * HELD_NS) + HELD_NS, HELD_NS)
         else:
             self._hold(line, at_ns, TAP_NS if line == REFEREE else HELD_NS)

@@ -36,6 +36,7 @@ class Wired:
     resolution_ns: int = 0
     held_back_ns: Callable[[], int] = int  # How much later than usual an edge may be, just now.
     problem: str | None = None  # Why they could not be opened.
+    keys: bool = False
 
 
 class Panel:
@@ -125,7 +126,7 @@ def open_panel(config: Config, wake: Callable[[], None], factory: Factory | None
                 raise InputError(NO_USB if usb else LINUX_ONLY)
             keyboard = opened.enter_context(closing(keys.Keyboard(len(config.seats), config.keyboard, wake)))
             note = keys.legend(config.names, config.keyboard)
-            wired = Wired(note=note, resolution_ns=keys.RESOLUTION_NS, held_back_ns=keyboard.held_back_ns)
+            wired = Wired(note=note, resolution_ns=keys.RESOLUTION_NS, held_back_ns=keyboard.held_back_ns, keys=True)
             return Panel(keyboard.drain, opened.pop_all().close, KEY_LAG_NS, wired, usb, Lamps({}, None, light))
         except InputError as error:
             return Panel(list, opened.pop_all().close, 0, Wired(problem=str(error)), usb, Lamps({}, None, light))

@@ -8,13 +8,15 @@ from device.core.names import name_key
 from device.core.rulings import Ending, First, Notice, Outcome, Reason, Ruling, Verdict
 from device.games.setup import MIDDLE, Setup
 from device.speech.voice import Voice
-from device.wording.lines import Explanation, Line, Lines
-from device.wording.parts import Chime
+from device.wording import notices, verdicts
+from device.wording.accounts import Account, Listeners, Medium, Said
+from device.wording.controls import Controls
+from device.wording.parts import Chime, Line
 from device.wording.phrases import QUESTIONS, ROOM_FAULTS, Phrase
-from device.wording.short_lines import ShortLines
 
 # How many lines may already be waiting. A nudge is soon out of date, whereas five players can go out at once.
 NUDGE_ROOM, NEWS_ROOM = 2, 6
+LONGEST_SHORT_LINE_S = 4.0
 
 
 class Lamps(Protocol):
@@ -22,10 +24,14 @@ class Lamps(Protocol):
 
 
 class Announcer:
-    def __init__(self, voice: Voice, lamps: Lamps, setup: Setup, seats: Sequence[int]) -> None:
+    def __init__(
+        self, voice: Voice, lamps: Lamps, setup: Setup, seats: Sequence[int], controls: Controls = Controls.BUTTONS
+    ) -> None:
         """`seats[n - 1]` is where the game's player n sits at the table."""
         self._voice, self._lamps, self._setup, self._seats = voice, lamps, setup, seats
-        self._full, self._short = Lines(setup, seats), ShortLines(setup, seats)
+        self._full, self._short = (
+            Listeners(setup, seats, medium, controls) for medium in (Medium.FULL_VOICE, Medium.SHORT_VOICE)
+        )
         # These four hold what the voice may not have finished saying. They are emptied once it is quiet.
         self._waiting: list[Line] = []
         self._faults: list[Verdict] = []  # Slips and early slaps.
@@ -34,6 +40,7 @@ class Announcer:
         self._cut_off: set[tuple[str, str]] = set()  # Explanations, in this game.
         self._at_fault: set[int] = set()  # In this round.
         self._gap_untold: Verdict | First | None = None
+        self._said_since_cut = False
         self._verdicts: dict[int, Verdict | First] = {}  # Those that stand, by number.
         self._undone: set[int] = set()
         self._latest: Verdict | First | None = None
@@ -41,16 +48,16 @@ class Announcer:
         self._may_play_on = True  # If the result is taken back. Otherwise another follows at once.
 
     @property
-    def _lines(self) -> Lines:
+    def _table(self) -> Listeners:
         return self._full if self._voice.full_lines else self._short
 
     def explain(self) -> bool:
         """Tells the latest verdict again, with all that explains it. False if none stands."""
         if (verdict := self._latest) is None:
             return False
-        self._cut_in(self._lines.first(verdict) if isinstance(verdict, First) else self._lines.verdict(verdict))
-        for explanation in self._lines.explanations(verdict):
-            self._queue(explanation.line, NEWS_ROOM)
+        self._cut_in(self._opening(account := verdicts.account_of(verdict, self._table)))
+        for sentence in account.left_out if self._table.short else account.rules:
+            self._say(sentence.line, cut=False)
         return True
 
     def announce(self, ruling: Ruling) -> None:
@@ -72,7 +79,7 @@ class Announcer:
                 self._start_afresh()
                 self._undone.add(number)
                 self._latest = None
-                self._cut_in(self._lines.undone(self._verdicts.pop(number, None)))
+                self._cut_in(verdicts.undone(self._verdicts.pop(number, None), self._table))
             case rulings.Turn():
                 self._light(steady=[ruling.seat], blinking=self._at_fault)
                 self._count_chances(ruling)
@@ -88,18 +95,19 @@ class Announcer:
             case rulings.RoundBegan():
                 self._start_afresh()
             case rulings.Told(notice=notice):
-                nudge = notice in (Notice.REMINDED, Notice.ASKED)
-                self._queue(self._lines.notice(ruling), NUDGE_ROOM if nudge else NEWS_ROOM)
+                nudge = notice in (Notice.REMINDED, Notice.ASKED, Notice.SLAP_TOO)
+                self._queue(notices.told(ruling, self._table).in_full, NUDGE_ROOM if nudge else NEWS_ROOM)
             case rulings.Waiting():
-                self._queue(self._lines.waiting(ruling), NEWS_ROOM)
-                self._explain_if_new(self._lines.explanations(ruling))
+                self._queue(self._opening(account := notices.waiting(ruling, self._table)), NEWS_ROOM)
+                self._follow_up(account)
             case rulings.Recounted():
                 self._queue([Chime.NOTICE, Phrase.RECOUNTED], NUDGE_ROOM)
             case rulings.Refused():
                 self._queue([Chime.FAULT, Phrase.REFUSED], NUDGE_ROOM)
             case rulings.Result(winners=winners):
                 self._light(steady=winners)
-                self._say(self._lines.result(ruling), cut=False)
+                self._say(self._opening(account := notices.result(ruling, self._table)), cut=False)
+                self._follow_up(account)
                 self._may_play_on = ruling.ending is Ending.LAST_WITH_CARDS
             case rulings.Reopened():
                 # It can come straight after the correction that caused it, which must still be heard.
@@ -111,7 +119,7 @@ class Announcer:
         self._verdicts[first.number] = self._latest = first
         self._gap_untold = None
         self._light(steady=first.seats)
-        self._cut_in(self._lines.first(first))
+        self._tell(verdicts.account_of(first, self._table))
 
     def _verdict(self, verdict: Verdict) -> None:
         self._verdicts[verdict.number] = self._latest = verdict
@@ -124,15 +132,15 @@ class Announcer:
         # Slaps come close together, and a player whose fault is cut off must still be told what it costs.
         early = [fault.seats[0] for fault in self._faults if fault.outcome is Outcome.EARLY]
         fined = [fault.seats[0] for fault in self._faults if fault.payers]
+        account = verdicts.account_of(verdict, self._table)
         if verdict.outcome is Outcome.EARLY:
-            self._cut_in(self._lines.early(list(dict.fromkeys([*early, *verdict.seats]))))
-        else:
-            self._cut_in(self._lines.verdict(verdict))
+            account = verdicts.early(list(dict.fromkeys([*early, *verdict.seats])), self._table)
+        self._cut_in(self._opening(account))
         if fined:
-            self._queue(self._lines.also_slipped(fined), NEWS_ROOM)
+            self._queue(verdicts.also_slipped(fined, self._table), NEWS_ROOM)
         if self._trouble:  # It is said only once in each spell, and may be why this verdict is void.
             self._queue(self._trouble, NEWS_ROOM)
-        self._explain_if_new(self._lines.explanations(verdict))
+        self._follow_up(account)
         self._faults = [*self._faults, verdict] if verdict.outcome in (Outcome.SLIP, Outcome.EARLY) else []
         self._gap_untold = (
             verdict if verdict.outcome is Outcome.WIN and verdict.slaps and not verdict.too_close else None
@@ -143,24 +151,37 @@ class Announcer:
         if won is None or won.number != runner_up.verdict:
             return
         self._gap_untold = None
-        if line := self._lines.runner_up(won, runner_up.behind_ns):
+        follows_on = self._table.short and not self._said_since_cut
+        if line := verdicts.margin(won, runner_up.behind_ns, self._table, follows_on):
             self._queue(line, NEWS_ROOM)
 
     def _count_chances(self, turn: rulings.Turn) -> None:
         before, self._turn = self._turn, turn
         if turn.chances and not self._faults:  # A slip must be heard to its end, and by then this would be stale.
             goes_on = before and before.seat == turn.seat and before.chances == turn.chances + 1
-            self._cut_in(self._lines.chances(None if goes_on else turn.seat, turn.chances))
-            if not goes_on:
-                self._explain_if_new(self._lines.explanations(turn))
+            if goes_on:
+                self._cut_in(notices.chances_left(turn))
+            else:
+                self._tell(notices.chances(turn, self._table))
 
-    def _explain_if_new(self, explanations: Iterable[Explanation]) -> None:
-        for its in explanations:
-            new = {(name_key(self._setup.player(seat).name), its.rule) for seat in its.players} - self._voice.explained
-            if new or its.always:
+    def _opening(self, account: Account) -> Line:
+        return account.in_short if self._table.short else account.in_full
+
+    def _tell(self, account: Account) -> None:
+        self._cut_in(self._opening(account))
+        self._follow_up(account)
+
+    def _follow_up(self, account: Account) -> None:
+        """With whatever a short line left out that must be said, or that is new to one of its players."""
+        players = [name_key(self._setup.player(seat).name) for seat in account.players]
+        for sentence in account.left_out if self._table.short else ():
+            new = {(player, sentence.key) for player in players} - self._voice.explained
+            if sentence.said is Said.FIRST_TIME and new:
                 self._voice.explained |= new
                 self._explaining |= new
-                self._queue(its.line, NEWS_ROOM)
+            elif sentence.said is not Said.ALWAYS:
+                continue
+            self._queue(sentence.line, NEWS_ROOM)
 
     def _amend(self, verdict: Verdict) -> None:
         self._gap_untold, self._faults = None, []
@@ -177,7 +198,7 @@ class Announcer:
         # A verdict that was given to a seat is amended again as each pile is picked up. That is not worth saying.
         same = isinstance(before, Verdict) and _gist(before) == _gist(verdict)
         if not same or verdict.reason is Reason.OTHER_PAIR_TAKEN:
-            self._cut_in(self._lines.amended(verdict))
+            self._tell(verdicts.amended(verdict, self._table))
 
     def _light_award(self, verdict: Verdict) -> None:
         if verdict.outcome is Outcome.VOID:
@@ -205,7 +226,8 @@ class Announcer:
             self._say(line, cut=False)
 
     def _say(self, line: Line, cut: bool) -> None:
-        self._voice.say(*line, cut=cut, longest_s=self._lines.longest_s)
+        self._said_since_cut = not cut
+        self._voice.say(*line, cut=cut, longest_s=LONGEST_SHORT_LINE_S if self._table.short else None)
 
 
 def _gist(verdict: Verdict) -> tuple[object, ...]:

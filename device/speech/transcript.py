@@ -10,6 +10,7 @@ from device.io.speaker import RATE
 from device.speech.announcer import Announcer
 from device.speech.voice import Voice
 from device.speech.waves import Clip
+from device.wording.controls import Controls
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Transcript:
     def __init__(self, setup: Setup, full_lines: bool = False) -> None:
         self._now_ns = self._quiet_ns = 0
         self._spoken: list[Spoken] = []
-        voice = Voice(self, {seat: setup.player(seat).name for seat in setup.seats}, referee_button=False)
+        voice = Voice(self, {seat: setup.player(seat).name for seat in setup.seats})
         voice.full_lines = full_lines
         voice.overheard = lambda text, sound, _: self._spoken.append(Spoken(text, round(len(sound) / RATE, 2)))
         voice.wait_until_ready()
-        self._announcer = Announcer(voice, self, setup, setup.seats)
+        self._announcer = Announcer(voice, self, setup, setup.seats, Controls.PAGE)
 
     def hear(self, ruling: Ruling) -> list[Spoken]:
         self._now_ns, self._spoken = ruling.at_ns, []

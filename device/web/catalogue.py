@@ -11,6 +11,7 @@ from device.games.catalog import GAMES
 from device.games.game import Game
 from device.games.house_rules import HOUSE_RULES, HouseRules
 from device.games.setup import MAX_PLAYERS, MIDDLE
+from device.wording.phrases import CHALLENGE_RULE, Phrase
 
 OPTIONAL = {its.name for its in fields(HouseRules) if its.default is None}
 
@@ -22,7 +23,7 @@ def list_games(_: Request) -> Response:
 def _game(game: Game) -> dict[str, object]:
     spots, wording = game.layout(MAX_PLAYERS), game.wording
     callouts = [
-        {"button": button, "label": its.label, "claims": its.claims, "cards": its.example}
+        {"button": button, "label": its.label, "claims": its.claims, "also": its.also, "cards": its.example}
         for button, its in game.callouts.items()
     ]
     return {
@@ -32,8 +33,9 @@ def _game(game: Game) -> dict[str, object]:
         "how": wording.how_to_play,
         "score": wording.score,
         "piles": "none" if not spots else "shared" if MIDDLE in spots else "own",
-        "buttons": [*callouts, {"button": Button.SLAP, "label": "Slap", "claims": None, "cards": []}],
+        "buttons": [*callouts, {"button": Button.SLAP, "label": "Slap", "claims": None, "also": "", "cards": []}],
         "patterns": [_pattern(game, name) for name in game.patterns],
+        "challenge": _challenge(game) if game.chances else None,
         "kinds": [_kind(kind) for kind in game.kinds],
         "house_rules": [_house_rule(key) for key in game.house_rules],
     }
@@ -42,6 +44,11 @@ def _game(game: Game) -> dict[str, object]:
 def _pattern(game: Game, name: str) -> dict[str, object]:
     label, claims, its = game.wording.patterns[name], game.wording.pattern_rules[name], game.patterns[name]
     return {"label": label, "claims": claims, "cards": its.cards, "house_rule": its.house_rule}
+
+
+def _challenge(game: Game) -> dict[str, object]:
+    cards = [{"kind": kind, "chances": chances} for kind, chances in game.chances.items()]
+    return {"label": Phrase.CHALLENGE, "rule": CHALLENGE_RULE, "answer": game.wording.challenge, "cards": cards}
 
 
 def _kind(kind: Kind) -> dict[str, object]:

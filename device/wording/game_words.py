@@ -1,7 +1,6 @@
 """The sentences that belong to one game, made from its `Game` value. Each has a clip."""
 
-from device.core.events import Callout
-from device.games.game import Game
+from device.games.game import CalloutButton, Game
 
 
 def shout(game: Game, pattern: str) -> str:
@@ -10,8 +9,7 @@ def shout(game: Game, pattern: str) -> str:
     return f"{words[:1].upper()}{words[1:].rstrip('.!')}!"
 
 
-def callout_rule(game: Game, callout: Callout) -> str:
-    button = game.callouts[callout]
+def callout_rule(button: CalloutButton) -> str:
     return f"{button.label.rstrip('!')} is for {button.claims}."
 
 
@@ -27,6 +25,6 @@ def texts_of(game: Game) -> list[str]:
         *(shout(game, pattern) for pattern in wording.patterns),
         *wording.pattern_rules.values(),
     ]
-    for callout, button in game.callouts.items():
-        texts += [button.label, button.not_there, callout_rule(game, callout)]
+    for button in game.callouts.values():
+        texts += [button.label, callout_rule(button), button.also]
     return [text for text in (*texts, wording.challenge) if text]

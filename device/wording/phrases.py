@@ -1,6 +1,6 @@
-"""The pieces that rulings are spoken in. One with no full stop runs on into a name, a card or a number.
+"""The pieces that rulings are worded in. One with no full stop runs on into a name, a card or a number.
 
-Words that belong to one game are part of its `Game` value instead.
+Each has a clip. Words that belong to one game are part of its `Game` value instead.
 """
 
 from enum import StrEnum
@@ -18,56 +18,46 @@ class Phrase(StrEnum):
     TAKE_ALL = "Take every pile."
     TAKE_THE_PILE = "Take the pile."
     TAKE_THE_PAIR = "Take the two piles that match."
+    TAKE_YOURS = "Take your pair."
     TAKES_THE_PILE = "takes the pile."
     NO_CHANCES = "The chances ran out."
-    PUT_ASIDE = "Put that pair aside."
+    PUT_ASIDE = "Put aside"
+    PUT_PAIR_ASIDE = "Put that pair aside."
     ONE_EACH = "Take one pile each."
-    OTHERS_PAY = "The others pay a card."
     HEAD_START = "With the head start."
-    TAKE_YOURS = "Take your pair."
     TOO_CLOSE = "Too close to call."
-    FEWER_CARDS = "So it goes to the one with fewer cards, or by lot."
-    DISCARD = "Discard"
     THE_BIGGER = "the bigger"
     THE_PILE = "the pile"
     BESIDE = "next to"
-    ALL_PAY = "Everyone else pays a card."
+    OTHERS_PAY = "The others pay a card."
     PAYS = "pays a card."
     EACH_PAY = "each pay a card."
     PAYS_TO = "pays a card to"
     EACH_PAY_TO = "each pay a card to"
 
-    SLIPS = "slips!"
     OOPS = "Oops,"
-    WRONG_BUTTON = "Wrong button."
-    IT_WAS = "it was"
-    THAT_WAS = "That was"
+    IT_WAS = "It was"
+    NO_CALLOUT = "No callout."
     PAY = "Pay a card."
+    NO_CARD_TO_PAY = "You have no card to pay."
     SLIPPERS_PAY = "Everyone who slipped pays a card."
+    TUCK = "Put a card under your pile."
     TUCK_MIDDLE = "Put a card under the pile."
-    NEEDS_CALLOUT = "Slap, and press the button with those cards on."
+    TUCK_UNDER = "Put a card under"
     TOO_EARLY = "Too early,"
     ALL_TOO_EARLY = "Too early!"
-    WAIT_FOR_CARDS = "Wait for every card. Sit this round out."
-    NO_CALLOUT = "No callout."
-    LET_THEM_LAND = "Wait until every card is down."
-    TUCK = "Put a card under your pile."
-    TUCK_UNDER = "Put a card under your"
-    ALSO_SLIPPED = "slipped, and must put a card under their pile."
-    EARLY = "slapped too early. Sit this round out."
+    SIT_OUT = "Sit this round out."
 
     PLAY_ON = "Play on!"
-    NO_PROOF = "That slap wins nothing, and costs nothing."
-    UNSURE = "I am not sure."
-    YOU_DECIDE = "Not sure! You decide."
+    NOTHING_MOVES = "That slap wins nothing, and costs nothing."
+    NOT_SURE = "Not sure!"
+    YOU_DECIDE = "You decide."
     COULD_NOT_READ = "I could not read a card."
     MAY_HAVE_MISSED = "I may have missed a card."
     MISSED_THAT = "I missed that moment."
     FIRST = "slapped first."
     FIRST_BY_HEAD_START = "was first, with the head start."
-    HOLD_AND_SLAP = "Hold the referee's button while the winner slaps."
-    HOW_TO_GIVE = "To award it, hold the referee's button while the winner slaps."
-    GOES_TO = "It goes to"
+    TABLE_DECIDED = "The table has decided."
     OTHER_PAIR = "That pair counts instead."
     UNDONE = "The verdict is taken back."
     TAKEN_BACK = "Taken back."
@@ -77,17 +67,33 @@ class Phrase(StrEnum):
     RECOUNTED = "The counts are corrected."
     REFUSED = "Nothing was changed."
 
+    BY = "By"
     AHEAD_BY = "was ahead by"
-    MILLISECONDS = "milliseconds."
-    ONE_MILLISECOND = "one millisecond."
-    UNDER_A_MILLISECOND = "less than a millisecond."
-    A_SECOND = "a whole second."
+    MILLISECONDS = "milliseconds!"
+    ONE_MILLISECOND = "one millisecond!"
+    UNDER_A_MILLISECOND = "less than a millisecond!"
+    A_SECOND = "a whole second!"
+
+    # The rules behind a verdict.
+    FIRST_RIGHT_SLAP = "The first right slap wins."
+    FIRST_SLAP_SCORES = "With no camera, the first slap scores."
+    HEAD_STARTS_COUNT = "A head start comes off a player's time."
+    TIE_WITHIN = "A tie is within"
+    FEWER_CARDS = "So it goes to the one with fewer cards, or by lot."
+    NEEDS_CALLOUT = "Slap, and press the button with those cards on."
+    WRONG_SLAP_COSTS = "A wrong slap costs a card."
+    LET_THEM_LAND = "Wait until every card is down."
+    BY_THE_BOOK = "By the book, an early slap costs a card."
+    FINE_NEEDS_PROOF = "A fine needs proof."
+    UNTIL_YOU_DECIDE = "No card moves until you say who won."
+    LAST_WORD = "The table has the last word."
+    EITHER_PAIR = "Two pairs fitted, so the one that was taken counts."
+    CHALLENGER_TAKES = "When the chances run out, the challenger takes the pile."
 
     REMINDED = "Flip your card."
-    ASKED = "Have you any cards left? If so, flip one."
+    ASKED = "Have you any cards left?"
+    SLAP_TOO = "Press your slap button too."
     WAITING_FOR_FLIP = "I am waiting for the next flip."
-    HOW_TO_END = "To end the game, hold the referee's button and press a callout."
-    HOLD_TO_END = "To finish, hold my button and press a callout."
     COVERED = "Something is covering the pile next to"
     UNREADABLE = "I cannot read the card next to"
     PILE_COVERED = "Something is covering the pile."
@@ -95,7 +101,6 @@ class Phrase(StrEnum):
     LAY_IT_AGAIN = "Lay it face up on its pile."
     STRAY = "A card is off its pile. Push it back on."
     PICK_UP = "Pick up the piles you won."
-    PUT_BACK = "Some piles have gone that nobody won. Put them back, or flip to play on."
     PUT_THEM_BACK = "Nobody won those. Put them back."
     WHOSE_PILES = "Who won those piles?"
     WAITING_FOR_CARD = "I am waiting for the next card."
@@ -111,10 +116,19 @@ class Phrase(StrEnum):
     SHARE_GAME = "share the game!"
     DRAW = "It is a draw!"
     NO_WINNER = "The game is over. I can't say who won."
+    RESULT_UNDONE = "The result is taken back."
     REOPENED = "The game is not over. Play on."
+    CHALLENGE = "A challenge!"
     CHANCES = "chances."
     ONE_CHANCE = "one chance."
     LAST_CHANCE = "Last chance!"
+
+    HOLD_AND_SLAP = "Hold the referee's button while the winner slaps."
+    HOLD_TO_END = "To finish, hold my button and press a callout."
+    ENTER_AND_SLAP = "Press Enter, and then the winner's slap key."
+    ENTER_TO_END = "To finish, press Enter and then a callout key."
+    ENTER_TO_SEAT = "To seat them, press Enter and then a callout key."
+    TAP_DECIDE = "Tap Decide."
 
     WHO_HAS_CARDS = "Who still has cards? Slap if you do."
     WHO_HAS_MOST = "Count your cards. Slap if you have most."
@@ -128,23 +142,22 @@ class Phrase(StrEnum):
 
 
 OPENS_A_VERDICT = (
-    *(Phrase.WINS, Phrase.AND, Phrase.TIE, Phrase.HEAD_START, Phrase.TAKES_THE_PILE, Phrase.YOU_DECIDE),
+    *(Phrase.WINS, Phrase.AND, Phrase.TIE, Phrase.HEAD_START, Phrase.TAKES_THE_PILE),
     *(Phrase.OOPS, Phrase.IT_WAS, Phrase.NO_CALLOUT, Phrase.PAY, Phrase.TOO_EARLY, Phrase.ALL_TOO_EARLY),
-    *(Phrase.FIRST, Phrase.FIRST_BY_HEAD_START, Phrase.PLAY_ON),
+    *(Phrase.FIRST, Phrase.FIRST_BY_HEAD_START, Phrase.PLAY_ON, Phrase.NOT_SURE, Phrase.YOU_DECIDE),
 )
-LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS, Phrase.THAT_WAS)  # So its capital starts no new sentence.
+LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS,)  # So its capital starts no new sentence.
 SPARE = (Phrase.OOPS,)  # Left out of a line that a long name would make too long.
-# The demo has no referee's button, so it leaves these out.
-ABOUT_THE_BUTTON = frozenset({Phrase.HOW_TO_GIVE, Phrase.HOLD_AND_SLAP, Phrase.HOW_TO_END, Phrase.HOLD_TO_END})
+ABOUT_THE_BUTTON = frozenset[Phrase]()
 # What is said in place of these in a game on one pile.
 ON_ONE_PILE = {
     Phrase.WAITING_FOR_FLIP: Phrase.WAITING_FOR_CARD,
     Phrase.PICK_UP: Phrase.PICK_IT_UP,
-    Phrase.PUT_BACK: Phrase.PUT_IT_BACK,
     Phrase.PUT_THEM_BACK: Phrase.PUT_IT_BACK,
     Phrase.WHOSE_PILES: Phrase.WHOSE_PILE,
     Phrase.COOLING_OFF: Phrase.WAITS_FOR_PILE,
 }
+CHALLENGE_RULE = f"Lay one of these, and the next player must lay one too. {Phrase.CHALLENGER_TAKES}"
 QUESTIONS = {Question.HAS_CARDS: Phrase.WHO_HAS_CARDS, Question.MOST_CARDS: Phrase.WHO_HAS_MOST}
 DOUBTS = {
     Reason.UNREAD_CARD: Phrase.COULD_NOT_READ,

@@ -57,7 +57,18 @@ class Prompt(StrEnum):
     GOT_IT = "Got it."
     NO_CARD_SEEN = "I can't see it. Lay it under the camera, or tap the referee's button to play with buttons only."
     CLEAR = "Take your cards back, or tap the referee's button if the table is clear."
-    FLIP = "Ready. Flip!"
+    DEAL = "Shuffle, and deal"
+    EACH = "cards each."
+    PUT = "Put"
+    BACK_IN_THE_BOX = "back in the box."
+    ONE_MORE_FOR = "One more for"
+    FLIP = "When you are ready, flip your card!"
+    STARTS = "lays the first card."
+    HAS_HEAD_START = "has a head start."
+    NEEDS_ONE_BUTTON = "needs only one button."
+    NOT_TAUGHT = "I have not been taught these cards."
+    TEACH_THE_REST = "Slap to teach me, or tap my button to play without them."
+    DECK_GONE = "The last game's deck is gone, so I can't carry it on."
     COUNT = "One, two, three."
 
     PRACTISE = "Slap to practise first, or tap the referee's button to play."
@@ -65,6 +76,15 @@ class Prompt(StrEnum):
     PRACTICE_SLAP = "Nothing counts. Slap after three. Tap the referee's button to stop."
     WRONG_CALLOUT = "pressed another callout."
     NO_CALLOUT = "forgot the callout."
+    LATE_CALLOUT = "was slow to find the callout."
+    FEW_MORE = "Let's try a few more."
+    OFFER_ONE_BUTTON = "can play with just one button."
+    OFFER_HEAD_START = "can have a head start."
+    OFFER_LESS_HEAD_START = "has got quicker, and needs less of a head start."
+    OFFER_NO_HEAD_START = "has got quicker, and needs no head start."
+    OFFER_BOTH_BUTTONS = "is ready to use both buttons."
+    YES_OR_NO = "Slap for yes, or tap the referee's button for no."
+    AGREED = "All right, that is done."
 
     PAUSED = "Paused. Tap the referee's button to go on."
     JUST_PAUSED = "Paused."  # For the demo, which has no referee's button.
@@ -102,7 +122,7 @@ class Prompt(StrEnum):
     JOKERS = "Slap if you play with jokers, or tap the referee's button if not."
     LOOK_AT_PICTURES = "Some pictures look wrong. Please check them on my page."
     RUN_THROUGH = "Slap to check the whole deck, or tap the referee's button to finish."
-    DEAL = "Deal every card on to one pile, face up. Wait for its name. Tap the referee's button at the end."
+    DEAL_THROUGH = "Deal every card on to one pile, face up. Wait for its name. Tap the referee's button at the end."
     WHICH = "Slap for yes, or press a callout for no. Is it"
     IS_IT = "Is it"
     WHOLE_DECK = "cards. Slap if that was the whole deck, or tap the referee's button if not."
@@ -123,6 +143,8 @@ ANSWERS = {
     Prompt.AS_THEY_LIE: ("Play on", "Find the piles"),
     Prompt.END_GAME: ("End the game", "Play on"),
     Prompt.PRACTISE: ("Practise", "Play"),
+    Prompt.YES_OR_NO: ("Yes", "No"),
+    Prompt.TEACH_THE_REST: ("Teach them", "Play without them"),
     Prompt.OFFER_TEACHING: ("Teach our cards", "Use Slapref's deck"),
     Prompt.UNKNOWN_CARDS: ("Teach these cards", "Play on"),
     Prompt.HIGHER: ("There are higher numbers", "There are none"),

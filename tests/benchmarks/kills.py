@@ -44,7 +44,7 @@ def game(family):
     yield from family.take(1, 2)
     yield from family.flip("red-2", "red-4", "gator-3")
     family.claim(2, "splat")
-    yield from family.hears("Yellow slips")
+    yield from family.hears("  Oops, Yellow!")
     yield from family.tap(times=2)
     yield from family.hears("taken back")
     yield from family.flip("blue-1", "gator-1", "red-4")
@@ -65,7 +65,7 @@ def going_on(family, report):
         yield from family.wait(1.6)
         yield from family.flip("fresh-banana", "rotten-banana", "blue-4")
         family.claim(1, "splat")
-        yield from family.hears("Green wins. Splat!")
+        yield from family.hears("Green wins! Splat!")
 
 
 def in_a_child(work):

@@ -49,7 +49,8 @@ def new_record(box: Box, writer: LogWriter, game: Game = BUTTONS_ONLY, deck: Dec
 class GameMode:
     def __init__(self, box: Box, writer: LogWriter, session: GameSession, recorder: Recorder | None = None) -> None:
         self._box, self._writer, self._session, self._recorder = box, writer, session, recorder
-        self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats)
+        self._announcer = Announcer(box.voice, box.lamps, session.setup, session.seats, box.controls)
+        session.controls = box.controls
         self._cues, self._at_real_table = Cues(), box.state.source is Source.PLAY
         self._stands_in = box.state.session is not None  # For a game that is waiting for its camera.
         self._save_ns = 0

@@ -183,8 +183,9 @@ class Lobby:
             request.refuse(error)
 
     def _choose_next_game(self) -> None:
-        names = list(GAMES)
-        self._state.settings.change({"game": names[(names.index(self._state.game.name) + 1) % len(names)]})
+        state, names = self._state, list(GAMES)
+        if not state.buttons_only:
+            state.settings.change({"game": names[(names.index(state.game.name) + 1) % len(names)]})
 
     def _name_the_players(self) -> Mode[None]:
         ready_ns = self._box.clock.now_ns() + NAMES_READY_NS

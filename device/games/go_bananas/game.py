@@ -28,14 +28,15 @@ GO_BANANAS = Game(
     ),
     callouts={
         Callout.BANANAS: CalloutButton(
-            "Go Bananas!", "a red and a blue monkey with the same number", ("red-2", "blue-2"), "No bananas."
+            "Go Bananas!", "a red and a blue monkey with the same number", ("red-2", "blue-2")
         ),
         Callout.GATOR: CalloutButton(
-            "Gotcha Gator!", "a gator and a monkey it can catch", ("gator-3", "red-3"), "No gator."
+            "Gotcha Gator!",
+            "a gator and a monkey with the same number",
+            ("gator-3", "red-3"),
+            "The wild gator catches any monkey.",
         ),
-        Callout.SPLAT: CalloutButton(
-            "Splat!", "a fresh and a rotten banana", ("fresh-banana", "rotten-banana"), "No splat."
-        ),
+        Callout.SPLAT: CalloutButton("Splat!", "a fresh and a rotten banana", ("fresh-banana", "rotten-banana")),
     },
     kinds=KINDS,
     usual_deck=USUAL_DECK,

@@ -39,6 +39,7 @@ def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, c
         layout=lambda _: (MIDDLE,),
         house_rules=("time_limit_s", *(its.house_rule for its in rules.patterns if its.house_rule)),
         patterns={its.name: PatternExample(its.example, its.house_rule) for its in rules.patterns},
+        chances=rules.chances,
         kinds=KINDS,
         usual_deck=USUAL_DECK,
         kind_of=kind_of,

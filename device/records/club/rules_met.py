@@ -8,7 +8,9 @@ from device.core.names import name_key
 from device.records.errors import LaterRelease
 from device.records.log.store import open_log
 from device.settings.roster import is_colour
-from device.wording.short_lines import ShortLines
+from device.wording.accounts import Listeners, Medium, Said
+from device.wording.controls import Controls
+from device.wording.verdicts import account_of
 
 RECENT_GAMES = 50  # Someone who has not met a rule for longer than this is reminded of it.
 RECENT = "SELECT id FROM games WHERE source = 'play' AND NOT struck ORDER BY id DESC LIMIT ?"
@@ -21,8 +23,9 @@ def rules_met(path: Path) -> set[tuple[str, str]]:
         for (number,) in log.db.execute(RECENT, (RECENT_GAMES,)).fetchall():
             with suppress(LaterRelease):
                 setup = log.game(number).setup
-                lines = ShortLines(setup, setup.seats)
+                table = Listeners(setup, setup.seats, Medium.SHORT_VOICE, Controls.BUTTONS)
                 for record in log.history(number).verdicts.values():
-                    for its in lines.explanations(record.announced):
-                        met |= {(name_key(setup.player(seat).name), its.rule) for seat in its.players}
+                    account = account_of(record.announced, table)
+                    told = [sentence.key for sentence in account.left_out if sentence.said is Said.FIRST_TIME]
+                    met |= {(name_key(setup.player(seat).name), key) for seat in account.players for key in told}
     return {(name, rule) for name, rule in met if not is_colour(name)}

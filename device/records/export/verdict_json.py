@@ -35,7 +35,7 @@ def verdict_json(setup: Setup, record: VerdictRecord) -> dict[str, Any]:
     """The facts, with words for the page."""
     words = RulingText(setup)
     return verdict_facts(record) | {
-        "headline": words.headline(record.outcome, record.seats),
+        "headline": words.headline(record.now),
         "text": words.tell(record.now),
         "detail": words.detail(record.now),
         "take_label": words.take_label(record.now),

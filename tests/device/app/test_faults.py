@@ -102,7 +102,7 @@ def test_a_player_whose_callout_is_stuck_is_not_fined_for_having_none(regulars):
         yield from regulars.hears(f"Yellow {Prompt.STUCK}", within=12)
         yield from regulars.flip("red-3", "gator-3", "red-1")
         yield from regulars.press(2)
-        yield from regulars.hears("Unsure")
+        yield from regulars.hears("  Not sure!")
 
     assert regulars.run(steps()).status == 0
 
@@ -122,7 +122,7 @@ def test_a_process_that_was_frozen_fines_nobody_for_what_it_missed(regulars):
         yield from one_round(regulars)
         regulars.freeze(2)
         regulars.claim(2, "gator", after_ms=-1000)  # On a pair that came and went unseen.
-        yield from regulars.hears("Unsure")
+        yield from regulars.hears("  Not sure!")
         yield from regulars.wait(1)
         yield from green_wins(regulars, [20, 16, 16])
 

@@ -12,7 +12,7 @@ def start(family):
 def green_wins(family, counts):
     yield from family.flip("red-3", "blue-3", "gator-1")
     family.claim(1, "bananas")
-    yield from family.hears(f"Green wins. Go Bananas! Take piles 1 (red-3) and 2 (blue-3). {counts}")
+    yield from family.hears(f"Green wins! Go Bananas! Take piles 1 (red-3) and 2 (blue-3). {counts}")
 
 
 def test_a_tap_pauses_and_slaps_then_cost_nothing(regulars):
@@ -35,7 +35,7 @@ def test_two_taps_undo_and_a_held_button_gives_the_verdict_to_whoever_slaps(regu
         yield from start(regulars)
         yield from green_wins(regulars, [19, 17, 17])
         yield from regulars.hold(1, with_slap=3)
-        yield from regulars.hears("Purple wins. Go Bananas! Take piles 1 (red-3) and 2 (blue-3). [17, 17, 19]")
+        yield from regulars.hears("Purple wins! Go Bananas! Take piles 1 (red-3) and 2 (blue-3). [17, 17, 19]")
         yield from regulars.tap(times=2)
         yield from regulars.hears("Verdict 1 is taken back. [17, 17, 17]")
         yield from regulars.wait(1)
@@ -49,7 +49,7 @@ def test_a_verdict_that_is_undone_can_be_put_back_or_given_and_no_earlier_one_is
         yield from start(regulars)
         yield from regulars.flip("red-1", "red-2", "red-4")
         regulars.claim(2, "splat")
-        yield from regulars.hears("Yellow slips")
+        yield from regulars.hears("  Oops, Yellow!")
         yield from green_wins(regulars, [21, 15, 16])
         yield from regulars.tap(times=2)
         yield from regulars.hears("[16, 15, 16]")
@@ -103,7 +103,7 @@ def test_a_held_button_with_a_callout_ends_the_game_unless_a_slap_follows(regula
         yield from green_wins(regulars, [19, 17, 17])
         regulars.push(2, "bananas", after_ms=200)
         yield from regulars.hold(1, with_slap=2)
-        yield from regulars.hears("Yellow wins. Go Bananas!")
+        yield from regulars.hears("Yellow wins! Go Bananas!")
         assert Prompt.END_GAME not in regulars.said
         regulars.push(3, "splat", after_ms=200)
         yield from regulars.hold(4)
@@ -186,7 +186,7 @@ def test_spots_follow_a_pile_that_creeps(regulars):
         regulars.lay(3, "wild-gator", aside=135)
         yield from regulars.flip("red-1", "fresh-banana", places=(1, 2))
         regulars.claim(2, "gator")
-        yield from regulars.hears("Yellow wins. Gotcha Gator! Take piles 1 (red-1) and 3 (wild-gator). [9, 27, 9]")
+        yield from regulars.hears("Yellow wins! Gotcha Gator! Take piles 1 (red-1) and 3 (wild-gator). [9, 27, 9]")
 
     assert regulars.run(steps()).status == 0
 
@@ -249,7 +249,7 @@ def test_a_recorded_game_is_ruled_the_same_in_review(regulars, slapref, home, tm
         yield from regulars.flip("red-3", "blue-3", "gator-1")
         regulars.claim(3, "bananas")
         regulars.claim(1, "bananas", after_ms=40)
-        yield from regulars.hears("Purple and Green tie")
+        yield from regulars.hears("  Purple and Green have tied")
         yield from regulars.wait(0.5)
 
     regulars.run(steps(), "play", "--record", tmp_path / "kept")

@@ -219,7 +219,7 @@ def test_the_run_through_names_each_card_learns_a_stranger_and_counts_them(famil
         yield from family.tap()
         yield from family.hears(Prompt.RUN_THROUGH)
         yield from family.press(1)
-        yield from family.hears(Prompt.DEAL)
+        yield from family.hears(Prompt.DEAL_THROUGH)
         for card in ("red-1", "red-1", "red-2", "red-1"):
             family.lay(3, card)
             yield from family.hears(f"(aloud) {in_words(card)}")

@@ -32,7 +32,7 @@ def test_from_first_start_to_a_verdict_with_no_typing(family, slapref):
         yield from family.flip("red-2", "gator-1", "blue-2")
         family.claim(3, "bananas", after_ms=26)
         family.claim(4, "bananas")
-        yield from family.hears("Orange wins. Go Bananas! Take piles 1 (red-2) and 3 (blue-2). [17, 17, 19]")
+        yield from family.hears("Orange wins! Go Bananas! Take piles 1 (red-2) and 3 (blue-2). [17, 17, 19]")
         yield from family.hears("26 ms behind")
         assert 4 in family.lit
 

@@ -107,7 +107,7 @@ class Play:
 def test_the_first_to_ring_takes_every_pile_and_leads():
     play = Play().lay(1, "4").lay(2, "2").lay(3, "2").lay(1, "1").ring(3).ring(1, after_ms=40)
     assert play.verdicts == [("win", 3, (6, 7, 11))]
-    assert RulingText(play.referee.setup).tell(play.told(Verdict)[0]).startswith("Cy wins. Five! Take piles 1 (1), 2")
+    assert RulingText(play.referee.setup).tell(play.told(Verdict)[0]).startswith("Cy wins! Five! Take every pile.")
     play.take(3, 1, 2, 3).lay(3, "4").lay(1, "3")
     assert [turn.seat for turn in play.told(TurnCalled)] == [2, 3, 1, 2, 3, 1, 2]
     assert (play.referee.draw_cards, play.referee.piles) == ((5, 7, 10), {1: 1, 2: 0, 3: 1})

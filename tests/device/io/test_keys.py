@@ -94,6 +94,10 @@ def test_enter_and_a_slap_is_the_referees_button_with_that_slap(seat, key):
     assert typed((0, "\r"), (500, key)) == [WithSlap(seat)]
 
 
+def test_enter_and_a_callout_is_the_referees_button_with_a_callout():
+    assert typed((0, "\r"), (500, "w")) == [Signal.WITH_CALLOUT]
+
+
 def test_a_stray_enter_is_soon_forgotten():
     assert typed((0, "\n"), (3500, "q")) == [Press(3500 * MS, 1, Button.SLAP)]
 

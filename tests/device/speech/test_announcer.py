@@ -46,7 +46,7 @@ def test_the_next_round_puts_the_lamps_out(at):
 
 def test_only_the_first_gap_is_told_and_only_if_it_was_close(at):
     table = Table().next_round(PAIR).claim(2, "bananas").wait(26.4).claim(3, "bananas").wait(9).claim(1, "bananas")
-    assert at(table).lines[1:] == ["+ Ben was ahead by 26 milliseconds."]
+    assert at(table).lines[1:] == ["+ Ben was ahead by 26 milliseconds!"]
     assert len(at(Table().next_round(PAIR).claim(2, "bananas").wait(201).claim(3, "bananas")).lines) == 1
 
 
@@ -54,7 +54,7 @@ def test_a_tie_says_who_takes_which_and_the_gap(at):
     table = Table().next_round("red-1 gator-1 red-3").claim(3, "gator").wait(4).claim(1, "gator")
     audience = at(table.wait(30).claim(2, "gator"))
     assert audience.lines == [
-        "Cy and Ada have tied! Gotcha Gator! Cy takes red 1. Ada takes gator 1. Cy was ahead by 4 milliseconds."
+        "Cy and Ada have tied! Cy was ahead by 4 milliseconds! Gotcha Gator! Cy takes red 1. Ada takes gator 1."
     ]
     assert audience.lamps == ({1, 4}, {3})
 
@@ -82,7 +82,7 @@ def test_a_gator_may_take_every_pile(ear):
 
 def test_a_splat_says_who_pays(at):
     assert at(Table().next_round(MUSH).claim(1, "splat")).lines == [
-        "Ada wins! Splat! Discard fresh banana and rotten banana. Everyone else pays a card."
+        "Ada wins! Splat! Put aside fresh banana and rotten banana. Ben and Cy each pay a card."
     ]
     table = Table(5).next_round(f"{MUSH} red-1 red-2").correct(set_draw_cards, 3, 0).wait(1).claim(1, "splat")
     assert at(table).lines[-1].endswith("Ben, Di and Ed each pay a card.")
@@ -92,11 +92,13 @@ def test_a_splat_says_who_pays(at):
 
 def test_a_slip_says_why_and_what_it_costs(at):
     audience = at(Table().next_round("red-1 red-2 red-3").claim(2, "gator"))
-    assert (audience.lines, audience.lamps) == (["Ben slips! No gator. Put a card under your pile."], (set(), {3}))
+    assert (audience.lines, audience.lamps) == (["Oops, Ben! No match. Put a card under your pile."], (set(), {3}))
     assert at(Table(2).next_round("red-1 red-2 red-3 red-4").slap(2)).lines == [
-        "Ben slips! No callout. Put a card under your red 3."
+        "Oops, Ben! No callout. Put a card under red 3."
     ]
-    assert at(Table(each=1).next_round("red-1 red-2 red-3").claim(2, "splat")).lines == ["Ben slips! No splat."]
+    assert at(Table(each=1).next_round("red-1 red-2 red-3").claim(2, "splat")).lines == [
+        "Oops, Ben! No match. You have no card to pay."
+    ]
 
 
 def test_a_slip_that_is_cut_off_is_told_again_after_the_win(at, ear):
@@ -105,14 +107,14 @@ def test_a_slip_that_is_cut_off_is_told_again_after_the_win(at, ear):
     ear.busy = True
     assert at(table).lines[1:] == [
         "Cy wins! Go Bananas! Take red 1 and blue 1.",
-        "+ Ben slipped, and must put a card under their pile.",
+        "+ Ben pays a card.",
     ]
 
 
 def test_early_slaps_are_told_together(at, ear):
     ear.busy = True
     audience = at(Table().wait(2000).flip("red-1 red-2 -").wait(100).claim(1, "gator").wait(50).claim(2, "splat"))
-    assert audience.lines[-1] == "Ada and Ben slapped too early. Sit this round out."
+    assert audience.lines[-1] == "Too early, Ada and Ben! Sit this round out."
     assert audience.lamps == (set(), {1, 3})
 
 
@@ -121,8 +123,9 @@ def test_a_void_says_how_to_give_it_and_the_giving_is_told_once(at):
     assert at(table).lamps == (set(), {3})
     audience = at(table.correct(GiveTo, 3).wait(500).take(1, 2))
     assert audience.lines == [
-        "I am not sure. Ben slapped first. To award it, hold the referee's button while the winner slaps.",
-        "It goes to Cy. Take your pair.",
+        "Not sure! You decide. I could not read a card. Ben slapped first. "
+        "Hold the referee's button while the winner slaps.",
+        "Cy wins! Take your pair.",
     ]
     assert audience.lamps == ({4}, {1, 3})
 
@@ -138,7 +141,7 @@ def test_the_result_waits_for_the_last_verdict(at):
     assert (audience.lines[-1], audience.lamps) == ("+ Ben wins the game!", ({3}, set()))
     audience.hear(Result(0, (1,), (5, 0, 0), Ending.LAST_WITH_CARDS), Reopened(0))
     audience.hear(Result(0, (1, 3), (5, 4, 5), Ending.TIME_UP))
-    assert audience.lines[-2:] == ["+ The game is not over. Play on.", "+ Time is up. Ada and Cy share the game!"]
+    assert audience.lines[-2:] == ["+ The game is not over. Play on.", "+ Ada and Cy share the game! Time is up."]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +150,7 @@ def test_the_result_waits_for_the_last_verdict(at):
 )
 def test_with_buttons_only_the_gap_is_always_told(audience, ms, gap):
     audience.hear(First(0, 7, (slap(2, 0),)), RunnerUp(0, 7, slap(1, ms), round(ms * MS)))
-    assert (audience.lines, audience.lamps) == (["Ben slapped first.", f"+ Ben was ahead by {gap}."], ({3}, set()))
+    assert (audience.lines, audience.lamps) == (["Ben slapped first.", f"+ Ben was ahead by {gap}!"], ({3}, set()))
 
 
 def test_a_dead_heat_has_no_gap(audience):

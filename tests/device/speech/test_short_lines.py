@@ -11,13 +11,16 @@ import pytest
 from device.core import rulings
 from device.core.events import Callout, RoomFault
 from device.core.rulings import Ending, First, Notice, Outcome, Question, Reason, Slap, Verdict, Wait
+from device.core.time import MS
 from device.games.catalog import BUTTONS_ONLY, DEFAULT_GAME, GAMES
 from device.games.setup import Player
 from device.io.speaker import RATE
 from device.speech import clips, waves
+from device.wording.accounts import Listeners, Medium
+from device.wording.controls import Controls
 from device.wording.prompts import Prompt
 from device.wording.ruling_text import RulingText
-from device.wording.short_lines import ShortLines
+from device.wording.verdicts import account_of
 from tests.benchmarks.voice import spoken
 from tests.device.speech.audience import Audience
 
@@ -59,18 +62,20 @@ def test_the_latest_verdict_is_explained_on_request(ear):
     assert not audience.announcer.explain()
     assert audience.hear(SLIP).announcer.explain()
     rule = "+ Go Bananas is for a red and a blue monkey with the same number."
-    assert audience.lines == ["Oops, Ben. No match. Pay a card.", "+ Put a card under your pile.", rule] * 2
+    told = ["Oops, Ben! No match. Pay a card.", "+ Put a card under your pile.", rule]
+    assert audience.lines == [*told, *told, "+ A wrong slap costs a card."]
 
 
 def test_a_player_with_two_piles_is_always_told_which_to_pay_into(heard):
-    assert heard(SLIP, SLIP, setup=DEFAULT_GAME.setup(PLAYERS[:2]))[-1].startswith("+ Put a card under your blue 1")
+    assert heard(SLIP, SLIP, setup=DEFAULT_GAME.setup(PLAYERS[:2]))[-1].startswith("+ Put a card under blue 1")
 
 
 def test_after_a_wrong_button_it_says_which_was_right(heard, ear):
     wrong = replace(SLIP, right_callout=Callout.SPLAT)
-    assert heard(wrong)[::2] == ["Ben, it was Splat! Pay a card.", "+ Splat is for a fresh and a rotten banana."]
-    assert Audience(ear, THREE).hear(wrong).lines[0].startswith("Ben slips! Wrong button. That was Splat!")
-    assert RulingText(THREE).detail(wrong) == "That pair needs Splat. One card under pile 2."
+    assert heard(wrong)[0].endswith("Ben! It was Splat! Pay a card.")
+    assert heard(wrong)[2] == "+ Splat is for a fresh and a rotten banana."
+    assert Audience(ear, THREE).hear(wrong).lines[0].startswith("Oops, Ben! It was Splat!")
+    assert RulingText(THREE).detail(wrong) == "It was Splat! Put a card under pile 2."
 
 
 def test_a_head_start_that_decided_it_is_mentioned(heard):
@@ -97,13 +102,13 @@ def test_a_race_with_buttons_only_can_be_undone_redone_and_given_away(heard):
         "Ada slapped first.",
         "Ben wins!",
     ]
-    assert RulingText(setup).tell(given) == "The table has decided. Ben wins."
+    assert RulingText(setup).tell(given) == "The table has decided. Ben wins!"
 
 
 def test_by_the_book_an_early_slap_is_called_early_and_costs_a_card(heard):
     early = replace(SLIP, reason=Reason.CARDS_ARRIVING)
-    assert heard(early)[::2] == ["Too early, Ben. Pay a card.", "+ Wait until every card is down."]
-    assert RulingText(THREE).detail(early) == "Too early. One card under pile 2."
+    assert heard(early)[::2] == ["Oops, Ben! Too early! Pay a card.", "+ Wait until every card is down."]
+    assert RulingText(THREE).detail(early) == "Too early! Put a card under pile 2."
     assert "costs a card" in RulingText(THREE).rule(early)
 
 
@@ -130,9 +135,50 @@ def test_a_lead_in_doubt_is_asked_about_and_nobody_is_told_to_play_on(heard, end
 
 def test_the_demo_never_mentions_the_referees_button(heard):
     said = VOID, rulings.Waiting(0, Wait.FLIP, ()), rulings.Waiting(0, Wait.AWARD, ())
-    written = [RulingText(THREE, referee_button=False).tell(ruling) for ruling in said]
+    written = [RulingText(THREE, Controls.PAGE).tell(ruling) for ruling in said]
     assert "button" in " ".join(heard(*said))
-    assert "button" not in " ".join(heard(*said, referee_button=False) + written)
+    assert "button" not in " ".join(heard(*said, controls=Controls.PAGE) + written)
+
+
+def test_players_at_a_keyboard_are_not_told_to_hold_anything(heard):
+    said = VOID, rulings.Waiting(0, Wait.FLIP, ()), rulings.Waiting(0, Wait.AWARD, ())
+    lines = heard(*said, controls=Controls.KEYS) + [RulingText(THREE, Controls.KEYS).tell(ruling) for ruling in said]
+    assert "hold" not in " ".join(lines).lower()
+    assert "+ Press Enter, and then the winner's slap key." in lines
+
+
+def test_a_close_race_gets_its_margin(heard):
+    slaps = [Slap(seat, 0, 0, None, None, None) for seat in (3, 1)]
+    won, first = replace(WIN, slaps=slaps[:1]), First(0, 1, slaps[:1])
+    close, far = (rulings.RunnerUp(0, 1, slaps[1], ms * MS) for ms in (17, 450))
+    assert heard(won, won, close)[-2:] == ["Cy wins!", "+ By 17 milliseconds!"]
+    assert heard(won, close)[1:] == ["+ Take the two piles that match.", "+ Cy was ahead by 17 milliseconds!"]
+    assert heard(won, won, far)[-1] == "Cy wins!"
+    assert heard(first, close, setup=BUTTONS_ONLY.setup(PLAYERS)) == ["Cy slapped first.", "+ By 17 milliseconds!"]
+
+
+@pytest.mark.parametrize("full_lines", [False, True])
+def test_explaining_a_gator_gives_its_rule(ear, full_lines):
+    audience = Audience(ear, THREE, full_lines).hear(won := replace(WIN, callout=Callout.GATOR))
+    audience.announcer.explain()
+    rules = ["Gotcha Gator is for a gator and a monkey with the same number.", "The wild gator catches any monkey."]
+    assert {f"+ {rule}" for rule in rules} <= set(audience.lines)
+    assert RulingText(THREE).rule(won).startswith(" ".join(rules))
+
+
+@pytest.mark.parametrize("game", [name for name, game in GAMES.items() if game.kinds])
+def test_every_verdict_has_a_rule_that_can_be_said_and_one_headline_everywhere(ear, game):
+    setup = GAMES[game].setup(PLAYERS)
+    audience, text = Audience(ear, setup, full_lines=False), RulingText(setup)
+    for verdict in (ruling for ruling in every_kind_of_ruling(GAMES[game]) if isinstance(ruling, Verdict | First)):
+        audience.hear(rulings.RoundBegan(0, 1), verdict).lines.clear()
+        audience.announcer.explain()
+        said = " ".join(line.removeprefix("+ ") for line in audience.lines)
+        assert text.rule(verdict)
+        assert said.endswith(text.rule(verdict))
+        assert text.tell(verdict).startswith(text.headline(verdict))
+        assert said.startswith(text.headline(verdict).removeprefix("Oops, " * (not said.startswith("Oops"))))
+    assert {line: seconds for line, seconds in audience.seconds.items() if seconds > 4} == {}
 
 
 def test_on_one_pile_it_counts_down_the_chances(heard):
@@ -140,6 +186,7 @@ def test_on_one_pile_it_counts_down_the_chances(heard):
     won = replace(WIN, reason=Reason.CHALLENGE, seats=(1,), callout=None, spots=(1,), takers=(1,))
     assert heard(*turns, won, setup=RATSCREW) == [
         "Ben, 3 chances.",
+        "+ A challenge!",
         "+ A jack, queen, king or ace saves you.",
         "2",
         "Last chance!",
@@ -153,8 +200,8 @@ def test_each_game_words_its_own_wins_and_slips(heard, ear):
     assert heard(won, setup=RATSCREW) == ["Cy wins!", "+ Take the pile.", "+ Two cards match, with one between."]
     assert Audience(ear, RATSCREW).hear(won).lines == ["Cy wins! A sandwich! Take the pile."]
     slapjack = GAMES["slapjack"].setup(PLAYERS)
-    assert heard(slip, setup=slapjack) == ["Oops, Ben. No jack. Pay a card.", "+ Put a card under the pile."]
-    assert RulingText(slapjack).tell(slip) == "Ben slips: no jack. One card under the pile."
+    assert heard(slip, setup=slapjack) == ["Oops, Ben! No jack. Pay a card.", "+ Put a card under the pile."]
+    assert RulingText(slapjack).tell(slip) == "Oops, Ben! No jack. Put a card under the pile."
 
 
 @pytest.mark.parametrize("full_lines", [False, True])
@@ -171,7 +218,9 @@ def test_the_lamp_shows_whose_turn_it_is(ear):
 
 def every_kind_of_ruling(game):
     groups, callout = [(), (3,), (3, 5), (1, 2, 3, 4, 5)], next(iter(game.callouts), None)
-    win, slip, void = (replace(its, callout=callout, spots=its.spots and (1,)) for its in (WIN, SLIP, VOID))
+    win, slip, void = (
+        replace(its, callout=callout, spots=its.spots[:1], takers=its.takers[:1]) for its in (WIN, SLIP, VOID)
+    )
     yield from (replace(win, pattern=pattern) for pattern in game.wording.patterns)
     yield from (replace(win, reason=Reason.CHALLENGE), rulings.Turn(0, 3, 4), replace(void, seats=()))
     yield from (replace(win, by_head_start=True, takers=(), payers=payers) for payers in groups)
@@ -202,17 +251,17 @@ def test_no_line_in_a_game_is_over_four_seconds(ear, game, busy):
 
 def test_no_verdict_waits_for_a_clip_to_be_decoded():
     for game in (its for its in GAMES.values() if its.kinds):
-        lines = ShortLines(setup := game.setup(PLAYERS), setup.seats)
+        table = Listeners(setup := game.setup(PLAYERS), setup.seats, Medium.SHORT_VOICE, Controls.BUTTONS)
         verdicts = [its for its in every_kind_of_ruling(game) if isinstance(its, Verdict) and its.seats]
-        said = {part for verdict in verdicts for part in lines.verdict(verdict) if isinstance(part, str)}
-        assert said - clips.URGENT <= {",", "."}
+        said = {part for verdict in verdicts for part in account_of(verdict, table).in_short if isinstance(part, str)}
+        assert said - clips.URGENT <= {",", ".", "!"}
 
 
 def test_a_name_that_would_take_a_line_past_four_seconds_gives_way_to_its_colour(ear, tmp_path):
     waves.save(np.resize(clips.sound_of("Green"), 2 * RATE), path := tmp_path / "long.ogg")
     audience = Audience(ear, THREE, full_lines=False, said_as={3: path}).hear(replace(WIN, seats=(2,)), SLIP)
     assert 2.5 < audience.seconds["Ben wins!"] <= 4
-    assert audience.lines[2] == "Ben. No match. Pay a card."
+    assert audience.lines[2] == "Ben! No match. Pay a card."
     assert clips.sound_of("Purple").tobytes() in ear.heard[2][0].tobytes()
     assert max(audience.seconds.values()) <= 4
 

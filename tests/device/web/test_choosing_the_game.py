@@ -72,7 +72,7 @@ def test_a_recording_says_which_game_it_was_and_a_stuck_callout_button_is_no_exc
     new_table.stick((2, "splat"))
     table = new_table.start(game="slapjack", record=tmp_path / "kept")
     show_the_pile(table)
-    for card, seat, words in (("5-hearts", 2, "Yellow slips"), ("jack-spades", 3, "Purple wins")):
+    for card, seat, words in (("5-hearts", 2, "  Oops, Yellow!"), ("jack-spades", 3, "Purple wins")):
         lay(table, card)
         table.do(table.press(seat), table.hears(words), table.wait(1))
     table.stop()

@@ -29,7 +29,7 @@ def test_a_photo_finish_has_the_frame_the_pair_and_every_seats_times(table, api)
         ["Yellow", "other", 326, 0, 326, "splat", 356],
     ]
     assert (finish["tie_window_ms"], finish["cards_ms"]) == (10, pytest.approx(-1200, abs=150))
-    assert "counting head starts" in finish["rule"]
+    assert "A head start comes off" in finish["rule"]
     assert [(its["kind"], its["marked"]) for its in finish["picture"]["piles"]] == [
         ("red-3", True),
         ("gator-1", False),
@@ -52,7 +52,7 @@ def test_a_photo_finish_has_the_frame_the_pair_and_every_seats_times(table, api)
 
 def test_slips_and_buttons_only_races_have_a_finish_too(table, api):
     table.begin()
-    table.do(table.flip("red-1", "red-2", "red-4"), table.press(2), table.hears("Yellow slips"))
+    table.do(table.flip("red-1", "red-2", "red-4"), table.press(2), table.hears("  Oops, Yellow!"))
     slip = api.get("/games/live/verdicts/1").json()
     assert ("no callout" in slip["rule"], [its["marked"] for its in slip["picture"]["piles"]]) == (True, [False] * 3)
     table.camera_problem = "The cable is out."

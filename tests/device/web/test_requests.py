@@ -80,7 +80,7 @@ def test_giving_a_slip_moves_it_once_however_often_it_is_asked(table, api):
     table.begin()
     table.do(table.flip("red-1", "red-2", "red-4"))
     table.now(table.claim, 2, "splat")
-    table.do(table.hears("Yellow slips"))
+    table.do(table.hears("  Oops, Yellow!"))
     assert [correct(api, "give", seat=3, verdict=1, revision=1).status_code for _ in range(2)] == [200, 409]
     assert (game(api)["verdict"]["outcome"], counts(api)) == ("slip", [17, 17, 16])
 

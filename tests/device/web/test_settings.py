@@ -1,4 +1,5 @@
 from device.settings import config
+from device.wording.prompts import Prompt
 from tests.device.web.table import correct
 
 
@@ -19,7 +20,7 @@ def test_settings_are_saved_and_hold_from_the_next_game(table, api):
     correct(api, "end")
     table.do(table.take())
     assert api.post("/start", json={}).is_success
-    table.do(table.hears("Flip!"), table.wait(0.2))
+    table.do(table.hears(Prompt.FLIP), table.wait(0.2))
     game = api.get("/state").json()["game"]
     assert (game["players"][0]["name"], game["seconds_left"]) == ("<b>x</b>", 60)
 

@@ -4,10 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device.core.rulings import Wait
 from device.decks import deck_store
 from device.wording.prompts import Prompt
-from device.wording.ruling_text import WAITS
 from tests.device.app.family import PLACES, SIZE
 from tests.device.web.table import correct
 
@@ -74,13 +72,13 @@ def test_the_prompt_says_what_the_referee_is_waiting_for_until_it_is_seen_to(tab
         return api.get("/state").json()["prompt"]["text"]
 
     table.begin()
-    table.do(table.flip("red-3", "back", "gator-1"), table.hears("cannot be read"))
-    assert prompt() == WAITS[Wait.UNREAD].format("Yellow")
+    table.do(table.flip("red-3", "back", "gator-1"), table.hears("  I cannot read the card"))
+    assert prompt() == "I cannot read the card next to Yellow. Lay it face up on its pile."
     correct(api, "name-card", card=game(api)["piles"][1]["top"]["card"], kind="blue-3")
     assert prompt() == ""
     table.now(table.claim, 1, "bananas")
     table.do(table.hears("pick up", within=10), table.take(1), table.wait(1))
-    assert prompt() == WAITS[Wait.PICKUP].format("Green")
+    assert prompt() == "Green. Pick up the piles you won."
     table.do(table.take(2), table.wait(1))
     assert prompt() == ""
     table.do(table.flip("red-1", "red-2", places=(1, 2)), table.wait(4))

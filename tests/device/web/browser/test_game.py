@@ -20,7 +20,7 @@ def test_a_game_with_its_photo_finish_and_corrections(table, visit):
     sees(page, "Green wins!")
     counts_are(page, 19, 17, 17)
     expect(page.locator(".label")).to_have_text(["Pile 1 Take Red 3", "Pile 2 Take Blue 3", "Pile 3 Gator 1"])
-    expect(page.locator("#announcement")).to_contain_text("Green wins. Go Bananas!")
+    expect(page.locator("#announcement")).to_contain_text("Green wins! Go Bananas!")
     expect(page.get_by_role("button", name="Pause")).to_be_focused()
 
     follow(page, "Photo finish 26 ms")
@@ -100,7 +100,7 @@ def test_the_table_decides_a_void_by_keyboard(table, visit):
     page = visit(table.link)
     table.begin()
     table.do(table.flip("red-3", "back", "gator-1"))
-    is_told(page, "next to Yellow cannot be read")
+    is_told(page, "I cannot read the card next to Yellow")
     table.do(table.claim(seat, "bananas") for seat in (3, 1))
     sees(page, "Not sure!")
     by_keys(page, "Decide")

@@ -22,11 +22,11 @@ def test_an_undo_is_made_once_shown_on_both_and_can_be_redone(table, phones):
         table.take(1, 2),
         table.flip("red-1", "red-2", "red-4"),
         table.press(2),
-        table.hears("Yellow slips"),
+        table.hears("  Oops, Yellow!"),
     )
-    sees(mine, "Yellow slips!")
+    sees(mine, "Oops, Yellow!")
     mine.get_by_role("button", name="Undo").dblclick()
-    is_told(mine, "Took back: Yellow slips!")
+    is_told(mine, "Took back: Oops, Yellow!")
     expect(yours.get_by_role("button", name="Undo")).to_be_disabled()
     counts_are(yours, 18, 16, 16)
     tap(yours, "Redo")
@@ -46,7 +46,7 @@ def test_give_left_open_outlasts_a_later_verdict_but_not_another_phones_change(t
         table.take(1, 2),
         table.flip("red-1", "red-2", "red-4"),
         table.press(2),
-        table.hears("Yellow slips"),
+        table.hears("  Oops, Yellow!"),
     )
     counts_are(yours, 18, 15, 16)
     choose(yours, "Purple")
