@@ -5,7 +5,7 @@ from enum import StrEnum
 
 class Why(StrEnum):
     NO_GAME = "No game is being played: start one first."
-    ONLY_A_DEMO = "The demo cannot do that: it needs a real table, and `slapref play`."
+    ONLY_A_DEMO = "The demo cannot do that: it needs Slapref at a real table."
     BUSY = "That cannot be done during a game or a lesson: finish or end it first."
     WAITING = "The referee is waiting for something else: see to that first."
     OCCUPIED = "Slapref is in the middle of a long job: try again when that has finished."

@@ -23,8 +23,8 @@ def no_game(game: int) -> NotFound:
     return NotFound(f"There is no game {game} in the log: `slapref history` lists them.")
 
 
-def no_player(player: int) -> NotFound:
-    return NotFound(f"There is no player {player} in the records: choose one from the list of players.")
+def no_player() -> NotFound:
+    return NotFound("There is no such player in the records: choose one from the list of players.")
 
 
 def later_release(game: int) -> LaterRelease:

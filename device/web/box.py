@@ -54,6 +54,7 @@ class BoxRoutes:
             {
                 "verdict": number,
                 "text": session.verdict_json(number)["headline"],
+                "status": session.verdicts[number].status,
                 "file": f"/api/v1/box/reports/{session.key}/{number}.zip",
             }
             for number in (reversed(clips.by_verdict) if clips else ())

@@ -5,17 +5,18 @@ from math import inf
 from typing import Any
 
 from device.core.events import Button, Callout, Event, Press
-from device.core.rulings import RoundBegan, Ruling, Slap, Verdict
+from device.core.rulings import Outcome, RoundBegan, Ruling, Slap, Verdict
 from device.core.time import MS, SECOND
+from device.games.catalog import GAMES
 from device.games.setup import Setup
 from device.records.export.verdict_json import in_ms, verdict_json
 from device.records.log.history import VerdictRecord
+from device.wording.phrases import Phrase
 from device.wording.ruling_text import RulingText
 
 NEAR_NS = 1_500 * MS  # Slaps further off than this, beyond any head start, were not in the same race.
 PARTS = {"win": "won", "tie": "tied", "slip": "slipped", "early": "early", "void": "first", "first": "first"}
 PARTS["play-on"] = "other"
-TAKEN_BACK = "The table has the last word, and it took this one back."
 
 
 def photo_finish(
@@ -31,15 +32,32 @@ def photo_finish(
     counts_ns = {seat: slap.counts_ns for seat, (_, slap) in slaps.items() if slap}
     order = sorted(setup.seats, key=lambda seat: counts_ns.get(seat, inf))
     amended = record.now != record.announced
+    ties = "tie_window_ms" in GAMES[setup.game].house_rules
     return verdict_json(setup, record) | {
         "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
-        "rule": TAKEN_BACK if record.undone else RulingText(setup).rule(record.now),
+        "rule": f"{Phrase.LAST_WORD} {Phrase.UNDONE}" if record.undone else RulingText(setup).rule(record.now),
         "announced": verdict_json(setup, VerdictRecord.of(record.announced)) if amended else None,
-        "tie_window_ms": setup.rules.tie_window_ms,
+        "tie_window_ms": setup.rules.tie_window_ms if ties else 0,
+        "too_close_ms": 0 if ties else setup.resolution_ms,
+        "piles": _piles(setup, record),
         "cards": record.now.cards if isinstance(record.now, Verdict) else (),
         "cards_ms": in_ms(first.head_start_ns - first.reaction_ns) if first and first.reaction_ns is not None else None,
         "lanes": [_lane(setup, seat, first.counts_ns if first else 0, *slaps[seat]) for seat in order],
     }
+
+
+def spots_won(record: VerdictRecord) -> tuple[int, ...]:
+    won = record.outcome in (Outcome.WIN, Outcome.TIE) and not record.undone
+    return record.now.spots if won and isinstance(record.now, Verdict) else ()
+
+
+def _piles(setup: Setup, record: VerdictRecord) -> list[dict[str, Any]]:
+    """The top cards at the slap, as they were read."""
+    tops, won = record.now.tops if isinstance(record.now, Verdict) else {}, spots_won(record)
+    return [
+        {"spot": spot, "seat": setup.seat_at(spot) or None, "kind": kind, "marked": spot in won}
+        for spot, kind in sorted(tops.items())
+    ]
 
 
 def _ruled_slaps(

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from device.app.evidence import Still
 from device.app.session import GameSession
 from device.core.events import Event
-from device.core.rulings import Outcome, Ruling, Verdict
+from device.core.rulings import Ruling, Verdict
 from device.core.time import SECOND
 from device.games.catalog import GAMES
 from device.records.club.results import revision_of
@@ -19,7 +19,7 @@ from device.records.export.verdict_json import in_ms, verdict_json
 from device.records.log.history import Counts, VerdictHistory
 from device.records.log.store import LoggedGame, open_log
 from device.referee.referee import referee_for
-from device.web.finish import photo_finish
+from device.web.finish import photo_finish, spots_won
 from device.web.site import ANSWER_S, Site
 
 
@@ -91,7 +91,7 @@ class Games:
             raise NotFound("That game has no such verdict: choose one from its list.")
         picture: dict[str, Any] | None = None
         if (still := self._still(found, number)) and isinstance(verdict.now, Verdict):
-            won = verdict.now.spots if verdict.now.outcome in (Outcome.WIN, Outcome.TIE) and not verdict.undone else ()
+            won = spots_won(verdict)
             # A card's number means something only while its game is on the table.
             nameable = found.live and number in found.live.stills and self._site.state.session is found.live
             piles = [

@@ -9,6 +9,7 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from device.app.requests import Body, ChangeBetweenGames, Erase
+from device.core.alphabet import alphabetical
 from device.core.errors import Conflict, InputError
 from device.core.names import name_key
 from device.records.club import head_starts
@@ -83,7 +84,7 @@ class PeopleRoutes:
                 "recorded": bool(person.recording),
                 "sayable": sayable(person),
             }
-            for key, person in sorted(self._people.everyone().items())
+            for key, person in sorted(self._people.everyone().items(), key=lambda pair: alphabetical(pair[0]))
         }
 
     def _one(self, name: str) -> dict[str, Any]:
@@ -127,7 +128,7 @@ class PeopleRoutes:
 
     def record(self, request: Request, body: _Recording) -> dict[str, Any]:
         if self._site.settings.path is None:
-            raise Conflict("The demo keeps no recordings: make one in `slapref play`.")
+            raise Conflict("The demo keeps no recordings: make one at a real table.")
         name, clip = self._person(request).name, clip_from(body.audio)
         self._people.set_recording(name, waves.as_ogg(clip))
         return self._one(name)

@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from pydantic import Field
@@ -34,6 +35,8 @@ class _Result(Body):
 class _Correction(_Result):
     players: list[str] | None = Field(default=None, max_length=MAX_PLAYERS)
     struck: bool | None = None
+    rules: str | None = None
+    date: str | None = None
     revision: str | None = None
     known: tuple[str, ...] = ()
 
@@ -66,7 +69,11 @@ def routes(site: Site) -> list[Route]:
         names = None if body.players is None else list(map(people.spelt, body.players))
         known = people.everyone() if names else {}
 
-        def change(log: Log) -> None:
+        kind = None if body.rules is None else results.game_called(body.rules)
+        day = None if body.date is None else parse_date(body.date)
+
+        def change(log: Log) -> tuple[datetime, datetime]:
+            """Gives the game's date before and after."""
             before = log.game(number)
             if body.revision not in (None, results.revision_of(before)):
                 raise Conflict(STALE)
@@ -78,14 +85,20 @@ def routes(site: Site) -> list[Route]:
                 raise Conflict(f"There is nobody called {strangers[0]}: add them first, or send the game's revision.")
             if names is not None:
                 results.reseat(log, number, names)
+            if kind or day:
+                results.reenter(log, number, kind, day)
             game = log.game(number)
             if body.winners is not None or body.places is not None:
                 game = results.settled(game, body.winners, body.places)
             elif sets_result:
                 game = results.unsettled(log, game)
             log.revise(game if body.struck is None else replace(game, struck=body.struck))
+            return before.started, game.started
 
-        site.log.edit(change)
+        was, now = site.log.edit(change)
+        if now != was:
+            with site.log.changing_copies("The date is changed, but not in the backups"):
+                results.redate_copies(site.log.path, number, was, now)
         return as_logged(number)
 
     def enter(_: Request, body: _Entry) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from device.core.alphabet import alphabetical
 from device.core.names import is_erased
 from device.core.time import MS
 from device.records.errors import no_player
@@ -14,7 +15,7 @@ CLOSEST = 5
 PLAYERS = """
 SELECT id, name, count(*) AS games, sum(won) AS wins, sum(slaps_won) AS slaps_won, sum(slips) AS slips,
     sum(reactions) AS reactions
-FROM totals CROSS JOIN players ON id = player {} GROUP BY player ORDER BY wins DESC, games DESC, name
+FROM totals CROSS JOIN players ON id = player {} GROUP BY player
 """
 FINISHES = """
 SELECT scores.game, verdict, name, id, gap_ns, part, part != 'runner-up' AND EXISTS (
@@ -30,7 +31,7 @@ SELECT id, name, games, wins, losses FROM players JOIN (
     SELECT theirs.player, count(*) AS games, sum(mine.won > theirs.won) AS wins, sum(mine.won < theirs.won) AS losses
     FROM totals AS theirs CROSS JOIN totals AS mine ON mine.player = :player AND mine.game = theirs.game
     WHERE theirs.player != :player GROUP BY theirs.player
-) ON id = player ORDER BY games DESC, name
+) ON id = player
 """
 
 
@@ -44,14 +45,16 @@ def players(log: Log) -> dict[str, Any]:
     with log.transaction():
         checksums.verify(log.db, ("players", "totals"))
         rows = log.db.execute(PLAYERS.format("")).fetchall()
+        rows.sort(key=lambda row: (-row["wins"], -row["games"], alphabetical(row["name"])))
         return {"players": [_with_times(log, dict(row)) for row in rows if not is_erased(row["name"])]}
 
 
 def player(log: Log, id: int) -> dict[str, Any]:
     with log.transaction():
         checksums.verify(log.db, ("players", "totals"))
-        if (row := log.db.execute(PLAYERS.format("WHERE player = ?"), (str(id),)).fetchone()) is None:
-            raise no_player(id)
+        row = log.db.execute(PLAYERS.format("WHERE player = ?"), (str(id),)).fetchone()
+        if row is None:
+            raise no_player()
         closest = [
             {
                 "game": game,
@@ -64,8 +67,13 @@ def player(log: Log, id: int) -> dict[str, Any]:
             }
             for game, verdict, rival, rival_id, gap_ns, part, tied in log.db.execute(FINISHES, (id, CLOSEST))
         ]
-        rivals = [dict(rival) for rival in log.db.execute(RIVALS, {"player": id})]
-        return _with_times(log, dict(row)) | {"closest": closest, "head_to_head": rivals}
+        met = sorted(log.db.execute(RIVALS, {"player": id}), key=lambda met: (-met["games"], alphabetical(met["name"])))
+        rivals = [dict(rival, erased=is_erased(rival["name"])) for rival in met]
+        return _with_times(log, dict(row)) | {
+            "erased": is_erased(row["name"]),
+            "closest": closest,
+            "head_to_head": rivals,
+        }
 
 
 def _with_times(log: Log, totals: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, datetime, time
+from pathlib import Path
 
 from device.core.errors import InputError
 from device.core.names import is_erased, name_key
@@ -11,18 +12,19 @@ from device.games.catalog import game_named
 from device.games.game import Game
 from device.games.setup import MAX_PLAYERS, MIN_PLAYERS, Player, Setup
 from device.records.club.seasons import in_utc
-from device.records.log import players, scores
+from device.records.log import codec, copies, players, scores
 from device.records.log.places import finishing_places
 from device.records.log.players import checked_name
 from device.records.log.store import Log, LoggedGame, Source
 
 NOON = time(12)  # For a game of which only the day is known. It stays on that day in any nearby time zone.
+REDATE = "UPDATE games SET started = ? WHERE id = ? AND started = ?"
 
 
 def revision_of(game: LoggedGame) -> str:
     """It changes with whatever can be put right."""
     facts = [player.name for player in game.setup.players], game.places, game.settled, game.struck
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
+    return hashlib.sha256(ascii((*facts, game.name, game.started.isoformat())).encode()).hexdigest()[:12]
 
 
 def reseat(log: Log, number: int, names: Sequence[str]) -> None:
@@ -30,7 +32,7 @@ def reseat(log: Log, number: int, names: Sequence[str]) -> None:
     game = log.game(number)
     before = [its.name for its in game.setup.players]
     if len(names) != len(before):
-        raise InputError(f"Game {number} had {len(before)} players: give a name for each seat.")
+        raise InputError(f"That game had {len(before)} players: give a name for each seat.")
     scores.forget(log.db, number)
     for seat, name in enumerate(_different(names, allowed=before), 1):
         if name != before[seat - 1]:
@@ -39,6 +41,28 @@ def reseat(log: Log, number: int, names: Sequence[str]) -> None:
             players.write_name(log.db, number, seat, name)
     log.revise(log.game(number))
     players.drop_unseated(log.db)
+
+
+def reenter(log: Log, number: int, kind: Game | None, day: date | None) -> None:
+    """Which game it was, and on which day. Either may be left as it is."""
+    game = log.game(number)
+    if game.source != Source.ENTERED:
+        raise InputError(
+            "Slapref refereed that game, so its date and kind are known: only an entered one's can change."
+        )
+    kind = kind or game_called(game.name)
+    setup = replace(game.setup, spot_seats=kind.layout(len(game.setup.players)), game=kind.name)
+    started = in_utc(day, NOON) if day and day != game.started.astimezone().date() else game.started
+    row = kind.name, kind.rules_version, codec.encode_setup(setup), started.isoformat(), number
+    log.db.execute("UPDATE games SET game = ?, rules_version = ?, setup = ?, started = ? WHERE id = ?", row)
+
+
+def redate_copies(log: Path, number: int, before: datetime, now: datetime) -> None:
+    """A copy of the log knows a game by its number and date. With the old date, deleting the game would miss it."""
+    row = now.isoformat(), number, before.isoformat()
+    for path in copies.log_copies(log):
+        if copies.read_from(path, "SELECT 1 FROM games WHERE id = ? AND started = ?", *row[1:]):
+            copies.edit_copy(path, lambda copy: copy.db.execute(REDATE, row))
 
 
 def _different(names: Sequence[str], allowed: Sequence[str] = ()) -> list[str]:

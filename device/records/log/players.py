@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from device.core.errors import Conflict, InputError
@@ -34,7 +35,7 @@ def enrol(db: sqlite3.Connection, name: str) -> int:
 
 def name_of(db: sqlite3.Connection, player: int) -> str:
     if (row := db.execute("SELECT name FROM players WHERE id = ?", (str(player),)).fetchone()) is None:
-        raise no_player(player)
+        raise no_player()
     return str(row[0])
 
 
@@ -51,8 +52,11 @@ def struck_out(db: sqlite3.Connection) -> list[str]:
 
 
 def drop_unseated(db: sqlite3.Connection) -> None:
-    """Those with no game left, and whatever was merged into them. A merge that moved no game can still be undone."""
-    wanted = "SELECT player FROM seats UNION SELECT kept FROM merges WHERE games = '[]'"
+    """Those in no game or event, and whatever was merged into them. A merge that moved no game can still be undone."""
+    wanted = (
+        "SELECT player FROM seats UNION SELECT player FROM entrants"
+        " UNION SELECT kept FROM merges WHERE games = '[]' OR player IN (SELECT player FROM entrants)"
+    )
     for player, name in db.execute(f"SELECT id, name FROM players WHERE id NOT IN ({wanted})").fetchall():
         for former in merged_into(db, player).values():
             note_former_name(db, former, name)
@@ -84,7 +88,10 @@ def game_together(db: sqlite3.Connection, one: int, other: int) -> int | None:
 def check_merge(db: sqlite3.Connection, player: int, kept: int) -> None:
     if game := game_together(db, player, kept):
         names = f"{name_of(db, player)} and {name_of(db, kept)}"
-        raise Conflict(f"{names} both played in game {game}, so they are two people: correct that game first.")
+        (started,) = db.execute("SELECT started FROM games WHERE id = ?", (game,)).fetchone()
+        day = datetime.fromisoformat(started).astimezone()
+        which = f"game {game}, on {day.day} {day:%B %Y}"
+        raise Conflict(f"{names} both played in {which}, so they are two people: correct that game first.")
 
 
 def merge(db: sqlite3.Connection, player: int, kept: int, settings: dict[str, Any]) -> int:

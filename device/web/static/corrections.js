@@ -35,16 +35,32 @@ async function ifUnchanged(game, verdict) {
 export const hasCards = (game) => rulesOf(game.rules).piles !== "none";
 export const scoreTitle = (game) => (hasCards(game) ? "Cards in hand" : "Times first");
 export const scoreOf = ({ draw_cards, tally }) => draw_cards ?? tally;
-const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
+export const undecided = (verdict) => verdict?.outcome === "void" && verdict.status === "stands";
 
-async function give(game, verdict) {
-  const slip = verdict.outcome === "slip";
-  const theirs = ({ seat }) => verdict.status !== "undone" && !undecided(verdict) && String(verdict.seats) === String(seat);
-  const choice = await dialog(undecided(verdict) ? "Who gets it?" : slip ? "Whose slip was it?" : "Give this verdict to…",
-    hint(verdict.headline, " ", verdict.detail),
-    game.players.map((player) =>
-      h("button", { value: player.seat, class: "choice", disabled: theirs(player) }, avatar(player), named(player))),
-    undecided(verdict) && h("button", { value: "nobody" }, "Nobody"));
+const playerButton = (player, disabled) => h("button", { value: player.seat, class: "choice", disabled }, avatar(player), named(player));
+
+/** A fault that is given to the player who made it becomes their win. Given to anyone else, it is that player's fault. */
+function faultChoices({ players }, { outcome, seats }) {
+  const blamed = atSeat(players, seats[0]);
+  return [
+    h("button", { value: blamed.seat, class: "choice primary" }, avatar(blamed), h("span", {}, named(blamed), " was right, and wins")),
+    h("h3", {}, outcome === "slip" ? "Or it was this player's slip" : "Or this player was too early"),
+    players.filter((player) => player !== blamed).map((player) => playerButton(player)),
+  ];
+}
+
+function winnerChoices({ players }, verdict) {
+  const won = ["win", "first"].includes(verdict.outcome) && verdict.status !== "undone";
+  return [
+    players.map((player) => playerButton(player, won && String(verdict.seats) === String(player.seat))),
+    undecided(verdict) && h("button", { value: "nobody" }, "Nobody"),
+  ];
+}
+
+export async function give(game, verdict) {
+  const fault = ["slip", "early"].includes(verdict.outcome);
+  const choice = await dialog(fault ? "What really happened?" : undecided(verdict) ? "Who gets it?" : "Give the win to…",
+    hint(verdict.headline, " ", verdict.detail), (fault ? faultChoices : winnerChoices)(game, verdict));
   if (!choice) return;
   const correction = choice === "nobody" ? { type: "undo" } : { type: "give", seat: Number(choice) };
   await correct(await ifUnchanged(game, verdict), { ...correction, verdict: verdict.number });

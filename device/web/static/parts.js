@@ -1,6 +1,7 @@
 // Small pieces that several screens use.
 
 import { h, svg } from "./pair/dom.js";
+import { returnTo } from "./place.js";
 import { kindOf } from "./rules.js";
 import { kindName } from "./words.js";
 
@@ -40,8 +41,8 @@ export const hint = (...text) => h("p", { class: "hint" }, text);
 export const empty = (picture, text, ...more) =>
   h("section", { class: "panel stack empty" }, art(picture), h("p", {}, text), more);
 export const gone = ({ message }, href = "#/games", label = "See the records") =>
-  empty("oops", message, h("a", { class: "button", href }, label));
-export const back = (href, label) => h("a", { class: "button", href }, icon("back"), label);
+  empty("oops", message, h("a", { class: "button", href, onclick: () => returnTo(href) }, label));
+export const back = (href, label) => h("a", { class: "button", href, onclick: () => returnTo(href) }, icon("back"), label);
 
 /** The first cell of each row is its heading. */
 export function grid(headings, rows) {

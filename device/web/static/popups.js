@@ -1,5 +1,6 @@
 // Dialogs, and messages that pass.
 
+import { ignoreSecondTaps } from "./double-tap.js";
 import { onConnection, live } from "./live.js";
 import { Refusal, requests } from "./pair/api.js";
 import { h, show } from "./pair/dom.js";
@@ -28,9 +29,12 @@ onConnection(() => live.connected && toasts.current?.offline && setToast(null));
 /** Resolves with the `value` of the button that was chosen, or with "" if the dialog was dismissed. */
 export const dialog = (title, ...content) => formDialog(title, content);
 
-/** As `dialog`, but it closes only once `submit(value, fields)` has succeeded. A refusal is shown, and nothing typed is lost. */
+/** As `dialog`, but it closes only once `submit(value, fields, closed)` has succeeded. A refusal is shown, and nothing typed is lost.
+ *
+ * `closed` is a signal that aborts if the dialog is closed first. Give it to a request that closing should cancel. */
 export function formDialog(title, content, submit) {
   const refusal = h("div", { class: "refusal", role: "alert" });
+  const open = new AbortController();
   let busy = false;
 
   async function onsubmit(event) {
@@ -40,10 +44,11 @@ export function formDialog(title, content, submit) {
     if (busy) return;
     busy = true;
     try {
-      await submit(value, event.target.elements);
+      await submit(value, event.target.elements, open.signal);
       box.close(value);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      if (!box.open) return warn(error);
       show(refusal, h("p", {}, icon("warning"), error.message));
       refusal.scrollIntoView({ block: "nearest" });
     } finally {
@@ -58,6 +63,7 @@ export function formDialog(title, content, submit) {
   box.showModal();
   return new Promise((resolve) => {
     box.onclose = () => {
+      open.abort();
       box.remove();
       resolve(box.returnValue);
     };
@@ -70,4 +76,5 @@ export const confirmed = (question, consequence, action) =>
 
 export const saveButton = (label = "Save") => h("button", { value: "save", class: "primary" }, label);
 
+ignoreSecondTaps();
 addEventListener("hashchange", () => document.querySelectorAll("dialog").forEach((box) => box.close()));

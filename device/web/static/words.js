@@ -18,13 +18,15 @@ export function clock(seconds) {
 /** Tenths matter only in a close finish. */
 export const ms = (time) => (time == null ? "–" : `${Number(time.toFixed(Math.abs(time) < 100 ? 1 : 0))}\u00a0ms`);
 
+export const gameNumber = (number) => `Game\u00a0${number}`;
 export const gameTitle = (winners) =>
   (winners.length ? `${listed(winners)} ${winners.length > 1 ? "shared it" : "won"}` : "No winner");
 
 export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`; // No table has 21 places.
 
 /** The API's dates are local ones, such as 2026-05-01. */
-export const today = () => new Date().toLocaleDateString("sv");
+export const localDate = (time) => new Date(time).toLocaleDateString("sv");
+export const today = () => localDate(Date.now());
 export function day(date) {
   const year = date.startsWith(today().slice(0, 4)) ? undefined : "2-digit";
   return new Date(`${date.slice(0, 10)}T00:00`).toLocaleDateString([], { day: "numeric", month: "short", year });

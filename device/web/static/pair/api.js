@@ -17,7 +17,7 @@ export const requests = new EventTarget();
 
 async function send(path, request) {
   const response = await fetch(API + path, request).catch(() => {
-    throw new Refusal(NO_ANSWER, 0);
+    throw request.signal?.reason?.name === "AbortError" ? new Refusal("That is cancelled.") : new Refusal(NO_ANSWER, 0);
   });
   if (response.status === 401) location.reload(); // To an unpaired browser, this same address is the pairing page.
   const answer = await response.json().catch(() => ({}));
@@ -32,7 +32,7 @@ export const ask = (method, path, body) => send(path, { method, signal: AbortSig
 
 /** These two have no time limit, since a check-up, an erasure or an upload can take minutes. */
 export const askPatiently = (method, path, body) => send(path, { method, ...asJson(body) });
-export const upload = (method, path, file, type) => send(path, { method, headers: { "Content-Type": type }, body: file });
+export const upload = (method, path, file, type, signal) => send(path, { method, signal, headers: { "Content-Type": type }, body: file });
 
 export const get = (path) => ask("GET", path);
 export const post = (path, body = {}) => ask("POST", path, body);

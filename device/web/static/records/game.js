@@ -4,24 +4,33 @@ import { scoreTitle } from "../corrections.js";
 import { askPatiently, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { atSeat, back, hint, icon, named, panel } from "../parts.js";
+import { place, returnTo } from "../place.js";
 import { confirmed, toast } from "../popups.js";
 import { rulesOf } from "../rules.js";
 import { STATUSES, pictureOf } from "../verdict.js";
-import { clock, dateOf, gameTitle, ms, ordinal, when } from "../words.js";
+import { clock, dateOf, gameNumber, gameTitle, ms, ordinal, when } from "../words.js";
 import { gameChart } from "./chart.js";
 import { followGame, onTable, withColours } from "./follow.js";
 import { putRight } from "./results.js";
 
+const LIST = /^#\/(games|players\/[0-9]+)$/;
+
+/** The list that this game was opened from: everyone's, or one player's. */
+const listOf = ({ from }) => (LIST.test(from) && from !== "#/games" ? [from, "Player"] : ["#/games", "Games"]);
+
 async function remove(id) {
+  const [from] = listOf(place);
   if (!(await confirmed("Delete this game?", "Its verdicts and pictures go too, and cannot be brought back.", "Delete"))) return;
   await askPatiently("DELETE", `/games/${id}`);
-  location.replace("#/games");
+  const list = await get(from.slice(1)).then(() => from, () => "#/games"); // It may have been that player's only game.
+  returnTo(list);
+  location.replace(list);
   toast("The game is deleted.");
 }
 
 function verdictLine(id, verdict) {
   const { number, time_ms, status, headline, gap_ms, draw_cards } = verdict;
-  const details = [clock(time_ms / 1000), gap_ms != null && `by ${ms(gap_ms)}`, draw_cards && `cards\u00a0${draw_cards.join(",\u00a0")}`];
+  const details = [`Verdict\u00a0${number}`, clock(time_ms / 1000), gap_ms != null && `by ${ms(gap_ms)}`, draw_cards && `cards\u00a0${draw_cards.join(",\u00a0")}`];
   return h("li", { class: status }, h("a", { href: `#/games/${id}/${number}` }, pictureOf(verdict),
     h("div", {}, h("strong", {}, headline), " ", STATUSES[status] && h("span", { class: "tag" }, STATUSES[status]),
       hint(details.filter(Boolean).join(" · "))),
@@ -43,11 +52,13 @@ export async function gameScreen(signal, id) {
     const playing = onTable(id) && !onTable(id).result;
     const entered = game.source === "entered";
     const winners = game.winners.map((seat) => atSeat(game.players, seat).name);
+    const dates = entered ? [dateOf(game.started)] : [when(game.started), clock(game.length_s)];
+    const facts = [game.id && game.source !== "demo" && gameNumber(game.id), rulesOf(game.rules).title, ...dates];
     patch(screen,
       h("div", { class: "heading" },
-        onTable(id) ? back("#/", "Table") : back("#/games", "Games"),
+        onTable(id) && !LIST.test(place.from) ? back("#/", "Table") : back(...listOf(place)),
         h("div", {}, h("h1", { class: game.struck && "struck" }, playing ? "The game so far" : gameTitle(winners)),
-          h("p", {}, [rulesOf(game.rules).title, ...(entered ? [dateOf(game.started)] : [when(game.started), clock(game.length_s)])].join(" · ")))),
+          h("p", {}, facts.filter(Boolean).join(" · ")))),
       h("div", { class: "columns" },
         h("div", { class: "stack" },
           !playing && resultPanel(game),

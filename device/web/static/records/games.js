@@ -6,7 +6,7 @@ import { h, patch } from "../pair/dom.js";
 import { art, empty, hint, icon, panel } from "../parts.js";
 import { place } from "../place.js";
 import { rulesOf } from "../rules.js";
-import { clock, counted, dateOf, gameTitle, listed, when } from "../words.js";
+import { clock, counted, dateOf, gameNumber, gameTitle, listed, when } from "../words.js";
 import { follow } from "../work.js";
 import { enterGame } from "./results.js";
 
@@ -21,7 +21,7 @@ function gameLine({ game, started, rules, players, winners, verdicts, length_s, 
   const facts = source === "entered" ? [dateOf(started), "entered by hand"] : [when(started), clock(length_s), counted(verdicts, "verdict")];
   return h("li", { class: struck && "struck" }, h("a", { href: `#/games/${game}` }, art(winners.length ? "crown" : "calm"),
     h("div", {}, h("strong", {}, gameTitle(winners.map((seat) => players[seat - 1]))),
-      h("p", { class: "company" }, listed(players)), hint([rulesOf(rules).title, ...facts, struck && "struck out"].filter(Boolean).join(" · "))),
+      h("p", { class: "company" }, listed(players)), hint([gameNumber(game), rulesOf(rules).title, ...facts, struck && "struck out"].filter(Boolean).join(" · "))),
     icon("next")));
 }
 
@@ -35,6 +35,9 @@ export async function loadGames(filter = {}) {
   }
   return found;
 }
+
+/** Which game's records to open on: that of the latest in a list, or with none, the one that is to be played. */
+export const latestRules = ({ games }) => games[0]?.rules ?? live.state.rules;
 
 export function gameList({ games, more }, redraw) {
   function extend() {

@@ -1,11 +1,12 @@
 // Why a verdict went as it did: the frame at the slap, the timeline and the rule.
 
 import { middle, mostZoom, outlines } from "../camera.js";
-import { nameCard, verdictButtons } from "../corrections.js";
+import { hasCards, nameCard, verdictButtons } from "../corrections.js";
 import { live, mayChange } from "../live.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { back, fan, hint, icon, panel } from "../parts.js";
+import { atSeat, back, card, fan, hint, icon, named, panel } from "../parts.js";
+import { place } from "../place.js";
 import { verdictBanner } from "../verdict.js";
 import { clock, kindName, listed } from "../words.js";
 import { followGame, onTable, withColours } from "./follow.js";
@@ -13,8 +14,15 @@ import { SPANS, timeline } from "./timeline.js";
 
 const MOST_ZOOM = 4 / 3;
 
-function photo({ picture }, game) {
-  if (!picture) return hint("There is no picture of this one.");
+/** With no picture, our own drawings of what was read stand in for it. */
+const topCards = ({ piles, players }) => h("ul", { class: "top-cards" }, piles.map(({ spot, seat, kind, marked }) =>
+  h("li", { class: marked && "marked" }, card(kind),
+    h("div", {}, h("strong", {}, marked && seat && "★ ", kindName(kind)), " ",
+      hint(seat ? [`Pile ${spot}, `, named(atSeat(players, seat))] : "On top")))));
+
+function photo(verdict, game) {
+  const { picture, cards } = verdict;
+  if (!picture) return [!cards.length && topCards(verdict), hint("There is no picture of this one.")];
   const nameable = game && mayChange() && picture.piles.every(({ card }) => card);
   const piles = picture.piles.filter(({ corners }) => corners).map((pile) =>
     ({ ...pile, tint: "seat-white", alone: picture.piles.length === 1, mark: pile.marked && picture.piles.length > 1 && "★" }));
@@ -28,12 +36,17 @@ function photo({ picture }, game) {
   ];
 }
 
+function wayBack(id) {
+  if (/^#\/players\/[0-9]+$/.test(place.from)) return back(place.from, "Player");
+  return onTable(id) && place.from !== `#/games/${id}` ? back("#/", "Table") : back(`#/games/${id}`, "Game");
+}
+
 function steps(id, { number, time_ms }, verdicts) {
   const step = (to, label, picture) => (verdicts.some((verdict) => verdict.number === to)
     ? h("a", { class: "button", href: `#/games/${id}/${to}`, "aria-label": label }, icon(picture))
     : h("button", { class: "button", disabled: true, "aria-label": label }, icon(picture)));
   return h("div", { class: "heading" },
-    onTable(id) ? back("#/", "Table") : back(`#/games/${id}`, "Game"),
+    wayBack(id),
     h("div", {}, h("h1", {}, "Photo finish"),
       h("p", {}, `Verdict ${number}, at ${clock(time_ms / 1000)}`)),
     h("div", { class: "row steps" }, step(number - 1, "Previous verdict", "back"), step(number + 1, "Next verdict", "next")));
@@ -74,7 +87,8 @@ export async function photoFinishScreen(signal, id, number) {
     patch(screen, steps(id, verdict, record.verdicts), verdictBanner(verdict),
       h("div", { class: "columns" },
         rule(verdict),
-        h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" }, cardsMade(verdict), photo(verdict, game), corrections(verdict, game)),
+        h("section", { class: "panel row at-the-slap", "aria-label": "At the slap" },
+          hasCards(record) && [cardsMade(verdict), photo(verdict, game)], corrections(verdict, game)),
         panel("Who was first", race(verdict, withColours(record, id), chosen, choose))),
       report && h("p", { class: "row" }, h("a", { class: "button", href: report, download: true }, icon("download"), "Wrong? Save a report")));
   }

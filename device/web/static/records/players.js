@@ -1,16 +1,17 @@
 // Everyone's figures, and one player's.
 
-import { keepFresh, live, revisionsOf } from "../live.js";
+import { keepFresh, revisionsOf } from "../live.js";
 import { ask, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
 import { back, gone, grid, hint, icon, named, panel } from "../parts.js";
+import { place } from "../place.js";
 import { formDialog, saveButton } from "../popups.js";
 import { rulesOf } from "../rules.js";
 import { ms } from "../words.js";
 import { progressChart } from "./chart.js";
-import { gameList, loadGames, noRecords } from "./games.js";
+import { gameList, latestRules, loadGames, noRecords } from "./games.js";
 
-const link = (player) => h("a", { href: `#/players/${player.id}` }, named(player));
+const link = (player) => (player.erased ? named(player) : h("a", { href: `#/players/${player.id}` }, named(player)));
 const whole = (time) => time?.toFixed() ?? "–";
 
 export async function playersScreen(signal) {
@@ -48,14 +49,19 @@ function rename({ name }) {
 
 export async function playerScreen(signal, id) {
   const screen = h("div", { class: "stack" });
-  const load = () => Promise.all([get(`/players/${id}`), loadGames({ player: id }), get(`/standings/progress?player=${id}&game=${live.state.rules}`)]);
+  const cameFrom = place.from === "#/standings" ? [place.from, "Standings"] : ["#/players", "Players"];
+
+  async function load() {
+    const [player, games] = await Promise.all([get(`/players/${id}`), loadGames({ player: id })]);
+    return [player, games, await get(`/standings/progress?player=${id}&game=${latestRules(games)}`)];
+  }
   const draw = ([player, games, progress]) => patch(screen,
-    h("div", { class: "heading" }, back("#/players", "Players"), h("h1", {}, named(player)),
-      h("button", { class: "changes", onclick: () => rename(player) }, "Rename")),
+    h("div", { class: "heading" }, back(...cameFrom), h("h1", {}, named(player)),
+      !player.erased && h("button", { class: "changes", onclick: () => rename(player) }, "Rename")),
     figures(player),
     h("div", { class: "columns" },
       h("div", { class: "stack" },
-        progress.players.length > 0 && panel(`Rating in ${rulesOf(live.state.rules).title}`, progressChart(progress.players)),
+        progress.players.length > 0 && panel(`Rating in ${rulesOf(latestRules(games)).title}`, progressChart(progress.players)),
         panel("Closest finishes", closest(player.closest)),
         panel("Head to head", grid(["Against", "Games", "Won", "Lost"],
           player.head_to_head.map((rival) => [link(rival), rival.games, rival.wins, rival.losses])))),

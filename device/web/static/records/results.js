@@ -7,7 +7,7 @@ import { hint } from "../parts.js";
 import { formDialog, saveButton, toast } from "../popups.js";
 import { games } from "../rules.js";
 import { tickBox } from "../setup/form.js";
-import { ordinal, today } from "../words.js";
+import { localDate, ordinal, today } from "../words.js";
 
 const [FEWEST_PLAYERS, MOST_PLAYERS] = [2, 6];
 
@@ -36,7 +36,13 @@ async function resultRows(seats) {
   };
 }
 
+/** For a game that is entered by hand. */
+const kindAndDate = (rules, date) => h("div", { class: "kind-and-date" },
+  h("select", { name: "rules", "aria-label": "Game" }, games.map(({ name, title }) => h("option", { value: name, selected: name === rules }, title))),
+  h("input", { type: "date", name: "date", "aria-label": "Date", value: date, max: date > today() ? date : today(), required: true }));
+
 export async function putRight(game) {
+  const [entered, date] = [game.source === "entered", localDate(game.started)];
   const before = { players: game.players.map(({ name }) => name), places: game.players.map((_, index) => game.places[index] ?? null) };
   const { content, read } = await resultRows(before.players.map((name, index) => ({ name, place: before.places[index] })));
 
@@ -47,16 +53,19 @@ export async function putRight(game) {
       // Whoever is given no place comes after all who are.
       ...(String(places) !== String(before.places) && { places: places.map((place) => place ?? places.length) }),
       ...(fields.struck.checked !== game.struck && { struck: fields.struck.checked }),
+      ...(entered && fields.rules.value !== game.rules && { rules: fields.rules.value }),
+      ...(entered && fields.date.value !== date && { date: fields.date.value }),
     };
     if (!Object.keys(changes).length) return;
     await ask("PATCH", `/games/${game.id}`, { ...changes, revision: game.revision });
     toast("The result is saved.");
   }
   await formDialog("Put the result right", [
+    entered && kindAndDate(game.rules, date),
     hint("Who sat in each seat, and where they finished."), content,
     tickBox("Strike it out", { name: "struck", checked: game.struck }, "It stays in the list, and counts for nobody."),
     saveButton(),
-    game.settled && game.source !== "entered" && h("button", { value: "restore", formnovalidate: true }, "Back to the referee's result"),
+    game.settled && !entered && h("button", { value: "restore", formnovalidate: true }, "Back to the referee's result"),
   ], save);
 }
 
@@ -64,11 +73,7 @@ export async function enterGame() {
   const { content, read } = await resultRows(Array.from({ length: MOST_PLAYERS }, (_, index) => ({ place: index + 1 })));
   const key = `${Date.now()} ${Math.random()}`; // So that the game is entered once, however often the form is sent.
   await formDialog("Enter a game", [
-    h("div", { class: "pair-up" },
-      h("select", { name: "rules", "aria-label": "Game" }, games.map(({ name, title }) =>
-        h("option", { value: name, selected: name === live.state.rules }, title))),
-      h("input", { type: "date", name: "date", "aria-label": "Date", value: today(), max: today(), required: true })),
-    content, saveButton("Enter it"),
+    kindAndDate(live.state.rules, today()), content, saveButton("Enter it"),
   ], async (_, fields) => {
     await post("/games", { ...read(), rules: fields.rules.value, date: fields.date.value, key });
     toast("The game is entered.");

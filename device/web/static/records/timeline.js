@@ -37,8 +37,11 @@ const mark = (name, x) => svg("svg", { x, y: "50%" }, MARKS[name]());
 const band = (x, width) => svg("rect", { class: "window", x, width, height: "100%" });
 const stretch = (kind, x1, x2) => svg("line", { class: kind, x1, x2, y1: "50%", y2: "50%" });
 
+/** Slaps within it tie or, where a pile cannot be shared, are too close to call. */
+const windowOf = ({ tie_window_ms, too_close_ms }) => tie_window_ms || too_close_ms;
+
 function axisFor(verdict, span) {
-  const shown = [0, verdict.tie_window_ms, LEAST_SPAN_MS, ...SPANS[span](verdict)].filter((time) => time != null);
+  const shown = [0, windowOf(verdict), LEAST_SPAN_MS, ...SPANS[span](verdict)].filter((time) => time != null);
   const margin = 0.07 * (Math.max(...shown) - Math.min(...shown));
   const [low, high] = [Math.min(...shown) - margin, Math.max(...shown) + margin];
   return {
@@ -60,10 +63,11 @@ function story({ slap_ms, head_start_ms, counts_ms, callout, callout_ms, reactio
   ].filter(Boolean).join(" · ");
 }
 
-function track(lane, { tie_window_ms, cards_ms }, { low, ticks, x, fromFlip }) {
+function track(lane, verdict, { low, ticks, x, fromFlip }) {
+  const { cards_ms } = verdict;
   return svg("svg", { class: "track", "aria-hidden": true },
     ticks.map((time) => svg("line", { class: "tick", x1: x(time), x2: x(time), y2: "100%" })),
-    band(x(0), x(low + tie_window_ms)),
+    windowOf(verdict) > 0 && band(x(0), x(low + windowOf(verdict))),
     fromFlip && mark("cards", x(cards_ms)),
     stretch("run", fromFlip ? x(cards_ms) : 0, x(lane.counts_ms)),
     lane.head_start_ms > 0 && [stretch("help", x(lane.counts_ms), x(lane.slap_ms)), mark("counts", x(lane.counts_ms))],
@@ -71,14 +75,15 @@ function track(lane, { tie_window_ms, cards_ms }, { low, ticks, x, fromFlip }) {
     lane.callout_ms != null && mark("callout", x(lane.callout_ms)));
 }
 
-function legend({ lanes, tie_window_ms }, fromFlip, rules) {
+function legend(verdict, fromFlip, rules) {
+  const { lanes, tie_window_ms } = verdict;
   const entry = (picture, text) => h("li", {}, svg("svg", { "aria-hidden": true }, picture), text);
   return h("ul", { class: "legend" },
     entry(mark("slap", "50%"), "Slap"),
     hasCallouts(rules) && entry(mark("callout", "50%"), "Callout"),
     lanes.some((lane) => lane.head_start_ms > 0 && lane.slap_ms != null) && entry(mark("counts", "50%"), "With head start"),
     fromFlip && entry(mark("cards", "50%"), "Cards in view"),
-    tie_window_ms > 0 && entry(band("20%", "60%"), `Tie window, ${ms(tie_window_ms)}`));
+    windowOf(verdict) > 0 && entry(band("20%", "60%"), `${tie_window_ms ? "Tie window" : "Too close to call"}, ${ms(windowOf(verdict))}`));
 }
 
 export function timeline(verdict, { players, rules }, span) {

@@ -5,6 +5,7 @@ import { API, ask, askPatiently, get, post, put, upload } from "../pair/api.js";
 import { drafts, h, patch } from "../pair/dom.js";
 import { hint, icon, panel } from "../parts.js";
 import { confirmed, toast } from "../popups.js";
+import { STATUSES } from "../verdict.js";
 import { capital, counted } from "../words.js";
 import { follow } from "../work.js";
 
@@ -75,7 +76,8 @@ const reports = (box) => [
   hint(box.reports.length
     ? "Each file has a few seconds of video of the piles, the presses and your cards, but no names and none of the room. It is sent nowhere."
     : "The last game's verdicts are listed here, until the next game or until the box is switched off."),
-  h("ul", {}, box.reports.map(({ verdict, text, file }) => h("li", { class: "report" }, h("p", {}, `${verdict}. ${text}`),
+  h("ul", {}, box.reports.map(({ verdict, text, status, file }) => h("li", { class: ["report", status] },
+    h("p", {}, `${verdict}. `, h("span", { class: "said" }, text), " ", STATUSES[status] && h("span", { class: "tag" }, STATUSES[status])),
     h("a", { class: "button", href: file, download: true, "aria-label": `Download a report of verdict ${verdict}` },
       icon("download"), "Report")))),
 ];

@@ -13,12 +13,12 @@ const UNSAYABLE = "The speaker cannot read this name, and says the seat's colour
 const address = ({ name }, part = "") => `/people${part}?${new URLSearchParams({ name })}`;
 
 export const habits = ({ head_start_ms, needs_callout, away, sayable }) =>
-  [head_start_ms > 0 && `${ms(head_start_ms)} head start`, !needs_callout && "no callout", away && "away", sayable === false && "name not said"]
+  [head_start_ms > 0 && `${ms(head_start_ms)} head start`, !needs_callout && "one button", away && "away", sayable === false && "name not said"]
     .filter(Boolean).join(" · ");
 
 const helpFields = ({ head_start_ms, needs_callout }) => [
   numberField("Head start, ms", { name: "head_start_ms", value: head_start_ms, min: 0, max: 2000 }, "Try 400 for a young child."),
-  tickBox("No callout needed", { name: "slap_alone", checked: !needs_callout }, "A slap alone claims a pair."),
+  tickBox("One button is enough", { name: "slap_alone", checked: !needs_callout }, "Any one of their buttons makes a claim, with no callout."),
 ];
 const readHelp = (fields) => ({ head_start_ms: fields.head_start_ms.valueAsNumber, needs_callout: !fields.slap_alone.checked });
 

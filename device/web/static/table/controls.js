@@ -1,6 +1,6 @@
 // The row of corrections under the scoreboard, and the menu of everything else.
 
-import { correct, endGame, fixCounts, hasCards, verdictButtons } from "../corrections.js";
+import { correct, endGame, fixCounts, give, hasCards, undecided, verdictButtons } from "../corrections.js";
 import { mayChange } from "../live.js";
 import { post } from "../pair/api.js";
 import { h } from "../pair/dom.js";
@@ -22,6 +22,7 @@ async function more({ mode, game, visitor }) {
     ["help", "How to play", () => howToPlay(game.rules)],
     mayChange() && game.undo && ["undo", `Undo: ${game.undo.text}`, () => correct(game, { type: "undo", verdict: game.undo.verdict })],
     mayChange() && game.redo && ["redo", `Redo: ${game.redo.text}`, () => correct(game, { type: "redo", verdict: game.redo.verdict })],
+    demo && visitor && game.verdict && ["give", undecided(game.verdict) ? "Decide who gets it" : "Give the last verdict", () => give(game, game.verdict)],
     demo && visitor && ["count", "Fix a count", () => fixCounts(game)],
     demo && visitor && !game.result && ["end", "End the game", () => endGame(game)],
     demo && ["play", "New game", () => chooseDemoGame(game)],

@@ -1,5 +1,6 @@
 // What the top of the table says. Until a claim is ruled on, it says nothing about the cards.
 
+import { give, undecided } from "../corrections.js";
 import { h } from "../pair/dom.js";
 import { art, atSeat, icon, tint } from "../parts.js";
 import { rulesOf } from "../rules.js";
@@ -34,20 +35,29 @@ function confetti({ key, players, result }) {
     h("i", { class: tints[index % tints.length], style: { "--x": (index * 0.618) % 1, "--late": index / 36 } })));
 }
 
+const challenge = ({ label, answer }, chances) => [
+  h("span", { class: "chances" }, Array.from({ length: chances }, () => h("i")), `${label} ${counted(chances, "chance")} left`), " ",
+  h("small", {}, answer),
+];
+
+/** On a short screen a visitor's corrections are out of sight, so this one stands beside the words that ask for it. */
+const decideButton = (game) =>
+  h("button", { class: "button primary decide changes", onclick: () => give(game, game.verdict) }, icon("give"), "Decide");
+
 /** In a game of turns, between verdicts. The last one is still named, since Undo would act on it. */
-function turnBanner({ players, turn, chances, verdict }, action) {
+function turnBanner({ rules, players, turn, chances, verdict }, action) {
   const player = atSeat(players, turn);
   return banner({
     key: "turn", mood: "quiet turn", picture: icon("player", `art ${tint(player)}`), headline: `${player.name}'s turn`, action,
     tag: verdict && `${STATUSES[verdict.status] ?? "Last"}: ${verdict.headline}`,
-    text: chances && h("span", { class: "chances" }, Array.from({ length: chances }, () => h("i")), `${counted(chances, "chance")} left`),
+    text: chances && challenge(rulesOf(rules).challenge, chances),
   });
 }
 
-export function headline({ phase, game }) {
+export function headline({ phase, game, visitor }) {
   if (!game) return quietly(BETWEEN_GAMES[phase] ?? "Slapref", phase === "lobby" ? "cheer" : "calm");
   const { verdict, fresh, result, paused } = game;
-  const action = verdict && photoFinishLink(game, verdict);
+  const action = verdict && [visitor && !result && undecided(verdict) && decideButton(game), photoFinishLink(game, verdict)];
   if (result && !result.winners.length) return banner({ key: "no winner", mood: "void", picture: art("oops"), headline: result.text, action });
   if (result) return [banner({ key: "result", mood: "result", picture: art("crown"), headline: result.text, action }), confetti(game)];
   if (paused && !(verdict && (fresh || verdict.status !== "stands"))) return quietly("Paused", "calm", action);

@@ -27,6 +27,7 @@ export function startButton({ seats }, label) {
 }
 
 export function gameChooser(chosen) {
+  if (live.state.buttons_only) return null; // With no camera there is only one.
   const onchange = ({ target }) => put("/settings", { game: target.value });
   return h("label", { class: "inline-field" }, "Game",
     h("select", { onchange }, games.map(({ name, title }) => h("option", { value: name, selected: name === chosen }, title))));

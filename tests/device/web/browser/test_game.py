@@ -28,7 +28,7 @@ def test_a_game_with_its_photo_finish_and_corrections(table, visit):
     expect(page.locator(".outline.marked")).to_have_count(2)
     expect(page.locator(".runner")).to_have_text(["Green ★ Won", "Purple Runner-up +26 ms"])
     expect(page.get_by_text("Slap at 26 ms · Go Bananas! at 56 ms")).to_be_visible()
-    expect(page.get_by_role("region", name="The rule")).to_contain_text("the first slap with that callout wins")
+    expect(page.get_by_role("region", name="The rule")).to_contain_text("The first right slap wins")
     tap(page, "Close-up")
     expect(page.get_by_role("button", name="Close-up")).to_have_attribute("aria-pressed", "true")
     window, slap = (page.locator(f".track {part}").last.bounding_box() for part in (".window", ".slap"))

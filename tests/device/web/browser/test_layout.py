@@ -22,7 +22,7 @@ STATES = {
     "seated": state(visitor=2, prompt=REMINDER),
     "six seated": state(visitor=5, game=game(6, verdict=TIE)),
     "two seated": state(visitor=1, game=game(2)),
-    "one pile": state(visitor=1, game=game(4, piles=MIDDLE, turn=2, chances=3, fresh=False)),
+    "one pile": state(visitor=1, game=game(4, rules="ratscrew", piles=MIDDLE, turn=2, chances=3, fresh=False)),
     "over": state(phase="over", visitor=1, game=OVER),
     "a question": state(mode="play", game=game(6, question="has-cards"), prompt=QUESTION, problems=[TOO_DARK]),
 }
