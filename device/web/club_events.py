@@ -186,7 +186,9 @@ def _finalists(event: ClubEvent) -> list[str]:
     """Until the final is called, those who would be in it as things stand."""
     if event.final or event.ended or not event.heats:
         return list(event.final.places if event.final else ())
-    return [score.name for score in event.contenders[: event.places_in_final]]
+    through, others = event.contenders[: event.places_in_final], event.contenders[event.places_in_final :]
+    left_to_the_lot = others[0].rank if others and event.heats_left else None
+    return [score.name for score in through if score.rank != left_to_the_lot]
 
 
 def _table_json(event: ClubEvent) -> list[Json]:
@@ -216,7 +218,7 @@ def _tie_json(event: ClubEvent) -> Json | None:
     if not (through and others and through[-1].rank <= others[0].rank):
         return None
     by = through[-1].tie_break(others[0])
-    return by and {"through": through[-1].name, "out": others[0].name, "by": by}
+    return {"through": through[-1].name, "by": by} if by else None
 
 
 def _played_json(played: Played) -> Json:

@@ -108,8 +108,8 @@ class _Caller:
         while not all(map(box.voice.knows, people)) and (yield).heard_ns < until_ns:
             pass
         if people and _may_speak(box):
-            said = [box.speak(*line, cut=False) for line in (*_in_lines(heading, people), [ending])]
-            box.state.show(" ".join(said))
+            lines: list[Line] = [*_in_lines(heading, people), [ending]]
+            box.state.show(" ".join(box.speak(*line, cut=False) for line in lines))
 
 
 def _in_lines(heading: str, people: Sequence[Unseated]) -> Iterator[Line]:

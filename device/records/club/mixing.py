@@ -10,7 +10,8 @@ FADING = 0.8  # What is left of a meeting's weight after everyone has had anothe
 MET_AGAIN = 0.3  # What is left of it once the two meet again.
 EARLIER_DAY = 0.1  # The weight of a meeting on an earlier day.
 WAITING = 0.02  # The cost of a wait, squared: enough to choose between plans that mix equally well.
-OVERDUE = 100  # The cost of waiting for longer than a round, which is more than any mixing gains.
+PATIENCE = 1.25  # The longest wait, in rounds. With no slack at all, the same tables would come round for ever.
+OVERDUE = 100  # The cost of a longer one, which is more than any mixing gains.
 LEAST_GAIN = 1e-9  # Anything less is rounding.
 
 Table = tuple[str, ...]
@@ -35,7 +36,7 @@ def in_turn(turns: Mapping[str, int], games: Sequence[Collection[str]], seats: i
         for name in table:
             wait = waits[name] + games_ahead
             total += sum(met[name][other] for other in table) ** 2
-            total += WAITING * wait**2 / round_games + OVERDUE * max(0, wait - int(round_games)) ** 2
+            total += WAITING * wait**2 / round_games + OVERDUE * max(0, wait - int(PATIENCE * round_games)) ** 2
         return total
 
     def plan_cost(plan: list[Table]) -> float:

@@ -3,6 +3,7 @@
 import { stayAwakeInGames } from "./awake.js";
 import { deckScreen } from "./decks/deck.js";
 import { decksScreen } from "./decks/decks.js";
+import { eventScreen } from "./event/event.js";
 import { firstState, live, mayChange, onConnection, stayInTouch } from "./live.js";
 import { showNotices, showStatus } from "./notices.js";
 import { Refusal, get } from "./pair/api.js";
@@ -35,6 +36,8 @@ const ROUTES = [
   { path: "#/games", section: RECORDS, tab: "Games", screen: gamesScreen },
   { path: "#/standings", section: RECORDS, tab: "Standings", screen: standingsScreen },
   { path: "#/players", section: RECORDS, tab: "Players", screen: playersScreen },
+  { path: "#/event", section: RECORDS, tab: "Event", screen: eventScreen },
+  { path: "#/event/([0-9]+)", section: RECORDS, screen: eventScreen },
   { path: "#/players/([0-9]+)", section: RECORDS, screen: playerScreen },
   { path: "#/games/([0-9]+|live)", section: RECORDS, screen: gameScreen },
   { path: "#/games/([0-9]+|live)/([0-9]+)", section: RECORDS, screen: photoFinishScreen },

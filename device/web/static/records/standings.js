@@ -3,20 +3,30 @@
 import { keepFresh, live, revisionsOf } from "../live.js";
 import { API, ask, get, post } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { empty, grid, hint, icon, named, panel } from "../parts.js";
+import { empty, grid, hint, icon, panel } from "../parts.js";
 import { place } from "../place.js";
 import { confirmed, formDialog, saveButton } from "../popups.js";
-import { games } from "../rules.js";
+import { games, rulesOf } from "../rules.js";
 import { field } from "../setup/form.js";
 import { counted, day, today } from "../words.js";
 import { progressChart } from "./chart.js";
+import { longDay, printButton, sheet } from "./sheet.js";
+import { wholeName } from "./whole-name.js";
 
 const [ALL_TIME, DATES] = ["all", "dates"];
+const [FIRST_DAY, LAST_DAY] = ["1971-01-01", "2999-12-31"]; // As the referee takes them.
+const ABOUT_RANKS = "Most wins comes first, and then most points. You get a point for each player you finish ahead of.";
 const ABOUT_RATINGS = "Everyone starts at 1000. A rating rises with finishing ahead of others, more so of strong players, and as it grows surer.";
+
+/** Dates are taken in either order. One whose year is still being typed is left out. */
+function between(...dates) {
+  const [since, until] = dates.map((date) => (date >= FIRST_DAY && date <= LAST_DAY && date.length === LAST_DAY.length ? date : null));
+  return since && until && until < since ? { since: until, until: since } : { since, until };
+}
 
 function query({ game, period, since, until }, seasons) {
   const season = seasons.find(({ id }) => String(id) === period);
-  const dates = period === DATES ? { since, until } : { season: season?.name };
+  const dates = period === DATES ? between(since, until) : { season: season?.name };
   return new URLSearchParams(Object.entries({ game, ...dates }).filter(([, value]) => value));
 }
 
@@ -40,7 +50,7 @@ const seasonsPanel = (seasons) => panel("Seasons",
 function filters(chosen, seasons, choose) {
   const menu = (label, key, options) => h("select", { "aria-label": label, onchange: choose(key) },
     options.map(([value, text]) => h("option", { value, selected: String(value) === chosen[key] }, text)));
-  const date = (label, key) => field(label, { type: "date", value: chosen[key], onchange: choose(key) });
+  const date = (label, key) => field(label, { type: "date", min: FIRST_DAY, max: LAST_DAY, value: chosen[key], onchange: choose(key) });
   return h("div", { class: "panel pair-up filters" },
     menu("Game", "game", games.map(({ name, title }) => [name, title])),
     menu("When", "period", [[ALL_TIME, "All time"], ...seasons.map(({ id, name }) => [id, name]), [DATES, "Dates…"]]),
@@ -49,17 +59,36 @@ function filters(chosen, seasons, choose) {
 
 function table({ standings, games: played }, search) {
   const who = (row) => h("span", { class: "ranked" }, h("span", { class: ["token", row.rank === 1 && "seat-yellow"] }, row.rank),
-    h("a", { href: `#/players/${row.player}` }, named(row)));
+    h("a", { href: `#/players/${row.player}` }, wholeName(row.name)));
   return panel("Standings",
-    grid(["Player", "Wins", "Points", "Games"], standings.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games])),
-    hint(`From ${counted(played, "game")}. Most wins comes first, and then most points. You get a point for each player you finish ahead of.`),
+    h("div", { class: "close-set" },
+      grid(["Player", "Wins", "Points", "Games"], standings.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games]))),
+    hint(`From ${counted(played, "game")}. ${ABOUT_RANKS}`),
+    printButton(),
     h("div", { class: "pair-up" }, ["CSV", "JSON"].map((format) =>
       h("a", { class: "button", href: `${API}/export/standings.${format.toLowerCase()}?${search}`, download: true }, icon("download"), format))));
 }
 
+function standingsSheet({ standings, games: played, game, since, until }, season) {
+  return sheet({
+    title: `${rulesOf(game).title} standings`,
+    subtitle: [season && h("bdi", {}, season, ": "), counted(played, "game"), since && ` from ${longDay(since)}`, ` up to ${longDay(until && until < today() ? until : today())}`],
+    headings: ["Games", "Points", "Wins"],
+    rows: standings.map(({ rank, name, games: sat, points, wins }) => ({ rank, name, figures: [sat, points, wins] })),
+    notes: [ABOUT_RANKS],
+  });
+}
+
+/** Without a camera, games are logged as buttons-only ones, whichever game is chosen. */
+async function lastPlayed() {
+  const { games: latest } = await get("/games");
+  const counts = ({ rules, winners, struck }) => winners.length && !struck && games.some(({ name }) => name === rules);
+  return latest.find(counts)?.rules ?? live.state.rules;
+}
+
 export async function standingsScreen(signal) {
   const screen = h("div", { class: "stack" });
-  const chosen = (place.standings ??= { game: live.state.rules, period: ALL_TIME });
+  const chosen = (place.standings ??= { game: await lastPlayed(), period: ALL_TIME });
 
   async function load() {
     const { seasons } = await get("/seasons");
@@ -75,7 +104,8 @@ export async function standingsScreen(signal) {
     if (String(search) !== String(query(chosen, seasons))) return; // Something else has been chosen since.
     patch(screen, filters(chosen, seasons, choose), h("div", { class: "columns" },
       standings.games ? table(standings, search) : empty("calm", live.state.mode === "demo" ? "Demo games stay out of the standings." : "No game was finished in that time."),
-      h("div", { class: "stack" }, standings.games > 0 && panel("Ratings", progressChart(progress.players), hint(ABOUT_RATINGS)), seasonsPanel(seasons))));
+      h("div", { class: "stack" }, standings.games > 0 && panel("Ratings", progressChart(progress.players), hint(ABOUT_RATINGS)), seasonsPanel(seasons))),
+    standings.games > 0 && standingsSheet(standings, search.get("season")));
   }
   await keepFresh(signal, revisionsOf("records"), load, draw);
   return screen;
