@@ -63,9 +63,7 @@ def main():
     sizes = [(people, seats) for people, seats in product(range(5, 31), range(2, 7)) if people > seats]
     gaps, overdue, shares = zip(*(on_a_new_log(size, *club) for club in sizes), strict=True)
     print(f"{len(sizes)} sizes. Widest gap in games: {max(gaps)}. Longest wait beyond 1.25 rounds: {max(overdue)}")
-    print(
-        f"The least mixed person met {median(shares):.0%} of all they could at the median, and {min(shares):.0%} at worst"
-    )
+    print(f"The least mixed person met {median(shares):.0%} of all they could, and at worst {min(shares):.0%}")
     times = {people: round(on_a_new_log(slowest_ms, people)) for people in (18, 30, MOST_PEOPLE)}
     print(f"The slowest choice on six seats, in ms, by the size of the roster: {times}")
     return min(met) < 8 or max(gaps) > 1 or max(overdue) > 0 or min(shares) < 2 / 3 or max(times.values()) > BUDGET_MS

@@ -1,8 +1,8 @@
 """A club's event: heats in which everyone has as many games, and then a final. It says who should play next."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 from math import ceil
@@ -36,6 +36,7 @@ class ClubEvent:
     here: frozenset[str]
     heats: Sequence[Played] = ()
     final: Played | None = None
+    is_final: Mapping[int, bool] = field(default_factory=dict)  # By game, even one whose result has been taken back.
     call: Call | None = None  # It is stored, so that a late arrival does not change a table that is sitting down.
     ended: bool = False
 
@@ -123,10 +124,8 @@ class ClubEvent:
 
     def part_played_by(self, number: int | None, game: str, players: Iterable[str]) -> str:
         """Of a game on the table: "heat", "final" or "friendly"."""
-        if self.final and self.final.game == number:
-            return "final"
-        if any(heat.game == number for heat in self.heats):
-            return "heat"
+        if number in self.is_final:
+            return "final" if self.is_final[number] else "heat"
         if self.call and self.is_called(game, players):
             return "final" if self.call.final else "heat"
         return "friendly"

@@ -65,6 +65,7 @@ def read(log: Log, number: int) -> ClubEvent:
         here=frozenset(name for name, entry in entries if entry["here"] and not is_erased(name)),
         heats=[played for played in games if not is_final[played.game]],
         final=next((played for played in games if is_final[played.game]), None),
+        is_final=is_final,
         ended=bool(row["ended"]),
     )
     return replace(event, call=Call(called, bool(row["called_final"]))) if called and not event.over else event

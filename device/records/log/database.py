@@ -179,7 +179,8 @@ def explain(path: Path, error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     if is_damage(error):
-        return f"The log {path} cannot be read ({cause(error)}): run `slapref restore`."
+        cure = "restore a backup, under Set-up, Box, or in a terminal with `slapref restore`"
+        return f"The log {path} cannot be read ({cause(error)}): {cure}."
     if _code(error) in PASSING:
         return f"The log {path} is locked by another program: close that, and try again."
     cure = "check that it is a file, its folder's permissions, and free space"

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 from itertools import product
-from random import Random
 
 import pytest
 
@@ -227,7 +226,7 @@ def test_an_event_outlives_damage_to_the_log(backed_up):
     with writable() as log:
         afternoon = Afternoon(log, TWELVE)
         for heat in range(5):
-            afternoon.play(lambda _, chance=Random(heat): chance.random())
+            afternoon.play()
             if backed_up and heat == 1:
                 backups.back_up(log_file())
         before = afternoon.event

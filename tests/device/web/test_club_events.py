@@ -43,13 +43,14 @@ def test_with_the_phone_in_a_pocket_the_voice_and_the_button_run_it_to_a_champio
     since, winners = len(table.said), []
     ok(api.post("/club-events", json=CUP))
     for heading, seats in ((Club.NEXT_HEAT, [1, 2, 4]), (Club.LAST_HEAT, [1, 2]), (Club.THE_FINAL, [1, 2, 4])):
-        table.until(lambda heats=len(winners): len(latest(api)["heats"]) == heats)
+        table.until(lambda: len(latest(api)["heats"]) == len(winners))
         hears(table, since, heading, names := called(api))
         seat_by_button(table, names)
         assert (list(playing(table)), config.load().game) == (seats, "snap")
         start_by_button(table)
         race(table, names[-1])
-        since, winners = len(table.said), [*winners, names[-1]]
+        since = len(table.said)
+        winners.append(names[-1])
         finish(table)
     hears(table, since, Club.CHAMPION, winners[-1:])
     event = latest(api)

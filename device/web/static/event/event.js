@@ -21,7 +21,7 @@ const seated = (players, figure) => h("ul", { class: "called" }, players.map((pl
 const newEventButton = (limits) => h("button", { class: "primary changes", onclick: () => beginEvent(limits) }, icon("add"), "A new event");
 
 function nowPlaying(event, { game }) {
-  const title = event.on_table === "friendly" ? "A friendly game, for no points" : `Now playing${event.call ? `: ${callTitle(event).toLowerCase()}` : ""}`;
+  const title = event.on_table === "friendly" ? "A friendly game, for no points" : `Now playing: ${callTitle(event, event.on_table === "final").toLowerCase()}`;
   return panel(title, seated(game.players, ({ draw_cards, tally }) => draw_cards ?? tally),
     h("a", { class: "button changes", href: "#/" }, icon("table"), "The table"));
 }

@@ -17,5 +17,5 @@ export const about = (event) => [rulesOf(event.game).title, longDay(event.day), 
 export const tieNote = ({ tie }) =>
   tie && `The last place in the final was a tie on points. It went to ${isolated(tie.through)}, ${TIE_BREAKS[tie.by]}.`;
 
-export const callTitle = ({ call, heats, heats_left }) =>
-  (call.final ? "The final" : `Heat ${heats.length + 1} of ${heats.length + heats_left}`);
+export const callTitle = ({ call, heats, heats_left }, final = call.final) =>
+  (final ? "The final" : `Heat ${heats.length + 1} of ${heats.length + Math.max(1, heats_left)}`);

@@ -10,6 +10,7 @@ import { games, rulesOf } from "../rules.js";
 import { field } from "../setup/form.js";
 import { counted, day, today } from "../words.js";
 import { progressChart } from "./chart.js";
+import { latestRules } from "./games.js";
 import { longDay, printButton, sheet } from "./sheet.js";
 import { wholeName } from "./whole-name.js";
 
@@ -79,16 +80,9 @@ function standingsSheet({ standings, games: played, game, since, until }, season
   });
 }
 
-/** Without a camera, games are logged as buttons-only ones, whichever game is chosen. */
-async function lastPlayed() {
-  const { games: latest } = await get("/games");
-  const counts = ({ rules, winners, struck }) => winners.length && !struck && games.some(({ name }) => name === rules);
-  return latest.find(counts)?.rules ?? live.state.rules;
-}
-
 export async function standingsScreen(signal) {
   const screen = h("div", { class: "stack" });
-  const chosen = (place.standings ??= { game: await lastPlayed(), period: ALL_TIME });
+  const chosen = (place.standings ??= { game: latestRules(await get("/games")), period: ALL_TIME });
 
   async function load() {
     const { seasons } = await get("/seasons");

@@ -5,7 +5,8 @@ import pypdfium2
 PAPERS = ("A4", "Letter")
 # Whatever on the sheet is cut short, or runs over the rest of it.
 CLIPPED = """() => [...document.querySelectorAll(".sheet, .sheet .rows, .sheet bdi")]
-  .filter((box) => box.scrollWidth > box.clientWidth + 1 || (!box.matches("bdi") && box.scrollHeight > box.clientHeight + 1))
+  .filter((box) => box.scrollWidth > box.clientWidth + 1
+    || (!box.matches("bdi") && box.scrollHeight > box.clientHeight + 1))
   .map((box) => box.textContent)"""
 PRINTED_WIDTH = {"width": 703, "height": 960}  # A4, less its margins.
 
