@@ -124,7 +124,7 @@ class ClubEvent:
 
     def part_played_by(self, number: int | None, game: str, players: Iterable[str]) -> str:
         """Of a game on the table: "heat", "final" or "friendly"."""
-        if number in self.is_final:
+        if number and number in self.is_final:
             return "final" if self.is_final[number] else "heat"
         if self.call and self.is_called(game, players):
             return "final" if self.call.final else "heat"

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import date
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -241,3 +242,25 @@ def test_a_changed_event_is_noticed(log):
     tamper("UPDATE entrants SET lot = 0")
     with pytest.raises(InputError, match="entrants are damaged"):
         stored()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_whatever_happens_during_the_heats_all_who_stay_have_as_many_and_there_is_a_champion(log, seed):
+    chance = Random(seed)
+    afternoon = Afternoon(log, chance.sample(TWELVE, 7), chance.randint(2, 6), games_each=3)
+    for _ in range(20):
+        event, deed = afternoon.event, chance.choice(["play"] * 4 + ["come or go"] * 2 + ["strike", "rearrange"])
+        if deed == "play" and event.call and not event.call.final:
+            assert event.here >= set(event.call.players) and len(event.call.players) <= len(event.seats)
+            afternoon.play(lambda _: chance.random())
+        elif deed == "come or go":
+            afternoon.here(sorted(event.here ^ {chance.choice(TWELVE)}))
+        elif deed == "strike" and event.heats:
+            log.revise(replace(log.game(chance.choice(event.heats).game), struck=True))
+        elif deed == "rearrange":
+            with log.transaction():
+                event_store.arrange(log, 1, "Cup", list(range(1, chance.randint(3, 7))), chance.randint(1, 4))
+    event = afternoon.play_heats()
+    assert {len(score.heats) for score in event.contenders} == {event.games_each}
+    afternoon.play()
+    assert set(afternoon.event.champions) < set(event.call.players) <= event.here

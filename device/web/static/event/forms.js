@@ -27,10 +27,15 @@ async function everyone() {
 function register(people, present) {
   const list = h("div", { class: "seats register" }, people.map(({ name }) => choice(name, present.includes(name), wholeName(name))));
   const [refusal, count] = [h("div", { class: "refusal", role: "alert" }), h("strong", {})];
-  const newcomer = field("Someone new", { dir: "auto", onkeydown: (key) => key.key === "Enter" && (key.preventDefault(), tryAdding()) });
+  const newcomer = field("Someone new", { dir: "auto", onkeydown });
   const input = newcomer.querySelector("input");
   const changed = () => list.dispatchEvent(new Event("change", { bubbles: true }));
 
+  function onkeydown(press) {
+    if (press.key !== "Enter" || press.isComposing) return;
+    press.preventDefault(); // It would send the form.
+    tryAdding();
+  }
   function tickAll(checked) {
     for (const box of list.querySelectorAll("input")) box.checked = checked;
     changed();
