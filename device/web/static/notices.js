@@ -25,12 +25,13 @@ function question({ prompt: { id, text, choices }, game }) {
 function progress({ mode, game, rules, teaching, buttons }) {
   if (teaching || buttons) return h("p", {}, h("strong", {}, teaching ? "Teaching a deck" : "Testing the buttons"));
   const timed = game?.seconds_left != null && !game.result;
-  const { title, goal } = rulesOf(game?.rules ?? rules);
+  const { title, goal, challenge } = rulesOf(game?.rules ?? rules);
+  const aim = game?.chances ? challenge.answer : goal;
   const facts = [
     mode === "demo" && "Demo", live.viewOnly && "View only", game?.round ? `Round ${game.round}` : title,
     timed && `${clock(game.seconds_left)} left`,
   ];
-  return h("p", {}, h("strong", { id: "progress" }, facts.filter(Boolean).join(" · ")), " ", goal && h("span", { class: "goal" }, goal));
+  return h("p", {}, h("strong", { id: "progress" }, facts.filter(Boolean).join(" · ")), " ", aim && h("span", { class: "goal" }, aim));
 }
 
 /** The most urgent of: the outcome of a tap, what the referee is waiting for, and how far the game has got. */

@@ -46,7 +46,7 @@ export const back = (href, label) => h("a", { class: "button", href, onclick: ()
 
 /** The first cell of each row is its heading. */
 export function grid(headings, rows) {
-  return h("table", {},
+  return h("table", { style: { "--figures": headings.length - 1 } },
     h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading)))),
     h("tbody", {}, rows.map(([first, ...rest]) =>
       h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell))))));

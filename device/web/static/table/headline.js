@@ -35,10 +35,9 @@ function confetti({ key, players, result }) {
     h("i", { class: tints[index % tints.length], style: { "--x": (index * 0.618) % 1, "--late": index / 36 } })));
 }
 
-const challenge = ({ label, answer }, chances) => [
-  h("span", { class: "chances" }, Array.from({ length: chances }, () => h("i")), `${label} ${counted(chances, "chance")} left`), " ",
-  h("small", {}, answer),
-];
+/** The status line says how to answer it. */
+const challenge = ({ label }, chances) =>
+  [label, " ", h("span", { class: "chances" }, Array.from({ length: chances }, () => h("i")), `${counted(chances, "chance")} left`)];
 
 /** On a short screen a visitor's corrections are out of sight, so this one stands beside the words that ask for it. */
 const decideButton = (game) =>

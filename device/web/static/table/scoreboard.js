@@ -7,6 +7,7 @@ import { avatar, card, named, tint } from "../parts.js";
 import { counted, kindName, percent } from "../words.js";
 
 const FAULTS = { slip: "Slip", early: "Early" };
+const SHORT_NAME = 7; // Letters that fit four times across the narrowest phone.
 
 const thisRound = ({ recent, verdict }) => (verdict ? [...recent, verdict] : []);
 
@@ -62,5 +63,8 @@ export function scoreboard({ game, visitor }) {
     ...game.piles.filter(({ seat }) => !seat).map((its) => sharedPile(game, its)),
   ];
   const across = tiles.length > 4 ? Math.ceil(tiles.length / 2) : tiles.length;
-  return h("ul", { class: `scoreboard of-${tiles.length}`, style: { "--tiles": tiles.length, "--across": across }, "aria-label": "Players" }, tiles);
+  const long = game.players.some(({ name }) => name.length > SHORT_NAME);
+  return h("ul", {
+    class: [`scoreboard of-${tiles.length}`, long && "long-names"], style: { "--tiles": tiles.length, "--across": across }, "aria-label": "Players",
+  }, tiles);
 }

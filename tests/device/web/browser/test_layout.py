@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.device.web.browser import canned
 from tests.device.web.browser.canned import game, state, verdict
 from tests.device.web.browser.fingers import choose, follow, overflow, sees, tap
+from tests.device.web.browser.words import SETTLED
 
 SCREENS = [(360, 640), (320, 568), (390, 720), (390, 844), (640, 360), (1280, 720)]
 QUESTION = {"id": 2, "text": "Who still has cards? Slap if you do.", "choices": [{"id": "1", "label": "Maya"}]}
@@ -37,7 +38,6 @@ TINY = """() => [...document.querySelectorAll("body *")]
   .filter((it) => it.checkVisibility() && !it.closest(".card") && [...it.childNodes].some((its) => its.data?.trim()))
   .filter((it) => parseFloat(getComputedStyle(it).fontSize) < 12).map((it) => it.textContent)"""
 NO_WAKE_LOCK = "delete Navigator.prototype.wakeLock;"  # As on an old TV, over plain HTTP.
-SETTLED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))"
 
 
 @pytest.fixture
