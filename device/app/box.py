@@ -1,7 +1,7 @@
 """The box on the table, as a mode uses it: its devices, its state, and ways to speak to the players."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ from device.records.log.store import Source
 from device.settings.config import Config
 from device.speech.voice import Voice
 from device.wording.controls import Controls, for_controls
-from device.wording.parts import Part
+from device.wording.parts import Line, Part
 from device.wording.ruling_text import RulingText
 from models.geometry import Quad
 from vision.cameras import Shot
@@ -105,6 +105,10 @@ class Box:
     def say(self, *parts: Part, cut: bool = True) -> None:
         """Aloud, in the terminal, and as the page's prompt."""
         self.state.show(self.speak(*parts, cut=cut))
+
+    def say_all(self, lines: Iterable[Line], cut: bool) -> None:
+        """One after another. The page shows them together."""
+        self.state.show(" ".join([self.speak(*line, cut=cut and not number) for number, line in enumerate(lines)]))
 
     def name_players(self) -> None:
         """A game keeps the names that it began with."""

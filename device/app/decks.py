@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from device.core.events import Kind
 from device.decks import deck_store
+from device.decks.faces import kinds_of
 from device.games.game import Game
 from vision.reading.reader import Reader
 
@@ -14,6 +15,13 @@ class DeckInPlay:
     cards: int
     kinds: dict[str, Kind]  # By face.
     reader: Reader
+    to_learn: tuple[str, ...] = ()  # Faces, if its lesson is unfinished.
+
+    def lacks(self, game: Game) -> list[str]:
+        """The usual kinds that it has no picture of, and then any other faces that its lesson has still to ask for."""
+        kinds = [kind for kind in game.usual_deck if kind not in self.kinds.values()]
+        waiting = kinds_of(self.to_learn, {face: face for face in self.to_learn}, game)
+        return [*kinds, *(face for face, kind in waiting.items() if kind not in kinds)]
 
 
 class DeckCache:
@@ -21,11 +29,9 @@ class DeckCache:
         self._loaded: dict[object, DeckInPlay] = {}  # Only the latest, since a reader is large.
 
     def load(self, game: Game, name: str, revision: int = 0) -> DeckInPlay:
-        """The deck of that name, or one that suits the game if it does not.
-
-        It reads the disk, unless the last call was the same. `revision` changes whenever any deck does.
-        """
+        """It reads the disk, unless the last call was the same. `revision` changes whenever any deck does."""
         if (key := (game.name, name, revision)) not in self._loaded:
-            deck = deck_store.load_for_play(deck_store.deck_for(game, name), game)
-            self._loaded = {key: DeckInPlay(deck.name, deck.cards, deck.kinds, Reader(deck.pictures, deck.kinds))}
+            deck = deck_store.load_for_play(name, game)
+            reader = Reader(deck.pictures, deck.kinds)
+            self._loaded = {key: DeckInPlay(deck.name, deck.cards, deck.kinds, reader, deck.to_learn)}
         return self._loaded[key]

@@ -11,7 +11,7 @@ from device.app.decks import DeckInPlay
 from device.app.evidence import Evidence, Still
 from device.app.tick import Clock, Tick
 from device.core import events
-from device.core.events import Button, Correction, Event, InputLost, Kind, Press, Shown
+from device.core.events import Correction, Event, InputLost, Kind, Press, Shown
 from device.core.rulings import (
     Amended,
     First,
@@ -182,7 +182,7 @@ class GameSession:
     def hear(self, tick: Tick) -> None:
         for press in self.its_own(tick.presses):
             self._feed(press)
-            if press.button is Button.SLAP and self.pipeline:
+            if self.pipeline and self.setup.player(press.seat).slaps_with(press.button):
                 self.evidence.slap(press.at_ns)
         if tick.input_lost:  # A slap that is still waiting for its callout is then void, and not a slip.
             at_ns = max(self.now_ns, self._input.seen_ns + 1)

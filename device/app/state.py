@@ -10,12 +10,12 @@ from device.app.evidence import CardPicture
 from device.app.session import GameSession
 from device.app.work import Workload
 from device.core.events import Kind
+from device.decks.chosen import deck_in_use
 from device.games.catalog import BUTTONS_ONLY, GAMES
 from device.games.game import Game
 from device.io.button_health import Trouble
 from device.records.log.store import Source
 from device.settings.config import Config
-from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
 from device.settings.store import SettingsStore
 from vision.cameras import Shot
@@ -81,6 +81,7 @@ class State:
     joined: list[int] | None = None  # The seats chosen for the next game, if they are not the last game's.
     session: GameSession | None = None  # The game on the table.
     last_session: GameSession | None = None  # That one, or else the one before: its pictures are still shown.
+    unfinished_deck: str | None = None  # That of a game which can be carried on.
     clips: Clips | None = None  # Of the last game.
     start_problem: str | None = None  # Why the box is running without its own settings.
     teaching: Teaching | None = None
@@ -105,9 +106,9 @@ class State:
         """There is no camera, whichever game is chosen."""
         return self.config.camera.source == "none"
 
-    @property
-    def deck(self) -> str:
-        return self.config.deck or self.table.deck or OWN_DECK
+    def find_deck(self) -> str:
+        """The one that the next game will be played with. It reads the disk."""
+        return deck_in_use(self.game, self.config, self.table.deck)
 
     @property
     def seats(self) -> list[int]:

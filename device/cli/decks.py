@@ -30,9 +30,9 @@ def decks(
     if name is not None and sheet is not None:
         out.print(f"Wrote {write_sheet(name, sheet)}.")
     elif name is not None and rename is not None:
-        out.print(f"{name} is now called {rename_deck(*_settings(), name, rename)}.")
+        out.print(f"{name} is now called {rename_deck(_settings(), name, rename)}.")
     elif name is not None and delete:
-        delete_deck(*_settings(), name)
+        delete_deck(_settings(), name)
         out.print(f"Deleted {name}.")
     else:
         for deck in summaries() if name is None else [summary_of(name)]:
@@ -45,11 +45,8 @@ def decks(
             out.print(f"{deck.name}: {deck.fault or ', '.join(facts)}")
 
 
-def _settings() -> tuple["SettingsStore", str | None]:
-    """And the deck that `play` would choose."""
+def _settings() -> "SettingsStore":
     from device.settings import config
-    from device.settings.saved_table import SavedTable
     from device.settings.store import SettingsStore
 
-    settings = SettingsStore(config.load(), config.usual_file())
-    return settings, settings.config.deck or SavedTable.usual().deck
+    return SettingsStore(config.load(), config.usual_file())

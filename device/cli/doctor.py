@@ -59,7 +59,7 @@ def _findings(camera: str | None, keys: bool, walk: bool, tell: Callable[[str], 
     if config is None:  # The usual pins might not be this table's, and driving the wrong one could do harm.
         yield Finding("hardware", Health.SKIPPED, "Mend the configuration first.")
         return
-    yield from check_deck(config.deck)
+    yield from check_deck(config)
     yield from check_permissions(config)
     yield from check_camera(config.camera)
     yield from check_speaker(config.sound)

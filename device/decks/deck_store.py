@@ -156,9 +156,10 @@ def deck_for(game: Game, chosen: str | None) -> str:
 
 
 def taught_for(game: Game) -> Iterator[str]:
-    """The taught decks that have cards of this game, the last changed first."""
+    """The taught decks that have cards of this game: the finished ones first, and of those the last changed."""
     folders = sorted(taught_folders(), key=lambda folder: -(folder / MANIFEST).stat().st_mtime_ns)
-    return (name for name in map(name_in, folders) if serves(name, game))
+    suitable = [folder for folder in folders if serves(name_in(folder), game)]
+    return map(name_in, sorted(suitable, key=lambda folder: bool(Deck.open(folder).manifest.to_learn)))
 
 
 def rename(name: str, new_name: str) -> str:
@@ -214,6 +215,15 @@ def remove_picture(name: str, picture: str) -> None:
             raise InputError("That is the deck's only picture: retake it, or delete the deck.")
         if face not in deck.manifest.faces:
             deck.manifest.to_learn.append(face)
+
+
+def turn_round(name: str, picture: str | None) -> None:
+    """That picture, or else all of them. Cards are read either way up, so this is only for people to look at."""
+    with editing(existing_folder(name)) as deck:
+        for face in [face_with(deck, picture)] if picture else deck.manifest.faces:
+            for example in deck.manifest.faces[face]:
+                if picture in (None, example.id):
+                    deck.turn_round(example)
 
 
 def _usual_cards(kinds: dict[str, Kind], game: Game) -> int:

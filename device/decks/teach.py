@@ -28,7 +28,7 @@ from vision.media.photos import open_photo
 from vision.reading.finder import Found
 from vision.reading.reader import Reader
 from vision.teaching import crops, layouts
-from vision.teaching.crops import Doubt, cut_card, with_margin
+from vision.teaching.crops import Doubt, cut_card, head_up, with_margin
 from vision.teaching.decks import MANIFEST, Deck, editing
 from vision.teaching.outlines import DeckLook, outlines_of
 
@@ -39,6 +39,7 @@ class Taught:
     photos: int = 0
     learnt: list[str] = field(default_factory=list)  # The face of each new picture.
     warnings: list[str] = field(default_factory=list)
+    began_or_finished: bool = False  # The deck.
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,10 @@ def teach_into(
         deck.manifest.to_learn = [its for its in deck.manifest.to_learn if its not in map(standard_name, taught.learnt)]
         deck.manifest.name = deck.manifest.name or name
         _give_meanings(deck, source.sheet, taught)
+        if path.is_file() and not before.manifest.faces and (game := _game_of(deck)):  # One photo may be only a start.
+            deck.manifest.to_learn = missing_faces(deck.manifest.faces, deck.manifest.meanings, game)
+        finished = bool(before.manifest.to_learn) and not deck.manifest.to_learn
+        taught.began_or_finished = finished or not before.manifest.faces
         pictures = deck.pictures()
         taught.warnings += mark_out_of_order(deck, pictures)
     if not retake:
@@ -120,8 +125,8 @@ def _find_cards(photos: Sequence[Photo], deck: Deck, taught: Taught, progress: P
             taught.warnings.append(f"{photo.path} {DOUBTS[doubt].format(cards=found.cards_seen)}.")
         if crop.corners is not None:
             picture = open_photo(photo.path, crops.PHOTO_SIDE).picture
-            card = cut_card(picture, crop.corners)
-            cards.append(_Card(photo.faces[0], *with_margin(picture, crop.corners), card, doubt, photo.path))
+            card = cut_card(picture, corners := head_up(crop.corners))
+            cards.append(_Card(photo.faces[0], *with_margin(picture, corners), card, doubt, photo.path))
             taught.photos += 1
     return cards
 
@@ -138,10 +143,12 @@ def _laid_out(photo: Photo, known: Mapping[str, Sequence[Picture]], taught: Taug
         )
     look, cards = DeckLook.of([*learnt, *found]), []
     order = _reading_order(photo, picture, [card.corners for card in found], known, taught)
+    across, down = found[order[1]].corners.mean(0) - found[order[0]].corners.mean(0)  # Along the first row.
     for face, card in zip(photo.faces, (found[n] for n in order), strict=True):
         if doubt := fair_doubt(face, crops.oddity(card, look)):
             taught.warnings.append(f"{face} in {photo.path} {DOUBTS[doubt]}.")
-        cards.append(_Card(face, *with_margin(picture, card.corners), cut_card(picture, card.corners), doubt))
+        corners = head_up(card.corners, (down, -across))
+        cards.append(_Card(face, *with_margin(picture, corners), cut_card(picture, corners), doubt))
     taught.photos += 1
     return cards
 
@@ -211,6 +218,7 @@ def add_picture(deck: Deck, face: str, photo: Picture, corners: Quad) -> str:
     """A face that is named after a kind means it. Returns the picture's id."""
     if is_meaning(face):
         deck.manifest.meanings.setdefault(face, face)
+    corners = head_up(corners)
     return deck.add(face, photo, corners, cut_card(photo, corners)).id
 
 
@@ -261,12 +269,15 @@ def _give_meanings(deck: Deck, sheet: DeckToml, taught: Taught) -> None:
             taught.warnings.append(f"deck.toml names {name}, which has no photo: add one, or check the spelling.")
 
 
+def _game_of(deck: Deck) -> Game | None:
+    return next((game for game in CARD_GAMES if kinds_of(deck.manifest.faces, deck.manifest.meanings, game)), None)
+
+
 def _check(deck: Deck, wanted: set[str], taught: Taught) -> None:
     faces, meanings, warn = deck.manifest.faces, deck.manifest.meanings, taught.warnings.append
     if lost := sorted(wanted - set(faces)):
         warn(f"No usable photo of {_some(lost)}: take another, and teach again.")
-    game = next((game for game in CARD_GAMES if kinds_of(faces, meanings, game)), None)
-    if game is None:
+    if (game := _game_of(deck)) is None:
         warn(
             "No face is a card of any game, so this deck serves only `identify`: to play, name them like red-1 or "
             "queen-hearts, or map them in deck.toml."

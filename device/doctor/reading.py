@@ -6,8 +6,11 @@ import cv2
 
 from device.core.errors import InputError
 from device.decks import deck_store
+from device.decks.chosen import card_game, deck_in_use
 from device.decks.printable import SAMPLE as FACE
 from device.doctor.findings import Finding, Health
+from device.games.catalog import GAMES
+from device.settings.config import Config
 from device.settings.home import OWN_DECK
 from device.settings.saved_table import SavedTable
 
@@ -27,11 +30,11 @@ def check_models() -> Iterator[Finding]:
         yield Finding("models", Health.FAULT, f"They misread a {FACE} of Slapref's own deck: install Slapref again.")
 
 
-def check_deck(configured: str | None) -> Iterator[Finding]:
+def check_deck(config: Config) -> Iterator[Finding]:
     """The one that `play` would choose."""
     try:
-        last = SavedTable.usual().deck
-        deck = deck_store.load_for_play(configured or (last if last in deck_store.names() else None) or OWN_DECK)
+        game = card_game(GAMES[config.game])
+        deck = deck_store.load_for_play(deck_in_use(game, config, SavedTable.usual().deck), game)
     except (InputError, OSError) as error:
         yield Finding("deck", Health.FAULT, str(error))
     else:

@@ -4,7 +4,7 @@ from device.games.game import Game, Wording
 
 FIRST_SLAP = Game(
     name="first-slap",
-    rules_version=4,
+    rules_version=5,
     wording=Wording(
         title="Buttons only",
         how_to_play="Play any slap game. Slapref says who slapped first, and the table says whether they were right.",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from device.core.events import Button
 from device.core.names import printable_name
 from device.games.house_rules import HouseRules, check_range
 
@@ -26,6 +27,9 @@ class Player:
         check_range("head_start_ms", self.head_start_ms, 0, MAX_HEAD_START_MS)
         if not printable_name(self.name):
             raise ValueError("a player's name must not be blank")
+
+    def slaps_with(self, button: Button) -> bool:
+        return button is Button.SLAP or not self.needs_callout
 
 
 @dataclass(frozen=True)

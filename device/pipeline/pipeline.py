@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from device.core.events import (
-    Button,
     Correction,
     Event,
     Hidden,
@@ -138,7 +137,7 @@ class Pipeline:
     def _press(self, press: Press) -> None:
         if press.at_ns > self._ruled_ns:  # Otherwise it came before the game began, or in a pause.
             self._hear(press)
-            if press.button is Button.SLAP:
+            if self.referee.setup.player(press.seat).slaps_with(press.button):
                 self.watcher.hurry(press.at_ns)
 
     def _hear(self, event: Event) -> None:

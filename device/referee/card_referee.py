@@ -1,7 +1,7 @@
 """The referee of every card game: it takes events in order, keeps time, and hands each job to its part."""
 
 from device.core import events
-from device.core.events import Button, CarriedOver, Correction, Event, Hidden, InputLost, Kind, Press, Stray, TableEvent
+from device.core.events import CarriedOver, Correction, Event, Hidden, InputLost, Kind, Press, Stray, TableEvent
 from device.core.inbox import Inbox
 from device.core.rulings import Asked, Ending, Refused, Result, RoomTrouble, Ruling, Waiting
 from device.core.time import SECOND
@@ -14,6 +14,7 @@ from device.referee.ending import Finish
 from device.referee.game_so_far import GameSoFar, NotYet, Timer
 from device.referee.notices import Notices
 from device.referee.playing_on import PlayingOn
+from device.referee.presses import Presses
 from device.referee.races import Races
 from device.referee.verdicts import Verdicts
 from device.tracking.evidence import GRACE_NS, Visit
@@ -33,6 +34,7 @@ class CardReferee:
         self._races = Races(self.game, game.callouts, self._verdicts, self._finish, self._notices)
         self._corrections = Corrections(self.game, self._verdicts, self._finish)
         self._playing_on = PlayingOn(self.setup, self.game.tracker.evidence)
+        self._presses = Presses(self.setup, bool(game.callouts))
         self._inbox = Inbox(self.setup.seats, self.setup.spots)
         self._wake_ns: int | None = None
         self._ending = False  # The game has been called, and ends once the claims that were made are ruled on.
@@ -114,7 +116,7 @@ class CardReferee:
             self._see(event)
         elif isinstance(event, Press):
             may_answer = self._finish.is_listening(event.at_ns)
-            if event.button is not Button.SLAP:
+            if not self._presses.is_slap(event):
                 slaps.note_callout(event)
             elif self.result and may_answer:
                 self._finish.hear(event.seat, event.at_ns)
@@ -175,7 +177,11 @@ class CardReferee:
                 self._ending = False
                 notices.tell_the_round(surely=False)
                 self._finish.declare(Ending.CALLED)
-            timers = [self._finish.timer(), *([] if self.result else [self._challenge(), *notices.timers()])]
+            timers = [
+                self._finish.timer(),
+                self._hint(),
+                *([] if self.result else [self._challenge(), *notices.timers()]),
+            ]
             if (timer := min(filter(None, timers), key=lambda its: its[0], default=None)) is None:
                 return None
             if timer[0] > game.now_ns:
@@ -203,6 +209,14 @@ class CardReferee:
         self._news = self._picked_up = False
         if self.begun and not self.paused:
             notices.tell_the_turn()
+
+    def _hint(self) -> Timer | None:
+        return None if (due_ns := self._presses.hint_ns) is None else (due_ns, self._give_hints)
+
+    def _give_hints(self) -> None:
+        for hint in self._presses.take_hints(self.game.now_ns):
+            if self.begun and not (self.result or self.paused) and hint.seat not in self.out:
+                self.game.say(hint)
 
     def _challenge(self) -> Timer | None:
         """Piles may be won without a slap. If it is not sure by whom, it waits to see who takes them."""

@@ -116,6 +116,8 @@ class Decider:
             if patient:
                 game.wait(min(slap.at_ns + PATIENCE_NS, game.now_ns + LOOK_AGAIN_NS))
             decision = self._unsure(weighing)
+        if decision.outcome in (Outcome.SLIP, Outcome.EARLY, Outcome.PLAY_ON) and self._was_only_slow(slap, claim):
+            return self._decision(weighing, None, Reason.NO_MATCH, None)
         if decision.outcome in (Outcome.WIN, Outcome.VOID) and weighing.changes_the_story:
             return replace(decision, evidence=self._claims.evidence(claim, weighing.at_ns))
         return decision
@@ -126,6 +128,13 @@ class Decider:
         began_ns = weighing.jumped_ns(story) if outcome in (Outcome.EARLY, Outcome.SLIP) else None
         anchor_ns = weighing.at_ns if began_ns is None else began_ns + APPROACH_NS
         return Decision(slap, outcome, reason, story.asked, anchor_ns)
+
+    def _was_only_slow(self, slap: Slap, claim: Claim) -> bool:
+        """Whether it was right for the cards that showed a head start earlier, and have been covered since."""
+        if not slap.head_start_ns or slap.counts_ns <= 0:
+            return False
+        then = Weighing(self._game, self._claims, slap, replace(claim, race=()), slap.counts_ns)
+        return then.chance(lambda finding: finding.matches) > LIKELY
 
     def _lost_input(self, weighing: Weighing) -> Decision | None:
         """A gap could hide a quicker slap than a right one, or the callout that would have saved a wrong one."""

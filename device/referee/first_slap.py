@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from device.core import events
-from device.core.events import Button, Correction, Event, Kind, Press
+from device.core.events import Correction, Event, Kind, Press
 from device.core.inbox import Inbox
 from device.core.race import RACE_NS, RUNNER_UP_NS, Race
 from device.core.rulings import (
@@ -22,6 +22,7 @@ from device.core.rulings import (
 )
 from device.core.time import MS
 from device.games.setup import Setup
+from device.referee.presses import Presses
 from device.referee.register import Given, Register
 
 MAX_TALLY = 9999
@@ -52,7 +53,9 @@ class FirstSlap:
         self._head_starts_ns = {seat: setup.player(seat).head_start_ms * MS for seat in setup.seats}
         self._race: Race[_Entry] = Race(self._head_starts_ns, setup.rules.tie_window_ms * MS)
         self._inbox = Inbox(setup.seats, setup.spots)
+        self._presses = Presses(setup, has_callouts=False)
         self._slapped: set[int] = set()
+        self._runs: dict[int, tuple[int, int]] = {}  # The first and last of each seat's slaps with no rest between.
         self._over_ns = -1
         self._first: First | None = None
         self._races = Register[_Race]()
@@ -81,7 +84,7 @@ class FirstSlap:
     def advance(self, until_ns: int) -> list[Event | Ruling]:
         lines: list[Event | Ruling] = []
         self._inbox.reported_ns = max(self._inbox.reported_ns, until_ns)
-        while (now_ns := self._inbox.next_moment(self._settled_ns())) is not None:
+        while (now_ns := self._inbox.next_moment(self._wake_ns())) is not None:
             for event in self._inbox.take(now_ns):
                 lines.append(event)
                 if isinstance(event, Press):
@@ -90,6 +93,7 @@ class FirstSlap:
                     lines += self._correct(event)
             while (settled_ns := self._settled_ns()) is not None and settled_ns <= now_ns:
                 lines += self._rule(now_ns)
+            lines += [hint for hint in self._presses.take_hints(now_ns) if not (self.paused or self.result)]
         return lines
 
     def check(self, correction: Correction) -> Refused | None:
@@ -112,6 +116,16 @@ class FirstSlap:
                 return Refused(correction.at_ns, Refusal.NO_QUESTION)
         return None
 
+    def _wake_ns(self) -> int | None:
+        return min((at_ns for at_ns in (self._settled_ns(), self._presses.hint_ns) if at_ns is not None), default=None)
+
+    def _is_mashing(self, slap: Press) -> bool:
+        """Or a button that is never left alone would be first in every race."""
+        first_ns, last_ns = self._runs.get(slap.seat, (slap.at_ns, slap.at_ns))
+        first_ns = first_ns if slap.at_ns - last_ns < RACE_NS else slap.at_ns
+        self._runs[slap.seat] = first_ns, slap.at_ns
+        return slap.at_ns - first_ns >= RACE_NS
+
     def _settled_ns(self) -> int | None:
         if not self._race.entries:
             return None
@@ -119,7 +133,7 @@ class FirstSlap:
         return self._race.decided_ns(self._race.leader(lambda _: 0), yet_to_slap)
 
     def _enter(self, press: Press) -> None:
-        if press.button is not Button.SLAP or self.paused or self.result:
+        if not self._presses.is_slap(press) or self.paused or self.result or self._is_mashing(press):
             return
         if press.at_ns > self._over_ns and not self._race.entries:
             self._slapped, self._first = set(), None

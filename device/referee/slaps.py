@@ -48,8 +48,8 @@ class Slaps(Race[Entry]):
         self.entries.append(own[-1])
 
     def note_callout(self, press: Press) -> None:
-        assert press.button is not Button.SLAP
-        self._callouts[press.seat].append(press)
+        if press.button is not Button.SLAP:
+            self._callouts[press.seat].append(press)
 
     def needs_callout(self, seat: int) -> bool:
         return None not in self._any_callout and self._setup.player(seat).needs_callout

@@ -72,7 +72,7 @@ class _Personal(_Strict):
         description="The name spelt as it sounds, if the speaker gets it wrong.",
     )
     head_start_ms: int = Field(default=Player.head_start_ms, description="Their slaps count as this much earlier.")
-    needs_callout: bool = Field(default=Player.needs_callout, description="With false, a slap alone is a claim.")
+    needs_callout: bool = Field(default=Player.needs_callout, description="With false, one button is enough.")
 
     @model_validator(mode="after")
     def _can_play(self) -> Self:
@@ -172,8 +172,9 @@ class Config(_Strict):
     format: int = Field(default=FORMAT, description="The version of this file's layout.")
     game: GameName = Field(default=DEFAULT_GAME.name, description=f"What is played: {', '.join(GAMES)}.")
     deck: str | None = Field(
-        default=None, min_length=1, description="Unset, it is the deck last used at the table, or else Slapref's own."
+        default=None, min_length=1, description="For every game that it suits. Unset, each game keeps its own."
     )
+    decks: dict[GameName, Annotated[str, Field(min_length=1)]] = {}  # By game.
     buttons: Annotated[Literal["auto", "gpio", "usb", "keys"], BeforeValidator(_word)] = Field(
         default="auto", description='"gpio", "usb", "keys", or "auto" for USB, with GPIO on a Pi and keys elsewhere.'
     )

@@ -41,13 +41,13 @@ def edited_file(path: Path, edit: Edit) -> str | None:
 
 
 def _key(table: Mapping[str, Any], name: str) -> str:
-    return next((key for key in table if plain_key(key) == name), name)
+    return next((key for key in table if plain_key(key) == plain_key(name)), name)
 
 
 def _update(table: MutableMapping[str, Any], old: Fields, new: Fields) -> None:
     for name, value in new.items():
         key = _key(table, name)
-        if value == old[name]:
+        if value == old.get(name):
             continue
         if value is None or value == []:
             table.pop(key, None)

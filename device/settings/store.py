@@ -46,14 +46,21 @@ class SettingsStore:
         self._revisions = dict([*self._revisions.items(), (revision, config)][-REVISIONS_KEPT:])
         self.current = revision, config
 
-    def change(self, wanted: Mapping[str, Any], revision: str | None = None) -> Config:
+    def change(self, wanted: Mapping[str, Any], revision: str | None = None, then: Edit | None = None) -> Config:
         """Sets the keys in `wanted`, which is nested as the file is and has an entry for every seat or for none.
 
         Given the `revision` that it was made from, only what differs from that is set, so that others' changes stay.
+        `then` is a further edit, which is made with it or not at all.
         """
         if revision is not None:
             wanted = _news(wanted, _as_shown(self.at(revision)), _as_shown(self.config))
-        return self.edit(lambda fields: _merge(fields, wanted))
+
+        def edit(fields: Fields) -> None:
+            _merge(fields, wanted)
+            if then:
+                then(fields)
+
+        return self.edit(edit)
 
     def edit(self, edit: Edit) -> Config:
         with self.changing(edit) as config:

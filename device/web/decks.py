@@ -13,16 +13,15 @@ from starlette.routing import Route
 
 from device.app.refusals import Why
 from device.app.requests import Body, ChangeBetweenGames, Teach
-from device.app.work import Workload
+from device.app.state import State
 from device.core.errors import Conflict, InputError
 from device.decks import deck_store, printable
-from device.decks.chosen import delete_deck, rename_deck
+from device.decks.chosen import card_game, choose_deck, delete_deck, rename_deck
 from device.decks.contact_sheet import sheet_of
 from device.decks.faces import PACK, face_sets, faces_listed, known_faces, label_of, uses_pack
 from device.decks.names import deck_name
 from device.decks.summary import picture_file, picture_url, summaries
 from device.decks.teach import Taught, teach_into
-from device.games.catalog import DEFAULT_GAME
 from device.records.backup.contents import counted
 from device.records.log.store import Source
 from device.settings.home import scratch_folder
@@ -38,6 +37,10 @@ class _Renaming(Body):
     name: str
 
 
+class _Turning(Body):
+    picture: str | None = None  # With none, every picture.
+
+
 class DeckRoutes:
     def __init__(self, site: Site) -> None:
         # Pictures take much memory, so only one photo or contact sheet is worked on at a time.
@@ -49,6 +52,7 @@ class DeckRoutes:
             Route("/decks/{name}/sheet.jpg", self._sheet),
             Route("/decks/{name}/pictures/{picture}", self._picture),
             Route("/decks/{name}/pictures/{picture}", self._remove_picture, methods=["DELETE"]),
+            Route("/decks/{name}/turn", self._turn, methods=["POST"]),
             Route("/decks/{name}/photos", self._learn_photo, methods=["POST"]),
             Route("/teach", self._teach, methods=["POST"]),
         ]
@@ -59,10 +63,11 @@ class DeckRoutes:
 
     def _list(self, _: Request) -> Response:
         state = self._site.state
-        game = state.game if state.game.kinds else DEFAULT_GAME
+        game = card_game(state.game)
         return JSONResponse(
             {
-                "in_use": deck_store.own_deck_for(game) if self._is_demo else deck_store.deck_for(game, state.deck),
+                "in_use": deck_store.own_deck_for(game) if self._is_demo else state.find_deck(),
+                "unfinished_game": state.unfinished_deck and deck_store.find(state.unfinished_deck),
                 "decks": [deck.as_json() for deck in summaries() if deck.built_in or not self._is_demo],
                 "sets": [{"id": name, "label": label, "faces": faces} for name, (label, faces) in face_sets().items()],
                 "usual_set": PACK if uses_pack(game) else game.name,
@@ -96,15 +101,20 @@ class DeckRoutes:
 
     async def _rename(self, request: Request) -> Response:
         site, wanted = self._site, _Renaming.model_validate_json(await request.body()).name
-        name = await self._change(rename_deck, site.settings, site.state.deck, request.path_params["name"], wanted)
+        name = await self._change(rename_deck, site.settings, request.path_params["name"], wanted)
         return JSONResponse({"name": name})
 
     async def _delete(self, request: Request) -> Response:
-        await self._change(delete_deck, self._site.settings, self._site.state.deck, request.path_params["name"])
+        await self._change(delete_deck, self._site.settings, request.path_params["name"])
         return JSONResponse({})
 
     async def _remove_picture(self, request: Request) -> Response:
         await self._change(deck_store.remove_picture, request.path_params["name"], request.path_params["picture"])
+        return JSONResponse({})
+
+    async def _turn(self, request: Request) -> Response:
+        picture = _Turning.model_validate_json(await request.body()).picture
+        await self._change(deck_store.turn_round, request.path_params["name"], picture)
         return JSONResponse({})
 
     async def _learn_photo(self, request: Request) -> Response:
@@ -118,9 +128,7 @@ class DeckRoutes:
         if self._learning.locked():
             raise Conflict("Another photo is being learnt: wait for it.")
         async with self._learning:
-            taught = await self._change(
-                _teach_photo, self._site.state.work, name, await _receive(request), faces, retake
-            )
+            taught = await self._change(_teach_photo, self._site.state, name, await _receive(request), faces, retake)
         found = await run_in_threadpool(deck_store.find, name)
         return JSONResponse({"deck": found, "learnt": taught.learnt, "warnings": taught.warnings})
 
@@ -160,9 +168,9 @@ async def _receive(request: Request) -> bytearray:
     return photo
 
 
-def _teach_photo(workload: Workload, name: str, photo: bytearray, faces: list[str], retake: str | None) -> Taught:
+def _teach_photo(state: State, name: str, photo: bytearray, faces: list[str], retake: str | None) -> Taught:
     """The sender never saw the file that the photo is put in, so no message names it."""
-    with workload.doing("teaching") as work, scratch_folder() as folder:
+    with state.work.doing("teaching") as work, scratch_folder() as folder:
         file = Path(folder, f"photo{check_upload(photo)}")
         file.write_bytes(photo)
         photo.clear()
@@ -171,6 +179,8 @@ def _teach_photo(workload: Workload, name: str, photo: bytearray, faces: list[st
         except InputError as error:
             error.args = (_without(file, str(error)),)
             raise
+        if taught.began_or_finished and deck_store.serves(name, game := card_game(state.game)):
+            choose_deck(state.settings, game, deck_store.find(name) or name)
         work.succeed(f"Learnt {counted(len(taught.learnt), 'card')}.")
     taught.warnings = [_without(file, warning) for warning in taught.warnings]
     return taught

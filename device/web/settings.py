@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from pydantic import Field, TypeAdapter
@@ -10,9 +11,9 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from device.app.requests import Body
-from device.core.errors import InputError
-from device.decks import deck_store
-from device.games.catalog import DEFAULT_GAME, GAMES
+from device.core.errors import Conflict, InputError
+from device.decks import chosen, deck_store
+from device.games.catalog import GAMES
 from device.games.game import Game
 from device.games.house_rules import HouseRules
 from device.games.setup import MAX_PLAYERS
@@ -20,6 +21,7 @@ from device.records.club.people import People
 from device.records.club.results import game_called
 from device.settings.config import Config, GameName
 from device.settings.roster import PERSONAL
+from device.settings.store import STALE
 from device.web.changes import changing
 from device.web.people import sayable
 from device.web.site import Site
@@ -62,7 +64,7 @@ def routes(site: Site) -> list[Route]:
 
     def deck_in_use(config: Config) -> str:
         game = GAMES[config.game]
-        return deck_store.deck_for(game, config.deck or site.state.deck) if site.settings.path else decks(game)[0]
+        return chosen.deck_in_use(game, config, site.state.table.deck) if site.settings.path else decks(game)[0]
 
     def shown() -> dict[str, Any]:
         revision, config = site.settings.current
@@ -91,13 +93,17 @@ def routes(site: Site) -> list[Route]:
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config
         game = game_called(changes.game or site.settings.config.game)
+        wanted.pop("deck", None)
         if changes.deck is None or changes.deck == deck_in_use(seen):
-            wanted.pop("deck", None)
+            choosing = None
         elif (found := deck_store.find(changes.deck)) is None or found not in decks(game):
             raise InputError(f"There is no such deck: choose from {', '.join(decks(game))}.")
         else:
-            wanted["deck"] = deck_store.load_for_play(found, game if game.kinds else DEFAULT_GAME).name
-        site.settings.change(wanted, changes.revision)
+            if deck_in_use(seen) != deck_in_use(site.settings.config):
+                raise Conflict(STALE)
+            name = deck_store.load_for_play(found, chosen.card_game(game)).name
+            choosing = partial(chosen.choose, game=game, name=name)
+        site.settings.change(wanted, changes.revision, then=choosing)
         if changes.seats:  # The list of people says where each sits.
             site.changed("records")
         return shown()

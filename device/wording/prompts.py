@@ -67,7 +67,7 @@ class Prompt(StrEnum):
     HAS_HEAD_START = "has a head start."
     NEEDS_ONE_BUTTON = "needs only one button."
     NOT_TAUGHT = "I have not been taught these cards."
-    TEACH_THE_REST = "Slap to teach me, or tap my button to play without them."
+    TEACH_THE_REST = "This deck is unfinished. Slap to teach me, or tap to play."
     DECK_GONE = "The last game's deck is gone, so I can't carry it on."
     COUNT = "One, two, three."
 
@@ -144,7 +144,7 @@ ANSWERS = {
     Prompt.END_GAME: ("End the game", "Play on"),
     Prompt.PRACTISE: ("Practise", "Play"),
     Prompt.YES_OR_NO: ("Yes", "No"),
-    Prompt.TEACH_THE_REST: ("Teach them", "Play without them"),
+    Prompt.TEACH_THE_REST: ("Teach the rest", "Play"),
     Prompt.OFFER_TEACHING: ("Teach our cards", "Use Slapref's deck"),
     Prompt.UNKNOWN_CARDS: ("Teach these cards", "Play on"),
     Prompt.HIGHER: ("There are higher numbers", "There are none"),

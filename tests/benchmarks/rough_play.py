@@ -70,9 +70,9 @@ class Played:
         return list(mark(self.referee.setup, self.family.witness, verdicts))
 
 
-def as_events(setup, seed, rates=RATES, sees_the_arm=SEES_THE_ARM):
+def as_events(setup, seed, rates=RATES, sees_the_arm=SEES_THE_ARM, players=RoughFamily):
     rng, referee = Random(seed), referee_for(setup)
-    family = RoughFamily(setup, rng, lambda deed: camera.see(deed), rates)
+    family = players(setup, rng, lambda deed: camera.see(deed), rates)
     camera = FallibleCamera(setup, rng, family.agenda, family.luck, referee.hear, sees_the_arm)
     played = Played(family, referee)
     while played.goes_on(now_ns := family.agenda.next_ns):
@@ -87,12 +87,12 @@ def as_events(setup, seed, rates=RATES, sees_the_arm=SEES_THE_ARM):
     return played
 
 
-def as_frames(setup, seed, rates=RATES):
+def as_frames(setup, seed, rates=RATES, players=RoughFamily):
     """Through the real watcher, whose own mistakes take the place of the event-level camera's."""
     deck = deck_store.load(OWN_DECK)
     table = VirtualTable(Script(setup), deck, seed)
     family, game = (
-        RoughFamily(setup, Random(seed), table.do, rates),
+        players(setup, Random(seed), table.do, rates),
         Pipeline(setup, table.homes, Reader(deck.pictures), deck.kinds),
     )
     played, now_ns = Played(family, game.referee), 0

@@ -331,13 +331,15 @@ class RoughFamily:
         yield self.agenda.now_ns + self._ms(1000, 3000)
         for slap in (slap for slap in self.witness.slaps if slap.at_ns >= void.slaps[0].at_ns):
             if (truth := self.witness.truth(slap)).pairs and max(truth.rounds) == len(self.witness.rounds) - 1:
-                if self.rng.random() < SAYS_WHO_WON:
-                    self.gestures.append(partial(GiveTo, seat=slap.seat))
-                callout = Callout(truth.call) if truth.call else None
-                payers = tuple(seat for seat in self.holding if callout is Callout.SPLAT and seat != slap.seat)
-                won = replace(void, seats=(slap.seat,), callout=callout, payers=payers)
-                yield from self._collect(won, min(truth.pairs))
+                yield from self._award(void, slap.seat, min(truth.pairs), truth.call)
                 return
+
+    def _award(self, void: Verdict, winner: int, pair: Pair, call: str | None) -> Plan:
+        if self.rng.random() < SAYS_WHO_WON:
+            self.gestures.append(partial(GiveTo, seat=winner))
+        callout = Callout(call) if call else None
+        payers = tuple(seat for seat in self.holding if callout is Callout.SPLAT and seat != winner)
+        yield from self._collect(replace(void, seats=(winner,), callout=callout, payers=payers), pair)
 
     def _collect(self, verdict: Verdict, spots: Sequence[int]) -> Plan:
         errands: Errands = []

@@ -23,6 +23,7 @@ from vision.teaching.outlines import (
 from vision.teaching.tight_crops import has_card_shape, is_all_card, is_printed, without_slivers
 
 PHOTO_SIDE = 1000
+UP = (-0.3, -1.0)  # A little askew, so that cards which lie across the picture are all turned one way.
 SHORTEST_SHARE = 0.09
 HEAD_START = 2.5  # In merit, for whichever of the whole picture and a card inside it seems the likelier.
 
@@ -95,6 +96,12 @@ def cut_card(picture: Picture, corners: Quad) -> Picture:
     width, length, _ = measure(corners)
     size = round(CARD_LENGTH * width / length), CARD_LENGTH
     return cut_out(picture, corners, box(size[0] / 2, size[1] / 2, *size), size)
+
+
+def head_up(corners: Quad, up: tuple[float, float] = UP) -> Quad:
+    """So that the card is cut out with the end that points that way at the top."""
+    towards_head = corners[:2].mean(0) - corners[2:].mean(0)
+    return corners if towards_head @ up >= 0 else corners[[2, 3, 0, 1]]
 
 
 def with_margin(frame: Picture, corners: Quad) -> tuple[Picture, Quad]:

@@ -106,6 +106,13 @@ class Deck:
         self._new_photos[example.photo], self._new_cards[example.card] = source, card
         return example
 
+    def turn_round(self, example: Example) -> None:
+        """It gets a new id, since a browser may have kept the old picture."""
+        photo, card = self.folder / "photos" / example.photo, self._card(example.card)
+        example.photo = hashlib.sha256(example.id.encode()).hexdigest()[:20] + photo.suffix
+        example.corners = example.corners[2:] + example.corners[:2]
+        self._new_photos[example.photo], self._new_cards[example.card] = photo.read_bytes(), card[::-1, ::-1].copy()
+
     def remove(self, face: str, picture: str) -> None:
         """A face goes with its last picture. Its meaning is kept, for when it is taught again."""
         faces = self.manifest.faces

@@ -28,7 +28,7 @@ def check_box(box: Box, request: CheckBox) -> Mode[None]:
     camera = [NOT_WANTED] if box.feed is None else (yield from _take_shots(box, shots))
 
     def slow_checks() -> list[Finding]:
-        files = [*check_storage(), *check_models(), *check_deck(config.deck), *check_permissions(config)]
+        files = [*check_storage(), *check_models(), *check_deck(config), *check_permissions(config)]
         return [*files, *(camera or check_shots(shots, "the camera", config.camera.fps))]
 
     try:

@@ -9,6 +9,7 @@ from device.app.box import DISK_S, Box
 from device.app.cues import Cues
 from device.app.decks import DeckInPlay
 from device.app.gestures import Gesture, Signal, WithSlap
+from device.app.modes.dealing import spoken
 from device.app.modes.spots import check_table, find_spots, place_spots
 from device.app.modes.steps import ask, look, until
 from device.app.refusals import Why
@@ -27,7 +28,10 @@ from device.records.log.store import Source
 from device.records.log.writer import LogWriter, OpenGame
 from device.records.recordings.recorder import Recorder
 from device.referee.ending import SECOND_THOUGHTS_NS
+from device.settings.roster import is_colour
 from device.speech.announcer import Announcer
+from device.wording import opening
+from device.wording.parts import Line
 from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
@@ -39,6 +43,9 @@ SAVE_SPOTS_NS = 20 * SECOND  # After a power cut, the piles are looked for where
 
 class TeachInstead(Exception):  # noqa: N818
     """The players have given up this game, to teach its cards."""
+
+    def __init__(self, deck: str | None = None) -> None:
+        self.deck = deck
 
 
 def new_record(box: Box, writer: LogWriter, game: Game = BUTTONS_ONLY, deck: DeckInPlay | None = None) -> OpenGame:
@@ -62,8 +69,10 @@ class GameMode:
         with self._on_the_table():
             if session.record.lines:
                 session.hold()  # A slap whose callout was cut off by a restart must not be fined.
+            elif session.deck:
+                box.say_all([*self._introduction(), [Prompt.FLIP]], cut=True)
             else:
-                box.say(Prompt.FLIP if session.deck else Prompt.BUTTONS_ONLY, cut=bool(session.deck))
+                box.say_all([[Prompt.BUTTONS_ONLY], *self._introduction()], cut=False)
             while not session.abandoned:
                 try:
                     if session.held:
@@ -79,6 +88,16 @@ class GameMode:
                     if not (yield from wait_for_camera(box, self._writer)):
                         break
         return None
+
+    def _introduction(self) -> Iterator[Line]:
+        """Whoever sits in an unnamed seat inherits its help, so the table is told of that."""
+        setup, seats = self._session.setup, self._session.seats
+        for player, seat in enumerate(seats if self._at_real_table else (), 1):
+            if is_colour(setup.player(player).name):
+                yield from opening.help_given(setup, player, seat)
+        if deck := self._session.deck:
+            yield from opening.not_taught([spoken(card) for card in deck.lacks(self._session.game)])
+            yield from opening.how_to_deal(setup, seats)
 
     def _is_ended_meanwhile(self, tick: Tick) -> bool:
         """Whatever the box has stopped play for, the page can still correct the game, or end it."""
@@ -259,7 +278,9 @@ class GameMode:
         session, table = self._session, self._box.state.table
         if session.referee.begun and not self._stands_in:
             table.game = None if session.abandoned else session.record.number
-            table.homes = list(session.homes) or table.homes
+            if session.homes:
+                table.homes = list(session.homes)
+                table.keep_spots(session.game)
             self._box.save_table(wait_s)
 
     def _check_recorder(self, recorder: Recorder) -> None:

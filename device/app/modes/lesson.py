@@ -14,11 +14,12 @@ from device.app.state import Phase
 from device.app.tick import Mode
 from device.core.errors import InputError
 from device.decks import deck_store
+from device.decks.chosen import card_game, choose_deck
 from device.decks.faces import rarer_faces, uses_pack
 from device.decks.lesson_deck import LessonDeck, Syllabus
 from device.decks.summary import summary_of
 from device.decks.teach import add_cards
-from device.games.catalog import DEFAULT_GAME, GAMES
+from device.games.catalog import GAMES
 from device.games.game import Game
 from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
@@ -40,17 +41,12 @@ def teach_on_request(box: Box, request: Teach) -> Mode[None]:
     return (yield from _give_or_say_why(box, deck))
 
 
-def teach(box: Box) -> Mode[None]:
-    """Begun with the buttons, so the deck is chosen by question."""
+def teach(box: Box, name: str | None = None) -> Mode[None]:
+    """Begun with the buttons, so a deck that is not named is chosen by question."""
     if box.feed is None or box.camera_problem:
         return box.say(Prompt.CAMERA_GONE)
     try:
-        unfinished, in_use, name = yield from in_background(box, partial(_decks_to_offer, box))
-        if unfinished and (yield from ask(box, Prompt.CARRY_ON)):
-            name = unfinished
-        elif in_use and in_use != unfinished and (yield from ask(box, Prompt.ADD_TO_DECK)):
-            name = in_use
-        deck = yield from _open(box, Syllabus(name))
+        deck = yield from _open(box, Syllabus(name or (yield from _ask_which_deck(box))))
     except (InputError, OSError) as error:
         log.warning(error)
         return box.say(Prompt.CANNOT_SAVE)
@@ -68,8 +64,8 @@ def give_lesson(box: Box, deck: LessonDeck) -> Mode[None]:
         using = box.changes.submit(_use_after_lesson, box, deck)
     try:
         yield from in_background(box, using.result)
-    except (InputError, OSError):
-        log.warning(f"The deck is still {box.state.deck}.")
+    except (InputError, OSError) as error:
+        log.warning(f"The deck that is played with has not changed. {error}")
     if deck.taken:
         box.say(Prompt.UNFINISHED if deck.manifest.to_learn else Prompt.LEARNT, cut=False)
 
@@ -81,11 +77,11 @@ def keep_pictures(box: Box, request: KeepPictures) -> Mode[None]:
     try:
         if request.keep and cards and session:
             name, game = session.record.header.deck, GAMES[session.setup.game]
-            yield from in_background(box, lambda: _use(box, add_cards(name, cards, game)), box.changes)
+            yield from in_background(box, lambda: _use(box, game, add_cards(name, cards, game)), box.changes)
     except (InputError, OSError) as error:
         return request.refuse(str(error))
     state.new_pictures = {}
-    return request.grant(deck=state.deck)
+    return request.grant(deck=(yield from in_background(box, state.find_deck)))
 
 
 def _open(box: Box, syllabus: Syllabus) -> Mode[LessonDeck]:
@@ -122,15 +118,18 @@ def _lead(box: Box, deck: LessonDeck) -> Mode[None]:
         yield from run_through(box, deck.name, deck.game, dealing.last)
 
 
-def _card_game(box: Box) -> Game:
-    return box.state.game if box.state.game.kinds else DEFAULT_GAME
+def _ask_which_deck(box: Box) -> Mode[str]:
+    unfinished, in_use, new = yield from in_background(box, partial(_decks_to_offer, box))
+    if unfinished and (yield from ask(box, Prompt.CARRY_ON)):
+        return unfinished
+    return in_use if in_use and in_use != unfinished and (yield from ask(box, Prompt.ADD_TO_DECK)) else new
 
 
 def _decks_to_offer(box: Box) -> tuple[str | None, str | None, str]:
     """An unfinished deck, the taught deck in use, and a name for a new one."""
-    game, taken = _card_game(box), {name.casefold() for name in deck_store.names()}
+    game, taken = card_game(box.state.game), {name.casefold() for name in deck_store.names()}
     unfinished = next((name for name in deck_store.taught_for(game) if summary_of(name).to_learn), None)
-    in_use = deck_store.deck_for(game, box.state.deck)
+    in_use = box.state.find_deck()
     names = (f"{TABLE_DECK}-{number}" if number > 1 else TABLE_DECK for number in itertools.count(1))
     return (
         unfinished,
@@ -142,11 +141,11 @@ def _decks_to_offer(box: Box) -> tuple[str | None, str | None, str]:
 def _use_after_lesson(box: Box, deck: LessonDeck) -> None:
     """A deck for another game is found when that game is chosen, and one that was only mended is not chosen by that."""
     box.state.changed("decks")
-    if deck.taken and (deck.whole or deck.is_new) and deck_store.serves(deck.name, _card_game(box)):
-        _use(box, deck.name)
+    if deck.taken and (deck.whole or deck.is_new) and deck_store.serves(deck.name, game := card_game(box.state.game)):
+        _use(box, game, deck.name)
 
 
-def _use(box: Box, deck: str) -> None:
+def _use(box: Box, game: Game, deck: str) -> None:
     """On the thread for changes."""
     box.state.changed("decks")
-    box.state.settings.change({"deck": deck})
+    choose_deck(box.state.settings, game, deck)

@@ -9,10 +9,11 @@ from device.app.box import Box
 from device.app.gestures import Signal, WithSlap
 from device.app.modes.button_test import try_buttons
 from device.app.modes.lesson import keep_pictures, teach, teach_on_request
+from device.app.modes.offers import muddled_in, offer_one_button
 from device.app.modes.practice import practise
 from device.app.modes.spots import place_spots
 from device.app.modes.steps import ask, in_background
-from device.app.modes.turns import seat_those_waiting
+from device.app.modes.turns import seat_next
 from device.app.refusals import Why
 from device.app.requests import ChooseSeats, KeepPictures, Request, SeatNext, Start, Teach, TryButtons
 from device.app.tick import Mode, Tick
@@ -47,11 +48,18 @@ class Lobby:
         self._slapped: list[int] = []  # Since the last game, or the page's last choice.
         self._slapped_ns = 0
         self._practised: set[str] = set()
+        self._muddled: set[str] = set()  # Those who have not managed two buttons in a game, and are to be offered one.
+        self._last_game: str | None = None
 
-    def run(self, tick: Tick | None) -> Mode[None]:
-        """Until a game is started. `tick` is the one that cleared away the last game, whose end invited a rematch."""
+    def run(self, tick: Tick | None) -> Mode[bool]:
+        """Until a game is started, and gives whether that was by the button, so that there may be no screen.
+
+        `tick` is the one that cleared away the last game, whose end invited a rematch.
+        """
         box, state = self._box, self._state
         self._slapped, state.joined = [], None
+        if (last := state.last_session) and last.key != self._last_game:
+            self._last_game, self._muddled = last.key, self._muddled | muddled_in(last)
         self._light()
         if tick:
             state.show(Prompt.REMATCH)
@@ -60,9 +68,10 @@ class Lobby:
             tick = yield
         while not self._starts(tick):
             yield from self._serve(tick)
-            self._offer({"practise": "Practise first"} if self._newcomers() else {})
+            state.table.turn_to(state.game)
+            self._offer({"practise": "Practise first"} if self._newcomers() or self._muddled_seats() else {})
             tick = yield
-        new = self._newcomers() or not set(self._slapped) <= set(state.table.seats)
+        new = self._newcomers() or len(self._slapped) >= MIN_PLAYERS or not set(self._slapped) <= set(state.table.seats)
         self._practised.update(self._newcomers())
         self._offer({})
         state.notice = None
@@ -71,7 +80,20 @@ class Lobby:
             box.save_table()
         # The page has been offering it already, so only a start by the button is met with the question.
         if new and tick.tapped and (yield from ask(box, Prompt.PRACTISE)):
-            yield from practise(box)
+            yield from self._practise()
+        for seat in self._muddled_seats() if tick.tapped else ():
+            self._muddled.remove(box.config.names[seat])
+            yield from offer_one_button(box, seat)
+        return tick.tapped
+
+    def _practise(self) -> Mode[None]:
+        self._practised.update(self._newcomers())
+        self._muddled -= {self._box.config.names[seat] for seat in self._state.seats}
+        return practise(self._box)
+
+    def _muddled_seats(self) -> list[int]:
+        players = {seat: self._box.config.player(seat) for seat in self._state.seats} if self._muddled else {}
+        return [seat for seat, player in players.items() if player.name in self._muddled and player.needs_callout]
 
     def _offer(self, choices: dict[str, str]) -> None:
         if choices != self._state.mode_prompt.choices:
@@ -100,9 +122,9 @@ class Lobby:
         return Why.BUTTONS_UNPLUGGED if self._box.panel.missing.intersection(seats) else None
 
     def _join(self, tick: Tick) -> None:
-        """A slap joins. With the referee's button held, it leaves."""
+        """Any of a seat's buttons joins. With the referee's button held, its slap leaves."""
         box, state = self._box, self._state
-        for seat in tick.slapped:
+        for seat in (press.seat for press in tick.presses):
             if seat not in self._slapped:
                 chosen_on_page = [] if self._slapped else state.joined or []
                 self._slapped, self._slapped_ns = sorted({*self._slapped, *chosen_on_page, seat}), tick.heard_ns
@@ -142,8 +164,7 @@ class Lobby:
             yield from ACTIVITIES[type(request)](box, request)
             self._invite()
         elif tick.choice == "practise":
-            self._practised.update(self._newcomers())
-            yield from practise(box)
+            yield from self._practise()
             self._invite()
         elif Signal.WITH_CALLOUT in tick.gestures:
             yield from self._change_settings(self._seat_next())
@@ -167,13 +188,13 @@ class Lobby:
             self._box.say(Prompt.CANNOT_SAVE)
 
     def _seat_next(self, seen: list[str] | None = None) -> Mode[None]:
-        """A seat whose person is away or has moved, and that nobody takes, is no longer playing."""
-        box, seats = self._box, self._state.seats
-        emptied = yield from in_background(box, partial(seat_those_waiting, box, self._writer, seen), box.changes)
+        """A seat that nobody takes is no longer playing, and an event's heat plays at the event's own seats."""
+        box = self._box
+        playing = yield from in_background(box, partial(seat_next, box, self._writer, seen), box.changes)
         self._state.changed("records")
-        if not set(emptied).isdisjoint(seats):
+        if playing != self._state.seats:
             self._slapped = []
-            self._choose([seat for seat in seats if seat not in emptied])
+            self._choose(playing)
 
     def _seat_on_request(self, request: SeatNext) -> Mode[None]:
         try:

@@ -18,6 +18,7 @@ from device.app.state import Phase
 from device.app.tick import Mode, Tick
 from device.core.errors import InputError
 from device.core.rulings import Reopened, Result
+from device.decks import deck_store
 from device.games.catalog import GAMES
 from device.games.game import Game
 from device.games.setup import MIN_PLAYERS
@@ -39,39 +40,55 @@ class MainMode:
             table.seat([])
         try:
             if box.state.game.kinds:
-                self._decks.load(box.state.game, box.state.deck)
+                self._decks.load(box.state.game, box.state.find_deck())
         except InputError as error:
             if box.config.deck:
                 raise
-            log.warning(f"{error} Slapref's own deck is in use meanwhile.")
-            table.deck = OWN_DECK
+            box.state.warn(str(error))
+        table.turn_to(box.state.game)
 
     def run(self) -> Mode[None]:
         box, state = self._box, self._box.state
-        state.mode_phase, tick = Phase.LOBBY, None
-        if box.feed and state.table.deck is None and box.config.deck is None:
+        state.mode_phase, tick, failed = Phase.LOBBY, None, False
+        if box.feed and state.game.kinds and not (state.table.deck or box.config.deck or box.config.decks):
             state.table.deck = OWN_DECK  # So that the offer is made only once.
             if (yield from ask(box, Prompt.OFFER_TEACHING)):
                 yield from teach(box)
             box.save_table()
         while True:
-            # It is read twice, since the page may delete the game while the question is open.
-            resuming = tick is None and (yield from self._unfinished()) and (yield from ask(box, Prompt.RESUME))
-            record = (yield from self._unfinished()) if resuming else None
+            record, by_button = None if tick or failed else (yield from self._offer_to_resume()), False
             if record is None:
-                yield from self._lobby.run(tick)
-                state.table.game = None
-            tick = None
+                by_button = yield from self._lobby.run(tick)
+                state.table.game = state.unfinished_deck = None
+            tick, failed = None, False
             try:
-                tick = yield from self._play(record)
-            except TeachInstead:
-                yield from teach(box)
+                tick = yield from self._play(record, by_button)
+            except TeachInstead as instead:
+                yield from teach(box, instead.deck)
             except InputError as error:
                 state.warn(str(error))
+                failed = True  # Or the same question would lead to the same fault, for ever.
             gc.collect()  # A game's pictures are held in cycles, and the collector cannot tell how large they are.
+
+    def _offer_to_resume(self) -> Mode[OpenGame | None]:
+        if not ((yield from self._unfinished()) and (yield from ask(self._box, Prompt.RESUME))):
+            return None
+        return (yield from self._unfinished())  # The page may have deleted the game, or its deck, meanwhile.
 
     def _unfinished(self) -> Mode[OpenGame | None]:
         """The last game, if it can be carried on."""
+        box, state = self._box, self._box.state
+        record = yield from self._last_if_unfinished()
+        state.unfinished_deck = (record and record.header.deck) or None
+        if state.unfinished_deck and not (
+            yield from in_background(box, partial(deck_store.find, state.unfinished_deck))
+        ):
+            box.say(Prompt.DECK_GONE, cut=False)
+            record = state.table.game = state.unfinished_deck = None
+            box.save_table()
+        return record
+
+    def _last_if_unfinished(self) -> Mode[OpenGame | None]:
         box, table = self._box, self._box.state.table
         try:
             record = table.game and (yield from in_background(box, partial(self._writer.resume, table.game)))
@@ -86,25 +103,28 @@ class MainMode:
             return None
         return record if box.feed or not GAMES[game.setup.game].kinds else None
 
-    def _play(self, record: OpenGame | None) -> Mode[Tick | None]:
+    def _play(self, record: OpenGame | None, by_button: bool) -> Mode[Tick | None]:
         box, game = self._box, GAMES[record.header.setup.game] if record else self._box.state.game
         if not (box.feed and game.kinds):
             return (yield from buttons_only(box, self._writer, record))
         try:
             while True:
                 try:
-                    return (yield from self._play_with_camera(game, record))
+                    return (yield from self._play_with_camera(game, record, by_button))
                 except CameraLost:
                     if not (yield from wait_for_camera(box, self._writer)):
                         return None
         except WithoutCamera:
             return (yield from buttons_only(box, self._writer))
 
-    def _play_with_camera(self, game: Game, record: OpenGame | None) -> Mode[Tick | None]:
+    def _play_with_camera(self, game: Game, record: OpenGame | None, by_button: bool) -> Mode[Tick | None]:
         box, writer, table, recorder = self._box, self._writer, self._box.state.table, None
-        name = record.header.deck if record else box.state.deck
+        table.turn_to(game)
         with box.offering(Phase.SPOTS):
+            name = record.header.deck if record else (yield from in_background(box, box.state.find_deck))
             deck = yield from in_background(box, partial(self._decks.load, game, name, box.state.revisions["decks"]))
+            if by_button and deck.to_learn and (yield from ask(box, Prompt.TEACH_THE_REST)):
+                raise TeachInstead(deck.name)
             yield from meter_if_wanted(box)
             frame_size = (yield from look(box)).picture.shape[1::-1]
             known = table.frame_size == frame_size and len(table.homes) == len(game.layout(len(table.seats)))

@@ -49,6 +49,7 @@ def place_spots(box: Box, game: Game, tick: Tick, before: Callable[[], object] =
     before()
     state.table.card_length *= state.table.frame_size == (width, height)
     state.table.homes, state.table.frame_size = [(spot.x, spot.y) for spot in request.spots], (width, height)
+    state.table.keep_spots(game)
     request.grant(saved=box.save_table())
     return True
 
@@ -83,6 +84,7 @@ def _ask_for_each_pile(box: Box, game: Game, mid_game: bool) -> Mode[None]:
     height, width = before.shape[:2]
     table.homes = [(float(x) / width, float(y) / height) for x, y in (card.mean(0) for card in cards)]
     table.card_length, table.frame_size = statistics.median(map(length_of, cards)), (width, height)
+    table.keep_spots(game)
     box.save_table()
     box.say(Prompt.GOT_IT, *[Prompt.CARDS_SMALL] * (table.card_length < SMALLEST_CARD))
 

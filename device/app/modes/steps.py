@@ -8,7 +8,7 @@ from typing import TypeVar
 from device.app.box import DISK_S, Box
 from device.app.tick import Mode, Tick
 from device.core.errors import InputError
-from device.core.time import SECOND
+from device.core.time import MS, SECOND
 from device.wording.parts import Part
 from device.wording.prompts import ANSWERS, Prompt
 from vision.cameras import CameraLost, Shot
@@ -16,6 +16,7 @@ from vision.cameras import CameraLost, Shot
 T = TypeVar("T")
 
 LONGEST_JOB_NS = 60 * SECOND
+QUIET_NS = 700 * MS
 
 
 def next_answer() -> Mode[str]:
@@ -33,6 +34,14 @@ def ask(box: Box, question: Prompt, *before: Part) -> Mode[bool]:
         while (answer := (yield from next_answer())) not in ("yes", "no"):
             box.say(*before, question)
     return answer == "yes"
+
+
+def wait_for_quiet(box: Box) -> Mode[None]:
+    """Until the voice has finished and the buttons are still. A child who never stops is not waited for."""
+    spoken_ns = pressed_ns = box.clock.now_ns()
+    while (tick := (yield)).heard_ns < min(max(spoken_ns, pressed_ns) + QUIET_NS, spoken_ns + 4 * QUIET_NS):
+        spoken_ns = tick.heard_ns if box.voice.busy else spoken_ns
+        pressed_ns = tick.heard_ns if tick.presses else pressed_ns
 
 
 def watch(box: Box) -> Mode[Tick]:

@@ -157,9 +157,3 @@ def _unseated(config: Config, name: str) -> Unseated:
     person = next((person for person in config.roster if name_key(person.name) == name_key(name)), None)
     recording = person and person.recording and recorded_names_folder() / person.recording
     return Unseated(name, recording or (person and person.said_as) or name)
-
-
-def seat_those_waiting(box: Box, writer: LogWriter, seen: list[str] | None = None) -> list[int]:
-    """Gives the seats that are left empty."""
-    before, playing = box.state.seats, seat_next(box, writer, seen)
-    return [seat for seat in before if seat not in playing]

@@ -8,7 +8,7 @@ from device.games.setup import usual_spots
 
 GO_BANANAS = Game(
     name="go-bananas",
-    rules_version=4,
+    rules_version=5,
     wording=Wording(
         title="Go Bananas!",
         how_to_play="Everyone flips a card at once. When two top cards make a pair, slap and press its callout.",

@@ -24,7 +24,7 @@ def _add_to_ten(cards: Sequence[Kind]) -> bool:
 def _game(name: str, title: str, slap_when: str, not_there: str, rules: Rules, challenge: str = "") -> Game:
     return Game(
         name=name,
-        rules_version=2,
+        rules_version=3,
         wording=Wording(
             title=title,
             how_to_play=f"Take turns to lay a card on the pile. {slap_when}",

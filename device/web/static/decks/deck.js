@@ -6,7 +6,7 @@ import { back, gone, hint, icon, named, panel } from "../parts.js";
 import { confirmed, dialog, formDialog, saveButton, toast } from "../popups.js";
 import { field } from "../setup/form.js";
 import { counted, kindName, listed } from "../words.js";
-import { deckTags, faceOf, followDecks, linkTo, pathOf, picturesOf } from "./catalogue.js";
+import { deckTags, faceOf, followDecks, linkTo, loadDecks, pathOf, picturesOf } from "./catalogue.js";
 import { orLesson } from "./lesson.js";
 import { retakeFromPhoto, teach } from "./teach.js";
 
@@ -18,7 +18,8 @@ const rename = ({ name }) => formDialog("Rename the deck",
   async (_, fields) => location.replace(linkTo((await put(pathOf(name), { name: fields.name.value })).name)));
 
 async function remove({ name }) {
-  if (!(await confirmed(`Delete ${name}?`, "Its pictures cannot be brought back. The games played with it are kept.", "Delete"))) return;
+  const unfinished = (await loadDecks()).unfinished_game === name ? "The last game is unfinished, and cannot be carried on without it. " : "";
+  if (!(await confirmed(`Delete ${name}?`, `${unfinished}Its pictures cannot be brought back. The games played with it are kept.`, "Delete"))) return;
   await ask("DELETE", pathOf(name));
   location.replace(DECKS);
   toast("The deck is deleted.");
@@ -38,6 +39,7 @@ async function inspect(deck, picture) {
   const actions = {
     camera: () => post("/teach", { deck: deck.name, retake: picture.id }),
     photo: () => retakeFromPhoto(deck.name, picture),
+    turn: () => post(pathOf(deck.name, "turn"), { picture: picture.id }),
     remove: () => removePicture(deck, picture),
   };
   const choice = await dialog(label, h("img", { class: "close-look", src: picture.url, alt: `The picture of ${label}` }),
@@ -46,6 +48,7 @@ async function inspect(deck, picture) {
     !deck.built_in && [
       h("button", { value: "camera", class: "primary" }, "Retake under the camera"),
       h("div", { class: "pair-up" }, h("button", { value: "photo" }, "Retake from a photo"), h("button", { value: "remove" }, "Remove…")),
+      h("button", { value: "turn" }, "Turn it round"),
     ]);
   await actions[choice]?.();
 }
@@ -76,7 +79,8 @@ function deckView(deck, found) {
       pictures.length > 0 && h("a", { class: "button", href: API + pathOf(deck.name, "sheet.jpg"), download: true }, icon("download"), "Contact sheet"),
       !deck.built_in && h("button", { onclick: () => remove(deck) }, icon("close"), "Delete…")),
     pictures.length > 0 && panel(counted(pictures.length, "picture"),
-      !deck.built_in && hint("Each should be one whole card, with its right name. Tap one to retake or remove it."), gallery(deck, pictures)),
+      !deck.built_in && hint("Each should be one whole card, with its right name. Tap one to retake or remove it."), gallery(deck, pictures),
+      !deck.built_in && h("p", { class: "row" }, h("button", { onclick: () => post(pathOf(deck.name, "turn"), {}) }, "Turn them all round"))),
   ];
 }
 
