@@ -1,6 +1,6 @@
 """The one error that users are meant to see."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:  # Every command imports this module, and pydantic is slow to import.
     from pydantic import ValidationError
@@ -8,6 +8,11 @@ if TYPE_CHECKING:  # Every command imports this module, and pydantic is slow to 
 
 class InputError(Exception):
     """Something that the user can put right. The message is one line, and names the cause and the cure."""
+
+    def at_a_terminal(self, cure: str) -> Self:
+        """Adds a cure that is a command or a flag. The page has no use for it, so only commands print it."""
+        self.add_note(cure)
+        return self
 
 
 def first_complaint(error: "ValidationError") -> str:

@@ -26,7 +26,8 @@ def main() -> None:
 
         sys.exit(run(arguments))
     except InputError as error:
-        _fail(str(error), status=2 if isinstance(error, MistypedError) else 1)
+        message = " ".join([str(error), *getattr(error, "__notes__", ())])
+        _fail(message, status=2 if isinstance(error, MistypedError) else 1)
     except OSError as error:
         what = f"{error.filename} cannot be used" if error.filename else "A file cannot be read or written"
         _fail(f"{what} ({error.strerror or error}): check the path, its permissions and free space.")

@@ -66,8 +66,10 @@ def _choosing_instead(settings: SettingsStore, name: str, other: str | None) -> 
         return chosen is not None and deck_store.find(chosen) == present
 
     def edit(fields: Fields) -> None:
-        if is_this_one(fields["deck"]):
+        if other and is_this_one(fields["deck"]):
             fields["deck"] = other
+        elif is_this_one(fields["deck"]):
+            _share_out(fields)
         for game, chosen in fields["decks"].items():
             if is_this_one(chosen):
                 fields["decks"][game] = other or deck_store.own_deck_for(GAMES[game])

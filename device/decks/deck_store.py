@@ -100,9 +100,8 @@ def existing_folder(name: str) -> Path:
     if folder := _folder_named(name):
         return folder
     known = ", ".join(names())
-    raise NoSuchDeckError(
-        f"There is no deck called {name[:70]!r}: choose from {known}, or add it with `slapref teach`."
-    )
+    error = NoSuchDeckError(f"There is no deck called {name[:70]!r}: choose from {known}, or teach it.")
+    raise error.at_a_terminal("`slapref teach` does that.")
 
 
 def own_pictures(name: str = OWN_DECK) -> list[tuple[str, Path, Picture]]:

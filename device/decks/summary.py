@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from device.core.alphabet import alphabetical
 from device.core.errors import InputError
 from device.decks import deck_store
 from device.decks.checks import DOUBTS
@@ -44,7 +45,7 @@ class Summary:
 
 def summaries() -> list[Summary]:
     own = [_of_built_in(name) for name in deck_store.OWN_PICTURES if deck_store.is_built_in(name)]
-    return own + [_of_taught(folder) for folder in deck_store.taught_folders()]
+    return own + sorted(map(_of_taught, deck_store.taught_folders()), key=lambda deck: alphabetical(deck.name))
 
 
 def summary_of(name: str) -> Summary:

@@ -99,6 +99,7 @@ def teach_into(
         taught.began_or_finished = finished or not before.manifest.faces
         pictures = deck.pictures()
         taught.warnings += mark_out_of_order(deck, pictures)
+        progress(0.95)  # The last chance to cancel, by raising.
     if not retake:
         _check(deck, set(wanted), taught)
     taught.warnings += [

@@ -39,6 +39,6 @@ def check_camera(wanted: Camera) -> Iterator[Finding]:
 def check_shots(shots: Sequence[Shot], camera: str, wanted_fps: int) -> Iterator[Finding]:
     yield Finding("camera", Health.OK, f"Opened {camera}.")
     if (fps := (len(shots) - 1) * SECOND / (shots[-1].at_ns - shots[0].at_ns)) < SLOWEST * wanted_fps:
-        cure = "add light, or lower width or fps under [camera]"
+        cure = "add light, or lower width or fps under [camera] in the box's config.toml"
         yield Finding("camera", Health.WARNING, f"It gave {fps:.0f} frames a second, not {wanted_fps}: {cure}.")
     yield from check_light([cv2.cvtColor(shot.picture, cv2.COLOR_BGR2GRAY) for shot in shots])

@@ -22,6 +22,6 @@ def check_permissions(config: Config) -> Iterator[Finding]:
     for group, patterns, needed in needs:
         paths = sorted(path for pattern in patterns for path in DEVICES.glob(pattern))
         if needed and paths and not any(os.access(path, os.R_OK | os.W_OK) for path in paths):
-            cure = f"run `sudo usermod -aG {group} $USER`, then log in again"
+            cure = f"in a terminal on the box, run `sudo usermod -aG {group} $USER`, then log in again"
             faults.append(Finding("permissions", Health.FAULT, f"This user may not open {paths[0]}: {cure}."))
     yield from faults or [Finding("permissions", Health.OK, "No device that is needed is closed to this user.")]

@@ -47,5 +47,5 @@ def _log() -> Finding:
     except InputError as error:
         return Finding("log", Health.FAULT, str(error))
     if not os.access(path, os.W_OK):
-        return Finding("log", Health.FAULT, f"{path} cannot be written: give it to this user with `sudo chown`.")
+        return Finding("log", Health.FAULT, f"{path} cannot be written: in a terminal on the box, `sudo chown` it.")
     return Finding("log", Health.OK, f"{path} is intact. Games: {games:,}. Backups: {len(backups(path))}.")

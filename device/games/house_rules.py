@@ -26,7 +26,9 @@ def check_range(name: str, value: float, low: int, high: int) -> None:
 class HouseRules:
     """One table serves all games. Each game reads only the rules that its `Game.house_rules` names."""
 
-    tie_window_ms: int = _rule(10, "Tie window", "Slaps this close are a tie.", (0, 200))
+    tie_window_ms: int = _rule(
+        10, "Tie window", "Slaps this close are a tie. Buttons that cannot time so finely widen it.", (0, 200)
+    )
     callout_window_ms: int = _rule(
         1000, "Callout window", "The longest gap between a slap and its callout.", (50, 5000)
     )

@@ -16,9 +16,11 @@ BOARD_FILES = (Path("/proc/device-tree/model"), Path("/proc/cpuinfo"))
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, and all before them.
 IN_USE = 1  # Among a line's flags.
 OR_KEYS = 'or set buttons to "usb" or "keys" in config.toml'
-UNKNOWN_BOARD = f"gpiozero does not know this board: run `pip install -U gpiozero`, {OR_KEYS}."
+UNKNOWN_BOARD = (
+    f"gpiozero does not know this board: in a terminal on the box, run `pip install -U gpiozero`, {OR_KEYS}."
+)
 FREE_IT = (
-    "stop any other Slapref (`sudo systemctl stop slapref`), "
+    "in a terminal on the box, stop any other Slapref (`sudo systemctl stop slapref`), "
     "or switch off I2C, SPI, 1-Wire and the serial port in `sudo raspi-config`"
 )
 
@@ -59,8 +61,8 @@ def _import_lgpio() -> ModuleType:
     folder = Path(os.environ.get("LG_WD") or ".").absolute()
     no_pipe = InputError(f"lgpio cannot make its pipe in {folder}: run Slapref from a folder that you can write to.")
     no_lgpio = InputError(
-        "The GPIO driver lgpio is missing: run `sudo apt install python3-lgpio` and make the virtual environment "
-        f"with --system-site-packages, {OR_KEYS}."
+        "The GPIO driver lgpio is missing: in a terminal on the box, run `sudo apt install python3-lgpio` "
+        f"and make the virtual environment with --system-site-packages, {OR_KEYS}."
     )
     if not os.access(folder, os.W_OK):  # Asked first, because lgpio prints complaints of its own.
         raise no_pipe
@@ -99,5 +101,6 @@ def _find_header(lgpio: ModuleType, pins: Iterable[int]) -> int:
         finally:
             lgpio.gpiochip_close(handle)
     if refused:
-        raise InputError(f"No permission to use {refused[0]}: run `sudo usermod -aG gpio $USER`, then log in again.")
+        cure = "in a terminal on the box, run `sudo usermod -aG gpio $USER`, then log in again"
+        raise InputError(f"No permission to use {refused[0]}: {cure}.")
     raise InputError(f"This machine has no Raspberry Pi pin header: run Slapref on a Pi, {OR_KEYS}.")

@@ -22,7 +22,8 @@ UDEV_NS = 2 * SECOND  # A new device is root's alone until udev has given it to 
 DELIVERY_NS = MS  # From the kernel's stamp to its queue, with room to spare.
 UNPLUGGING_NS = 300 * MS  # A hub may take 256 ms to report that a device has gone.
 NO_PERMISSION = (
-    "The USB buttons ({name}) may not be read by this user: run `sudo usermod -aG input $USER`, then log in again."
+    "The USB buttons ({name}) may not be read by this user: "
+    "in a terminal on the box, run `sudo usermod -aG input $USER`, then log in again."
 )
 
 

@@ -20,7 +20,8 @@ class StorageError(InputError):
 
 
 def no_game(game: int) -> NotFound:
-    return NotFound(f"There is no game {game} in the log: `slapref history` lists them.")
+    error = NotFound(f"There is no game {game} in the log: it may have been deleted, so choose another.")
+    return error.at_a_terminal("`slapref history` lists them.")
 
 
 def no_player() -> NotFound:

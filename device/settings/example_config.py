@@ -23,6 +23,9 @@ OPENING = f"""\
 SEATS = """
 # One [[seats]] line for each seat of the box, in order. A SEAT THAT IS NOT LISTED DOES NOT EXIST: keep its
 # line even if you set nothing under it. A sixth seat takes the lamps' pins, so six seats have no lamps."""
+DECKS = """
+[decks] # Each game's own deck. Choosing or teaching one at the table sets it.
+# snap = "slapref-pack\""""
 PEOPLE = """
 # One [[people]] table for each person, whose settings follow them to any seat. The page writes these.
 # [[people]]
@@ -34,7 +37,7 @@ def example() -> str:
     usual = Config()
     lines = [OPENING, *_model(usual, SUGGESTIONS), "\n[camera]", *_model(usual.camera, SUGGESTIONS)]
     lines += ["\n[sound]", *_model(usual.sound, SUGGESTIONS), "\n[web]", *_model(usual.web, SUGGESTIONS)]
-    lines += ["\n[records]", *_model(usual.records, SUGGESTIONS)]
+    lines += ["\n[records]", *_model(usual.records, SUGGESTIONS), DECKS]
     lines += ["\n[rules] # Their ranges are in docs/rules.md.", *_keys(asdict(usual.rules), RULES, SUGGESTIONS), SEATS]
     for seat in usual.seat_numbers:
         pins = {button.value: usual.button_pins[seat, button] for button in Button}

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
+from threading import Event
 from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
@@ -128,7 +129,13 @@ class DeckRoutes:
         if self._learning.locked():
             raise Conflict("Another photo is being learnt: wait for it.")
         async with self._learning:
-            taught = await self._change(_teach_photo, self._site.state, name, await _receive(request), faces, retake)
+            photo, cancelled = await _receive(request), Event()
+            hanging_up = asyncio.ensure_future(request.receive())  # After the body, that is all there is to hear.
+            hanging_up.add_done_callback(lambda _: cancelled.set())
+            try:
+                taught = await self._change(_teach_photo, self._site.state, name, photo, faces, retake, cancelled)
+            finally:
+                hanging_up.cancel()
         found = await run_in_threadpool(deck_store.find, name)
         return JSONResponse({"deck": found, "learnt": taught.learnt, "warnings": taught.warnings})
 
@@ -168,14 +175,23 @@ async def _receive(request: Request) -> bytearray:
     return photo
 
 
-def _teach_photo(state: State, name: str, photo: bytearray, faces: list[str], retake: str | None) -> Taught:
+def _teach_photo(
+    state: State, name: str, photo: bytearray, faces: list[str], retake: str | None, cancelled: Event
+) -> Taught:
     """The sender never saw the file that the photo is put in, so no message names it."""
     with state.work.doing("teaching") as work, scratch_folder() as folder:
+
+        def progress(done: float) -> None:
+            """The last report comes before the deck is saved."""
+            if cancelled.is_set():
+                raise Conflict("It was cancelled, and the deck is as it was.")
+            work.progress(done)
+
         file = Path(folder, f"photo{check_upload(photo)}")
         file.write_bytes(photo)
         photo.clear()
         try:
-            taught = teach_into(deck_store.folder_of(name), file, False, work.progress, name, faces, retake)
+            taught = teach_into(deck_store.folder_of(name), file, False, progress, name, faces, retake)
         except InputError as error:
             error.args = (_without(file, str(error)),)
             raise

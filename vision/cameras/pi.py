@@ -200,9 +200,10 @@ def _find() -> tuple[Any, int, str]:
 
         cameras = picamera2.Picamera2.global_camera_info()
     except (ImportError, ValueError, RuntimeError, OSError) as error:  # ValueError is how the wrong numpy shows.
+        cure = "in a terminal on the Pi, run `sudo systemd/install.sh`"
         if isinstance(error, ModuleNotFoundError) and error.name == "picamera2":
-            raise NoLibrary("picamera2 is not installed: on a Pi, run `sudo systemd/install.sh`.") from None
-        raise NoPiCamera(f"picamera2 does not work ({_brief(error)}): run `sudo systemd/install.sh` again.") from None
+            raise NoLibrary(f"picamera2 is not installed: {cure}.") from None
+        raise NoPiCamera(f"picamera2 does not work ({_brief(error)}): {cure} again.") from None
     for number, camera in enumerate(cameras):
         if "/usb" not in camera["Id"]:
             return picamera2, number, camera.get("Model", "unknown model")

@@ -17,6 +17,7 @@ from vision.files import check_file, sync_folder, write_whole
 from vision.media.photos import as_jpeg, open_photo
 
 FORMAT = 2  # Format 1 is the same, less `name`, `former_names`, `to_learn` and `doubt`.
+TEACH_AFRESH = "delete the deck and teach it again (in a terminal, --replace does both)"
 MANIFEST = "deck.json"
 CARD_LENGTH = 300
 MAX_MANIFEST_BYTES = 2_000_000  # Several times that of the largest deck that can be taught.
@@ -59,7 +60,7 @@ class Deck:
 
     @staticmethod
     def open(folder: Path) -> "Deck":
-        path, cure = folder / MANIFEST, "restore it, or teach the deck again with --replace"
+        path, cure = folder / MANIFEST, f"restore it, or {TEACH_AFRESH}"
         try:
             check_file(path, MAX_MANIFEST_BYTES, cure)
             stored = json.loads(path.read_bytes())
@@ -131,9 +132,7 @@ class Deck:
         try:
             return open_photo(self.folder / name, CARD_LENGTH).picture
         except InputError:
-            raise InputError(
-                f"{self.folder / name} is missing or damaged: teach the deck again with --replace."
-            ) from None
+            raise InputError(f"{self.folder / name} is missing or damaged: {TEACH_AFRESH}.") from None
 
     def save_manifest(self) -> None:
         self.manifest.format = FORMAT

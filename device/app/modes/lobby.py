@@ -192,9 +192,8 @@ class Lobby:
         box = self._box
         playing = yield from in_background(box, partial(seat_next, box, self._writer, seen), box.changes)
         self._state.changed("records")
-        if playing != self._state.seats:
-            self._slapped = []
-            self._choose(playing)
+        self._slapped = []
+        self._choose(playing)
 
     def _seat_on_request(self, request: SeatNext) -> Mode[None]:
         try:

@@ -72,7 +72,7 @@ def test_a_whole_deck_is_taught_at_first_start_and_then_played_with(family):
         yield from family.hears("Take piles 1 (blue-2) and 2 (gator-2)")
 
     assert family.run(steps()).status == 0
-    assert config.load().deck == "table"
+    assert config.load().decks == {"go-bananas": "table"}
     assert shown("table") == {kind: [crossed.get(kind, kind)] for kind in (*USUAL_KINDS, "back")}
     assert summary_of("table").to_learn == []
 
@@ -249,7 +249,10 @@ def test_cards_that_keep_coming_up_unknown_bring_an_offer_to_teach(regulars):
         yield from regulars.take()
 
     def steps():
-        yield from start(regulars)
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.TEACH_THE_REST)
+        yield from regulars.tap()
+        yield from regulars.hears(Prompt.FLIP)
         yield from regulars.flip("blue-1", "gator-2", "gator-3")
         yield from regulars.flip("wild-gator", "blue-4", "fresh-banana")
         yield from regulars.hears(Prompt.UNKNOWN_CARDS)

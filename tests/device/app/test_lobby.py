@@ -67,6 +67,8 @@ def test_a_stray_slap_costs_the_regulars_neither_their_seats_nor_their_spots(reg
         yield from regulars.hold(1, with_slap=4)
         assert regulars.lit == [1, 2, 3]
         yield from regulars.tap()
+        yield from regulars.hears(Prompt.PRACTISE)
+        yield from regulars.tap()
         yield from regulars.hears(Prompt.FLIP)
 
     def alone():

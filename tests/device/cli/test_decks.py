@@ -55,7 +55,8 @@ def test_a_name_that_is_taken_changes_nothing(slapref, home):
 def test_deleting_the_chosen_deck_chooses_our_own(slapref, home, decks):
     (home / "config.toml").write_text('deck = "table"\n')
     assert slapref("decks", "our cards", "--delete").status == 0
-    assert (config.load().deck, [its.name for its in decks.iterdir() if its.is_dir()]) == ("slapref", ["ours"])
+    assert [its.name for its in decks.iterdir() if its.is_dir()] == ["ours"]
+    assert (config.load().deck, config.load().decks) == (None, {"go-bananas": "slapref"})
     assert "no deck called" in slapref("decks", "our cards", "--delete").complaint
 
 

@@ -116,7 +116,7 @@ def test_lgpio_does_not_leave_us_in_its_folder(pi, monkeypatch, tmp_path):
 @pytest.mark.parametrize("pin", [GPIO.referee_pin, GPIO.lamp_pins[1]])
 def test_a_busy_pin_is_named_with_its_user(pi, pin):
     pi.users[pin] = "spi0 CS0"
-    assert complaint().startswith(f"GPIO {pin} is in use by spi0 CS0: stop any other Slapref")
+    assert complaint().startswith(f"GPIO {pin} is in use by spi0 CS0: in a terminal on the box, stop any other")
     assert pi.handles == []
 
 

@@ -212,7 +212,7 @@ def test_sitting_out_goes_round_everyone_who_is_here(settings):
 def test_the_rules_that_named_people_have_met_are_known_after_a_restart():
     game_of(("MAYA", "Green", "Cy"), WIN, verdict(2, slap(2)))
     game_of(("Cy", "Ben"), WIN, source=Source.DEMO)
-    assert rules_met(log_file()) == {("maya", "discard")}
+    assert rules_met(log_file()) == {("maya", "Put that pair aside.")}
 
 
 def test_head_starts_come_from_slaps_that_lost_as_well_as_those_that_won():

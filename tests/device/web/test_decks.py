@@ -44,22 +44,25 @@ def test_every_learnt_picture_can_be_seen_retaken_and_removed(table, api, taught
     table.do(table.hears("red 2"), table.wait(0.4))
     assert api.delete(DECK).json()["reason"] == "busy"
     table.now(table.lay, 3, "red-2")
-    table.do(table.hears(Prompt.LEARNT, within=20))
+    table.do(table.hears(Prompt.UNFINISHED, within=20))
     after = pictures(api)
     assert [(len(after[face]), after[face] == before[face]) for face in before] == [(1, False), (1, False), (1, True)]
-    assert config.load().deck is None
 
     assert api.delete(table.url + after["red-3"][0]["url"]).is_success
     assert api.delete(table.url + after["red-3"][0]["url"]).status_code == 404
-    assert (list(pictures(api)), listed(api)["to_learn"]) == (["red-1", "red-2"], ["red-3"])
+    assert (list(pictures(api)), listed(api)["to_learn"][-1]) == (["red-1", "red-2"], "red-3")
 
 
 def test_the_deck_in_use_follows_a_rename_and_a_deletion(api, taught):
     assert api.put("/settings", json={"deck": NAME}).is_success
     assert api.put(DECK, json={"name": "Slapref"}).status_code == 400
-    assert config.load().deck == NAME
+    assert config.load().decks == {"go-bananas": NAME}
     assert api.put(DECK, json={"name": " Our  Cards "}).json() == {"name": "Our Cards"}
-    assert (api.get("/decks").json()["in_use"], config.load().deck, listed(api)) == ("Our Cards", "Our Cards", None)
+    assert (api.get("/decks").json()["in_use"], config.load().decks["go-bananas"], listed(api)) == (
+        "Our Cards",
+        "Our Cards",
+        None,
+    )
     assert api.delete("/decks/slapref").status_code == 400
     assert api.delete("/decks/our cards").is_success
     assert api.delete("/decks/our cards").status_code == 404

@@ -54,7 +54,10 @@ def test_slips_and_buttons_only_races_have_a_finish_too(table, api):
     table.begin()
     table.do(table.flip("red-1", "red-2", "red-4"), table.press(2), table.hears("  Oops, Yellow!"))
     slip = api.get("/games/live/verdicts/1").json()
-    assert ("no callout" in slip["rule"], [its["marked"] for its in slip["picture"]["piles"]]) == (True, [False] * 3)
+    assert (
+        "No callout" in slip["detail"] and "press the button" in slip["rule"],
+        [its["marked"] for its in slip["picture"]["piles"]],
+    ) == (True, [False] * 3)
     table.camera_problem = "The cable is out."
     table.do(table.hears("Buttons only"), table.press(3), table.hears("Purple slapped first"))
     first, state = api.get("/games/live/verdicts/1").json(), api.get("/state").json()

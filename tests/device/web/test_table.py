@@ -77,7 +77,7 @@ def test_the_prompt_says_what_the_referee_is_waiting_for_until_it_is_seen_to(tab
     correct(api, "name-card", card=game(api)["piles"][1]["top"]["card"], kind="blue-3")
     assert prompt() == ""
     table.now(table.claim, 1, "bananas")
-    table.do(table.hears("pick up", within=10), table.take(1), table.wait(1))
+    table.do(table.hears("  Green. Pick up", within=10), table.take(1), table.wait(1))
     assert prompt() == "Green. Pick up the piles you won."
     table.do(table.take(2), table.wait(1))
     assert prompt() == ""

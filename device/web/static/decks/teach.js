@@ -11,7 +11,8 @@ import { faceOf, linkTo, pathOf } from "./catalogue.js";
 
 const LAYOUT = "Lay them out in rows, in this order, apart from each other. Photograph them from straight above. Tap any that you leave out.";
 
-/** Asks for a photo and sends it with what `query` then gives. The dialog stays open if it is refused, for another try. */
+/** Asks for a photo and sends it with what `query` then gives. The dialog stays open if it is refused, for another try.
+ * Closing it cancels the photo. */
 async function sendPhoto(title, deck, content, query) {
   const file = h("input", { type: "file", accept: "image/*,.heic,.heif", hidden: true, "aria-label": "A photo" });
   const send = h("button", { value: "send", hidden: true });
@@ -22,13 +23,13 @@ async function sendPhoto(title, deck, content, query) {
 
   file.onchange = () => file.files.length && send.click();
   offer("Take or choose the photo", false);
-  await formDialog(title, [content, choose, bar, file, send], async () => {
+  await formDialog(title, [content, choose, bar, file, send], async (_, __, closed) => {
     offer("Reading the photo…", true);
     const reading = new AbortController();
     bar.hidden = false;
     watch(reading.signal, ({ work }) => (bar.value = work.find(({ kind, outcome }) => kind === "teaching" && !outcome)?.done ?? 0));
     try {
-      taught = await upload("POST", `${pathOf(deck, "photos")}?${new URLSearchParams(query())}`, file.files[0], "application/octet-stream");
+      taught = await upload("POST", `${pathOf(deck, "photos")}?${new URLSearchParams(query())}`, file.files[0], "application/octet-stream", closed);
     } finally {
       reading.abort();
       bar.hidden = true;

@@ -1,5 +1,6 @@
 // The game to play, its house rules, and what is said and kept.
 
+import { live } from "../live.js";
 import { askPatiently } from "../pair/api.js";
 import { h } from "../pair/dom.js";
 import { panel } from "../parts.js";
@@ -9,12 +10,13 @@ import { rulesCard } from "../table/help.js";
 import { gameChooser } from "../table/lobby.js";
 import { numberField, savesAs, settingsScreen, tickBox } from "./form.js";
 
-/** Nobody thinks of a time limit in seconds. */
+/** Nobody thinks of a time limit in seconds. A tenth of a minute is a whole number of them, so nothing typed is rounded. */
 function minutesField({ key, label, help, max }, seconds) {
   const value = seconds && Number((seconds / 60).toFixed(2));
-  const change = (input) => ({ rules: { [key]: Math.round(input.valueAsNumber * 60) || null } });
+  const change = (input) => ({ rules: { [key]: input.value ? Math.round(input.valueAsNumber * 60) : null } });
   return numberField(`${label}, minutes`,
-    { value, min: 0, max: max / 60, step: "any", inputmode: "decimal", required: false, placeholder: "None", ...savesAs(change) }, help);
+    { value, min: 0.1, max: max / 60, step: 0.1, inputmode: "decimal", required: false, placeholder: "None", ...savesAs(change) },
+    `${help} For none, leave it empty.`);
 }
 
 function houseRule(rule, value) {
@@ -37,7 +39,7 @@ async function deletePictures() {
 }
 
 export const rulesScreen = (signal) => settingsScreen(signal, (settings) => {
-  const game = rulesOf(settings.game);
+  const game = rulesOf(live.state.buttons_only ? live.state.rules : settings.game);
   return h("div", { class: "columns" },
     panel("The game", gameChooser(game.name), rulesCard(game.name, settings.rules)),
     panel("House rules", h("div", { class: "stack", "data-key": game.name }, game.house_rules.map((rule) => houseRule(rule, settings.rules[rule.key])))),

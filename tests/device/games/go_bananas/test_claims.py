@@ -24,12 +24,12 @@ def test_the_slap_may_come_first_within_the_window(table, gap_ms, outcome):
     assert table.slap(1).wait(gap_ms).call(1, "bananas").listen() == [outcome]
 
 
-def test_a_callout_with_no_slap_is_nothing(table):
-    assert table.call(1, "bananas").call(2, "splat").listen() == []
+def test_a_callout_with_no_slap_wins_nothing_and_is_told_to_slap(table):
+    assert table.call(1, "bananas").call(2, "splat").listen() == ["slap-too 1", "slap-too 2"]
 
 
 def test_one_seats_callout_is_no_use_to_another(table):
-    assert table.call(2, "bananas").slap(1).listen() == ["slip 1"]
+    assert table.call(2, "bananas").slap(1).listen() == ["slip 1", "slap-too 2"]
     assert table.verdict.reason is Reason.NO_CALLOUT
 
 
