@@ -18,6 +18,7 @@ from device.records.log.store import open_log
 from device.records.log.writer import LogWriter
 from device.settings.config import Config
 from device.settings.home import recorded_names_folder
+from device.speech.names import can_say
 from device.wording.club import Club
 from device.wording.parts import COMMA, STOP, Line, Part, Unseated
 from device.wording.prompts import Prompt
@@ -61,6 +62,7 @@ class _Caller:
         self._event: ClubEvent | None = None
         self._game: str | None = None  # The key of the last one that was finished.
         self._told: tuple[Call | None, list[str]] = (None, [])
+        self._shown: str | None = None
 
     def warn_of_friendly(self, session: GameSession) -> None:
         if self._event and self._event.call and part_played_in(self._event, session) == "friendly":
@@ -79,6 +81,8 @@ class _Caller:
         news = (event.call, event.champions) if event else (None, [])
         is_news, self._event, self._told = new_result or news != self._told, event, news
         self._game = session.key if session else self._game
+        if is_news and box.state.mode_prompt.text == self._shown:
+            box.state.show("")
         if event and event.champions and session and is_news:
             heading = Club.CHAMPION if len(event.champions) == 1 else Club.CHAMPIONS
             yield from self._name(heading, event.champions, Club.WELL_PLAYED)
@@ -105,11 +109,15 @@ class _Caller:
         box = self._box
         box.voice.prepare(people := [_unseated(box.config, name) for name in names])
         until_ns = box.clock.now_ns() + NAMES_READY_NS
-        while not all(map(box.voice.knows, people)) and (yield).heard_ns < until_ns:
+        sayable = [person for person in people if not isinstance(person.said_as, str) or can_say(person.said_as)]
+        while not all(map(box.voice.knows, sayable)) and (yield).heard_ns < until_ns:
             pass
         if people and _may_speak(box):
-            lines: list[Line] = [*_in_lines(heading, people), [ending]]
-            box.state.show(" ".join(box.speak(*line, cut=False) for line in lines))
+            names_said = " ".join(box.speak(*line, cut=False) for line in _in_lines(heading, people))
+            ending_said = box.speak(ending, cut=False)
+            # During an event the page has a button for seating them, and needs the room.
+            self._shown = names_said if self._event and self._event.call else f"{names_said} {ending_said}"
+            box.state.show(self._shown)
 
 
 def _in_lines(heading: str, people: Sequence[Unseated]) -> Iterator[Line]:

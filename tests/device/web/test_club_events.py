@@ -111,7 +111,9 @@ def test_fewer_heats_bring_on_the_final_and_an_ended_event_can_be_carried_on_or_
     ok(api.post("/games", json={"players": FIVE[:3], "places": [1, 2, 3], "rules": "snap"}))  # At another table.
     table.until(lambda: latest(api)["heats"])
     assert ok(change(api, games_each=1))["call"]["final"]
+    table.until(lambda: Club.THE_FINAL in table.status["prompt"]["text"])
     assert (ok(change(api, ended=True))["call"], len(ok(api.get("/rota"))["waiting"])) == (None, 7)
+    table.until(lambda: Club.THE_FINAL not in table.status["prompt"]["text"])
     assert ok(change(api, ended=False))["call"]["final"]
     ok(api.delete("/club-events/1"))
     assert (latest(api), len(ok(api.get("/games"))["games"])) == (None, 1)

@@ -3,7 +3,7 @@
 import { keepFresh, live, mayChange, watch } from "../live.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { art, avatar, empty, gone, grid, hint, icon, panel } from "../parts.js";
+import { art, avatar, back, empty, gone, grid, hint, icon, panel } from "../parts.js";
 import { longDay, printButton, sheet } from "../records/sheet.js";
 import { wholeName } from "../records/whole-name.js";
 import { rulesOf } from "../rules.js";
@@ -122,7 +122,7 @@ export async function eventScreen(signal, id) {
     const [all, chosen] = await Promise.all([get("/club-events"), id && get(`/club-events/${id}`)]);
     return { ...all, event: chosen ?? all.latest };
   }
-  const draw = () => loaded && patch(screen, eventPage(loaded, live.state));
+  const draw = () => loaded && patch(screen, id && h("div", {}, back("#/event", "The latest event")), eventPage(loaded, live.state));
   await keepFresh(signal, eventNews, load, (latest) => {
     loaded = latest;
     draw();

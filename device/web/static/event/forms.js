@@ -42,6 +42,7 @@ function register(people, present) {
   }
   async function add() {
     const typed = input.value.trim();
+    show(refusal);
     if (!typed) return;
     const listed = [...list.querySelectorAll("input")].find(({ value }) => value.toLowerCase() === typed.toLowerCase());
     if (listed) listed.checked = true;
@@ -52,9 +53,10 @@ function register(people, present) {
     input.value = "";
     changed();
   }
-  const tryAdding = () => add().then(() => show(refusal), (error) => {
+  const tryAdding = () => add().catch((error) => {
     if (!(error instanceof Refusal)) throw error;
     show(refusal, h("p", {}, icon("warning"), error.message));
+    refusal.scrollIntoView({ block: "nearest" });
   });
   list.onchange = () => show(count, `${ticked(list).length} here`);
   changed();
