@@ -23,11 +23,14 @@ def teach(
     keys: options.Keys = False,
 ) -> None:
     """Learn a deck at the table, or from photos."""
+    from device.decks.chosen import choose_if_it_suits
     from device.decks.contact_sheet import write_sheet
     from device.decks.deck_store import clean_photos, folder_of
     from device.decks.faces import faces_listed
     from device.decks.names import deck_name
     from device.decks.teach import teach_into
+    from device.settings import config
+    from device.settings.store import SettingsStore
 
     folder, listed = folder_of(name := deck_name(name)), None if faces is None else faces_listed(faces.split(","))
     if source is None:
@@ -36,6 +39,11 @@ def teach(
     with showing_progress("Teaching") as progress:
         taught = teach_into(folder, source, replace, progress, name, listed)
         clean_photos()
+    if source.is_file() and taught.began_or_finished:
+        try:
+            choose_if_it_suits(SettingsStore(config.load(), config.usual_file()), name)
+        except InputError as error:  # The deck is saved, so the command has succeeded.
+            taught.warnings.append(f"It has not been chosen for play. {error}")
     for warning in taught.warnings:
         err.print(f"Warning: {warning}", style="yellow")
     out.print(f"Learnt from {taught.photos} photo{'s' * (taught.photos != 1)}. Faces in {name}: {taught.faces}.")

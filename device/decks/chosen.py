@@ -48,6 +48,12 @@ def choose_deck(settings: SettingsStore, game: Game, name: str) -> None:
     settings.edit(partial(choose, game=game, name=name))
 
 
+def choose_if_it_suits(settings: SettingsStore, name: str) -> None:
+    """A deck for another game is found when that game is chosen."""
+    if deck_store.serves(name, game := card_game(GAMES[settings.config.game])):
+        choose_deck(settings, game, deck_store.find(name) or name)
+
+
 def rename_deck(settings: SettingsStore, name: str, new_name: str) -> str:
     with _choosing_instead(settings, name, deck_name(new_name)):
         return deck_store.rename(name, new_name)

@@ -17,7 +17,7 @@ from device.app.requests import Body, ChangeBetweenGames, Teach
 from device.app.state import State
 from device.core.errors import Conflict, InputError
 from device.decks import deck_store, printable
-from device.decks.chosen import card_game, choose_deck, delete_deck, rename_deck
+from device.decks.chosen import card_game, choose_if_it_suits, delete_deck, rename_deck
 from device.decks.contact_sheet import sheet_of
 from device.decks.faces import PACK, face_sets, faces_listed, known_faces, label_of, uses_pack
 from device.decks.names import deck_name
@@ -195,8 +195,8 @@ def _teach_photo(
         except InputError as error:
             error.args = (_without(file, str(error)),)
             raise
-        if taught.began_or_finished and deck_store.serves(name, game := card_game(state.game)):
-            choose_deck(state.settings, game, deck_store.find(name) or name)
+        if taught.began_or_finished:
+            choose_if_it_suits(state.settings, name)
         work.succeed(f"Learnt {counted(len(taught.learnt), 'card')}.")
     taught.warnings = [_without(file, warning) for warning in taught.warnings]
     return taught

@@ -14,7 +14,7 @@ from device.app.state import Phase
 from device.app.tick import Mode
 from device.core.errors import InputError
 from device.decks import deck_store
-from device.decks.chosen import card_game, choose_deck
+from device.decks.chosen import card_game, choose_deck, choose_if_it_suits
 from device.decks.faces import rarer_faces, uses_pack
 from device.decks.lesson_deck import LessonDeck, Syllabus
 from device.decks.summary import summary_of
@@ -139,10 +139,10 @@ def _decks_to_offer(box: Box) -> tuple[str | None, str | None, str]:
 
 
 def _use_after_lesson(box: Box, deck: LessonDeck) -> None:
-    """A deck for another game is found when that game is chosen, and one that was only mended is not chosen by that."""
+    """A deck that was only mended is not chosen by that."""
     box.state.changed("decks")
-    if deck.taken and (deck.whole or deck.is_new) and deck_store.serves(deck.name, game := card_game(box.state.game)):
-        _use(box, game, deck.name)
+    if deck.taken and (deck.whole or deck.is_new):
+        choose_if_it_suits(box.state.settings, deck.name)
 
 
 def _use(box: Box, game: Game, deck: str) -> None:

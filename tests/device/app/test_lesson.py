@@ -253,6 +253,7 @@ def test_cards_that_keep_coming_up_unknown_bring_an_offer_to_teach(regulars):
         yield from regulars.hears(Prompt.TEACH_THE_REST)
         yield from regulars.tap()
         yield from regulars.hears(Prompt.FLIP)
+        yield from regulars.wait(0.2)
         yield from regulars.flip("blue-1", "gator-2", "gator-3")
         yield from regulars.flip("wild-gator", "blue-4", "fresh-banana")
         yield from regulars.hears(Prompt.UNKNOWN_CARDS)
