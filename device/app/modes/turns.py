@@ -89,7 +89,7 @@ class _Caller:
         elif event and event.call and turns and is_news:
             heading = Club.THE_FINAL if event.call.final else Club.NEXT_HEAT if event.heats_left > 1 else Club.LAST_HEAT
             seated = turns.next == {seat: box.config.names[seat] for seat in box.state.seats}
-            ready = seated and box.config.game == event.game
+            ready = seated and (box.state.buttons_only or box.config.game == event.game)
             yield from self._name(heading, list(turns.next.values()), Prompt.START if ready else Prompt.TO_SEAT_THEM)
         elif turns and turns.waiting and new_result:
             sitting = [box.config.names[seat] for seat in box.state.seats]
@@ -139,7 +139,8 @@ def seat_next(box: Box, writer: LogWriter, seen: list[str] | None = None) -> lis
     if (event := turns.event) and event.call:
         if len(turns.next) < len(event.call.players):
             raise Conflict(LOST_SEATS)
-        box.state.settings.change({"seats": turns.seat_changes(box.config), "game": event.game})
+        game = box.config.game if box.state.buttons_only else event.game
+        box.state.settings.change({"seats": turns.seat_changes(box.config), "game": game})
         return list(turns.next)
     if seen is None and not (turns.waiting or any(box.config.person(seat).away for seat in playing)):
         return playing

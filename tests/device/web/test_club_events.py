@@ -4,8 +4,10 @@ import pytest
 
 from device.settings import config
 from device.wording.club import Club
+from tests.device.app.family import remember_three
 from tests.device.records.club import TWELVE
 from tests.device.web.club import finish, open_club, playing, race, said_since, seat_by_button, start_by_button
+from tests.device.web.table import correct
 
 FIVE = TWELVE[:5]
 CUP = {"name": "Spring cup", "game": "snap", "seats": [1, 2, 4], "games_each": 1, "present": FIVE}
@@ -46,7 +48,7 @@ def test_with_the_phone_in_a_pocket_the_voice_and_the_button_run_it_to_a_champio
         table.until(lambda: len(latest(api)["heats"]) == len(winners))
         hears(table, since, heading, names := called(api))
         seat_by_button(table, names)
-        assert (list(playing(table)), config.load().game) == (seats, "snap")
+        assert list(playing(table)) == seats
         start_by_button(table)
         race(table, names[-1])
         since = len(table.said)
@@ -58,6 +60,22 @@ def test_with_the_phone_in_a_pocket_the_voice_and_the_button_run_it_to_a_champio
     assert [row["points"] for row in event["table"]] == [12, 12, 3, 3, 0]
     assert (event["tie"]["by"], event["tie"]["through"] in names) == ("lot", True)
     assert "is over" in change(api, games_each=2).json()["error"]
+
+
+def test_with_a_camera_seating_a_heat_chooses_its_game_and_the_cards_decide_the_points(new_table):
+    remember_three()
+    api = new_table.start().client()
+    ok(api.put("/settings", json={"game": "snap"}))
+    for name in FIVE:
+        ok(api.post("/people", json={"name": name}))
+    ok(api.post("/club-events", json=CUP | {"game": "go-bananas", "seats": [1, 2, 3]}))
+    ok(api.post("/rota", json={"next": (names := called(api))}))
+    start_by_button(new_table)
+    new_table.green_wins()
+    new_table.do(new_table.take(1, 2), new_table.wait(2))
+    ok(correct(api, "end"))
+    new_table.until(lambda: latest(api)["heats"])
+    assert [row["name"] for row in latest(api)["table"] if row["points"] == 12] == names[:1]
 
 
 def test_a_heat_counts_though_a_player_leaves_during_it_and_its_rematch_is_a_friendly(table, api):

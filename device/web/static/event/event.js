@@ -3,7 +3,7 @@
 import { keepFresh, live, mayChange, watch } from "../live.js";
 import { get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { art, avatar, back, empty, gone, grid, hint, icon, panel } from "../parts.js";
+import { art, avatar, back, empty, gone, grid, hint, icon, named, panel } from "../parts.js";
 import { longDay, printButton, sheet } from "../records/sheet.js";
 import { wholeName } from "../records/whole-name.js";
 import { rulesOf } from "../rules.js";
@@ -60,7 +60,7 @@ function points(event) {
   ];
   const columns = Math.ceil(event.table.length / ROWS_IN_A_COLUMN);
   const tall = Math.ceil(event.table.length / columns);
-  return h("section", { class: "panel stack points close-set", "aria-label": "Points" },
+  return h("section", { class: "panel stack points", "aria-label": "Points" },
     h("div", { class: "tables", style: { "--columns": columns } }, Array.from({ length: columns }, (_, column) =>
       grid(["Player", "Heats", "Wins", "Points"], event.table.slice(column * tall, (column + 1) * tall).map(row)))),
     event.tie && h("p", {}, tieNote(event)),
@@ -69,7 +69,7 @@ function points(event) {
 
 function results({ heats, final }) {
   const line = (title, { game, places }) => h("li", {}, h("a", { href: `#/games/${game}` },
-    h("div", {}, h("strong", {}, title), hint(places.map(({ name, place }) => `${ordinal(place)}\u00a0${isolated(name)}`).join(", "))), icon("next")));
+    h("div", {}, h("strong", {}, title), hint(places.map((player, index) => [index > 0 && ", ", `${ordinal(player.place)} `, named(player)]))), icon("next")));
   const lines = [...heats.map((heat, index) => line(`Heat ${index + 1}`, heat)), ...(final ? [line("The final", final)] : [])];
   return lines.length > 0 && panel("Results", h("ul", { class: "lines" }, lines.reverse()));
 }

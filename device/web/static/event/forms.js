@@ -3,9 +3,8 @@
 import { live } from "../live.js";
 import { Refusal, ask, get, post } from "../pair/api.js";
 import { h, show } from "../pair/dom.js";
-import { avatar, colourOf, hint, icon } from "../parts.js";
+import { avatar, colourOf, hint, icon, named } from "../parts.js";
 import { confirmed, formDialog, saveButton } from "../popups.js";
-import { wholeName } from "../records/whole-name.js";
 import { games } from "../rules.js";
 import { field } from "../setup/form.js";
 import { counted } from "../words.js";
@@ -25,7 +24,7 @@ async function everyone() {
 
 /** A tick for each of the `people`, and a way to add someone. `read` adds any name that is still in the field. */
 function register(people, present) {
-  const list = h("div", { class: "seats register" }, people.map(({ name }) => choice(name, present.includes(name), wholeName(name))));
+  const list = h("div", { class: "seats" }, people.map(({ name }) => choice(name, present.includes(name), named({ name }))));
   const [refusal, count] = [h("div", { class: "refusal", role: "alert" }), h("strong", {})];
   const newcomer = field("Someone new", { dir: "auto", onkeydown });
   const input = newcomer.querySelector("input");
@@ -48,7 +47,7 @@ function register(people, present) {
     if (listed) listed.checked = true;
     else {
       const { name } = await post("/people", { name: typed });
-      list.append(choice(name, true, wholeName(name)));
+      list.append(choice(name, true, named({ name })));
     }
     input.value = "";
     changed();

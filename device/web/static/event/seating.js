@@ -12,9 +12,9 @@ export const eventNews = ({ revisions, game }) => [revisions.records, revisions.
 
 export const betweenGames = ({ phase }) => phase === "lobby" || phase === "over";
 
-function isSeated({ call, game }, { seats, rules }) {
+function isSeated({ call, game }, { seats, rules, buttons_only }) {
   const joined = seats.filter((seat) => seat.joined);
-  return rules === game && joined.length === call.players.length
+  return (buttons_only || rules === game) && joined.length === call.players.length
     && call.players.every(({ name }) => joined.some((seat) => seat.name === name));
 }
 

@@ -62,8 +62,7 @@ function table({ standings, games: played }, search) {
   const who = (row) => h("span", { class: "ranked" }, h("span", { class: ["token", row.rank === 1 && "seat-yellow"] }, row.rank),
     h("a", { href: `#/players/${row.player}` }, wholeName(row.name)));
   return panel("Standings",
-    h("div", { class: "close-set" },
-      grid(["Player", "Wins", "Points", "Games"], standings.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games]))),
+    grid(["Player", "Wins", "Points", "Games"], standings.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games])),
     hint(`From ${counted(played, "game")}. ${ABOUT_RANKS}`),
     printButton(),
     h("div", { class: "pair-up" }, ["CSV", "JSON"].map((format) =>

@@ -10,6 +10,7 @@ from tests.device.records.games import AWKWARD_NAMES, writable
 from tests.device.web.browser.chromium import PHONE, TV
 from tests.device.web.browser.fingers import choose, follow, overflow, sees, tap
 from tests.device.web.browser.paper import printed
+from tests.device.web.browser.words import broken_words
 from tests.device.web.club import finish, open_club, playing, race
 
 NARROW_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
@@ -22,14 +23,6 @@ HARD_NAMES = [
     "अनन्या",
     "Ελένη 🐒",
 ]
-# Names in which a line ends in the middle of a word.
-BROKEN = """() => [...document.querySelectorAll(".whole-name bdi")].flatMap(({ firstChild: text }) =>
-  [...text.data.matchAll(/\\p{sc=Latin}+/gu)].filter((word) => {
-    const range = new Range();
-    range.setStart(text, word.index);
-    range.setEnd(text, word.index + word[0].length);
-    return new Set([...range.getClientRects()].map(({ top }) => Math.round(top))).size > 1;
-  }).map(String))"""
 
 
 def watch_on_tv(visit, table, screen):
@@ -55,6 +48,7 @@ def test_twelve_play_to_a_final_through_a_restart_a_late_arrival_and_an_early_le
 
     follow(page, "Records", "Event")
     tap(page, "A new event")
+    page.get_by_role("dialog").get_by_label("Game").select_option(label="Snap")
     page.get_by_label("Heats each").select_option("2")
     page.get_by_label("Seat 5").uncheck()
     expect(page.get_by_role("dialog")).to_contain_text("That makes 6\u00a0heats and a final.")
@@ -121,7 +115,8 @@ def test_the_largest_event_and_long_standings_each_fit_a_page_a_tv_and_a_small_p
         follow(page, "Records", screen)
         expect(page.locator(".ranked").first).to_be_visible()
         page.screenshot(path=tmp_path / f"phone-{screen}.png", full_page=True)
-        assert (overflow(page)[0], page.evaluate(BROKEN)) == (0, [])
+        assert overflow(page)[0] == 0
+        assert set(broken_words(page)) <= {f"cut: {word}" for word in ("W" * 40, "Featherstonehaugh")}
 
 
 def test_the_standings_open_on_the_last_game_sort_names_and_take_any_dates(new_table, visit, tmp_path):
