@@ -24,7 +24,8 @@ from device.wording.parts import COMMA, STOP, Line, Part, Unseated
 from device.wording.prompts import Prompt
 
 NAMES_READY_NS = 5 * SECOND  # The longest wait for the voice to render a name that it has not said before.
-LINE_LETTERS = 36  # A list of names is cut into lines of about this many, which take under 4 s to say.
+LINE_LETTERS = 40  # A list of names is cut into lines of about this many, which take under 4 s to say.
+PAUSE_LETTERS = 6  # A name is said slowly and has a pause after it, which is as long as this many more.
 LOST_SEATS = "This box no longer has all the event's seats: choose its seats again, on the event's page."
 
 
@@ -123,9 +124,10 @@ class _Caller:
 def _in_lines(heading: str, people: Sequence[Unseated]) -> Iterator[Line]:
     line, letters = list[Part]([heading]), len(heading)
     for person in people:
-        if (letters := letters + len(person.name) + len(", ")) > LINE_LETTERS:
+        length = len(person.name) + PAUSE_LETTERS
+        if (letters := letters + length) > LINE_LETTERS:
             yield line
-            line, letters = [], len(person.name)
+            line, letters = [], length
         line += [person, STOP if person is people[-1] else COMMA]
     yield line
 
