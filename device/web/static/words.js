@@ -4,7 +4,8 @@ import { kindOf } from "./rules.js";
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const kindName = (kind) => (kind ? kindOf(kind)?.label ?? capital(kind) : "Unsure");
-export const counted = (number, noun) => `${number}\u00a0${noun}${number === 1 ? "" : "s"}`;
+export const plural = (number, noun) => (number === 1 ? noun : `${noun}s`);
+export const counted = (number, noun) => `${number}\u00a0${plural(number, noun)}`;
 export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 export const percent = (fraction) => `${(100 * fraction).toFixed(2)}%`;
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });

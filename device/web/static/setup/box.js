@@ -22,6 +22,7 @@ function slowButton(label, meanwhile, attributes = {}) {
 }
 
 function checkPanel() {
+  const camera = !live.state.buttons_only;
   const [summary, list] = [h("p", { role: "status" }), h("ul")];
   const button = slowButton("Check the box", "Checking…", { class: "primary" });
   button.onclick = () => button.during(async () => {
@@ -35,9 +36,11 @@ function checkPanel() {
         h("p", {}, h("strong", {}, `${capital(subject)}. `), text))));
   });
   return panel("Check-up",
-    hint("Lay a card face up under the camera, and keep your hands off the buttons. Setting the camera takes its exposure and focus from a card."),
+    hint(camera
+      ? "Lay a card face up under the camera, and keep your hands off the buttons. Setting the camera takes its exposure and focus from a card."
+      : "Keep your hands off the buttons."),
     h("div", { class: "row" }, button,
-      h("button", { onclick: () => post("/box/camera") }, icon("camera"), "Set the camera")),
+      camera && h("button", { onclick: () => post("/box/camera") }, icon("camera"), "Set the camera")),
     summary, list);
 }
 

@@ -4,7 +4,7 @@ import { hasCards, nameCard, scoreOf } from "../corrections.js";
 import { mayChange } from "../live.js";
 import { h } from "../pair/dom.js";
 import { avatar, card, named, tint } from "../parts.js";
-import { counted, kindName, percent } from "../words.js";
+import { counted, kindName, percent, plural } from "../words.js";
 
 const FAULTS = { slip: "Slip", early: "Early" };
 const SHORT_NAME = 7; // Letters that fit four times across the narrowest phone.
@@ -25,14 +25,15 @@ function pile(game, { spot, cards, take, top, doubt }) {
 }
 
 /** The one thing most worth saying about a player, and how loudly. */
-function note(game, { seat, out, doubt }) {
+function note(game, player) {
+  const { seat, out, doubt } = player;
   const fault = thisRound(game).findLast((its) => FAULTS[its.outcome] && its.status !== "undone" && its.seats.includes(seat));
   if (game.result?.winners.includes(seat)) return ["good", "Won"];
   if (out) return ["plain", "Out"];
   if (game.turn === seat && !game.result) return ["good", game.chances ? `${game.chances} to go` : "Turn"];
   if (fault && game.fresh) return ["bad", FAULTS[fault.outcome]];
   if (doubt) return ["doubt", "unsure"];
-  return [null, hasCards(game) ? "cards" : "firsts"];
+  return [null, plural(scoreOf(player), hasCards(game) ? "card" : "first")];
 }
 
 function tile(game, player, visitor, share) {
@@ -53,7 +54,7 @@ function tile(game, player, visitor, share) {
 
 const sharedPile = (game, its) => h("li", { class: "middle" },
   h("p", { class: "who" }, h("span", { class: "name" }, "Pile")),
-  h("p", { class: ["count", its.doubt && "in-doubt"] }, h("strong", {}, its.cards, its.doubt && "?"), " ", h("small", {}, "cards")),
+  h("p", { class: ["count", its.doubt && "in-doubt"] }, h("strong", {}, its.cards, its.doubt && "?"), " ", h("small", {}, plural(its.cards, "card"))),
   h("div", { class: "piles" }, pile(game, its)));
 
 export function scoreboard({ game, visitor }) {

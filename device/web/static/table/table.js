@@ -5,6 +5,7 @@ import { at, cameraView, mostZoom, outlines } from "../camera.js";
 import { nameCard } from "../corrections.js";
 import { lessonPanel } from "../decks/lesson.js";
 import { newPictures } from "../decks/new-pictures.js";
+import { eventStrip } from "../event/seating.js";
 import { fitter } from "../fit.js";
 import { live, mayChange, watch } from "../live.js";
 import { h, patch } from "../pair/dom.js";
@@ -79,7 +80,7 @@ export async function tableScreen(signal) {
   const pictures = h("div", { class: "pictures changes" });
   const fitVerdict = fitter(verdict, () => verdict.querySelector(".words"));
   const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict, pictures,
-    fittedView(signal, marks), h("div", { class: "beside" }, lessonPanel(signal), side, offers, visitorPad(signal)));
+    fittedView(signal, marks), h("div", { class: "beside" }, lessonPanel(signal), side, eventStrip(signal), offers, visitorPad(signal)));
   watch(signal, (state) => {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));

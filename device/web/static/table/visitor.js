@@ -30,7 +30,7 @@ export function chooseDemoGame(current) {
   return formDialog("Take a seat", [
     playable.length > 1 && tabs, rules,
     hint("Your cards are flipped for you. Choose a seat to start."),
-    h("div", { class: "seats" }, (current?.players ?? live.state.seats).map((player) =>
+    h("div", { class: "seats" }, live.state.seats.map((player) =>
       h("button", { value: player.seat, class: "choice" }, avatar(player), named(player)))),
     h("button", { value: "watch" }, "Just watch"),
   ], (seat) => newDemoGame(Number(seat) || null, chosen));

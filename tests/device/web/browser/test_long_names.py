@@ -20,7 +20,8 @@ def named(players, **more):
 
 
 WON = verdict(seats=(1,), headline="Bartholomew wins!")
-VOID = verdict(outcome="void", headline="Not sure!", detail="You decide. I could not read a card.", gap_ms=None)
+DOUBT = "You decide. I may have missed a card, or someone may have none. Grandma Rose was first, with the head start."
+VOID = verdict(outcome="void", headline="Not sure!", detail=DOUBT, gap_ms=None)
 PILE = [game()["piles"][2] | {"spot": 1, "seat": None}]
 CHALLENGE = {"rules": "ratscrew", "piles": PILE, "turn": 1, "chances": 4, "fresh": False, "verdict": WON}
 TABLES = {
@@ -29,6 +30,8 @@ TABLES = {
     for visitor in (None, 1)
     for name, more in {"won": {"verdict": WON}, "void": {"verdict": VOID}, "challenged": CHALLENGE}.items()
 }
+TALLIES = named(6, rules="first-slap", piles=[], verdict=WON)
+TABLES["buttons only"] = state(mode="play", camera=None, game=TALLIES, problems=["No speaker was found. Plug one in."])
 
 
 def test_the_table_shows_every_name_whole(visit, table):
