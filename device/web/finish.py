@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any
 
-from device.core.events import Button, Callout, Event, Press
+from device.core.events import Callout, Event, Press
 from device.core.rulings import Outcome, RoundBegan, Ruling, Slap, Verdict
 from device.core.time import MS, SECOND
 from device.games.catalog import GAMES
@@ -78,14 +78,15 @@ def _ruled_slaps(
 
 def _other_slap(setup: Setup, lines: Sequence[Event | Ruling], seat: int, first: Slap) -> Slap | None:
     """One that came to nothing: too late, with the wrong callout, or from a player with no claim left."""
-    head_start_ns, window_ns = setup.player(seat).head_start_ms * MS, setup.rules.callout_window_ms * MS
+    player = setup.player(seat)
+    head_start_ns, window_ns = player.head_start_ms * MS, setup.rules.callout_window_ms * MS
     began_ns = max((its.at_ns for its in lines if isinstance(its, RoundBegan) and its.at_ns <= first.at_ns), default=0)
     presses = [line for line in lines if isinstance(line, Press) and line.seat == seat]
     near = (its for its in presses if abs(its.at_ns - head_start_ns - first.counts_ns) <= NEAR_NS)
-    slap = next((its for its in near if its.button is Button.SLAP and its.at_ns > began_ns - SECOND // 2), None)
+    slap = next((its for its in near if player.slaps_with(its.button) and its.at_ns > began_ns - SECOND // 2), None)
     if slap is None:
         return None
-    calls = [its for its in presses if its.button is not Button.SLAP and abs(its.at_ns - slap.at_ns) <= window_ns]
+    calls = [its for its in presses if not player.slaps_with(its.button) and abs(its.at_ns - slap.at_ns) <= window_ns]
     called = min(calls, key=lambda its: (its.at_ns > slap.at_ns, abs(its.at_ns - slap.at_ns)), default=None)
     callout, callout_ns = (Callout(called.button), called.at_ns) if called else (None, None)
     return Slap(seat, slap.at_ns, head_start_ns, callout, callout_ns, None)

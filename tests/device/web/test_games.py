@@ -108,3 +108,13 @@ def test_what_is_not_there_is_a_plain_error(api):
         == api.patch("/people?name=Nobody", json={"name": "A"}).status_code
         == 404
     )
+
+
+def test_a_late_press_of_any_button_is_in_the_finish_of_a_player_for_whom_one_is_enough(table, api):
+    api.put("/settings", json={"seats": [{}, {"needs_callout": False}, {}, {}, {}]}).raise_for_status()
+    table.begin()
+    table.do(table.flip("red-3", "blue-3", "gator-1"))
+    table.now(lambda: (table.claim(1, "bananas"), table.push(2, "splat", after_ms=1200)))
+    table.do(table.wait(1.5))
+    lane = api.get("/games/live/verdicts/1").json()["lanes"][1]
+    assert (lane["name"], lane["part"], lane["slap_ms"], lane["callout"]) == ("Yellow", "other", 1200, None)

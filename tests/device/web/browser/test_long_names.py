@@ -38,7 +38,7 @@ def test_the_table_shows_every_name_whole(visit, table):
     page, found = visit(table.link, script=canned.FAKE_STREAM), {}
     canned.show(page, state())
     sees(page, "Dad wins!")
-    for phone in PHONES:
+    for phone in (*PHONES, {"width": 640, "height": 360}):
         page.set_viewport_size(phone)
         for name, shown in TABLES.items():
             canned.show(page, shown)
