@@ -11,7 +11,7 @@ export function fitter(parent, find = () => parent) {
     fitted = parent.textContent;
     const fitsAt = (scale) => {
       parent.style.setProperty("--fit", scale);
-      return !box || box.scrollHeight <= box.clientHeight + 1;
+      return !box || (box.scrollHeight <= box.clientHeight + 1 && box.scrollWidth <= box.clientWidth);
     };
     parent.classList.remove("cramped");
     parent.classList.toggle("cramped", !SCALES.some(fitsAt));
