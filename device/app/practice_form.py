@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
+from math import exp
+from statistics import NormalDist, median
 
 from device.core.events import Button, Callout, Press
 from device.core.time import MS
@@ -10,8 +11,10 @@ from device.games.setup import MAX_HEAD_START_MS
 from device.wording.prompts import Prompt
 
 MUCH_SLOWER_MS = 400  # A few races cannot tell a smaller gap from luck.
+WORTH_CHANGING_MS = 300
 STEP_MS = 10
 FEWEST_TRIES = 2
+SPREAD = 0.2  # Of the logarithm of one player's times. It is assumed, since a few races cannot measure it.
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,14 @@ def manages_two(tries: Sequence[Try]) -> bool:
 
 
 def head_starts_ms(reactions_ms: Mapping[int, Sequence[float]]) -> dict[int, int]:
-    """By seat, for those who can be compared with another."""
+    """By seat, for those who can be compared with another.
+
+    Among four, a race is won by a slap from the quickest quarter of its player's, and there the gaps are smaller.
+    """
+    at_their_quickest = exp(SPREAD * NormalDist().inv_cdf(1 / len(reactions_ms)))
     paces = {seat: median(times) for seat, times in reactions_ms.items() if len(times) >= FEWEST_TRIES}
     gaps = {seat: pace - min(paces.values()) for seat, pace in paces.items() if len(paces) > 1}
     return {
-        seat: min(MAX_HEAD_START_MS, STEP_MS * round(gap / STEP_MS)) if gap >= MUCH_SLOWER_MS else 0
+        seat: min(MAX_HEAD_START_MS, STEP_MS * round(at_their_quickest * gap / STEP_MS)) if gap >= MUCH_SLOWER_MS else 0
         for seat, gap in gaps.items()
     }

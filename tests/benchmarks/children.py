@@ -76,6 +76,8 @@ def one_game(young, adults, seed, practice=True, rendered=False):
     played = (as_frames if rendered else as_events)(setup, seed, players=partial(YoungFamily, children=children))
     family, verdicts = played.family, [line for line in played.log if isinstance(line, Verdict)]
     tally = Counter(right=len(family.right_claims), verdicts=len(verdicts), stuck=played.stuck)
+    if played.stuck:
+        print(f"seed {seed}: no result")
     for verdict in verdicts:
         tally["voids in all"] += verdict.outcome is Outcome.VOID
         if verdict.slaps and (verdict.slaps[0].seat, verdict.slaps[0].at_ns) in family.right_claims:

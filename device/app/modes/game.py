@@ -95,7 +95,7 @@ class GameMode:
         for player, seat in enumerate(seats if self._at_real_table else (), 1):
             if is_colour(setup.player(player).name):
                 yield from opening.help_given(setup, player, seat)
-        if deck := self._session.deck:
+        if (deck := self._session.deck) and self._at_real_table:  # The demo deals for itself.
             yield from opening.not_taught([spoken(card) for card in deck.lacks(self._session.game)])
             yield from opening.how_to_deal(setup, seats)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from device.app.box import Box
 from device.app.modes.offers import offer, offer_one_button
 from device.app.modes.steps import until, wait_for_quiet
-from device.app.practice_form import MUCH_SLOWER_MS, Try, cannot_manage_two, head_starts_ms, manages_two
+from device.app.practice_form import WORTH_CHANGING_MS, Try, cannot_manage_two, head_starts_ms, manages_two
 from device.app.session import in_game
 from device.app.state import Phase
 from device.app.tick import Mode
@@ -96,4 +96,4 @@ def _new_head_starts(box: Box, tries: Tries) -> dict[int, int]:
     players = {seat: box.config.player(seat) for seat in tries}
     times = {seat: [attempt.reaction_ms(players[seat].needs_callout) for attempt in tries[seat]] for seat in tries}
     wanted = head_starts_ms(times).items()
-    return {seat: ms for seat, ms in wanted if abs(ms - players[seat].head_start_ms) >= MUCH_SLOWER_MS}
+    return {seat: ms for seat, ms in wanted if abs(ms - players[seat].head_start_ms) >= WORTH_CHANGING_MS}

@@ -53,11 +53,11 @@ def test_a_slow_child_who_presses_only_the_picture_is_offered_help_and_wins_with
             yield from family.hears(words)
         yield from family.flip("red-3", "blue-3", "gator-1")
         family.claim(1, "bananas")
-        family.push(3, "bananas", after_ms=900)
+        family.push(3, "bananas", after_ms=850)
         yield from family.hears("Purple wins! With the head start.")
 
     assert family.run(steps()).status == 0
-    assert [helped(seat) for seat in (1, 2, 3)] == [(True, 0), (True, 0), (False, 1000)]
+    assert [helped(seat) for seat in (1, 2, 3)] == [(True, 0), (True, 0), (False, 920)]
 
 
 def test_a_child_who_finds_the_callout_late_is_offered_one_button_and_no_means_no(family):
