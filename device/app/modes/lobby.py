@@ -92,7 +92,9 @@ class Lobby:
         return practise(self._box)
 
     def _muddled_seats(self) -> list[int]:
-        players = {seat: self._box.config.player(seat) for seat in self._state.seats} if self._muddled else {}
+        if not self._muddled or len(self._state.seats) < MIN_PLAYERS:
+            return []
+        players = {seat: self._box.config.player(seat) for seat in self._state.seats}
         return [seat for seat, player in players.items() if player.name in self._muddled and player.needs_callout]
 
     def _offer(self, choices: dict[str, str]) -> None:

@@ -1,10 +1,10 @@
 // Aiming the camera, and dragging each pile's spot to its place.
 
 import { at, cameraView } from "../camera.js";
-import { watch } from "../live.js";
+import { live, watch } from "../live.js";
 import { put } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { hint, named, panel, tint } from "../parts.js";
+import { empty, hint, named, panel, tint } from "../parts.js";
 import { toast, warn } from "../popups.js";
 import { rulesOf } from "../rules.js";
 
@@ -37,6 +37,7 @@ function handle({ owner, x, y }, index) {
 }
 
 export async function spotsScreen(signal) {
+  if (live.state.buttons_only) return empty("calm", "Slapref is running with buttons only, so there is no camera to aim.");
   const overlay = h("div", { class: "overlay" });
   const actions = h("div", { class: "stack" });
   let spots = [];
