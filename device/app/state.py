@@ -81,6 +81,7 @@ class State:
     joined: list[int] | None = None  # The seats chosen for the next game, if they are not the last game's.
     session: GameSession | None = None  # The game on the table.
     last_session: GameSession | None = None  # That one, or else the one before: its pictures are still shown.
+    event_is_on: bool = False  # It calls the next players, so nobody is invited to a rematch.
     unfinished_deck: str | None = None  # That of a game which can be carried on.
     clips: Clips | None = None  # Of the last game.
     start_problem: str | None = None  # Why the box is running without its own settings.

@@ -258,6 +258,7 @@ class GameMode:
         if (
             self._at_real_table
             and self._session.is_settled
+            and not box.state.event_is_on
             and any(isinstance(its, Result | Answered) for its in lines)
         ):
             box.say(Prompt.REMATCH, cut=False)

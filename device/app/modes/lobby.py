@@ -61,7 +61,9 @@ class Lobby:
         if (last := state.last_session) and last.key != self._last_game:
             self._last_game, self._muddled = last.key, self._muddled | muddled_in(last)
         self._light()
-        if tick:
+        if state.event_is_on:
+            tick = tick or (yield)
+        elif tick:
             state.show(Prompt.REMATCH)
         else:
             box.say(Prompt.REMATCH if state.seats else Prompt.JOIN, cut=False)

@@ -81,6 +81,7 @@ class _Caller:
         event, turns = job.result()
         news = (event.call, event.champions) if event else (None, [])
         is_news, self._event, self._told = new_result or news != self._told, event, news
+        box.state.event_is_on = bool(event and event.call)
         self._game = session.key if session else self._game
         if is_news and box.state.mode_prompt.text == self._shown:
             box.state.show("")
@@ -117,7 +118,7 @@ class _Caller:
             names_said = " ".join(box.speak(*line, cut=False) for line in _in_lines(heading, people))
             ending_said = box.speak(ending, cut=False)
             # During an event the page has a button for seating them, and needs the room.
-            self._shown = names_said if self._event and self._event.call else f"{names_said} {ending_said}"
+            self._shown = names_said if box.state.event_is_on else f"{names_said} {ending_said}"
             box.state.show(self._shown)
 
 

@@ -8,7 +8,6 @@ from device.wording.parts import in_words
 from device.wording.prompts import Prompt
 from models.geometry import outline
 from tests.device.app.family import CARD, SIZE
-from tests.device.app.test_game import start
 from tests.snapshots import lay, table
 from vision.reading.reader import Reader
 

@@ -4,6 +4,7 @@ import pytest
 
 from device.settings import config
 from device.wording.club import Club
+from device.wording.prompts import Prompt
 from tests.device.app.family import remember_three
 from tests.device.records.club import TWELVE
 from tests.device.web.club import finish, open_club, playing, race, said_since, seat_by_button, start_by_button
@@ -55,6 +56,7 @@ def test_with_the_phone_in_a_pocket_the_voice_and_the_button_run_it_to_a_champio
         winners.append(names[-1])
         finish(table)
     hears(table, since, Club.CHAMPION, winners[-1:])
+    assert said_since(table, 0).partition(Club.NEXT_HEAT)[2].count(Prompt.REMATCH) == 0
     event = latest(api)
     assert (event["champions"], event["over"], Club.FRIENDLY in said_since(table, 0)) == (winners[-1:], True, False)
     assert [row["points"] for row in event["table"]] == [12, 12, 3, 3, 0]

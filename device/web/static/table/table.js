@@ -80,7 +80,7 @@ export async function tableScreen(signal) {
   const pictures = h("div", { class: "pictures changes" });
   const fitVerdict = fitter(verdict, () => verdict.querySelector(".words"));
   const table = h("div", { class: "table" }, h("h1", { class: "unseen" }, "The table"), verdict, pictures,
-    fittedView(signal, marks), h("div", { class: "beside" }, lessonPanel(signal), side, eventStrip(signal), offers, visitorPad(signal)));
+    fittedView(signal, marks), h("div", { class: "beside" }, lessonPanel(signal), eventStrip(signal), side, offers, visitorPad(signal)));
   watch(signal, (state) => {
     patch(verdict, headline(state));
     patch(marks, !state.teaching && overlay(state));
