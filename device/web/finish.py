@@ -7,7 +7,6 @@ from typing import Any
 from device.core.events import Callout, Event, Press
 from device.core.rulings import Outcome, RoundBegan, Ruling, Slap, Verdict
 from device.core.time import MS, SECOND
-from device.games.catalog import GAMES
 from device.games.setup import Setup
 from device.records.export.verdict_json import in_ms, verdict_json
 from device.records.log.history import VerdictRecord
@@ -32,7 +31,7 @@ def photo_finish(
     counts_ns = {seat: slap.counts_ns for seat, (_, slap) in slaps.items() if slap}
     order = sorted(setup.seats, key=lambda seat: counts_ns.get(seat, inf))
     amended = record.now != record.announced
-    ties = "tie_window_ms" in GAMES[setup.game].house_rules
+    ties = not setup.one_pile
     return verdict_json(setup, record) | {
         "players": [{"seat": seat, "name": setup.player(seat).name} for seat in setup.seats],
         "rule": f"{Phrase.LAST_WORD} {Phrase.UNDONE}" if record.undone else RulingText(setup).rule(record.now),
