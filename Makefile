@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: help install demo test lint models
+.PHONY: help install demo test lint models clips
 .NOTPARALLEL: # Two pips must not share an environment.
 
 help:
@@ -13,8 +13,11 @@ help:
 	@echo 'make test      run the tests'
 	@echo 'make lint      check style, types and the direction of imports (installs PyTorch)'
 	@echo 'make models    train the models again (installs PyTorch)'
+	@echo 'make clips     render the speech that is missing (installs PyTorch and Whisper)'
 
+# Slapref works without the voice for uncommon names, so a failure to fetch it is only told.
 install: $(VENV)/has-product
+	@$(BIN)/python -m device.speech.kokoro.files || true
 	@echo 'Slapref is installed: try $(BIN)/slapref --help'
 
 demo: $(VENV)/has-product
@@ -33,6 +36,9 @@ lint: $(VENV)/has-dev $(VENV)/has-train
 models: $(VENV)/has-train
 	$(BIN)/python -m models.training $(ARGS)
 
+clips: install $(VENV)/has-voice
+	$(BIN)/python -m device.speech.render
+
 # Set-up speaks on standard error, so that `make demo ARGS=--json` prints JSON Lines and nothing else.
 $(VENV)/has-python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
@@ -47,7 +53,8 @@ $(VENV)/has-python:
 $(VENV)/has-product: EXTRA :=
 $(VENV)/has-dev: EXTRA := [dev]
 $(VENV)/has-train: EXTRA := [train]
-$(VENV)/has-product $(VENV)/has-dev $(VENV)/has-train: pyproject.toml $(VENV)/has-python
+$(VENV)/has-voice: EXTRA := [voice]
+$(VENV)/has-product $(VENV)/has-dev $(VENV)/has-train $(VENV)/has-voice: pyproject.toml $(VENV)/has-python
 	@echo 'Installing slapref$(EXTRA) into $(VENV). The first time, this can take a few minutes.' >&2
 	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.$(EXTRA)' >&2
 	@touch $@ $(VENV)/has-product

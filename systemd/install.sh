@@ -79,6 +79,11 @@ write_config() {
     runuser -u slapref -- tee "$data/config.toml" <<<"$example" >/dev/null
 }
 
+fetch_voice() {
+    runuser -u slapref -- env SLAPREF_HOME="$data" "$new/bin/python" -I -m device.speech.kokoro.files ||
+        warn "Until that is mended, uncommon names are said in a mechanical voice."
+}
+
 switch() {
     local old running=true
     [[ -d /run/systemd/system ]] || running=false # As when an image is being prepared.
@@ -122,6 +127,7 @@ chmod 755 "$new"
 echo "Installing Slapref. This takes a few minutes."
 build
 write_config
+fetch_voice
 switch
 "$here/check-pins.sh" | while read -r line; do warn "$line"; done || true
 echo "Slapref is installed, and starts whenever the Pi does. Its settings are in $data/config.toml."

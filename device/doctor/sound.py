@@ -31,7 +31,7 @@ def check_speaker(wanted: Sound) -> Iterator[Finding]:
 def heard(said: str, problem: str | None, volume: float) -> Finding:
     if not volume:
         return SILENT
-    cure = "turn it up, or set device under [sound]"
+    cure = "turn it up, or set device under [sound] in the box's config.toml"
     if problem:
         return Finding("speaker", Health.FAULT, problem)
     return Finding("speaker", Health.OK, f'Said "{said}" If you heard nothing, {cure}.')

@@ -25,7 +25,7 @@ RETRY_S = 2.0
 CLOSING_S = 1.0
 CARDS = Path("/proc/asound/cards")
 STOPPED = "The speaker has stopped. Check its cable."
-NO_PORTAUDIO = "PortAudio is missing, so there is no sound. Install it: sudo apt install libportaudio2"
+NO_PORTAUDIO = "PortAudio is missing, so there is no sound: in a terminal, run `sudo apt install libportaudio2`."
 FADE_OUT = np.linspace(1, 0, BLOCK // 2, dtype=np.float32)
 
 Samples = NDArray[np.int16] | NDArray[np.float32]  # Mono, at RATE. Floats run from -1 to 1.
@@ -124,7 +124,7 @@ class Speaker:
         names = {index: its["name"].replace("(plughw:", "(hw:") for index, its in outputs.items()}
         if not outputs:
             return "No speaker was found. Plug in a USB speaker."
-        cure = f"Set device under [sound] to part of one of these names: {'; '.join(names.values())}"
+        cure = f"In the box's config.toml, set device under [sound] to part of one of: {'; '.join(names.values())}"
         problem = STOPPED if self._had_own else f"No speaker is called {name!r}. {cure}"
         for index in _choices(name, names):
             if index is None and self._had_own:  # Playing to an empty socket would hide the loss.

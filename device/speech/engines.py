@@ -1,54 +1,100 @@
-"""Speech engines. Both are under the GPL, so they are only ever run as separate programs."""
+"""Speech engines, run as separate programs: espeak-ng because it is under the GPL, and Kokoro for its memory's sake."""
 
+import io
 import os
+import re
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
-from io import BytesIO
-from pathlib import Path
 
-from device.settings.home import data_folder, scratch_folder
+import numpy as np
+import soundfile
+
 from device.speech import waves
+from device.speech.kokoro import files
 
-VOICE = "en_US-ljspeech-medium"
-PATIENCE_S = 60  # For each text. It is meant to catch a hang, even on a busy Pi 4.
+KOKORO_RATE = 24_000
+PATIENCE_S = 600  # It is meant to catch a hang, even at the lowest priority on a busy Pi 4.
+# From espeak-ng's phonemes to those that Kokoro learnt, in this order. ^ ties two letters into one sound.
+# ruff: noqa: RUF001
+_AS_KOKORO_WRITES = {
+    "a^ɪ": "I",
+    "a^ʊ": "W",
+    "e^ɪ": "A",
+    "o^ʊ": "O",
+    "ɔ^ɪ": "Y",
+    "d^ʒ": "ʤ",
+    "t^ʃ": "ʧ",
+    "ə^l": "ᵊl",
+    "^": "",
+    "ɜːɹ": "ɜɹ",
+    "ɜː": "ɜɹ",
+    "ː": "",
+    "ɚ": "əɹ",
+    "ɹɹ": "ɹ",
+    "r": "ɹ",
+    "ɐ": "ə",
+    "o": "ɔ",
+    "ɾ": "T",
+    "ʔ": "t",
+    "n\u0329": "ᵊn",
+    "ʲ": "",
+    "x": "k",
+    "ɬ": "l",
+}
 
 
 class EngineError(Exception):
     """The engine is not installed, or it gave no sound."""
 
 
-def usual_model() -> Path:
-    return data_folder() / f"{VOICE}.onnx"
+def kokoro(texts: Sequence[str]) -> list[waves.Clip]:
+    """All in one run, because loading the voice takes as long as a short text."""
+    if not files.are_fetched():
+        raise EngineError("the voice has not been fetched")
+    lines = "\n".join(map(phonemes, texts))
+    sounds = io.BytesIO(_run(sys.executable, ["-P", "-m", "device.speech.kokoro.model"], lines))
+    try:
+        return [waves.tidy(np.load(sounds), KOKORO_RATE) for _ in texts]
+    except (EOFError, ValueError) as error:
+        raise EngineError(f"Kokoro's sound is unusable ({error})") from error
 
 
-def piper(texts: Sequence[str], program: str = "piper", model: Path | None = None) -> list[waves.Clip]:
-    """All in one run, because loading the voice takes longer than speaking."""
-    model = model or usual_model()
-    if not model.is_file():
-        raise EngineError(f"there is no voice at {model}")
-    with scratch_folder() as folder:
-        _run(program, ["--model", str(model), "--output_dir", folder, "--sentence_silence", "0.2"], texts)
-        # It writes a file a line, named after the time.
-        return _collect(sorted(Path(folder).glob("*.wav"), key=lambda path: (len(path.name), path.name)), texts)
+def espeak(text: str) -> waves.Clip:
+    try:
+        return waves.tidy(*soundfile.read(io.BytesIO(_espeak(["-v", "en-us+f3", "-s", "160", "--stdout"], text))))
+    except (RuntimeError, ValueError) as error:
+        raise EngineError(f"espeak-ng's sound is unusable ({error})") from error
 
 
-def espeak(texts: Sequence[str]) -> list[waves.Clip]:
+def phonemes(text: str) -> str:
+    """As Kokoro reads them. espeak-ng drops punctuation, so it is given a clause at a time."""
+    clauses = []
+    for words, mark in re.findall(r"([^,.!?]+)([,.!?]?)", text):
+        clause = _espeak(["-v", "en-us", "-q", "--ipa", "--tie=^"], words).decode(errors="ignore")
+        clause = re.sub(r"\(.*?\)", "", clause)  # Where it changes language.
+        for theirs, ours in _AS_KOKORO_WRITES.items():
+            clause = clause.replace(theirs, ours)
+        clause = re.sub(r"(?<!\S)I(?!\S)", "ˈI", clause)  # With no stress, the word "I" is swallowed.
+        clauses.append(" ".join(clause.split()) + mark)
+    return " ".join(clauses)
+
+
+def _espeak(options: list[str], text: str) -> bytes:
     """With no files, so that it works on a full disk too."""
     # It looks for a sound server whether or not it needs one, and that would leave files in these places.
     nowhere = os.environ | dict.fromkeys(("HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"), os.devnull)
-    options = ["-v", "en-us+f3", "-s", "160", "-b", "1", "--stdout", "--stdin"]
-    return _collect([BytesIO(_run("espeak-ng", options, [text], nowhere)) for text in texts], texts)
+    return _run("espeak-ng", [*options, "-b", "1", "--stdin"], text, nowhere)
 
 
-def _run(program: str, options: list[str], texts: Sequence[str], env: dict[str, str] | None = None) -> bytes:
+def _run(program: str, options: list[str], text: str, env: dict[str, str] | None = None) -> bytes:
     if not (found := shutil.which(program)):
         raise EngineError(f"{program} is not installed")
     gently = [nice, "-n", "19"] if (nice := shutil.which("nice")) else []
-    lines = "".join(f"{text}\n" for text in texts).encode()
     try:
         done = subprocess.run(
-            [*gently, found, *options], input=lines, env=env, capture_output=True, timeout=PATIENCE_S * (len(texts) + 1)
+            [*gently, found, *options], input=f"{text}\n".encode(), env=env, capture_output=True, timeout=PATIENCE_S
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise EngineError(f"{program} did not finish ({error})") from error
@@ -56,12 +102,3 @@ def _run(program: str, options: list[str], texts: Sequence[str], env: dict[str, 
         last_words = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise EngineError(f"{program} failed ({last_words or done.returncode})")
     return done.stdout
-
-
-def _collect(sounds: Sequence[Path | BytesIO], texts: Sequence[str]) -> list[waves.Clip]:
-    if len(sounds) != len(texts):
-        raise EngineError(f"{len(texts)} texts gave {len(sounds)} sounds")
-    try:
-        return [waves.tidied(sound) for sound in sounds]
-    except (RuntimeError, ValueError) as error:
-        raise EngineError(f"the engine's sound is unusable ({error})") from error

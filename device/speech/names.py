@@ -1,15 +1,26 @@
-"""Players' names as sound, from whichever engine is installed."""
+"""Players' names as sound: a shipped clip, or else the same voice run here, or else espeak-ng."""
 
 import hashlib
 import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from device.speech import engines, waves
+from device.speech import clips, engines, waves
+from device.speech.common_names import common_name
+from device.speech.kokoro.files import VOICE
 
-_one_at_a_time = threading.Lock()  # Piper takes some 300 MB.
+_one_at_a_time = threading.Lock()  # Kokoro takes some 300 MB.
+_changing_the_folder = threading.Lock()
+_times_forgotten = 0
+
+
+@dataclass(frozen=True)
+class NameSound:
+    alone: waves.Clip
+    winning: waves.Clip | None = None  # With "wins!", as one phrase.
 
 
 def can_say(name: str) -> bool:
@@ -19,37 +30,58 @@ def can_say(name: str) -> bool:
 
 
 def as_read(name: str) -> str:
-    """Only letters and digits reach an engine, since both would obey markup such as [[phonemes]]."""
+    """Only letters and digits reach an engine, since espeak-ng would obey markup such as [[phonemes]]."""
     kept = (letter if unicodedata.category(letter)[0] in "LMN" or letter in "'\u2019" else " " for letter in name)
-    return f"{' '.join(''.join(kept).split())},"
+    return " ".join("".join(kept).split())
 
 
-def sounds_of(names: Iterable[str], folder: Path) -> Iterator[tuple[str, waves.Clip]]:
-    """Each name that can be had, from the folder or else from the best engine that works. This may take seconds."""
-    wanted = {name for name in names if can_say(name)}
-    for engine in (engines.piper, engines.espeak):
-        paths = {name: folder / f"{_digest(name)}.{engine.__name__}.ogg" for name in sorted(wanted)}
-        with _one_at_a_time:
-            for name, path in paths.items():
-                with suppress(OSError, RuntimeError):  # Not there, or damaged.
-                    yield name, waves.load(path)
-                    wanted.remove(name)
-            missing = sorted(wanted)
-            with suppress(engines.EngineError, OSError):
-                sounds = engine([as_read(name) for name in missing]) if missing else []
-                for name, sound in zip(missing, sounds, strict=True):
-                    with suppress(OSError, RuntimeError):  # On a full disk it is rendered again next time.
-                        waves.save(sound, paths[name])
-                    yield name, sound
-                    wanted.remove(name)
+def shipped(name: str) -> NameSound:
+    """One of `common_names.NAMES`."""
+    return NameSound(clips.sound_of(name), clips.sound_of(clips.winning(name)))
+
+
+def sounds_of(names: Iterable[str], folder: Path) -> Iterator[tuple[str, NameSound]]:
+    """Each name that can be had, the quickest first. One comes again when a better sound of it is ready."""
+    forgotten, wanted, new = _times_forgotten, sorted(filter(can_say, names)), []
+    _remove_other_voices(folder)
+    for name in wanted:
+        try:
+            yield name, shipped(common) if (common := common_name(as_read(name))) else _kept(name, folder)
+        except (LookupError, OSError, RuntimeError):  # Not there, or damaged.
+            new.append(name)
+    for name in new:  # It takes a moment, where Kokoro may take a minute on a Pi. So it is never kept.
+        with suppress(engines.EngineError):
+            yield name, NameSound(engines.espeak(f"{as_read(name)},"))
+    for name in new:
+        with suppress(engines.EngineError):
+            with _one_at_a_time:
+                sounds = engines.kokoro([f"{as_read(name)}.", clips.winning(as_read(name))])
+            with _changing_the_folder, suppress(OSError, RuntimeError):  # On a full disk it is rendered next time too.
+                if forgotten == _times_forgotten:  # Or it may be the name of someone who has just been erased.
+                    for sound, path in zip(sounds, _files_for(name, folder), strict=True):
+                        waves.save(sound, path)
+            yield name, NameSound(*sounds)
 
 
 def forget_sounds(folder: Path) -> None:
     """Of every name, since a file does not say whose it is. Those still wanted are made again."""
-    with _one_at_a_time:
+    global _times_forgotten
+    with _changing_the_folder:
+        _times_forgotten += 1
         for sound in folder.glob("*"):
             sound.unlink()
 
 
-def _digest(name: str) -> str:
-    return hashlib.sha256(as_read(name).encode()).hexdigest()[:16]
+def _remove_other_voices(folder: Path) -> None:
+    with _changing_the_folder, suppress(OSError):
+        for sound in set(folder.glob("*")) - set(folder.glob(f"*.{VOICE}.ogg")):
+            sound.unlink()
+
+
+def _kept(name: str, folder: Path) -> NameSound:
+    return NameSound(*map(waves.load, _files_for(name, folder)))
+
+
+def _files_for(name: str, folder: Path) -> list[Path]:
+    digest = hashlib.sha256(as_read(name).encode()).hexdigest()[:16]
+    return [folder / f"{digest}.{phrase}.{VOICE}.ogg" for phrase in ("alone", "winning")]

@@ -1,43 +1,43 @@
 """Brings the shipped clips into line with the texts: `python -m device.speech.render`."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from collections.abc import Iterator
 
 from device.core.errors import InputError
-from device.speech import clips, engines, waves
-from device.wording.parts import in_words
+from device.speech import clips, waves
+from device.speech.engines import EngineError
+from device.speech.kokoro import files
+from device.speech.kokoro.model import Model
+from device.speech.studio import takes
+from device.speech.studio.whisper import Whisper
+
+PICKED = f"Kokoro {files.VOICE}, picked by Whisper {takes.PICKER}"  # Written into each clip.
 
 
-def as_read(text: str) -> str:
-    """Without a comma, the voice hurries a fragment and drops its pitch as if the sentence were over."""
-    words = in_words(text)
-    return words if words[-1] in ".!?" else f"{words},"
+def unpicked() -> list[str]:
+    """The texts that have no clip, or one from another voice."""
+    paths = {text: clips.file_for(text) for text in clips.TEXTS}
+    texts = [text for text, path in paths.items() if not path.exists() or waves.note_in(path) != PICKED]
+    return sorted(texts, key=lambda text: text not in takes.CONTEXT)
 
 
-def render(
-    piper: Annotated[str, typer.Option(help="The Piper program.")] = "piper",
-    model: Annotated[Path | None, typer.Option(help=f"{engines.VOICE}.onnx, with its .json beside it.")] = None,
-) -> None:
-    """Render the clips that are missing, and remove those that are no longer used."""
-    wanted = {clips.file_for(text): text for text in clips.TEXTS}
-    missing = {path: as_read(text) for path, text in wanted.items() if not path.exists()}
-    try:
-        sounds = engines.piper(list(missing.values()), piper, model) if missing else []
-    except engines.EngineError as error:
-        raise InputError(f"Cannot render: {error}. Give --piper and --model, as docs/speech.md shows.") from error
-    for path, sound in zip(missing, sounds, strict=True):
-        waves.save(sound, path)
-    unused = [path for path in clips.FOLDER.iterdir() if path not in wanted]
+def render(say: takes.Say, hear: takes.Hear) -> Iterator[str]:
+    """Yields what it has to tell. Each clip is saved as it is picked, so it can be stopped and run again."""
+    for text in (texts := unpicked()):
+        clip, misheard = takes.best_take(text, say, hear)
+        waves.save(clip, clips.file_for(text), PICKED)
+        if misheard:
+            yield f'The best take of "{text}" was heard as "{misheard}".'
+    unused = set(clips.FOLDER.iterdir()) - set(map(clips.file_for, clips.TEXTS))
     for path in unused:
         path.unlink()
-    print(f"Rendered {len(missing)}, removed {len(unused)}, kept {len(wanted) - len(missing)}.")
+    yield f"Rendered {len(texts)}, removed {len(unused)}, kept {len(clips.TEXTS) - len(texts)}."
 
 
 if __name__ == "__main__":
     try:
-        typer.run(render)
-    except InputError as error:
-        sys.exit(str(error))
+        files.require()
+        for news in render(Model().say, takes.quick_hearing(Whisper(takes.PICKER))):
+            print(news, flush=True)
+    except (InputError, EngineError) as error:
+        sys.exit(f"Cannot render: {error}")

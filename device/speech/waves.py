@@ -13,7 +13,7 @@ Clip = NDArray[np.int16]  # Mono, at the speaker's rate. Half the memory of floa
 Wave = NDArray[np.float64]
 
 STEP = RATE // 200  # Loudness is judged, and the ends are faded, over 5 ms.
-QUIET = 0.02  # Of the loudest step. Higher would lose the "f" of "flip".
+QUIET = 0.008  # Of the loudest step. Higher would lose the "f" of "flip".
 LOUDNESS = 0.16  # Root mean square while speaking.
 PEAK = 0.9  # Lossy coding overshoots a little.
 COMPRESSION = 1.0  # About 50 kbit/s. Opus is smaller, but takes five times as long to decode.
@@ -27,16 +27,17 @@ def silence(ms: int) -> Clip:
     return np.zeros(RATE * ms // 1000, np.int16)
 
 
-def tidied(file: Path | io.BytesIO) -> Clip:
-    """An engine's WAV at the speaker's rate, with no silence at either end, and as loud as every other."""
-    return tidy(*soundfile.read(file))
+def resampled(wave: Wave, rate: int, new_rate: int) -> Wave:
+    """It ends with silence up to a whole second. Whole seconds resample exactly, and transform quickly."""
+    wave = np.pad(wave, (0, -len(wave) % rate))
+    return np.fft.irfft(np.fft.rfft(wave), len(wave) // rate * new_rate) * new_rate / rate
 
 
 def tidy(wave: Wave, rate: int, quiet: float = QUIET) -> Clip:
+    """At the speaker's rate, with no silence at either end, and as loud as every other."""
     if not np.any(wave):
         raise ValueError("it is silent")
-    wave = np.pad(wave, (0, -len(wave) % rate))  # Whole seconds resample exactly, and transform quickly.
-    steps = np.fft.irfft(np.fft.rfft(wave), len(wave) // rate * RATE).reshape(-1, STEP)
+    steps = resampled(wave, rate, RATE).reshape(-1, STEP)
     levels = np.sqrt(np.mean(steps**2, axis=1))
     heard = np.flatnonzero(levels > quiet * levels.max())
     wave = steps[max(heard[0] - 1, 0) : heard[-1] + 2].ravel()
@@ -51,18 +52,27 @@ def _faded(wave: Wave, samples: int) -> Wave:
     return wave
 
 
-def save(clip: Clip, path: Path) -> None:
+def save(clip: Clip, path: Path, note: str = "") -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(as_ogg(clip))
+    unfinished.write_bytes(as_ogg(clip, note))
     unfinished.replace(path)
 
 
-def as_ogg(clip: Clip) -> bytes:
-    soundfile.write(file := io.BytesIO(), clip, RATE, format="OGG", subtype="VORBIS", compression_level=COMPRESSION)
+def as_ogg(clip: Clip, note: str = "") -> bytes:
+    file = io.BytesIO()
+    with soundfile.SoundFile(file, "w", RATE, 1, "VORBIS", format="OGG", compression_level=COMPRESSION) as sound:
+        if note:
+            sound.comment = note
+        sound.write(clip)
     return file.getvalue()
 
 
-def load(path: Path) -> Clip:
-    wave, _ = soundfile.read(path, dtype="float32")  # Asked for integers, libsndfile wraps an overshoot round.
+def note_in(path: Path) -> str:
+    with soundfile.SoundFile(path) as sound:
+        return str(sound.comment)
+
+
+def load(file: Path | io.BytesIO) -> Clip:
+    wave, _ = soundfile.read(file, dtype="float32")  # Asked for integers, libsndfile wraps an overshoot round.
     return as_clip(_faded(wave, STEP // 5))  # Lossy coding leaves a step at each end, which would click.

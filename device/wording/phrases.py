@@ -148,7 +148,6 @@ OPENS_A_VERDICT = (
 )
 LEADS_INTO_A_CALLOUT = (Phrase.IT_WAS,)  # So its capital starts no new sentence.
 SPARE = (Phrase.OOPS,)  # Left out of a line that a long name would make too long.
-ABOUT_THE_BUTTON = frozenset[Phrase]()
 # What is said in place of these in a game on one pile.
 ON_ONE_PILE = {
     Phrase.WAITING_FOR_FLIP: Phrase.WAITING_FOR_CARD,

@@ -12,6 +12,7 @@ import pytest
 from device.cli import main
 from device.io.speaker import Speaker
 from device.settings.home import names_folder
+from device.speech.kokoro import files as kokoro
 from device.wording.prompts import Prompt
 from tests.device.app.family import remember_three
 from tests.device.web.table import Table, correct
@@ -20,8 +21,8 @@ from vision.media.photos import as_jpeg
 
 
 def evening(table, api):
-    api.put("/settings", json={"seats": [{"name": "Maya"}, {"name": "Ben"}, {}, {}, {}]}).raise_for_status()
-    table.until(lambda: list(names_folder().glob("*.ogg")) or not shutil.which("espeak-ng"))
+    api.put("/settings", json={"seats": [{"name": "Priya"}, {"name": "Ben"}, {}, {}, {}]}).raise_for_status()
+    table.until(lambda: list(names_folder().glob("*.ogg")) or not (kokoro.are_fetched() and shutil.which("espeak-ng")))
     api.post("/start", json={})
     table.do(table.hears(Prompt.FLIP), table.wait(0.2))
     table.green_wins()
@@ -40,7 +41,7 @@ def evening(table, api):
     api.put("/seats", json={"seats": [1, 2, 3]}).raise_for_status()
     photo = {"content": as_jpeg(snapshot("red-1")), "headers": {"content-type": "application/octet-stream"}}
     api.post("/decks/ours/photos?faces=red-1", **photo).raise_for_status()
-    api.delete("/people?name=Maya").raise_for_status()
+    api.delete("/people?name=Priya").raise_for_status()
 
 
 with pytest.MonkeyPatch.context() as patch:

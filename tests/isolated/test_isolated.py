@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.device.speech.fetched import FETCHED_VOICE
 from tests.device.web.browser.chromium import CHROMIUM, MISSING
 
 HERE = Path(__file__).parent
@@ -59,6 +60,8 @@ def test_a_game_sends_nothing_and_writes_nothing_outside_the_data_folder(tmp_pat
     user, trace = tmp_path / "user", tmp_path / "trace"
     data = user / "slapref"
     user.mkdir()
+    if FETCHED_VOICE:  # So that rendering a name is traced too.
+        shutil.copytree(FETCHED_VOICE, data / FETCHED_VOICE.name)
     traced = ["strace", "--seccomp-bpf", "-fy", "-s", "0", "-e", "trace=%network,%file", "-o", trace]
     port = int(
         run(

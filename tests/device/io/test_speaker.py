@@ -121,7 +121,7 @@ def test_a_mono_speaker_gets_one_channel():
     ("card", "wanted", "words"),
     [
         (SoundCard(["USB Mic"]), None, "Plug in a USB speaker"),
-        (SoundCard(PI), "Jabra", "No speaker is called 'Jabra'. Set device under [sound] to part of one of these"),
+        (SoundCard(PI), "Jabra", "No speaker is called 'Jabra'. In the box's config.toml, set device under [sound]"),
         (SoundCard(PI, refusing=[2]), None, "would not open (Device unavailable)"),
         (SoundCard(PI, refusing=[0]), "hdmi", "would not open (Device unavailable)"),
     ],

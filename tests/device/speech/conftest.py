@@ -2,22 +2,18 @@ import sys
 
 import pytest
 
-from device.speech.engines import usual_model
-
 # Notes what it is asked, then hums a tenth of a second for each letter, with silence at both ends.
-ENGINE = """\
+ESPEAK = """\
 import json, math, os, struct, sys, wave
-options, lines = sys.argv[1:], sys.stdin.buffer.read().decode().splitlines()
+text = sys.stdin.buffer.read().decode().removesuffix("\\n")
 with open({calls!r}, "a") as calls:
-    print(json.dumps([os.path.basename(sys.argv[0]), options, lines, os.nice(0)]), file=calls)
+    print(json.dumps([text, os.nice(0)]), file=calls)
 if {fails}:
     sys.exit("out of order")
-for number, line in enumerate(lines, 9):
-    path = sys.stdout.buffer if "--stdout" in options else f"{{options[3]}}/{{number}}.wav"
-    hum = [round(3000 * math.sin(n / 4)) for n in range(800 * len(line))]
-    with wave.open(path, "wb") as sound:
-        sound.setparams((1, 2, 8000, 0, "NONE", ""))
-        sound.writeframes(bytes(4000) + struct.pack(f"<{{len(hum)}}h", *hum) + bytes(4000))
+hum = [round(3000 * math.sin(n / 4)) for n in range(800 * len(text))]
+with wave.open(sys.stdout.buffer, "wb") as sound:
+    sound.setparams((1, 2, 8000, 0, "NONE", ""))
+    sound.writeframes(bytes(4000) + struct.pack(f"<{{len(hum)}}h", *hum) + bytes(4000))
 """
 
 
@@ -45,19 +41,16 @@ def programs(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def install(programs, tmp_path):
-    """Installs a stand-in engine, and returns the file in which the engines note each call."""
+def install_espeak(programs, tmp_path):
+    """Installs a stand-in, and returns the file in which it notes each call."""
     if sys.platform == "win32":
-        pytest.skip("the stand-in engines are scripts")
+        pytest.skip("the stand-in is a script")
 
-    def install(name, fails=False):
-        calls = tmp_path / "calls.jsonl"
+    def install(fails=False):
+        calls, program = tmp_path / "calls.jsonl", programs / "espeak-ng"
         calls.touch()
-        (programs / name).write_text(f"#!{sys.executable} -S\n{ENGINE.format(calls=str(calls), fails=fails)}")
-        (programs / name).chmod(0o755)
-        if name == "piper":
-            usual_model().parent.mkdir(exist_ok=True)
-            usual_model().touch()
+        program.write_text(f"#!{sys.executable} -S\n{ESPEAK.format(calls=str(calls), fails=fails)}")
+        program.chmod(0o755)
         return calls
 
     return install

@@ -1,7 +1,4 @@
 import io
-import json
-import shutil
-import threading
 
 import numpy as np
 import pytest
@@ -9,14 +6,12 @@ import soundfile
 
 from device.core.errors import InputError
 from device.io.speaker import RATE
-from device.settings.home import names_folder
-from device.speech import clips, engines, waves
+from device.speech import chimes, clips, waves
 from device.speech.recorded_names import clip_from
 from device.speech.voice import Voice
-from device.wording.parts import STOP, Chime, Name, Unseated
+from device.wording.parts import STOP, Chime, Name
 from device.wording.phrases import Phrase
 
-NICE, ESPEAK = shutil.which("nice"), shutil.which("espeak-ng")
 pytestmark = pytest.mark.usefixtures("programs")
 
 
@@ -31,13 +26,8 @@ def sound(voice, ear, *parts):
     return ear.heard[-1][0]
 
 
-def says_colour(voice, ear):
-    green = clips.sound_of("Green")
-    return np.array_equal(sound(voice, ear, Name(1))[: len(green)], green)
-
-
-def asked(calls):
-    return [(program, lines) for program, _, lines, _ in map(json.loads, calls.read_text().splitlines())]
+def has(line, clip):
+    return clip.tobytes() in line.tobytes()
 
 
 def test_a_line_comes_back_as_text(ear):
@@ -45,13 +35,13 @@ def test_a_line_comes_back_as_text(ear):
     assert voice.say(Chime.WIN, Name(3), Phrase.OUT) == "Maya is out."
     assert voice.say(Phrase.TAKE, "wild-gator", STOP, "Splat!", Name(2)) == "Take wild gator. Splat! Yellow"
     assert voice.say(Name(3), Phrase.REMINDED) == "Maya. Flip your card."
-    assert voice.say(155, Phrase.MILLISECONDS, cut=False) == "155 milliseconds."
+    assert voice.say(155, Phrase.MILLISECONDS, cut=False) == "155 milliseconds!"
     assert [cut for _, cut in ear.heard] == [True, True, True, False]
 
 
 def test_a_line_is_its_clips_in_order_with_short_pauses(ear):
-    line = sound(ready(ear, {}), ear, 26, Phrase.MILLISECONDS).tobytes()
-    pieces = [clips.sound_of(text).tobytes() for text in ("20", "6", "milliseconds.")]
+    line = sound(ready(ear, {}), ear, 26, Phrase.CHANCES).tobytes()
+    pieces = [clips.sound_of(text).tobytes() for text in ("20", "6", "chances.")]
     assert 0 == line.index(pieces[0]) < line.index(pieces[1]) < line.index(pieces[2])
     assert 0.1 < (len(line) - sum(map(len, pieces))) / 2 / RATE < 0.4
 
@@ -69,99 +59,22 @@ def test_what_cannot_be_said_is_an_error(ear):
         voice.say(1000)
 
 
-def test_with_no_engine_the_colour_is_said(ear):
-    assert says_colour(ready(ear, {1: "Maya"}), ear)
+def test_parts_that_were_rendered_together_are_said_as_one_phrase(ear):
+    voice = ready(ear, {})
+    for parts, whole in (
+        ((Name(1), Phrase.WINS), "Green, wins!"),
+        ((Phrase.BY, 173, Phrase.MILLISECONDS), "173 milliseconds!"),
+        ((Phrase.BY, 317, Phrase.MILLISECONDS), "17 milliseconds!"),
+        ((Phrase.OOPS, Name(2), "!", Phrase.IT_WAS, "Splat!"), "It was Splat!"),
+    ):
+        assert has(sound(voice, ear, *parts), clips.sound_of(whole))
+    assert has(sound(voice, ear, 317, Phrase.MILLISECONDS), clips.sound_of("300"))
+    assert voice.say(Name(1), Phrase.WINS) == "Green wins!"
 
 
-def test_the_colour_is_said_until_the_name_is_ready(ear, monkeypatch):
-    go_on = threading.Event()
-
-    def piper(texts):
-        go_on.wait()
-        return [np.ones(9, np.int16)]
-
-    monkeypatch.setattr(engines, "piper", piper)
-    voice = Voice(ear, {1: "Maya"})
-    before = says_colour(voice, ear)
-    go_on.set()
-    voice.wait_until_ready()
-    assert before and not says_colour(voice, ear)
-
-
-def test_piper_is_preferred_and_run_once_for_all_the_names_that_need_it(ear, install):
-    install("espeak-ng")
-    calls = install("piper")
-    names = {1: "Maximilian", 2: "yellow", 3: "Zoë", 4: "!!!"}
-    ready(ear, names)
-    voice = ready(ear, names)
-    assert asked(calls) == [("piper", ["Maximilian,", "Zoë,"])]
-    assert len(sound(voice, ear, Name(1))) - len(sound(voice, ear, Name(3))) == pytest.approx(0.7 * RATE, rel=0.05)
-
-
-def test_someone_with_no_seat_is_named_once_they_are_prepared(ear, install):
-    install("espeak-ng")
-    voice, people = ready(ear, {}), [Unseated("Siobhán", "Shivawn"), Unseated("李明", "李明")]
-    assert not voice.knows(people[0])
-    voice.prepare(people)
-    voice.wait_until_ready()
-    assert [voice.knows(person) for person in people] == [True, False]
-    assert voice.say(people[0], Phrase.OUT) == "Siobhán is out."
-    assert len(ear.heard[-1][0]) - len(clips.sound_of(Phrase.OUT)) > 0.8 * RATE
-
-
-def test_espeak_stands_in_for_a_broken_piper(ear, install):
-    install("piper", fails=True)
-    calls = install("espeak-ng")
-    assert not says_colour(ready(ear, {1: "Maya"}), ear)
-    assert [program for program, _ in asked(calls)] == ["piper", "espeak-ng"]
-
-
-@pytest.mark.skipif(not NICE, reason="needs nice")
-def test_an_engine_runs_at_the_lowest_priority(ear, install, programs):
-    (programs / "nice").symlink_to(NICE)
-    calls = install("piper")
-    ready(ear, {1: "Maya"})
-    assert json.loads(calls.read_text())[-1] > 0
-
-
-@pytest.mark.parametrize(
-    ("name", "read"),
-    [("<b>x</b>", "b x b,"), ("--help", "help,"), ("[[h@l'oU]]", "h l'oU,"), ("../$(x); =1+1", "x 1 1,")],
-)
-def test_a_name_is_only_ever_text(ear, install, name, read):
-    calls = install("espeak-ng")
-    assert ready(ear, {1: name}).say(Name(1)) == name
-    assert asked(calls) == [("espeak-ng", [read])]
-    assert len(list(names_folder().iterdir())) == 1
-
-
-def test_a_damaged_name_is_rendered_again(ear, install):
-    calls = install("espeak-ng")
-    ready(ear, {1: "Maya"})
-    next(names_folder().iterdir()).write_bytes(b"OggS")
-    assert not says_colour(ready(ear, {1: "Maya"}), ear)
-    assert len(asked(calls)) == 2
-
-
-def test_a_name_that_cannot_be_kept_is_still_said(ear, install, home):
-    install("espeak-ng")
-    home.touch()
-    assert not says_colour(ready(ear, {1: "Maya"}), ear)
-
-
-@pytest.mark.skipif(not ESPEAK, reason="needs espeak-ng: sudo apt install espeak-ng")
-def test_the_real_espeak_says_a_name(ear, programs):
-    (programs / "espeak-ng").symlink_to(ESPEAK)
-    voice = ready(ear, {1: "Zoë"})
-    assert not says_colour(voice, ear)
-    assert 0.3 < len(sound(voice, ear, Name(1))) / RATE < 1
-
-
-@pytest.mark.parametrize("name", ["李明", "مريم", "Саша"])
-def test_a_name_in_another_script_is_not_spelt_out(ear, install, name):
-    calls = install("espeak-ng")
-    assert says_colour(ready(ear, {1: name}), ear)
-    assert asked(calls) == []
+def test_a_chime_has_ended_before_the_first_word(ear):
+    line = sound(ready(ear, {}), ear, Chime.WIN, Phrase.PLAY_ON).tobytes()
+    assert (line.index(clips.sound_of(Phrase.PLAY_ON).tobytes()) / 2 - len(chimes.sound_of(Chime.WIN))) / RATE > 0.05
 
 
 def recording(seconds, form="WAV", loudness=0.3):
