@@ -106,9 +106,11 @@ class Box:
         """Aloud, in the terminal, and as the page's prompt."""
         self.state.show(self.speak(*parts, cut=cut))
 
-    def say_all(self, lines: Iterable[Line], cut: bool) -> None:
-        """One after another. The page shows them together."""
-        self.state.show(" ".join([self.speak(*line, cut=cut and not number) for number, line in enumerate(lines)]))
+    def say_all(self, lines: Iterable[Line], cut: bool = True) -> None:
+        """Those that have any words, one after another. The terminal and the page show them together."""
+        spoken = (for_controls(line, self.controls) for line in lines if line)
+        log.info(words := " ".join([self.voice.say(*line, cut=cut and not n) for n, line in enumerate(spoken)]))
+        self.state.show(words)
 
     def name_players(self) -> None:
         """A game keeps the names that it began with."""

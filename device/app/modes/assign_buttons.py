@@ -53,7 +53,7 @@ def _ask_for_each(box: Box, take: Callable[[], list[UsbKey]]) -> Mode[dict[UsbKe
     for seat in box.config.seat_numbers:
         for button, prompt in ASKS.items():
             may_stop = button is Button.SLAP and seat > MIN_PLAYERS
-            box.say(*[Name(seat)] * (button is Button.SLAP), prompt, *[Prompt.OR_THAT_IS_ALL] * may_stop)
+            box.say_all([[*[Name(seat)] * (button is Button.SLAP), prompt], [Prompt.OR_THAT_IS_ALL] * may_stop])
             taken = lines.keys() - {referee} if may_stop else lines.keys()
             if (key := (yield from _next_key(box, take, taken))) == referee:
                 return lines

@@ -18,7 +18,7 @@ from device.decks.faces import BACK
 from device.decks.lesson_deck import LessonDeck
 from device.decks.summary import picture_url
 from device.speech import clips
-from device.wording.parts import Part
+from device.wording.parts import Line, Part
 from device.wording.prompts import SUITS, Prompt
 from models.geometry import Picture, Quad, overlap
 from vision.teaching.dealt_cards import DealtCard, cards_at, cards_in_view, may_show_a_card
@@ -68,7 +68,7 @@ class Dealing:
         self._can_improve = False  # The last picture may be replaced, if a finger was on it.
         self._another = False  # What is wanted is a second picture of the last face.
 
-    def run(self, *introduction: Part) -> Mode[bool]:
+    def run(self, *introduction: Prompt) -> Mode[bool]:
         """Until no face is wanted, or False if the players stopped first. Raises InputError."""
         box, deck = self._box, self._deck
         with box.offering():
@@ -77,7 +77,7 @@ class Dealing:
                 self._pauses = Pauses(shot.at_ns, shot.picture)
                 cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, []))
                 self._lying = [card.corners for card in cards]
-            self._ask(*introduction, *[Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
+            self._ask(*([prompt] for prompt in introduction), [Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
             while deck.wanted:
                 while not self._waiting:
                     self._see((yield from watch(box)))
@@ -151,7 +151,7 @@ class Dealing:
             yield from self._learn(new, pause.at_ns)
         elif len(cards) == 1 and seen[0] not in deck.taken[-1:]:  # The last may just have been straightened.
             if self._refused is None:
-                self._ask(Prompt.HAVE_THAT if seen[0] else Prompt.ALREADY_THERE)
+                self._ask([Prompt.HAVE_THAT if seen[0] else Prompt.ALREADY_THERE])
             self._refused = cards[0].corners
         elif len(cards) == 1 and self._another:
             self._refused = cards[0].corners
@@ -173,10 +173,10 @@ class Dealing:
             self._dealt = []  # It may have been refused because the earlier cards' size was wrong.
             yield from self._learn(cards, slap.at_ns)
         elif not cards or len(cards) > len(deck.wanted):
-            self._ask(Prompt.TOO_MANY_CARDS if cards else Prompt.TRY_AGAIN)
+            self._ask([Prompt.TOO_MANY_CARDS if cards else Prompt.TRY_AGAIN])
         else:
             self._layout = cards
-            self._ask(len(cards), Prompt.LIFT_FIRST)
+            self._ask([len(cards), Prompt.LIFT_FIRST])
 
     def _after_layout_changed(self, pause: Pause, cards: Sequence[DealtCard]) -> Mode[None]:
         """The card that is lifted shows which side of the table the rows are read from."""
@@ -195,7 +195,7 @@ class Dealing:
                 yield from self._learn([layout[number] for number in order], pause.at_ns)
             else:
                 self._lying = _corners(layout)
-                self._ask(Prompt.NOT_THE_FIRST)
+                self._ask([Prompt.NOT_THE_FIRST])
 
     def _after_answer(self, answer: str) -> Mode[None]:
         deck, self._layout, self._can_improve = self._deck, [], False
@@ -221,21 +221,21 @@ class Dealing:
         self._pauses.watch(cards[-1].corners)
         self._lying = [its for its in self._lying if not _any_on(its, _corners(cards))]
         self._box.state.changed("decks")
-        self._ask(*[Prompt.GOT_IT] * (len(cards) > 1))
+        self._ask([Prompt.GOT_IT] * (len(cards) > 1))
 
     def _missed(self, place: Quad | None) -> None:
         self._waiting = deque(its for its in self._waiting if isinstance(its, str))
         self._refused, self._ignoring_until_ns = place, self._heard_ns + STOP_DEALING_NS
-        self._ask(Prompt.MISSED)
+        self._ask([Prompt.MISSED])
 
-    def _ask(self, *before: Part, cut: bool = True) -> None:
+    def _ask(self, *before: Line, cut: bool = True) -> None:
         if not (wanted := self._deck.wanted):
             return
         self._show(face := self._deck.asked_as(wanted[0]))
         choices = {"yes": "Take the picture now", "skip": "Skip this one"}
         choices |= {"another": "Another of the last", "back": "Take back the last"} if self._deck.taken else {}
         self._box.state.show(choices=choices | {"no": "No more"})
-        self._box.say(*before, *[Prompt.ANOTHER] * self._another, *spoken(face), cut=cut)
+        self._box.say_all([*before, [*[Prompt.ANOTHER] * self._another, *spoken(face)]], cut=cut)
 
     def _show(self, asking: str | None) -> None:
         deck = self._deck

@@ -70,7 +70,7 @@ class GameMode:
             if session.record.lines:
                 session.hold()  # A slap whose callout was cut off by a restart must not be fined.
             elif session.deck:
-                box.say_all([*self._introduction(), [Prompt.FLIP]], cut=True)
+                box.say_all([*self._introduction(), [Prompt.FLIP]])
             else:
                 box.say_all([[Prompt.BUTTONS_ONLY], *self._introduction()], cut=False)
             while not session.abandoned:

@@ -100,7 +100,9 @@ def _give_or_say_why(box: Box, deck: LessonDeck) -> Mode[None]:
 
 def _lead(box: Box, deck: LessonDeck) -> Mode[None]:
     dealing = Dealing(box, deck)
-    finished = yield from dealing.run(Prompt.TEACHING_PACK if deck.whole and uses_pack(deck.game) else Prompt.TEACHING)
+    a_whole_pack = deck.whole and uses_pack(deck.game)
+    how = (Prompt.SORT_THE_PACK, Prompt.TEACHING) if a_whole_pack else (Prompt.TEACHING, Prompt.SKIPS_ONE)
+    finished = yield from dealing.run(*how)
     if finished and deck.whole and (yield from ask(box, Prompt.JOKERS if uses_pack(deck.game) else Prompt.HIGHER)):
         for faces in rarer_faces(deck.game):  # Until a number is skipped altogether.
             deck.wanted, before = faces, len(deck.taken)
@@ -113,7 +115,7 @@ def _lead(box: Box, deck: LessonDeck) -> Mode[None]:
     if odd:
         box.say(Prompt.LOOK_AT_PICTURES, cut=False)
     for pair in alike[:MOST_ALIKE_SAID]:
-        box.say(*(part for face in pair for part in spoken(deck.asked_as(face))), Prompt.ALIKE, cut=False)
+        box.say_all([*(spoken(deck.asked_as(face)) for face in pair), [Prompt.ALIKE]], cut=False)
     if deck.whole and (yield from ask(box, Prompt.RUN_THROUGH)):
         yield from run_through(box, deck.name, deck.game, dealing.last)
 

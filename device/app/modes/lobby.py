@@ -23,7 +23,7 @@ from device.games.catalog import GAMES
 from device.games.setup import MIN_PLAYERS
 from device.records.log.writer import LogWriter
 from device.settings.pins import SEAT_COLOURS
-from device.wording.parts import COMMA, Name
+from device.wording.parts import COMMA, Line, Name
 from device.wording.prompts import Prompt
 
 NAMES_READY_NS = SECOND  # For the voice to load the names of people who have just sat down.
@@ -215,7 +215,8 @@ class Lobby:
         ready_ns = self._box.clock.now_ns() + NAMES_READY_NS
         while (yield).heard_ns < ready_ns:
             pass
-        self._box.say(*(part for seat in self._state.seats for part in (Name(seat), COMMA)), Prompt.START, cut=False)
+        names: list[Line] = [[Name(seat), COMMA] for seat in self._state.seats]
+        self._box.say_all([*names, [Prompt.START]], cut=False)
 
     def _seat_players(self) -> bool:
         """Whether they are other than the last game's, whose spots are then forgotten."""

@@ -28,7 +28,7 @@ def meter_card(box: Box) -> Mode[None]:
         return tick.answer == "no" or tick.heard_ns > until_ns
 
     with box.offering(no="Skip"):
-        box.say(Prompt.SHOW_A_CARD, cut=False)
+        box.say_all([[Prompt.SHOW_A_CARD], [Prompt.TAP_TO_SKIP]], cut=False)
         if found := (yield from until(gives_up, _wait_for_card(box))):
             card, was_laid = found
             box.say(Prompt.HOLD_STILL)

@@ -57,6 +57,7 @@ def pair_phones(box: Box) -> Mode[None]:
             asked_ns.append(tick.heard_ns)
             request.grant(attempt=(attempt := Attempt(_choose_presses(seats))))
             box.speak(Prompt.PAIRING)
+            box.speak(Prompt.NOT_YOURS, cut=False)
             paired = (yield from _hear_presses(box, attempt)) and (yield from _hand_over(box, attempt))
             attempt.status = Status.PAIRED if paired else Status.FAILED
             box.speak(Prompt.PAIRED if paired else Prompt.NOT_PAIRED)

@@ -38,7 +38,7 @@ def practise(box: Box) -> Mode[None]:
 def _races(box: Box, tries: Tries) -> Mode[bool]:
     """True once they are over."""
     calls: Sequence[Callout | None] = [*box.state.game.callouts] or [None] * RACES
-    box.say(Prompt.PRACTICE if calls[0] else Prompt.PRACTICE_SLAP)
+    box.say_all([[Prompt.NOTHING_COUNTS], [Prompt.PRACTICE if calls[0] else Prompt.PRACTICE_SLAP]])
     for callout in calls:
         yield from _race(box, callout, tries)
     missed = any(len(own) < len(calls) for own in tries.values())

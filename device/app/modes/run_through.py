@@ -30,7 +30,7 @@ def run_through(box: Box, name: str, game: Game, last: DealtCard) -> Mode[None]:
         x, y = (last.corners.mean(0) / last.frame.shape[1::-1]).tolist()
         watcher, frame, count = Watcher(reader, [(x, y)], length_of(last.corners)), shot.picture, 0
         watcher.see(0, frame)
-        box.say(Prompt.DEAL_THROUGH)
+        box.say_all([[Prompt.DEAL_THROUGH], [Prompt.WAIT_FOR_NAME]])
         while (tick := (yield from watch(box))).answer != "no":
             doubted = tick.answer not in (None, "yes")
             for sighting in watcher.see(tick.shot.at_ns, tick.shot.picture) if tick.shot else []:

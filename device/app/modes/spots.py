@@ -86,7 +86,7 @@ def _ask_for_each_pile(box: Box, game: Game, mid_game: bool) -> Mode[None]:
     table.card_length, table.frame_size = statistics.median(map(length_of, cards)), (width, height)
     table.keep_spots(game)
     box.save_table()
-    box.say(Prompt.GOT_IT, *[Prompt.CARDS_SMALL] * (table.card_length < SMALLEST_CARD))
+    box.say_all([[Prompt.GOT_IT], [Prompt.CARDS_SMALL] * (table.card_length < SMALLEST_CARD)])
 
 
 def _wait_for_card(box: Box, before: Picture, others: Sequence[Quad]) -> Mode[tuple[Picture, Quad]]:
@@ -94,7 +94,7 @@ def _wait_for_card(box: Box, before: Picture, others: Sequence[Quad]) -> Mode[tu
     while True:
         tick = yield from watch(box)
         if tick.heard_ns > remind_ns:
-            box.say(Prompt.NO_CARD_SEEN)
+            box.say_all([[Prompt.NO_CARD_SEEN], [Prompt.TAP_FOR_BUTTONS]])
             remind_ns = math.inf
         if (shot := tick.shot) and not tick.stale:
             still = stillness.see(shot.at_ns, shot.picture)

@@ -30,9 +30,9 @@ def ask(box: Box, question: Prompt, *before: Part) -> Mode[bool]:
     """A slap is yes and a tap is no. A callout button asks to hear it again."""
     yes, no = ANSWERS[question]
     with box.offering(yes=yes, no=no):
-        box.say(*before, question, cut=False)
+        box.say_all([[*before], [question]], cut=False)
         while (answer := (yield from next_answer())) not in ("yes", "no"):
-            box.say(*before, question)
+            box.say_all([[*before], [question]])
     return answer == "yes"
 
 

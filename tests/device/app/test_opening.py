@@ -1,12 +1,17 @@
 """What is said as a game begins."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from device.games.catalog import GAMES
 from device.games.setup import Player
+from device.io.speaker import RATE
 from device.referee.referee import referee_for
+from device.speech.voice import Voice
+from device.wording.club import Club
 from device.wording.opening import how_to_deal
-from device.wording.parts import as_text
+from device.wording.parts import Name, as_text
 from device.wording.prompts import Prompt
 
 NAMES = dict(enumerate(("Ada", "Ben", "Cy", "Di", "Ed", "Flo"), 1))
@@ -57,3 +62,13 @@ def test_a_first_start_with_no_cards_offers_no_lesson_and_takes_the_first_slap(f
 
     assert family.run(steps(), "play", *flags).status == 0
     assert Prompt.OFFER_TEACHING not in family.said
+
+
+def test_no_prompt_is_over_four_seconds():
+    seconds, voice = {}, Voice(SimpleNamespace(play=lambda *_: None), {})
+    voice.overheard = lambda text, sound, _: seconds.update({text: len(sound) / RATE})
+    for prompt in (*Prompt, *Club):
+        voice.say(*[55 if prompt.startswith("cards") else Name(2)] * prompt[0].islower(), prompt)
+    voice.wait_until_ready()
+    assert len(seconds) > 100
+    assert {text: length for text, length in seconds.items() if length > 4} == {}
