@@ -77,7 +77,8 @@ class Dealing:
                 self._pauses = Pauses(shot.at_ns, shot.picture)
                 cards = yield from self._meanwhile(lambda: cards_in_view(shot.at_ns, shot.picture, []))
                 self._lying = [card.corners for card in cards]
-            self._ask(*([prompt] for prompt in introduction), [Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
+            lines: list[Line] = [[prompt] for prompt in introduction]
+            self._ask(*lines, [Prompt.ALREADY_THERE] * bool(self._lying), cut=False)
             while deck.wanted:
                 while not self._waiting:
                     self._see((yield from watch(box)))

@@ -21,6 +21,7 @@ from device.decks.summary import summary_of
 from device.decks.teach import add_cards
 from device.games.catalog import GAMES
 from device.games.game import Game
+from device.wording.parts import STOP, listed
 from device.wording.prompts import Prompt
 from vision.cameras import CameraLost
 
@@ -115,7 +116,8 @@ def _lead(box: Box, deck: LessonDeck) -> Mode[None]:
     if odd:
         box.say(Prompt.LOOK_AT_PICTURES, cut=False)
     for pair in alike[:MOST_ALIKE_SAID]:
-        box.say_all([*(spoken(deck.asked_as(face)) for face in pair), [Prompt.ALIKE]], cut=False)
+        names = listed(spoken(deck.asked_as(face)) for face in pair)
+        box.say_all([[*names, STOP], [Prompt.ALIKE]], cut=False)
     if deck.whole and (yield from ask(box, Prompt.RUN_THROUGH)):
         yield from run_through(box, deck.name, deck.game, dealing.last)
 

@@ -48,7 +48,7 @@ def run_through(box: Box, name: str, game: Game, last: DealtCard) -> Mode[None]:
                     watcher = Watcher(reader, watcher.homes, watcher.card_length)
                     watcher.see(0, frame)
                     box.say(Prompt.GOT_IT)
-    if FEWEST_CARDS <= count <= MAX_CARDS and (yield from ask(box, Prompt.WHOLE_DECK, count)):
+    if FEWEST_CARDS <= count <= MAX_CARDS and (yield from ask(box, Prompt.WHOLE_DECK, count, Prompt.CARDS)):
         yield from in_background(box, partial(deck_store.set_count, name, count))
 
 

@@ -17,7 +17,7 @@ from device.core.time import SECOND
 from device.games.game import Game
 from device.games.setup import MIN_PLAYERS
 from device.referee.referee import Referee
-from device.wording.parts import COMMA, Name
+from device.wording.parts import COMMA, STOP, Name
 from device.wording.prompts import Prompt
 from models.geometry import Picture, Quad, length_of
 from vision.reading.reader import Reader
@@ -143,7 +143,7 @@ def check_table(box: Box, session: GameSession) -> Mode[bool]:
             break
     owners = dict.fromkeys(session.seats[max(session.setup.seat_at(spot), 1) - 1] for spot in changed)
     *names, _ = (part for seat in owners for part in (Name(seat), COMMA))
-    return (yield from ask(box, Prompt.AS_THEY_LIE, Prompt.PILE_CHANGED, *names))
+    return (yield from ask(box, Prompt.AS_THEY_LIE, Prompt.PILE_CHANGED, *names, STOP))
 
 
 def _has_changed(spot: int, found: dict[int, Kind | None], referee: Referee) -> bool:
