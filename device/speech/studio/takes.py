@@ -2,9 +2,11 @@
 
 import io
 import math
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 import numpy as np
 
@@ -22,21 +24,7 @@ NOISE = waves.LOUDNESS / 5  # 14 dB below the speech.
 # A name or a fragment is heard beside these, so they are rendered first.
 A_NAME = "Yellow"
 CONTEXT = (A_NAME, Phrase.OOPS, Phrase.PAY)
-# In Kokoro's phonemes, where espeak-ng has a word wrong, or it would run into the next.
-# ruff: noqa: RUF001
-PRONOUNCED = {
-    "Ava": "ˈAvə",
-    "Eli": "ˈilI",
-    "Evie": "ˈivi",
-    "Lucas": "lˈukəs",
-    "Nana": "nˈænə",
-    "Noah": "nˈOə",
-    "Olivia": "əlˈɪviə",
-    "Rosie": "ɹˈOzi",
-    "Gotcha": "ɡˈɑʧə,",
-    "Slapjack": "slˈæp ʤˈæk",
-    "Oops": "ˈʊps",
-}
+PRONOUNCED = tomllib.loads(Path(__file__).with_name("pronounced.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)

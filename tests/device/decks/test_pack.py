@@ -37,7 +37,8 @@ def test_a_suit_with_its_ace_laid_last_is_marked_and_is_mended_by_teaching_it_ag
     ace, *rest = pack.faces_of("hearts")
     photo = save(tmp_path / "hearts.jpg", laid_out([rest[:7], [*rest[7:], ace]]))
     assert "king-hearts looks like another card" in " ".join(slapref("teach", "ours", "--from", photo).err.split())
-    assert [its.face for its in summary_of("ours").faces if its.pictures[0].doubt] == ["king-hearts"]
+    marked = [its.face for its in summary_of("ours").faces if its.pictures[0].doubt == "out-of-order"]
+    assert marked == ["king-hearts"]  # Every card has the wrong name, so others may rightly look swapped.
     save(photo, laid_out([[ace, *rest[:6]], rest[6:]]))
     assert "another card" not in " ".join(slapref("teach", "ours", "--from", photo).err.split())
     assert [[picture.doubt for picture in its.pictures] for its in summary_of("ours").faces] == [[None]] * 13

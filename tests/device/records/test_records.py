@@ -68,8 +68,8 @@ def test_wins_and_head_to_head():
         ("Cy", (4, 0, None)),
     ]
     assert ask(records.player, 1)["head_to_head"] == [
-        {"id": 2, "name": "Ben", "games": 4, "wins": 1, "losses": 1},
-        {"id": 3, "name": "Cy", "games": 3, "wins": 1, "losses": 0},
+        {"id": 2, "name": "Ben", "games": 4, "wins": 1, "losses": 1, "erased": False},
+        {"id": 3, "name": "Cy", "games": 3, "wins": 1, "losses": 0, "erased": False},
     ]
 
 
