@@ -89,7 +89,7 @@ export async function tableScreen(signal) {
     patch(pictures, newPictures(state));
     table.classList.toggle("seated", Boolean(state.visitor));
     table.classList.toggle("between-games", !state.game);
-    table.classList.toggle("blind", !state.camera || Boolean(state.buttons) || state.game?.piles.length === 0);
+    table.classList.toggle("blind", !state.camera || Boolean(state.buttons) || state.phase === "practice" || state.game?.piles.length === 0);
     fitVerdict();
   });
   return table;
