@@ -45,7 +45,8 @@ def winning(name: str) -> str:
 
 
 def _runs() -> Iterator[tuple[str | int, ...]]:
-    yield from ((ms, Phrase.MILLISECONDS) for ms in range(2, CLOSE_NS // MS + 1))
+    for ms in range(2, CLOSE_NS // MS + 1):
+        yield from ((ms, Phrase.MILLISECONDS), (Phrase.BY, ms, Phrase.MILLISECONDS))
     yield from ((Phrase.IT_WAS, button.label) for game in GAMES.values() for button in game.callouts.values())
     yield from ((chances, Phrase.CHANCES) for chances in CHANCES)
     yield from ((Prompt.DEAL, cards, Prompt.EACH) for cards in USUAL_HANDS)
@@ -59,7 +60,7 @@ TITLES = tuple(game.wording.title for game in GAMES.values())
 _WORDING = (*GAME_WORDS, *Phrase, *KINDS, *NUMBERS, *Prompt, *Club, *TITLES)
 _NAMED = tuple(text for name in NAMES for text in (name, winning(name)))
 TEXTS: tuple[str, ...] = tuple(dict.fromkeys((*_WORDING, *WHOLES.values(), *_NAMED)))
-# The first short line of a verdict is made of these, which stay in memory. All the clips would take 140 MB.
+# The first short line of a verdict is made of these, which stay in memory. All the clips would take 130 MB.
 URGENT = frozenset(
     (
         *(*SEAT_COLOURS, *map(winning, SEAT_COLOURS), *OPENS_A_VERDICT),

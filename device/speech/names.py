@@ -12,7 +12,7 @@ from device.speech import clips, engines, waves
 from device.speech.common_names import common_name
 from device.speech.kokoro.files import VOICE
 
-_one_at_a_time = threading.Lock()  # Kokoro takes some 300 MB.
+_one_at_a_time = threading.Lock()  # Kokoro takes some 360 MB.
 _changing_the_folder = threading.Lock()
 _times_forgotten = 0
 

@@ -9,7 +9,7 @@ from device.wording.parts import Chime
 def test_every_text_has_a_picked_clip_and_every_clip_a_text():
     assert not unpicked(), "run `make clips`"
     assert sorted(clips.FOLDER.iterdir()) == sorted(map(clips.file_for, clips.TEXTS))
-    assert sum(path.stat().st_size for path in clips.FOLDER.iterdir()) < 10_000_000
+    assert sum(path.stat().st_size for path in clips.FOLDER.iterdir()) < 12_500_000
 
 
 def test_every_sound_is_trimmed_levelled_and_fit_to_be_joined():

@@ -63,7 +63,7 @@ def test_parts_that_were_rendered_together_are_said_as_one_phrase(ear):
     voice = ready(ear, {})
     for parts, whole in (
         ((Name(1), Phrase.WINS), "Green, wins!"),
-        ((Phrase.BY, 173, Phrase.MILLISECONDS), "173 milliseconds!"),
+        ((Phrase.BY, 173, Phrase.MILLISECONDS), "By 173 milliseconds!"),
         ((Phrase.BY, 317, Phrase.MILLISECONDS), "17 milliseconds!"),
         ((Phrase.OOPS, Name(2), "!", Phrase.IT_WAS, "Splat!"), "It was Splat!"),
     ):
