@@ -134,7 +134,6 @@ def understood(lines, recogniser, title):
 
 
 def short_enough(lines):
-    """The limit of 4 s is for the lines of a game. A prompt that gives instructions may be longer."""
     for title, group in (("Games", True), ("Prompts", False)):
         seconds = [len(line.sound) / RATE for line in lines if line.in_a_game == group]
         print(
@@ -142,7 +141,7 @@ def short_enough(lines):
             f"{sum(length <= 2.5 for length in seconds)} within 2.5 s,",
             f"{sum(length > 4 for length in seconds)} over 4 s",
         )
-    longest = max(len(line.sound) for line in lines if line.in_a_game)
+    longest = max(len(line.sound) for line in lines)
     return median(len(line.sound) for line in lines) <= 2.5 * RATE and longest <= 4 * RATE
 
 

@@ -232,7 +232,7 @@ def test_the_run_through_names_each_card_learns_a_stranger_and_counts_them(famil
             family.lay(3, card)
             yield from family.hears(f"(aloud) {in_words(card)}")
         yield from family.tap()
-        yield from family.hears(f"7 {Prompt.WHOLE_DECK}")
+        yield from family.hears(f"7 cards. {Prompt.WHOLE_DECK}")
         yield from family.press(1)
 
     family.run(steps(), "teach", "ours")
