@@ -15,13 +15,16 @@ import typer
 from device.games.catalog import GAMES
 from device.io.speaker import RATE
 from device.speech import clips, waves
+from device.speech.announcer import LONGEST_SHORT_LINE_S
 from device.speech.common_names import common_name
 from device.speech.studio import takes
 from device.speech.studio.whisper import Whisper, for_hearing
 from device.speech.studio.words import NUMBER_WORDS, compare, words_in
 from device.speech.voice import Voice
 from device.wording.club import Club
-from device.wording.parts import STOP, Name, ends_with_mark, listed
+from device.wording.game_words import callout_rule
+from device.wording.parts import STOP, Chime, Name, ends_with_mark, listed
+from device.wording.phrases import Phrase
 from device.wording.prompts import Prompt
 from tests.benchmarks.voice import as_installed, heard_in
 
@@ -85,15 +88,23 @@ def prompt_parts(rng):
         yield [prompt, *listed([Name(seat)] for seat in rng.sample(range(1, 7), 2)), STOP]
     yield from ([Prompt.DEAL, cards, Prompt.EACH] for cards in rng.sample(range(5, 41), 8))
     yield from ([Prompt.PUT, cards, Prompt.BACK_IN_THE_BOX] for cards in clips.USUAL_SPARES)
-    yield from ([Prompt.COUNT, button.label] for game in GAMES.values() for button in game.callouts.values())
+
+
+def callout_parts(rng):
+    """Each callout in every kind of line that has one. Few of a game's lines do, so chance would leave them out."""
+    for button in (button for game in GAMES.values() for button in game.callouts.values()):
+        for seat in rng.sample(range(1, 7), 3):
+            yield [Chime.FAULT, Phrase.OOPS, Name(seat), "!", Phrase.IT_WAS, button.label, Phrase.PAY]
+        yield from ([Prompt.COUNT, button.label], [callout_rule(button)], [button.label])
 
 
 def from_prompts(count, rng):
     lines, voice = [], Voice(Unplugged(), dict(enumerate(a_table(rng), 1)))
     voice.overheard = lambda text, sound, _: lines.append(Line(text, sound, in_a_game=False))
     voice.wait_until_ready()
-    for parts in rng.sample(list(prompt_parts(rng)), count):
-        voice.say(*parts)
+    callouts = list(callout_parts(rng))
+    for parts in (*callouts, *rng.sample(list(prompt_parts(rng)), count - len(callouts))):
+        voice.say(*parts, longest_s=LONGEST_SHORT_LINE_S if Chime.FAULT in parts else None)
     return lines
 
 
@@ -134,7 +145,7 @@ def understood(lines, recogniser, title):
 
 
 def short_enough(lines):
-    for title, group in (("Games", True), ("Prompts", False)):
+    for title, group in (("Games", True), ("Prompts and callouts", False)):
         seconds = [len(line.sound) / RATE for line in lines if line.in_a_game == group]
         print(
             f"{title}: {len(seconds)} lines, median {median(seconds):.1f} s, longest {max(seconds):.2f} s,",
