@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ NOISE = waves.LOUDNESS / 5  # 14 dB below the speech.
 # A name or a fragment is heard beside these, so they are rendered first.
 A_NAME = "Yellow"
 CONTEXT = (A_NAME, Phrase.OOPS, Phrase.PAY)
+RUNS_ON = re.compile(r"(?<=[^1\D]1) (?=m)")  # With no pause, the "one" of "thirty-one" is lost in the "m" after it.
 PRONOUNCED = tomllib.loads(Path(__file__).with_name("pronounced.toml").read_text("utf-8"))
 
 
@@ -120,7 +122,7 @@ def _piece(part: str | Chime) -> Piece:
 
 
 def _phonemes(text: str, take: Take) -> str:
-    words = in_words(text)
+    words = RUNS_ON.sub(", ", in_words(text))
     phonemes = engines.phonemes(words if words[-1] in ".!?" else words.rstrip(",") + take.mark)
     for word, right in PRONOUNCED.items():
         if word.lower() in words_in(words):

@@ -101,13 +101,13 @@ def test_the_second_tap_of_a_double_tap_does_not_work_the_control_that_has_come_
     table.green_wins()
     sees(page, "Green wins!")
     # However slow this machine is, the page's time stands still between the two taps.
-    page.evaluate("() => { const now = performance.now(); performance.now = () => now; }")
+    page.evaluate("() => { window.pageTime = performance.now(); performance.now = () => pageTime; }")
     devtools = page.context.new_cdp_session(page)
     devtools.send("Animation.setPlaybackRate", {"playbackRate": 0})
     try:
         for name, shown in (("Pause", "Go on"), ("Go on", "Pause")):
             double_tap(name, page.get_by_role("button", name=shown))
-            page.evaluate("() => document.getAnimations().forEach((animation) => animation.cancel())")
+            page.evaluate("() => { pageTime += 1000; document.getAnimations().forEach((wait) => wait.cancel()); }")
     finally:
         devtools.send("Animation.setPlaybackRate", {"playbackRate": 1})
     tap(page, "Undo")
