@@ -82,11 +82,8 @@ class Box:
     def controls(self) -> Controls:
         if self.state.source is not Source.PLAY:
             return Controls.PAGE
-        return (
-            Controls.KEYS
-            if self.panel.wired.keys and not (self.panel.usb and any(self.panel.usb.devices.values()))
-            else Controls.BUTTONS
-        )
+        on_usb = self.panel.usb and any(self.panel.usb.devices.values())
+        return Controls.KEYS if self.panel.wired.keys and not on_usb else Controls.BUTTONS
 
     @property
     def camera_problem(self) -> str | None:

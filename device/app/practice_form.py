@@ -8,11 +8,11 @@ from statistics import NormalDist, median
 from device.core.events import Button, Callout, Press
 from device.core.time import MS
 from device.games.setup import MAX_HEAD_START_MS
+from device.records.club.head_starts import STEP_MS
 from device.wording.prompts import Prompt
 
 MUCH_SLOWER_MS = 400  # A few races cannot tell a smaller gap from luck.
 WORTH_CHANGING_MS = 300
-STEP_MS = 10
 FEWEST_TRIES = 2
 SPREAD = 0.2  # Of the logarithm of one player's times. It is assumed, since a few races cannot measure it.
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from device.decks import deck_store, pack
 from device.decks.checks import mark_odd_crops, mark_out_of_order, too_alike
+from device.decks.chosen import card_game
 from device.decks.faces import BACK, CARD_GAMES, kinds_of, standard_name, usual_faces
 from device.decks.teach import add_picture, check_room, forget_playing_card
-from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from models.geometry import Picture
 from vision.teaching.crops import with_margin
@@ -53,7 +53,7 @@ class LessonDeck:
         given = [deck_store.face_with(deck, self._retake)] if self._retake else list(syllabus.faces)
         faces = given or [*deck.manifest.faces, *deck.manifest.to_learn]
         games = (its for its in (game, *CARD_GAMES) if kinds_of(faces, self._meanings(faces), its))
-        self.game = next(games, game if game.kinds else DEFAULT_GAME)
+        self.game = next(games, card_game(game))
         self.whole = not given or set(usual_faces(self.game)) <= set(given)  # It goes on to the back and rarer faces.
         self.wanted = given or list(deck.manifest.to_learn or usual_faces(self.game))
         # The faces of a run whose earlier pictures are not to be trusted, and are replaced.

@@ -14,8 +14,9 @@ from device.app.tick import Mode, Tick
 from device.core.rulings import Ruling
 from device.core.time import SECOND
 from device.decks import deck_store
+from device.decks.chosen import card_game
 from device.demo.virtual import Virtual
-from device.games.catalog import DEFAULT_GAME, GAMES
+from device.games.catalog import GAMES
 from device.records.log.writer import LogWriter
 from device.settings.saved_table import SavedTable
 from device.sim.open_table import OpenTable
@@ -40,7 +41,7 @@ class DemoMode:
 
     def _play(self) -> Mode[None]:
         box, state = self._box, self._box.state
-        game = state.game if state.game.kinds else DEFAULT_GAME
+        game = card_game(state.game)
         deck = self._decks.load(game, deck_store.own_deck_for(game))
         state.table = SavedTable(seats=list(box.config.seat_numbers))
         record = new_record(box, self._writer, game, deck)

@@ -37,9 +37,9 @@ class SavedTable(Stored):
     @model_validator(mode="after")
     def _give_spots_their_game(self) -> Self:
         """A file may have only the spots in use."""
-        if self.homes and not self.spots:
-            for game in [game for game in GAMES.values() if len(self._owners(game)) == len(self.homes)][:1]:
-                self.keep_spots(game)
+        alike = (game for game in GAMES.values() if len(self._owners(game)) == len(self.homes))
+        if self.homes and not self.spots and (game := next(alike, None)):
+            self.keep_spots(game)
         return self
 
     def seat(self, seats: list[int]) -> None:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from device.games.catalog import GAMES
-from device.wording.phrases import LEADS_INTO_A_CALLOUT
+from device.wording.phrases import LEADS_INTO_A_CALLOUT, Phrase
 
 STOP = "."  # Ends a sentence whose last part is a name, a card or a number. A part with a capital implies one.
 COMMA = ","
@@ -44,7 +44,7 @@ def listed(items: Iterable[Line]) -> Line:
     """As in "Ada, Ben and Cy"."""
     *first, last = [*items] or [[]]
     leading: Line = [part for item in first for part in (*item, COMMA)]
-    return [*leading[:-1], "and", *last] if first else last
+    return [*leading[:-1], Phrase.AND, *last] if first else last
 
 
 def in_words(text: str) -> str:

@@ -91,11 +91,13 @@ class GameMode:
 
     def _introduction(self) -> Iterator[Line]:
         """Whoever sits in an unnamed seat inherits its help, so the table is told of that."""
+        if not self._at_real_table:  # The demo deals for itself.
+            return
         setup, seats = self._session.setup, self._session.seats
-        for player, seat in enumerate(seats if self._at_real_table else (), 1):
+        for player, seat in enumerate(seats, 1):
             if is_colour(setup.player(player).name):
                 yield from opening.help_given(setup, player, seat)
-        if (deck := self._session.deck) and self._at_real_table:  # The demo deals for itself.
+        if deck := self._session.deck:
             yield from opening.not_taught([spoken(card) for card in deck.lacks(self._session.game)])
             yield from opening.how_to_deal(setup, seats)
 

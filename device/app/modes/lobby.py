@@ -1,6 +1,5 @@
 """Between games: who is playing, and whatever else the table turns to until it starts one."""
 
-import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -12,7 +11,7 @@ from device.app.modes.lesson import keep_pictures, teach, teach_on_request
 from device.app.modes.offers import muddled_in, offer_one_button
 from device.app.modes.practice import practise
 from device.app.modes.spots import place_spots
-from device.app.modes.steps import ask, in_background
+from device.app.modes.steps import ask, in_background, saved_or_said
 from device.app.modes.turns import seat_next
 from device.app.refusals import Why
 from device.app.requests import ChooseSeats, KeepPictures, Request, SeatNext, Start, Teach, TryButtons
@@ -36,8 +35,6 @@ ACTIVITIES: dict[type[Request], Callable[[Box, Any], Mode[None]]] = {
     KeepPictures: keep_pictures,
     TryButtons: try_buttons,
 }
-
-log = logging.getLogger(__name__)
 
 
 class Lobby:
@@ -171,10 +168,10 @@ class Lobby:
             yield from self._practise()
             self._invite()
         elif Signal.WITH_CALLOUT in tick.gestures:
-            yield from self._change_settings(self._seat_next())
+            yield from saved_or_said(box, self._seat_next())
             yield from self._name_the_players()
         elif Signal.THREE_TAPS in tick.gestures:
-            yield from self._change_settings(in_background(box, self._choose_next_game, box.changes))
+            yield from saved_or_said(box, in_background(box, self._choose_next_game, box.changes))
             box.speak(self._state.game.wording.title, cut=False)
         elif Signal.TWO_TAPS in tick.gestures:
             yield from teach(box)
@@ -182,14 +179,6 @@ class Lobby:
         else:
             place_spots(box, self._state.game, tick, self._seat_players)
         return None
-
-    def _change_settings(self, change: Mode[object]) -> Mode[None]:
-        """For the referee's button."""
-        try:
-            yield from change
-        except (InputError, OSError) as error:
-            log.warning(error)
-            self._box.say(Prompt.CANNOT_SAVE)
 
     def _seat_next(self, seen: list[str] | None = None) -> Mode[None]:
         """A seat that nobody takes is no longer playing, and an event's heat plays at the event's own seats."""
@@ -219,7 +208,7 @@ class Lobby:
         self._box.say_all([*names, [Prompt.START]], cut=False)
 
     def _seat_players(self) -> bool:
-        """Whether they are other than the last game's, whose spots are then forgotten."""
+        """Whether they are other than the last game's."""
         state, seats = self._state, self._state.seats
         if changed := seats != state.table.seats:
             state.table.seat(seats)

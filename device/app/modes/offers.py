@@ -1,20 +1,16 @@
 """Offering help to a young player, by voice, and keeping the answer."""
 
-import logging
 from functools import partial
 
 from device.app.box import Box
-from device.app.modes.steps import ask, in_background, wait_for_quiet
+from device.app.modes.steps import ask, in_background, saved_or_said, wait_for_quiet
 from device.app.session import GameSession
 from device.app.tick import Mode
-from device.core.errors import InputError
 from device.core.rulings import Notice, Reason, Told, Verdict
 from device.wording.parts import Name
 from device.wording.prompts import Prompt
 
 MUDDLES = 2  # In one game. Anyone may make one.
-
-log = logging.getLogger(__name__)
 
 
 def offer(box: Box, seat: int, what: Prompt, **settings: int) -> Mode[None]:
@@ -23,13 +19,10 @@ def offer(box: Box, seat: int, what: Prompt, **settings: int) -> Mode[None]:
     box.lamps.show(blinking=[seat])
     if (yield from ask(box, Prompt.YES_OR_NO, Name(seat), what)):
         seats = [settings if number == seat else {} for number in box.config.seat_numbers]
-        try:
-            yield from in_background(box, partial(box.state.settings.change, {"seats": seats}), box.changes)
+        change = in_background(box, partial(box.state.settings.change, {"seats": seats}), box.changes)
+        if (yield from saved_or_said(box, change)):
             box.state.changed("records")
             box.say(Prompt.AGREED)
-        except (InputError, OSError) as error:
-            log.warning(error)
-            box.say(Prompt.CANNOT_SAVE)
     box.lamps.show()
 
 

@@ -1,5 +1,6 @@
 """Small modes that the others are built from, with `yield from`."""
 
+import logging
 from collections.abc import Callable
 from concurrent.futures import Executor, wait
 from contextlib import closing
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 LONGEST_JOB_NS = 60 * SECOND
 QUIET_NS = 700 * MS
+
+log = logging.getLogger(__name__)
 
 
 def next_answer() -> Mode[str]:
@@ -71,6 +74,17 @@ def in_background(box: Box, job: Callable[[], T], thread: Executor | None = None
             future.cancel()
             raise InputError("The disk is not answering: check the SD card.")
     return future.result()
+
+
+def saved_or_said(box: Box, change: Mode[object]) -> Mode[bool]:
+    """Whether a change was saved. If not, the voice says so, since it was asked for with the buttons."""
+    try:
+        yield from change
+    except (InputError, OSError) as error:
+        log.warning(error)
+        box.say(Prompt.CANNOT_SAVE)
+        return False
+    return True
 
 
 def until(stop: Callable[[Tick], object], mode: Mode[T]) -> Mode[T | None]:
