@@ -18,15 +18,16 @@ Quad = NDArray[Any]  # Four rows of x, y.
 Polygon = Sequence[Sequence[float]]  # Any number of x, y.
 Size = tuple[int, int]  # Width, height.
 
-UNIT = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
-# OpenCV counts from the middle of the first pixel.
-_TO_INDEX, _FROM_INDEX = (np.array([[1, 0, half], [0, 1, half], [0, 0, 1]]) for half in (-0.5, 0.5))
+_TURNS = np.array([np.roll(range(4), turn) for turn in range(4)])
+_FROM_INDEX = np.array([[1, 0, 0.5], [0, 1, 0.5], [0, 0, 1]])
+FLAT = 0.03  # Pixels. Perspective that moves nothing further than OpenCV's own rounding is left out, which is quicker.
 
 
 def box(x: float, y: float, width: float, length: float, angle: float = 0) -> Quad:
     cos, sin = math.cos(angle), math.sin(angle)
-    corners = [(across * width, down * length) for across, down in UNIT]
-    return np.array([(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in corners], np.float32)
+    ax, ay, bx, by = cos * width / 2, sin * width / 2, -sin * length / 2, cos * length / 2
+    corners = (x - ax - bx, y - ay - by, x + ax - bx, y + ay - by, x + ax + bx, y + ay + by, x - ax + bx, y - ay + by)
+    return np.array(corners, np.float32).reshape(4, 2)
 
 
 def size_of(picture: Picture) -> Size:
@@ -65,9 +66,15 @@ def upright(quad: Quad) -> Quad:
     return quad if width <= length else quad[[3, 0, 1, 2]]
 
 
+def middle_of(quad: Quad) -> Array:
+    """Its mean, in a third of the time."""
+    middle: Array = np.add.reduce(quad) / 4
+    return middle
+
+
 def grown(quad: Quad, times: float) -> Quad:
     """About its own middle."""
-    larger: Quad = quad + (quad - quad.mean(0)) * (times - 1)
+    larger: Quad = quad + (quad - middle_of(quad)) * (times - 1)
     return larger
 
 
@@ -81,12 +88,25 @@ def overlap(one: Quad, other: Quad) -> float:
     OpenCV's `intersectConvexConvex` can find none when a corner of one lies on an edge of the other.
     """
     ours, theirs = one.tolist(), other.tolist()
+    if _far_apart(ours, theirs):
+        return 0.0
     their_area = _signed_area(theirs)
     shared, theirs = ours, theirs if their_area > 0 else theirs[::-1]
     for n in range(4):
         if not (shared := _on_the_right(shared, theirs[n - 1], theirs[n])):
             return 0.0
     return abs(_signed_area(shared)) / max(min(abs(_signed_area(ours)), abs(their_area)), 1e-6)
+
+
+def _far_apart(one: Polygon, other: Polygon) -> bool:
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = one
+    (ex, ey), (fx, fy), (gx, gy), (hx, hy) = other
+    return (
+        max(ax, bx, cx, dx) < min(ex, fx, gx, hx)
+        or max(ex, fx, gx, hx) < min(ax, bx, cx, dx)
+        or max(ay, by, cy, dy) < min(ey, fy, gy, hy)
+        or max(ey, fy, gy, hy) < min(ay, by, cy, dy)
+    )
 
 
 def _on_the_right(polygon: Polygon, start: Sequence[float], end: Sequence[float]) -> Polygon:
@@ -116,8 +136,14 @@ def _signed_area(polygon: Polygon) -> float:
 
 def corner_gap(one: Quad, other: Quad) -> float:
     """How far apart two quads' corners lie, as a share of the second's length, whichever way round each is."""
-    ours, theirs = one.tolist() * 2, other.tolist()
-    return min(sum(map(math.dist, ours[turn : turn + 4], theirs)) for turn in range(4)) / 4 / length_of(other)
+    (a, b, c, d), (e, f, g, h), gap = one.tolist(), other.tolist(), math.dist
+    least = min(
+        gap(a, e) + gap(b, f) + gap(c, g) + gap(d, h),
+        gap(b, e) + gap(c, f) + gap(d, g) + gap(a, h),
+        gap(c, e) + gap(d, f) + gap(a, g) + gap(b, h),
+        gap(d, e) + gap(a, f) + gap(b, g) + gap(c, h),
+    )
+    return least / 2 / math.hypot(h[0] - e[0] + g[0] - f[0], h[1] - e[1] + g[1] - f[1])
 
 
 def turn_between(one: Quad, other: Quad) -> float:
@@ -127,8 +153,9 @@ def turn_between(one: Quad, other: Quad) -> float:
 
 def turned_like(quad: Quad, other: Quad) -> Quad:
     """The same corners, starting from the one that lies as the other's first does."""
-    offsets = other - other.mean(0) + quad.mean(0)
-    return min((np.roll(quad, turn, axis=0) for turn in range(4)), key=lambda turned: np.abs(turned - offsets).sum())
+    turns = quad[_TURNS]
+    turned: Quad = turns[np.abs(turns - (other + middle_of(quad - other))).sum((1, 2)).argmin()]
+    return turned
 
 
 def polygon_mask(quad: Quad, size: Size) -> Array:
@@ -168,17 +195,21 @@ def cut_out(picture: Picture, quad: Quad, target: Quad, size: Size, sharp_to: fl
     """
     ratio = length_of(quad) / length_of(target)
     inverse = mapping(target, quad)  # From the new picture to the old.
+    left, top, scale = 0, 0, 1.0
     if ratio > sharp_to:
         halvings = max(0, math.ceil(math.log2(ratio / 1.75)))
         left, top, picture = _part(picture, cv2.perspectiveTransform(_bounds(size), inverse)[0], 1 << halvings)
-        scale = 1.0
         while scale > 0.5**halvings and min(picture.shape[:2]) > 1:
             picture, scale = cv2.resize(picture, None, fx=0.5, fy=0.5), scale / 2
         if ratio * scale > sharp_to:
             picture = cv2.GaussianBlur(picture, (3, 3), 0)
-        inverse = np.array([[scale, 0, -left * scale], [0, scale, -top * scale], [0, 0, 1]]) @ inverse
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpPerspective(picture, _TO_INDEX @ inverse @ _FROM_INDEX, size, None, flags, cv2.BORDER_REPLICATE)
+    # OpenCV counts from the middle of the first pixel.
+    to_index = np.array((scale, 0, -left * scale - 0.5, 0, scale, -top * scale - 0.5, 0, 0, 1)).reshape(3, 3)
+    matrix, flags = to_index.dot(inverse).dot(_FROM_INDEX), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    across, down, _ = matrix[2].tolist()
+    if (abs(across) * size[0] + abs(down) * size[1]) * max(picture.shape) < FLAT:
+        return cv2.warpAffine(picture, matrix[:2], size, None, flags, cv2.BORDER_REPLICATE)
+    return cv2.warpPerspective(picture, matrix, size, None, flags, cv2.BORDER_REPLICATE)
 
 
 @cache

@@ -4,6 +4,7 @@ Bends, focus and contrast are evened out here, since a small network is slow to 
 """
 
 import math
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -25,13 +26,28 @@ class Face:
 
     def __init__(self, picture: Picture) -> None:
         (self.levels,) = _LEVELS.of(picture[None])
-        self.ink = _ink(self.levels)
+
+    @cached_property
+    def ink(self) -> Array:
+        return _ink(self.levels)
+
+    @cached_property
+    def bands(self) -> tuple[Array, Array]:
+        return _bands(self.levels)
+
+    @cached_property
+    def slopes(self) -> tuple[Array, Array, Array, Array, Array]:
+        """Of the ink, across and down, and then the three terms of the inverse of their products in each window."""
+        across, down = (cv2.Sobel(self.ink, -1, x, 1 - x, scale=1 / 8) for x in (1, 0))
+        xx, xy, yy = _smooth(across * across) + STIFFNESS, _smooth(across * down), _smooth(down * down) + STIFFNESS
+        inverse = 1 / (xx * yy - xy * xy)
+        return across, down, xx * inverse, xy * inverse, yy * inverse
 
 
 def pair_up(seen: Face, taught: Face) -> Array:
     """The two as one picture of six colours."""
-    card, face = cv2.remap(seen.levels, _GRID + _bends(seen.ink, taught.ink), np.empty(0), 1, None, 1), taught.levels
-    fine, broad = (_Gains(*pair) for pair in zip(_bands(card), _bands(face), strict=True))
+    card, face = cv2.remap(seen.levels, _GRID + _bends(seen.ink, taught), np.empty(0), 1, None, 1), taught.levels
+    fine, broad = (_Gains(*pair) for pair in zip(_bands(card), taught.bands, strict=True))
     # What the two share says too much where they differ, and their strength says too little where one is noisy.
     ratio = fine.shared / broad.shared
     blur, softer = min(MOST_BLUR, _blur(ratio), _blur(fine.strength / broad.strength) + 1), ratio < 1
@@ -57,18 +73,20 @@ def _blur(ratio: float) -> float:
     return 2 * math.sqrt(abs(math.log(ratio)))
 
 
-def _bends(seen: Array, taught: Array) -> Array:
+def _bends(seen: Array, taught: Face) -> Array:
     """How far each pixel of the card lies from its place in the taught picture, by Lucas-Kanade in a window."""
-    across, down = (cv2.Sobel(taught, -1, x, 1 - x, scale=1 / 8) for x in (1, 0))
-    xx, xy, yy = (_smooth(product) for product in (across * across, across * down, down * down))
-    xx, yy, shifts, laid = xx + STIFFNESS, yy + STIFFNESS, np.zeros_like(_HALF_GRID), seen
-    inverse = 1 / (xx * yy - xy * xy)
+    (across, down, xx, xy, yy), shifts = taught.slopes, np.zeros_like(_HALF_GRID)
     for step in range(3):
         laid = cv2.remap(seen, _HALF_GRID + shifts, np.empty(0), 1, None, 1) if step else seen
-        errors = (taught - laid).clip(-1, 1)
+        errors = _within(taught.ink - laid, 1)
         x, y = _smooth(across * errors), _smooth(down * errors)
-        shifts += cv2.merge([(yy * x - xy * y) * inverse, (xx * y - xy * x) * inverse])
-    return cv2.resize(2 * cv2.blur(shifts.clip(-FURTHEST, FURTHEST), (5, 5)), MATCHER_SIZE)
+        shifts += cv2.merge([yy * x - xy * y, xx * y - xy * x])
+    return cv2.resize(2 * cv2.blur(_within(shifts, FURTHEST), (5, 5)), MATCHER_SIZE)
+
+
+def _within(values: Array, most: float) -> Array:
+    clipped: Array = np.maximum(np.minimum(values, most, out=values), -most, out=values)
+    return clipped
 
 
 def _smooth(values: Array) -> Array:
@@ -83,7 +101,7 @@ def _ink(levels: Picture) -> Array:
     """The print against its surroundings, at half size and one contrast."""
     grey = cv2.GaussianBlur(_grey(cv2.resize(levels, None, fx=0.5, fy=0.5)), (5, 5), 0.9)
     ink = grey - cv2.blur(grey, (9, 9))
-    scaled: Array = ink / (ink.std() + 0.5)
+    scaled: Array = ink / (cv2.meanStdDev(ink)[1].item() + 0.5)
     return scaled
 
 

@@ -1,5 +1,7 @@
 """Laying a card's print exactly on a taught picture's. Corners found from edges alone leave it a few pixels off."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -12,36 +14,57 @@ STIFFNESS = 0.02  # Sparse art leaves some ways of moving undecided, and those s
 _CARD = box(SIZE[0] / 2, SIZE[1] / 2, SIZE[0] + 2 * RIM, SIZE[1] + 2 * RIM)
 _X, _Y = np.meshgrid(*((np.arange(side, dtype=np.float32) + 0.5 + RIM) / (side + 2 * RIM) for side in SIZE))
 _PULLS = ((1 - _X) * (1 - _Y), _X * (1 - _Y), _X * _Y, (1 - _X) * _Y)  # How far each pixel follows each corner.
+_MARGIN = FURTHEST + RIM
+_START, _SIZE_WITH_MARGIN = _CARD + _MARGIN, (SIZE[0] + 2 * _MARGIN, SIZE[1] + 2 * _MARGIN)
+_INNER = np.pad(
+    np.ones((SIZE[1] - 4, SIZE[0] - 4), np.float32), 2
+)  # The table may show round it, and outweigh faint art.
+_EYE = np.eye(8)
+
+
+class Print:
+    """A card as it was seen, to be laid on any number of taught pictures."""
+
+    def __init__(self, picture: Picture, quad: Quad) -> None:
+        self._grey = cv2.cvtColor(cut_out(picture, quad, _START, _SIZE_WITH_MARGIN), cv2.COLOR_BGR2GRAY)
+        self._to_picture = mapping(_START, quad)
+
+    @cached_property
+    def ink(self) -> Array:
+        return _ink(self._grey[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN])
+
+    def shifted_ink(self, shifts: Array) -> Array:
+        matrix = mapping(_CARD - 0.5, _START - 0.5 + shifts.reshape(4, 2))
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return _ink(cv2.warpPerspective(self._grey, matrix, SIZE, None, flags, cv2.BORDER_REPLICATE))
+
+    def corners(self, shifts: Array) -> Quad:
+        return moved(_START + shifts.reshape(4, 2), self._to_picture)
 
 
 class Aligner:
     def __init__(self, picture: Picture, quad: Quad) -> None:
-        ink = _ink(cut_out(picture, quad, _CARD, SIZE))
-        down, across = np.gradient(ink)
-        self._ink = ink.ravel()
+        self._ink = _ink(cv2.cvtColor(cut_out(picture, quad, _CARD, SIZE), cv2.COLOR_BGR2GRAY))
+        down, across = np.gradient(self._ink)
         self._slopes = np.array([(slope * pull).ravel() for pull in _PULLS for slope in (across, down)])
 
-    def align(self, picture: Picture, quad: Quad) -> Quad:
+    def align(self, seen: Print) -> Quad:
         """Lucas-Kanade, on the four corners. Pixels that differ a lot count for little."""
-        margin = FURTHEST + RIM
-        start, size = _CARD + margin, (SIZE[0] + 2 * margin, SIZE[1] + 2 * margin)
-        small, shifts = cut_out(picture, quad, start, size), np.zeros(8)
-        for _ in range(STEPS):
-            errors = _ink(cut_out(small, start + shifts.reshape(4, 2), _CARD, SIZE)).ravel() - self._ink
-            weighted = self._slopes / (1 + np.square(errors))
-            normal = weighted @ self._slopes.T
-            stiffness = STIFFNESS * normal.diagonal().mean() + 1e-3
-            step = np.linalg.solve(normal + stiffness * np.eye(8), weighted @ errors + stiffness * shifts)
-            shifts = (shifts - step).clip(-FURTHEST, FURTHEST)
-            if np.abs(step).max() < SETTLED:
+        shifts = np.zeros(8)
+        for number in range(STEPS):
+            errors = ((seen.shifted_ink(shifts) if number else seen.ink) - self._ink).ravel()
+            weighted = self._slopes * (1 / (1 + errors * errors))
+            normal = weighted.dot(self._slopes.T)
+            stiffness = STIFFNESS * float(normal.trace()) / 8 + 1e-3
+            step = cv2.solve(normal + stiffness * _EYE, weighted.dot(errors) + stiffness * shifts)[1].ravel()
+            shifts = np.minimum(np.maximum(shifts - step, -FURTHEST), FURTHEST)
+            if max(map(abs, step.tolist())) < SETTLED:
                 break
-        return moved(start + shifts.reshape(4, 2), mapping(start, quad))
+        return seen.corners(shifts)
 
 
-def _ink(card: Picture) -> Array:
+def _ink(grey: Picture) -> Array:
     """The print against its surroundings, at one contrast whatever the light."""
-    grey = cv2.GaussianBlur(np.sqrt(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), dtype=np.float32), (5, 5), 1)
-    ink = grey - cv2.blur(grey, (13, 13))
-    ink[:2], ink[-2:], ink[:, :2], ink[:, -2:] = 0, 0, 0, 0  # The table may show there, and would outweigh faint art.
-    scaled: Array = ink / (ink[5:-5, 4:-4].std() + 0.05)
-    return scaled
+    soft = cv2.GaussianBlur(np.sqrt(grey, dtype=np.float32), (5, 5), 1)
+    ink: Array = (soft - cv2.blur(soft, (13, 13))) * _INNER
+    return ink / (cv2.meanStdDev(ink[5:-5, 4:-4])[1].item() + 0.05)

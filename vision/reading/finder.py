@@ -164,10 +164,13 @@ def _on_card(surface: Array, guess: Quad) -> bool:
 
 
 def _distinct(guesses: list[Found], within: float) -> list[Found]:
-    kept: list[Found] = []
-    for guess in sorted(guesses, key=lambda guess: -guess.score)[: 4 * MOST_GUESSES]:
-        others = np.array([other.quad for other in kept]).reshape(-1, 1, 4, 2)
-        gaps = np.linalg.norm(others - [guess.quad, np.roll(guess.quad, 2, axis=0)], axis=-1).mean(-1)
-        if guess.score > HOPELESS and not (gaps < within * length_of(guess.quad)).any():
+    ranked = sorted((guess for guess in guesses if guess.score > HOPELESS), key=lambda guess: -guess.score)
+    ranked, kept = ranked[: 4 * MOST_GUESSES], []
+    corners = np.array([guess.quad for guess in ranked], np.float32).reshape(-1, 4, 2).view(np.complex64)[..., 0]
+    either_way = np.stack([corners, corners[:, [2, 3, 0, 1]]])
+    reaches, repeated = [4 * within * length_of(guess.quad) for guess in ranked], np.zeros(len(ranked), bool)
+    for number, guess in enumerate(ranked):
+        if not repeated[number]:
             kept.append(guess)
+            repeated |= np.abs(either_way - corners[number]).sum(2).min(0) < reaches
     return kept

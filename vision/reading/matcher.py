@@ -13,11 +13,11 @@ from models.contract import MATCHER_CARD, MATCHER_SIZE
 from models.geometry import Array, Picture, Quad, cut_out, outline
 from models.pairing import Face, pair_up
 from vision.reading import networks
-from vision.reading.alignment import Aligner
+from vision.reading.alignment import Aligner, Print
 from vision.reading.inks import Ink
 
 CLOSE_CALL = (-3.5, 2.5)  # Log-odds that get a second opinion.
-POSES_KEPT = 128
+POSES_KEPT = 64  # Each takes 0.3 MB.
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,8 @@ class Matcher:
 
     def compare(self, picture: Picture, quad: Quad, poses: Sequence[int]) -> list[Match]:
         taught = [self._taught(pose) for pose in poses]
-        quads = [aligner.align(picture, quad) for _, aligner in taught]
+        seen = Print(picture, quad)
+        quads = [aligner.align(seen) for _, aligner in taught]
         cards = [Face(cut_out(picture, aligned, MATCHER_CARD, MATCHER_SIZE)) for aligned in quads]
         pairs = np.array([pair_up(card, face) for card, (face, _) in zip(cards, taught, strict=True)])
         log_odds, cells = networks.run("matcher", list(pairs))
