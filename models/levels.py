@@ -46,12 +46,16 @@ class Levels:
         if not self.balanced:
             return cv2.LUT(rows, self._plain).reshape(pictures.shape)
         blocks = cv2.resize(cv2.resize(rows, None, fx=0.5, fy=0.5), None, fx=0.5, fy=0.5).reshape(count, -1, 3)
-        whitest = np.sort(blocks, 1, kind="stable")[:, -round(WHITEST_SHARE * blocks.shape[1]) :]
-        white = whitest.mean(1, np.float32) / 255 + 0.02
+        brightest = round(WHITEST_SHARE * blocks.shape[1])
+        whitest = np.sort(blocks.transpose(0, 2, 1), kind="stable")[..., -brightest:]
+        white = np.add.reduce(whitest, 2, np.float32) / (255 * brightest) + 0.02
         # Balanced only so far, or a red card with no white on it would turn grey.
-        white = np.maximum(white, 0.62 * white.max(1, keepdims=True))
-        tables = self._bytes(_SHARES[:, None, None] / white[:, None, None])
-        return np.stack([cv2.LUT(picture, table) for picture, table in zip(pictures, tables, strict=True)])
+        white = np.maximum(white, 0.62 * np.maximum.reduce(white, 1, keepdims=True))
+        tables = self._bytes(_SHARES / white[..., None]).transpose(0, 2, 1)[:, :, None]
+        levelled = np.empty(pictures.shape, np.uint8)
+        for picture, table, result in zip(pictures, tables, levelled, strict=True):
+            cv2.LUT(picture, table, result)
+        return levelled
 
     @cached_property
     def _plain(self) -> Array:
@@ -59,7 +63,15 @@ class Levels:
 
     def _bytes(self, shares: Array) -> Array:
         levels: Array = np.log(shares + BLACK) / self.step + (MIDDLE / self.step + self.zero + 0.5)
-        return levels.clip(0, 255).astype(np.uint8)
+        return np.minimum(np.maximum(levels, 0), 255).astype(np.uint8)
+
+
+def percentile(values: Array, percent: float) -> Array:
+    """Of bytes, along the last axis. It is numpy's, which takes several times as long over a small picture."""
+    ranked, place = np.sort(values, kind="stable"), percent / 100 * (values.shape[-1] - 1)
+    low, high = (ranked[..., nearest(place)].astype(float) for nearest in (math.floor, math.ceil))
+    between: Array = low + (high - low) * (place % 1)
+    return between
 
 
 _AS_SEEN, _BALANCED = Levels(1, False), Levels(2.2, True)

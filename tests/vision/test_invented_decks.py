@@ -48,6 +48,7 @@ def test_a_card_that_slid_clear_of_its_heap_does_not_hide_the_top_card():
     assert_top_cards_named(invented(PALE_AND_BORDERLESS), (25, 71))
 
 
+@pytest.mark.usefixtures("any_rounding")
 def test_one_pip_that_shows_beside_an_arm_is_not_an_ace():
     deck = invented(ONE_PIP_IN_THE_MIDDLE, impostors.UNTAUGHT)
     scenes = [impostors.scene_of(deck, f"hand, tone {tone}")[0] for tone in (1, 2, 3) for _ in range(10)]

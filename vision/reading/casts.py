@@ -4,12 +4,12 @@ The networks balance a card only so far, since it may have no white. If every ta
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, Quad, box, cut_out, outline
+from models.levels import percentile
 
 SIZE, WHITE_PERCENTILE = (48, 68), 97
 SAME_WHITE, STRONG_CAST = 0.7, 0.5  # A cast's weakest colour, as a share of its strongest.
@@ -17,7 +17,9 @@ SAME_WHITE, STRONG_CAST = 0.7, 0.5  # A cast's weakest colour, as a share of its
 
 class Casts:
     def __init__(self, pictures: Sequence[Picture]) -> None:
-        self._pictures = pictures
+        whites = [_white(picture, outline(picture)) for picture in pictures]
+        usual: Array = np.median(whites, 0)
+        self._decks_white = usual if all(_cast(white, usual).min() > SAME_WHITE for white in whites) else None
 
     def taken_out(self, picture: Picture, card: Quad) -> Picture | None:
         """None if the card has no strong cast, or if that cannot be told from its print."""
@@ -26,16 +28,10 @@ class Casts:
         cast = _cast(_white(picture, card), self._decks_white)
         return cv2.transform(picture, np.diag(1 / cast)) if cast.min() < STRONG_CAST else None
 
-    @cached_property
-    def _decks_white(self) -> Array | None:
-        whites = [_white(picture, outline(picture)) for picture in self._pictures]
-        usual: Array = np.median(whites, 0)
-        return usual if all(_cast(white, usual).min() > SAME_WHITE for white in whites) else None
-
 
 def _white(picture: Picture, card: Quad) -> Array:
     view = cut_out(picture, card, box(SIZE[0] / 2, SIZE[1] / 2, *SIZE), SIZE)
-    white: Array = np.percentile(view.reshape(-1, 3), WHITE_PERCENTILE, axis=0) + 1
+    white: Array = percentile(view.reshape(-1, 3).T, WHITE_PERCENTILE) + 1
     return white
 
 

@@ -10,8 +10,16 @@ from vision.reading import networks
 from vision.reading.cards import Card
 
 PLAINLY_ON_TOP = 5.0  # Log-odds that need no second opinion.
+SURE_OF_A_COPY = 0.975  # The squarer's score.
 CHECKERS_SHARE = 0.7  # Of the verdict. The squarer has the rest.
 USUALLY_ON_TOP = 1.4  # Log-odds. Covered cards that match are far rarer on a table than they were in training.
+
+
+def checked_if_in_doubt(picture: Picture, copy: Card) -> Card:
+    """For a copy of a taught picture. Where the squarer is sure of one, the checker has never been less so."""
+    if copy.top < SURE_OF_A_COPY:
+        return checked(picture, copy)
+    return replace(copy, top=float(networks.probability(copy.edges + USUALLY_ON_TOP)))
 
 
 def checked(picture: Picture, card: Card) -> Card:

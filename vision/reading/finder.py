@@ -1,6 +1,7 @@
 """Finding top cards: a rough look for their centres, then a close one for their corners."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +12,7 @@ from models.geometry import (
     Array,
     Picture,
     Quad,
+    Size,
     box,
     corner_gap,
     cut_out,
@@ -20,8 +22,10 @@ from models.geometry import (
     measure,
     moved,
     outline,
+    overlap,
     polygon_mask,
     shrink,
+    size_of,
     upright,
     window,
 )
@@ -36,39 +40,101 @@ MOST_GUESSES = 200
 KNOWN_CARD = 40  # The length that it is shown a card at, when the length is known.
 AROUND = 1.2  # Card lengths each way from a place, that are looked at with it.
 COARSEST_STRIDE = 2 * STRIDE
+ACROSS = 0.2  # The share of one card that another overlaps.
+UNDER = 0.35  # The same for a rough guess, which may lap over a card that it only lies beside.
+HOT = 0.5  # Heat at which a guess is looked into before a search has ended.
+SEEN_TWICE = 1.35  # A card this many times the length that a scale is for has been seen at every scale that suits it.
+MAYBE_CARD = -1.0  # The log-odds in the map at which a place is searched for smaller cards.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Found:
     quad: Quad
     score: float  # How likely this is a top card.
 
 
-def search(picture: Picture, shortest: float) -> list[Found]:
-    """Rough guesses at every top card at least this long, anywhere, likeliest first. Some may overlap."""
-    height, width = picture.shape[:2]
-    guesses: list[Found] = []
-    length, level = shortest * 1.25, picture
+def search(
+    picture: Picture, shortest: float, settle: Callable[[list[Found]], Sequence[Quad]] = lambda _: ()
+) -> list[Found]:
+    """Rough guesses at every top card at least this long, anywhere, likeliest first. Some may overlap.
+
+    Large cards come first. `settle` is given the likeliest guesses as they come, and answers with the cards that it
+    finds beyond doubt there. Once there are any, smaller ones are sought only where something else looks like card.
+    """
+    guesses, offered, settled = list[Found](), set[Found](), list[Quad]()
+    unexplained: Array | None = None
+    for length, level in reversed(_scales(picture, shortest)):
+        stretch = np.divide(size_of(picture), size_of(level))
+        for left, top, width, height in _parts(level, unexplained):
+            cells, surface = _run_finder(level[top : top + height, left : left + width])
+            likely = [guess for guess in _peaks(cells) if guess.score > WARM or _on_card(surface, guess.quad)]
+            guesses += [Found(np.add(guess.quad, (left, top)) * stretch, guess.score) for guess in likely]
+        hot = [guess for guess in guesses if guess.score > HOT and guess not in offered]
+        offered.update(ready := [guess for guess in hot if length_of(guess.quad) > SEEN_TWICE * length])
+        if ready := clear_of(settled, _likeliest_first(ready)):
+            settled += settle(ready)
+        if settled and unexplained is None:
+            unexplained = _card_apart_from([quad / stretch for quad in settled], surface, size_of(level))
+    return distinct(guesses, within=0.06)[:MOST_GUESSES]
+
+
+def _scales(picture: Picture, shortest: float) -> list[tuple[float, Picture]]:
+    """Lengths of card, shortest first, each with the picture shrunk for the finder to see those."""
+    (height, width), length, level, scales = picture.shape[:2], shortest * 1.25, picture, []
     while length < max(height, width) * 1.3:
         scale = FINDER_CARD / length
         level = shrink(level, (max(1, round(width * scale)), max(1, round(height * scale))))
-        cells, surface = _run_finder(level)
-        stretch = (width / level.shape[1], height / level.shape[0])
-        likely = [guess for guess in _peaks(cells) if guess.score > WARM or _on_card(surface, guess.quad)]
-        guesses += [Found(guess.quad * stretch, guess.score) for guess in likely]
+        scales.append((length, level))
         length *= SCALE_STEP
-    return _distinct(guesses, within=0.06)[:MOST_GUESSES]
+    return scales
+
+
+def _card_apart_from(cards: Sequence[Quad], surface: Array, size: Size) -> Array:
+    """A mask of what else may be card, from the finder's map of a whole picture of this size."""
+    margin, (width, height) = COARSEST_STRIDE // SURFACE_STRIDE, (math.ceil(side / SURFACE_STRIDE) for side in size)
+    mask: Array = surface[0, margin : margin + height, margin : margin + width] > MAYBE_CARD
+    for card in cards:
+        mask &= ~polygon_mask(grown(card, 1.2) / SURFACE_STRIDE, (width, height))
+    return mask.view(np.uint8)
+
+
+def _parts(level: Picture, mask: Array | None) -> Sequence[Sequence[int]]:
+    """The left, top, width and height of each part to be searched. With no mask, that is all of it."""
+    width, height = size_of(level)
+    if mask is not None:
+        cells = cv2.resize(mask * 255, (-(-width // STRIDE), -(-height // STRIDE)), interpolation=cv2.INTER_LINEAR)
+        near = cv2.dilate(cells, np.ones((5, 5), np.uint8))
+        patches, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        parts = [[STRIDE * side for side in cv2.boundingRect(patch)] for patch in patches]
+        padding = 2 * COARSEST_STRIDE
+        if sum((wide + padding) * (tall + padding) for *_, wide, tall in parts) < width * height:
+            return parts
+    return [(0, 0, width, height)]
 
 
 def search_again(picture: Picture, shortest: float, guesses: Sequence[Found]) -> list[Found]:
     """A search's guesses and more, every one worth a closer look. Turned over, a picture gives other guesses."""
     more = [Found(upright(one.quad[::-1, ::-1]), one.score) for one in search(cv2.transpose(picture), shortest)]
-    return [Found(one.quad, one.score + WARM) for one in _distinct([*guesses, *more], within=0.06)[:MOST_GUESSES]]
+    return [Found(one.quad, one.score + WARM) for one in distinct([*guesses, *more], within=0.06)[:MOST_GUESSES]]
 
 
 def confirm(picture: Picture, guesses: Sequence[Found]) -> list[Found]:
     """The top cards that a search's guesses turn out to be, likeliest first."""
-    return _distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]), within=0.04)
+    return distinct(square(picture, [guess.quad for guess in guesses if guess.score > WARM]))
+
+
+def leaders(guesses: Sequence[Found]) -> list[Found]:
+    """The likeliest guess at each place, of those that are worth a closer look."""
+    best: list[Found] = []
+    for guess in _likeliest_first(guesses):
+        if guess.score > WARM and all(overlap(guess.quad, other.quad) < ACROSS for other in best):
+            best.append(guess)
+    return best
+
+
+def clear_of(cards: Sequence[Quad], guesses: Sequence[Found]) -> list[Found]:
+    """The guesses that could still be top cards, if these are."""
+    return [guess for guess in guesses if all(overlap(guess.quad, card) < UNDER for card in cards)]
 
 
 def scan(picture: Picture, length: float) -> tuple[list[Found], Array]:
@@ -105,24 +171,33 @@ def shares(picture: Picture, quad: Quad, place: Quad | None = None, apart_from: 
 
 
 def square(picture: Picture, guesses: Sequence[Quad], looks: int = 3) -> list[Found]:
-    found, hopeful = [Found(guess, 1) for guess in guesses], list(range(len(guesses)))
-    for look in range(looks):
-        if not hopeful:
-            break
+    return square_again(picture, guesses, _look(picture, guesses), looks - 1)
+
+
+def square_again(picture: Picture, guesses: Sequence[Quad], first: Sequence[Found], looks: int = 2) -> list[Found]:
+    """`first` is what one look made of each guess. Those that moved get up to this many more."""
+    found, last = list(first), dict(enumerate(guesses))
+    for _ in range(looks):
         # Each look is from the other end, so that one look's bias is not the next one's too.
-        quads = [found[n].quad[[2, 3, 0, 1]] if look else found[n].quad for n in hopeful]
-        corners, whole = networks.run("squarer", [_crop(picture, quad) for quad in quads])
-        for n, quad, its_corners, score in zip(
-            hopeful, quads, corners, networks.probability(whole).tolist(), strict=True
-        ):
-            better = moved(its_corners, mapping(SQUARER_GUESS, quad))
-            found[n] = Found(upright(better), score) if _card_shaped(better) else Found(quad, 0)
-        hopeful = [
-            n
-            for n, quad in zip(hopeful, quads, strict=True)
-            if look + 1 < looks and found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
-        ]
+        last = {
+            n: found[n].quad[[2, 3, 0, 1]]
+            for n, quad in last.items()
+            if found[n].score > HOPELESS and corner_gap(found[n].quad, quad) > SETTLED
+        }
+        for n, better in zip(last, _look(picture, list(last.values())), strict=True):
+            found[n] = better
     return found
+
+
+def _look(picture: Picture, quads: Sequence[Quad]) -> list[Found]:
+    if not len(quads):
+        return []
+    corners, whole = networks.run("squarer", [_crop(picture, quad) for quad in quads])
+    places = (moved(seen, mapping(SQUARER_GUESS, quad)) for seen, quad in zip(corners, quads, strict=True))
+    return [
+        Found(upright(place), score) if _card_shaped(place) else Found(quad, 0)
+        for place, quad, score in zip(places, quads, networks.probability(whole).tolist(), strict=True)
+    ]
 
 
 def average(picture: Picture, quad: Quad) -> Found:
@@ -163,9 +238,15 @@ def _on_card(surface: Array, guess: Quad) -> bool:
     return bool(networks.probability(surface[0][inside]).sum() > ON_CARD * inside.sum())
 
 
-def _distinct(guesses: list[Found], within: float) -> list[Found]:
-    ranked = sorted((guess for guess in guesses if guess.score > HOPELESS), key=lambda guess: -guess.score)
-    ranked, kept = ranked[: 4 * MOST_GUESSES], []
+def _likeliest_first(guesses: Sequence[Found]) -> list[Found]:
+    return sorted(guesses, key=lambda guess: -guess.score)
+
+
+def distinct(guesses: Sequence[Found], within: float = 0.04) -> list[Found]:
+    """Likeliest first, less the hopeless, and any whose corners are within this share of a length of a likelier's."""
+    ranked, kept = [guess for guess in _likeliest_first(guesses)[: 4 * MOST_GUESSES] if guess.score > HOPELESS], []
+    if len(ranked) < 2:
+        return ranked
     corners = np.array([guess.quad for guess in ranked], np.float32).reshape(-1, 4, 2).view(np.complex64)[..., 0]
     either_way = np.stack([corners, corners[:, [2, 3, 0, 1]]])
     reaches, repeated = [4 * within * length_of(guess.quad) for guess in ranked], np.zeros(len(ranked), bool)

@@ -6,7 +6,7 @@ This only proposes places. It is dearer than the finder, and easily pleased, so 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -19,6 +19,7 @@ ANGLES = 16  # In half a turn. Each face is tried both ways up.
 REACH = 6  # How far from the given centre a card's may be, in coarse pixels.
 WEAKEST = 0.35  # Correlation worth aligning.
 PROPOSALS = 3
+SAME_PLACE = 0.01  # Of a card's length. Most proposals are pulled to one place as they are aligned.
 STEPS, STIFFNESS = 6, 0.01
 SOLVERS_KEPT = 24
 LIGHTS = 9  # What a lamp can add to each colour: a level, and a slope each way.
@@ -36,7 +37,7 @@ class Fitter:
         """Each picture is exactly one card, upright, with no margin."""
         self.shape = float(np.median([picture.shape[1] / picture.shape[0] for picture in pictures]))
         self._pictures, self._fine = pictures, _Inside(FINE_CARD, self.shape)
-        self._solver = lru_cache(SOLVERS_KEPT)(self._make_solver)
+        self._search, self._solver = _Search(pictures, self.shape), lru_cache(SOLVERS_KEPT)(self._make_solver)
 
     def near(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> Iterator[Quad]:
         """Where a taught face of one of these lengths may lie, likeliest first."""
@@ -46,11 +47,11 @@ class Fitter:
             fresh = len(kept) < PROPOSALS and all(corner_gap(pose.quad, other.quad) > 0.12 for other in kept)
             if fresh and pose.correlation > WEAKEST:
                 kept.append(pose)
-        return (quad for pose in kept if (quad := self._align(picture, pose)) is not None)
-
-    @cached_property
-    def _search(self) -> "_Search":
-        return _Search(self._pictures, self.shape)
+        places: list[Quad] = []
+        for quad in (self._align(picture, pose) for pose in kept):
+            if quad is not None and all(corner_gap(quad, place) > SAME_PLACE for place in places):
+                places.append(quad)
+                yield quad
 
     def _align(self, picture: Picture, pose: _Pose) -> Quad | None:
         """Lucas-Kanade, on the four corners. None if they wander off."""
@@ -124,7 +125,7 @@ class _Search:
             down, across = np.divmod(correlations.argmax(0), 2 * REACH + 1)
             found.append((correlations.max(0), across, down, start + products[down, :, across, each].argmax(1)))
             start += products.shape[1]
-        batches = np.array(found)
+        batches: Array = np.array(found)
         best = batches[batches[:, 0].argmax(0), :, each]
         return best[:, 0], best[:, 1:3], best[:, 3].astype(int)
 

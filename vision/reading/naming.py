@@ -8,12 +8,14 @@ import numpy as np
 from models.geometry import Array, Picture, Quad, grown
 from vision.reading import finder
 from vision.reading.cards import NO_MATCH
+from vision.reading.copies import Copies
 from vision.reading.matcher import Match, Matcher
 from vision.reading.namer import Namer
 from vision.reading.resemblances import Resemblances
 
 # In the namer's log-odds. A likeness better than `ALIKE` comes from like lighting as often as from like print.
 UNLIKE, FAIRLY_ALIKE, ALIKE = -9.0, 5.0, 8.0
+SELDOM_MATCHES = -5.0
 BEHIND = (3.5, 6.0)  # How far behind the best a face may be, to be checked at first, and if none of those matches.
 MOST_CHECKED, MOST_IF_POOR = 6, 2
 # What is taken off a face's log-odds, by its likeness. The namer is the better judge of an ink's colour.
@@ -21,6 +23,7 @@ BY_LIKENESS = (UNLIKE, 0.0, 2.5, FAIRLY_ALIKE), (8.0, 4.2, 0.7, 0.0)
 # What is taken off, by the share of the card that differs. The matcher's own log-odds go by the worst place alone.
 BY_AREA = (0.1, 0.25), (0.0, 4.0)
 GOOD_MATCH = 4.0
+A_COPY = 9.0  # The log-odds that the networks give to a card that is a copy of a taught picture.
 FINGERED = 0.5
 # The matcher can take a monkey at the edge for a fingertip. What is taken off for that, by the share that seems hidden,
 BY_FALSE_FINGERS = (0.015, 0.04), (0.0, 6.0)
@@ -61,18 +64,26 @@ class Faces:
     def __init__(self, faces: Mapping[str, Sequence[Picture]], meanings: Mapping[str, str]) -> None:
         pictures = [picture for pictures in faces.values() for picture in pictures]
         self._face_of = [face for face, pictures in faces.items() for _ in range(2 * len(pictures))]  # By pose.
-        self.namer, self._matcher = Namer(pictures), Matcher(pictures)
+        self.namer, self._matcher, self._copies = Namer(pictures), Matcher(pictures), Copies(pictures)
         by_pose = [meanings.get(face, face) for face in self._face_of]
         self._resemblances = Resemblances(self.namer, self._matcher, by_pose)
 
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
 
-    def name(self, picture: Picture, quad: Quad, likeness: Array) -> Naming:
-        """`likeness` is the namer's, for this quad."""
-        if likeness.max() < UNLIKE:
+    def as_a_copy(self, picture: Picture, quad: Quad) -> Naming | None:
+        """None unless the card is a copy of a taught picture that is like no other."""
+        pose = self._copies.nearest(picture, quad)
+        if pose is None or not self._resemblances.unmistakable(pose):
+            return None
+        corners = self._copies.place(picture, quad, pose)
+        return None if corners is None else Naming({self._face_of[pose]: A_COPY}, corners, 0)
+
+    def name(self, picture: Picture, quad: Quad, likeness: Array, glance: bool = False) -> Naming:
+        """`likeness` is the namer's, for this quad. A `glance` leaves out the checks that seldom find a match."""
+        if likeness.max() < (SELDOM_MATCHES if glance else UNLIKE):
             return self.none(quad, likeness)
-        checks = self._on_equal_terms(picture, self._check(picture, quad, likeness))
+        checks = self._on_equal_terms(picture, self._check(picture, quad, likeness, glance))
         matching = [check for check in checks if check.log_odds > 0] or [max(checks, key=lambda one: one.log_odds)]
         best = max(matching, key=lambda check: min(map(check.lead_over, matching)))
         # Its lead allows for a rival's matching better, so that must not count against it a second time.
@@ -105,18 +116,18 @@ class Faces:
         hidden = np.average(np.maximum(best.match.hidden, check.match.hidden), weights=telling)
         return float(np.interp(hidden, TELLING_HIDDEN, (log_odds, best.log_odds)))
 
-    def _check(self, picture: Picture, quad: Quad, likeness: Array) -> list[_Check]:
+    def _check(self, picture: Picture, quad: Quad, likeness: Array, glance: bool) -> list[_Check]:
         """The best check of each face in contention: its likeliest pose, and then another, such as the other way up."""
         behind = min(likeness.max(), ALIKE) - likeness
         waiting = np.argsort(-likeness, kind="stable")[: 4 * MOST_CHECKED].tolist()
-        most, checks = MOST_CHECKED if likeness.max() > 0 else MOST_IF_POOR, list[_Check]()
+        most, checks = MOST_CHECKED if likeness.max() > 0 else 1 if glance else MOST_IF_POOR, list[_Check]()
         for furthest in BEHIND:
             by_face = {self._face_of[pose]: pose for pose in reversed(waiting) if behind[pose] < furthest}
             poses = sorted(by_face.values(), key=waiting.index)[:most]
             for pose, match in zip(poses, self._matcher.compare(picture, quad, poses) if poses else [], strict=True):
                 checks.append(self._weigh(picture, pose, float(likeness[pose]), match))
                 waiting.remove(pose)
-            if max(check.log_odds for check in checks) > GOOD_MATCH or likeness.max() < 0:
+            if glance or max(check.log_odds for check in checks) > GOOD_MATCH or likeness.max() < 0:
                 break
         return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
 

@@ -27,6 +27,12 @@ def _session(name: str) -> onnxruntime.InferenceSession:
     return open_session(str(models.FOLDER / f"{name}.onnx"))
 
 
+def open_all() -> None:
+    """So that a game's first frame need not."""
+    for name in LEVELS:
+        _session(name)
+
+
 def run(name: str, pictures: Sequence[Picture]) -> list[Array]:
     batches = [
         _session(name).run(None, {"levels": LEVELS[name].of(np.array(pictures[start : start + BATCH]))})

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, Quad, box, corner_gap, length_of, measure, outline, overlap, taper
-from vision.reading import finder
-from vision.reading.cards import CLEAR_EDGES, NO_MATCH, Card, on_top
+from vision.reading import finder, networks
+from vision.reading.cards import CARD_LIKE, CLEAR_EDGES, NO_MATCH, Card, on_top
 from vision.reading.casts import Casts
-from vision.reading.checker import checked
-from vision.reading.finder import Found
+from vision.reading.checker import checked, checked_if_in_doubt
+from vision.reading.finder import ACROSS, Found
 from vision.reading.fitter import Fitter
-from vision.reading.naming import GOOD_MATCH, Faces
+from vision.reading.naming import GOOD_MATCH, SELDOM_MATCHES, Faces
 
 MOST_SQUASHED, MOST_TAPER = 1.35, 1.35  # As a card looks from about 40 degrees.
 SQUARISH = 1.2  # Seen at a slant, a card this near square may be lying either way.
@@ -26,7 +26,7 @@ SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, e
 EDGES_ELSEWHERE = 0.04
 TURNS = (-0.25, 0, 0.25)  # Radians.
 MOST_SECOND_LOOKS = 8
-ACROSS = 0.2  # The share of one card that another overlaps.
+PLAIN_EDGES = 4.8  # The log-odds of being on top at which a good match ends the search at its place.
 
 
 class Reader:
@@ -41,6 +41,7 @@ class Reader:
         self._fitter, self._casts = Fitter(pictures), Casts(pictures)
         self.shape = self._fitter.shape  # A card's width over its length.
         self._mirrored: Reader | None = None
+        networks.open_all()
 
     def mirrored(self) -> "Reader":
         """The reader of this deck for a camera that mirrors its picture. It is made once, when first asked for."""
@@ -50,26 +51,46 @@ class Reader:
             self._mirrored._mirrored = self
         return self._mirrored
 
-    def read(self, picture: Picture, guesses: Sequence[Found], searches: int = 0, spread: int = 2) -> list[Card]:
-        """The top cards at these guesses, likeliest first.
+    def read(
+        self,
+        picture: Picture,
+        guesses: Sequence[Found],
+        searches: int = 0,
+        spread: int = 2,
+        *,
+        glance: bool = False,
+        plain: Sequence[Card] = (),
+    ) -> list[Card]:
+        """The top cards at these guesses, likeliest first, with any `plain` ones that are known already.
 
         They are found by their edges. Where that leaves a doubt, the taught art is searched for, this many times,
-        at lengths up to `spread` steps from the guess's.
+        at lengths up to `spread` steps from the guess's. A `glance` spends less on what looks like no face, and
+        may leave a hard card unnamed.
         """
-        cards: list[Card] = []
-        for found in finder.confirm(picture, guesses):
-            if not any(_lies_under(found, card) for card in cards):
-                cards += self._read_at(picture, found)
+        leaders = finder.leaders(_not_under(plain, guesses))
+        cards, unread, read = self._read_leaders(picture, leaders, glance)
+        cards += plain
+        guesses = _not_under(cards, guesses)
+        others = finder.confirm(picture, [guess for guess in guesses if guess not in leaders])
+        for found in finder.distinct([*read, *unread, *others]):
+            if found not in read and not any(_lies_under(found, card) for card in cards):
+                cards += self._read_at(picture, [found], glance)
         if searches:
             for card in _doubtful(cards):
-                cards += self._read_at(picture, finder.average(picture, finder.average(picture, card.corners).quad))
-            self._search_by_art(picture, guesses, cards, searches, spread)
-        if searches and spread:
+                cards += self._read_at(
+                    picture, [finder.average(picture, finder.average(picture, card.corners).quad)], glance
+                )
+            self._search_by_art(picture, guesses, cards, searches, spread, glance)
+        if searches and spread and not glance:
             cards += [other for card in _doubtful(cards) if card.match > 0 for other in self._straighten(picture, card)]
         tops = on_top(card for card in cards if card.face or _in_keeping(card.length, cards))
         return [self._matched_again(picture, card) for card in tops] if searches else tops
 
-    def name(self, picture: Picture, found: Sequence[Found]) -> list[Card]:
+    def plain_cards(self, picture: Picture, guesses: Sequence[Found]) -> list[Card]:
+        """Those that are beyond doubt at a first reading."""
+        return on_top(filter(_is_plain, self._read_leaders(picture, finder.leaders(guesses), glance=True)[0]))
+
+    def name(self, picture: Picture, found: Sequence[Found], glance: bool = False) -> list[Card]:
         """A card for each of these that is not hopeless."""
         ways = [(one, quad) for one in found if one.score > finder.HOPELESS for quad in _ways_round(one.quad)]
         likenesses: Sequence[Array] | Array = (
@@ -79,7 +100,7 @@ class Reader:
             id(one): (one, quad, likeness)
             for (one, quad), likeness in sorted(zip(ways, likenesses, strict=True), key=lambda way: way[1].max())
         }
-        return [self._card(picture, Found(quad, one.score), likeness) for one, quad, likeness in best.values()]
+        return [self._card(picture, Found(quad, one.score), likeness, glance) for one, quad, likeness in best.values()]
 
     def likeliest(self, picture: Picture, quad: Quad) -> str:
         """For something that is known to be a card of this deck."""
@@ -94,8 +115,33 @@ class Reader:
                 pairs.add((face, other) if order.index(face) < order.index(other) else (other, face))
         return sorted(pairs)
 
-    def _read_at(self, picture: Picture, found: Found) -> list[Card]:
-        return [checked(picture, card) for card in self.name(picture, [found])]
+    def _read_leaders(
+        self, picture: Picture, leaders: Sequence[Found], glance: bool
+    ) -> tuple[list[Card], list[Found], list[Found]]:
+        """The cards with clear edges, the outlines that were too doubtful to read yet, and those that were read."""
+        copies, quads, squared = [], [], []
+        for guess, first in zip(leaders, finder.square(picture, [one.quad for one in leaders], looks=1), strict=True):
+            if copy := self._as_a_copy(picture, first):
+                copies.append(copy)
+            else:
+                quads.append(guess.quad)
+                squared.append(first)
+        found = finder.distinct(finder.square_again(picture, quads, squared))
+        clear = [one for one in found if one.score >= CLEAR_EDGES]
+        return copies + self._read_at(picture, clear, glance), found[len(clear) :], clear
+
+    def _as_a_copy(self, picture: Picture, found: Found) -> Card | None:
+        """If it is a taught picture pixel for pixel, and plainly on top."""
+        hopeful = found.score > finder.HOPELESS and self._has_the_decks_shape(found.quad)
+        if not hopeful or (naming := self._taught.as_a_copy(picture, found.quad)) is None:
+            return None
+        # The squarer's score is for its own outline.
+        top = found.score if corner_gap(naming.corners, found.quad) < finder.SETTLED else min(found.score, CARD_LIKE)
+        card = checked_if_in_doubt(picture, Card(naming.corners, naming.log_odds, top, naming.hidden, self._meanings))
+        return card if _is_plain(card) else None
+
+    def _read_at(self, picture: Picture, found: Sequence[Found], glance: bool = False) -> list[Card]:
+        return [checked(picture, card) for card in self.name(picture, found, glance)]
 
     def _matched_again(self, picture: Picture, card: Card) -> Card:
         """The best of many tries flatters a face, so one that only just matches has to do so twice."""
@@ -110,12 +156,12 @@ class Reader:
         (x, y), angle, shape = card.centre, measure(card.corners)[2], self._fitter.shape
         lengths = [card.length * LENGTH_STEP**step for step in (-1, 0, 1)]
         quads = [box(x, y, length * shape, length, angle + turn) for length in lengths for turn in TURNS]
-        return [other for quad in quads for other in self._read_at(picture, _as_it_lies(picture, quad)[0])]
+        return self._read_at(picture, [_as_it_lies(picture, quad)[0] for quad in quads])
 
-    def _card(self, picture: Picture, found: Found, likeness: Array) -> Card:
+    def _card(self, picture: Picture, found: Found, likeness: Array, glance: bool) -> Card:
         if self._has_the_decks_shape(found.quad):
-            naming = self._taught.name(picture, found.quad, likeness)
-            poor = found.score >= CLEAR_EDGES and max(naming.log_odds.values()) < GOOD_MATCH
+            naming = self._taught.name(picture, found.quad, likeness, glance)
+            poor = not glance and found.score >= CLEAR_EDGES and max(naming.log_odds.values()) < GOOD_MATCH
             if poor and (balanced := self._casts.taken_out(picture, found.quad)) is not None:
                 naming = self._taught.name(balanced, found.quad, self._taught.namer.compare(balanced, [found.quad])[0])
         else:  # Part of one face can match another, if it may be stretched to any shape.
@@ -127,7 +173,7 @@ class Reader:
         return 1 / MOST_SQUASHED < width / length / self._fitter.shape < MOST_SQUASHED and taper(quad) <= MOST_TAPER
 
     def _search_by_art(
-        self, picture: Picture, guesses: Sequence[Found], cards: list[Card], searches: int, spread: int
+        self, picture: Picture, guesses: Sequence[Found], cards: list[Card], searches: int, spread: int, glance: bool
     ) -> None:
         """Adds what it finds to `cards`. Each search is at one place and length."""
         searched: list[tuple[Array, int]] = []
@@ -141,7 +187,7 @@ class Reader:
                 and not any(step == done and math.dist(centre, at) < 0.2 * LENGTH_STEP**step for at, done in searched)
             ][: searches - len(searched)]
             searched.extend((centre, step) for step in steps)
-            cards.extend(self._fit(picture, centre, [LENGTH_STEP**step for step in steps]))
+            cards.extend(self._fit(picture, centre, [LENGTH_STEP**step for step in steps], glance))
 
         for card in on_top(cards):
             if not card.well_placed:
@@ -151,21 +197,34 @@ class Reader:
             if (guess.score > PROMISING or not named) and all(overlap(guess.quad, quad) < 0.6 for quad in named):
                 fit_around(guess.quad, spread)
 
-    def _fit(self, picture: Picture, centre: Array, lengths: Sequence[float]) -> list[Card]:
+    def _fit(self, picture: Picture, centre: Array, lengths: Sequence[float], glance: bool) -> list[Card]:
         cards: list[Card] = []
         for quad in self._fitter.near(picture, centre, lengths):
+            (likeness,) = self._taught.namer.compare(picture, [quad])
+            # It has been laid on the art already, so only a cast could make a face seem so unlike itself.
+            if likeness.max() < SELDOM_MATCHES and (glance or self._casts.taken_out(picture, quad) is None):
+                continue
             found, squared = _as_it_lies(picture, quad)
-            cards += self._read_at(picture, found)
+            if found.score > finder.HOPELESS:
+                cards.append(checked(picture, self._card(picture, found, likeness, glance)))
             if any(card.well_placed for card in cards):
                 break
             if corner_gap(squared.quad, quad) > finder.SETTLED and squared.score > finder.HOPELESS:
                 # Plain art places a card only roughly.
-                cards += self._read_at(picture, finder.square(picture, [squared.quad], looks=1)[0])
+                cards += self._read_at(picture, finder.square(picture, [squared.quad], looks=1), glance)
         return [card for card in cards if card.evidence > 0]
 
 
 def _doubtful(cards: Sequence[Card]) -> list[Card]:
     return [card for card in on_top(cards) if not card.well_placed][:MOST_SECOND_LOOKS]
+
+
+def _is_plain(card: Card) -> bool:
+    return card.face is not None and card.match > GOOD_MATCH and card.edges > PLAIN_EDGES
+
+
+def _not_under(cards: Sequence[Card], guesses: Sequence[Found]) -> list[Found]:
+    return finder.clear_of([card.corners for card in cards if _is_plain(card)], guesses)
 
 
 def _lies_under(found: Found, card: Card) -> bool:

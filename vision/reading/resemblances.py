@@ -32,6 +32,10 @@ class Resemblances:
     def allowance(self, pose: int) -> float:
         return float(self._allowances[pose // 2])
 
+    def unmistakable(self, pose: int) -> bool:
+        """Whether it is far from every other face, in a deck with no near twins."""
+        return self.allowance(pose) >= BY_NEIGHBOUR[1][0] and not self.dark_inks
+
     def same_print(self, pose: int, other: int) -> bool:
         alike = self._namer.compare_taught(pose)[other] > SAME_LIKENESS
         return bool(alike) and self._passes_for(pose, other) and self._same_tint(pose, other)

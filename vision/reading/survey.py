@@ -9,7 +9,7 @@ from models.geometry import Picture, Quad, box, grown, measure, outline, overlap
 from vision.reading import finder
 from vision.reading.cards import CLEAR_EDGES, Card
 from vision.reading.naming import GOOD_MATCH
-from vision.reading.reader import Reader, alike_in_size
+from vision.reading.reader import PLAIN_EDGES, Reader, alike_in_size
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
@@ -26,8 +26,14 @@ MOST_SEARCHES = 40
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
     """Every top card, likeliest first."""
     shortest = max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape))
-    guesses = finder.search(picture, shortest)
-    tops = reader.read(picture, guesses, MOST_SEARCHES)
+    plain: list[Card] = []
+
+    def settle(guesses: list[finder.Found]) -> list[Quad]:
+        plain.extend(cards := reader.plain_cards(picture, guesses))
+        return [card.corners for card in cards]
+
+    guesses = finder.search(picture, shortest, settle)
+    tops = reader.read(picture, guesses, MOST_SEARCHES, plain=plain)
     # Nothing is named under a palm, so the slow second search would be wasted there.
     if not any(card.well_placed for card in tops) and not (guesses and _under_a_palm(picture, guesses[0].quad)):
         tops = reader.read(picture, finder.search_again(picture, shortest, guesses), 2 * MOST_SEARCHES)
@@ -56,7 +62,7 @@ def _hand_round(picture: Picture, card: Quad) -> float:
 
 def _is_card(picture: Picture, card: Card) -> bool:
     """Planks and tiles can have a card's edges, and the one pip that shows of a covered card can match a small ace."""
-    if card.top >= CLEAR_EDGES:
+    if card.edges > PLAIN_EDGES if card.face else card.top >= CLEAR_EDGES:
         return True
     as_card, as_hand = finder.shares(picture, card.corners)
     return as_card + as_hand > MOSTLY_CARD if card.face else as_card > 0.5
