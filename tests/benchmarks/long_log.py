@@ -1,167 +1,137 @@
-"""What a long log costs: `python -m tests.benchmarks.long_log [GAMES]`. It is built in a temporary folder.
+"""Data folders that have been played in for years. Each is built once, and kept in the cache folder."""
 
-Each figure is a median, by the wall clock and in processor time, which a busy machine disturbs less.
-"""
-
+import json
 import os
-import subprocess
-import sys
-import tempfile
-import time
-import tracemalloc
-from contextlib import ExitStack
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import product
 from pathlib import Path
-from statistics import median
+from random import Random
+from typing import NamedTuple
 
-from device.core.rulings import RoundBegan, Ruling
+import platformdirs
+
 from device.games.setup import Player
-from device.records.club import records
-from device.records.club.seasons import Dates
-from device.records.club.standings import Standings
-from device.records.export.tables import export
-from device.records.log import backups
-from device.records.log.store import Source, open_log
-from device.records.log.writer import open_writer
+from device.records.log import backups, checksums
+from device.records.log.schema import FORMAT
 from device.referee.referee import referee_for
+from device.settings.config import MOST_PEOPLE
 from device.sim.players import play, usual_setup
 from tests.device.records.games import save, writable
 from tests.sim.shortcut import events_of
 
+CACHE = Path(os.environ.get("SLAPREF_RIG_CACHE") or platformdirs.user_cache_path("slapref", appauthor=False))
+FIXTURE = Path(__file__).parents[1] / "fixtures/format-1/home"
 FAMILY = ("Ada", "Ben", "Cy", "Dee", "Eve", "Finn")
 DIFFERENT = 20
 LINES = range(780, 1100)
-MB = 1e6
+FIRST_DAY, DAYS = datetime(2024, 1, 1, tzinfo=UTC), 1000
+PICTURES_EACH = 25
 
 
-def whole_games():
+class Size(NamedTuple):
+    games: int
+    people: int
+    pictures: int
+    decks: int
+
+
+SIZES = {"usual": Size(1000, 30, 1000, 2), "large": Size(10_000, 300, 10_000, 20), "crowded": Size(10_000, 3000, 0, 2)}
+
+
+def names(count):
+    """The family comes first."""
+    made_up = ("".join(parts) for parts in product("BDFGHJKLMNPRSTVZ", "aeiou", "lmnrs", "aeiou", ("", "n", "s")))
+    return [*FAMILY, *Random(0).sample(sorted(set(made_up) - set(FAMILY)), count - len(FAMILY))]
+
+
+def _kept(name, build):
+    """A folder that `build` fills, unless the cache has it."""
+    kept = CACHE / f"logs-of-format-{FORMAT}" / name
+    if not kept.exists():
+        shutil.rmtree(draft := kept.with_suffix(".draft"), ignore_errors=True)
+        build(draft)
+        draft.rename(kept)
+    return kept
+
+
+def _play_games(home):
     """With the full deck, and about 900 lines each."""
-    games, seed = [], 0
-    while len(games) < DIFFERENT:
-        seed += 1
-        names = (FAMILY * 2)[seed % 6 :][: 3 + seed % 3]
-        setup = replace(usual_setup(len(names)), players=tuple(map(Player, names)))
-        script, referee = play(setup, seed), referee_for(setup)
-        for event in events_of(script, seed):
-            referee.hear(event)
-        if len(lines := referee.advance(script.end_ns)) in LINES:
-            games.append((setup, lines))
-    return games
-
-
-def build(path, games, count):
-    """The games are written as usual, and their rows are then copied. The last is left unpacked, as it would be."""
-    with writable(path) as log:
-        for setup, lines in games:
-            save(log, setup, lines)
-        last = save(log, games[0][0], [])
+    with writable(home / "log.sqlite") as log:
+        seed = 0
+        while log.count() < DIFFERENT:
+            seed += 1
+            seated = (FAMILY * 2)[seed % 6 :][: 3 + seed % 3]
+            setup = replace(usual_setup(len(seated)), players=tuple(map(Player, seated)))
+            script, referee = play(setup, seed), referee_for(setup)
+            for event in events_of(script, seed):
+                referee.hear(event)
+            if len(lines := referee.advance(script.end_ns)) in LINES:
+                save(log, setup, lines, started=FIRST_DAY)
+        last = save(log, setup, [])
         while log.pack_one():
             pass
         log.delete(last)
-        log.db.execute("PRAGMA cache_size = -200000")
-        with log.db:
-            for shift in range(len(games), count - 1, len(games)):
-                for table in ("games", "seats", "packed", "scores", "totals"):
-                    key = "id" if table == "games" else "game"
-                    names = [row["name"] for row in log.db.execute(f"PRAGMA table_info({table})")]
-                    copied = ", ".join(f"{name} + {shift}" if name == key else name for name in names)
-                    some = min(len(games), count - 1 - shift)
-                    log.db.execute(f"INSERT INTO {table} SELECT {copied} FROM {table} WHERE {key} <= {some}")
-        save(log, *games[0])
 
 
-def processor_s():
-    import resource
-
-    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-
-def measure(title, action, times=7, after=lambda: None):
-    wall, processor = [], []
-    for _ in range(times):
-        wall_s, used_s = time.perf_counter(), processor_s()
-        action()
-        wall.append(time.perf_counter() - wall_s)
-        processor.append(processor_s() - used_s)
-        after()
-    print(f"{title:<36}{median(wall) * 1000:>10.1f} ms{median(processor) * 1000:>10.1f} ms processor", flush=True)
+def _build_log(path, size):
+    """The rows of a few games are copied for other people. The last game is left unpacked, as it would be."""
+    shutil.copytree(_kept("played", _play_games), path.parent)
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("PRAGMA cache_size = -400000")
+        db.executemany("INSERT OR IGNORE INTO players (name) VALUES (?)", [(name,) for name in names(size.people)])
+        _copy_games(db, size.games - 1)
+        db.execute("DELETE FROM checksums")
+        checksums.allow_checks(db)
+        checksums.sum_everything(db)
+    with writable(path) as log:
+        save(log, log.game(1).setup, log.lines(1), started=FIRST_DAY + timedelta(DAYS))
 
 
-def command(path, *arguments):
-    program = [sys.executable, "-c", "from device.cli import main; main()", *arguments]
-    # As when installed: with compiled modules, which the first run makes, and with buffered output.
-    plain = {
-        name: its for name, its in os.environ.items() if name not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")
-    }
-    own = {"SLAPREF_HOME": str(path.parent), "PYTHONPYCACHEPREFIX": str(path.parent / "compiled")}
-    subprocess.run(program, env=plain | own, stdout=subprocess.DEVNULL, check=True)
+def _copy_games(db, last):
+    people, chance = db.execute("SELECT id, name FROM players").fetchall(), Random(0)
+    setups = dict(db.execute("SELECT id, setup FROM games"))
+    db.execute("CREATE TEMP TABLE copies (original, copy, new_start, new_setup)")
+    db.execute("CREATE TEMP TABLE recast (original, copy, old_player, new_player)")
+    for copy in range(DIFFERENT + 1, last + 1):
+        setup = json.loads(setups[original := 1 + copy % DIFFERENT])
+        seated = db.execute("SELECT player FROM seats WHERE game = ? ORDER BY seat", (original,)).fetchall()
+        for seat, (new, name) in enumerate(chance.sample(people, len(seated))):
+            setup["players"][seat]["name"] = name
+            db.execute("INSERT INTO recast VALUES (?, ?, ?, ?)", (original, copy, *seated[seat], new))
+        started = (FIRST_DAY + timedelta(seconds=DAYS * 86_400 * copy // last)).isoformat()
+        db.execute("INSERT INTO copies VALUES (?, ?, ?, ?)", (original, copy, started, json.dumps(setup)))
+    for table in ("games", "packed", "seats", "scores", "totals"):
+        key, columns = (
+            "id" if table == "games" else "game",
+            [row[1] for row in db.execute(f"PRAGMA table_info({table})")],
+        )
+        changed = {key: "copy", "player": "new_player", "started": "new_start", "setup": "new_setup"}
+        copied = ", ".join(changed.get(column, column) for column in columns)
+        source = "recast ON player = old_player AND" if "player" in columns else "copies ON"
+        db.execute(f"INSERT INTO {table} SELECT {copied} FROM {table} JOIN {source} {key} = original ORDER BY copy")
 
 
-def query(path, ask):
-    with open_log(path) as log:
-        return ask(log)
+def _build(home, size):
+    _build_log(log := home / "log.sqlite", size)
+    backups.back_up(log)
+    for number in range(2, backups.KEPT + 1):
+        shutil.copy(home / "backups/log-1.sqlite", home / f"backups/log-{number}.sqlite")
+    for number, ending in product(range(size.pictures), (".jpg", ".json")):
+        (folder := home / "pictures" / str(size.games - number // PICTURES_EACH)).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(FIXTURE / f"pictures/4/1{ending}", folder / f"{1 + number % PICTURES_EACH}{ending}")
+    for number in range(size.decks):
+        shutil.copytree(FIXTURE / "decks/ours", home / "decks" / f"ours{number or ''}")
+    seats = [f"[[seats]]\nname = '{name}'\n" for name in FAMILY[:5]]
+    people = [f"[[people]]\nname = '{name}'\n" for name in names(size.people)[: MOST_PEOPLE - 10]]
+    (home / "config.toml").write_text("\n".join(["buttons = 'usb'", *seats, *people]))
 
 
-def written_bytes():
-    """What this process has asked the system to write."""
-    return int(dict(line.split(": ") for line in Path("/proc/self/io").read_text().splitlines())["wchar"])
-
-
-def one_more_game(path, setup, lines):
-    waits, before = [], written_bytes() if sys.platform == "linux" else None
-    with open_writer(path) as writer:
-        game = writer.begin(setup, "slapref", Source.PLAY)
-        for line in lines:
-            began = time.perf_counter()
-            writer.append(game, [line])
-            if isinstance(line, Ruling):
-                waits.append(time.perf_counter() - began)
-                if not isinstance(line, RoundBegan):
-                    writer.sync()
-            time.sleep(0.01)  # So that lines are written one by one, as at a table.
-    print(f"A ruling's wait for the log: median {median(waits) * 1000:.1f} ms, worst {max(waits) * 1000:.1f} ms")
-    if before is not None:
-        print(f"A game of {len(lines)} lines wrote {(written_bytes() - before) / MB:.1f} MB")
-
-
-def main(count):
-    games = whole_games()
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as opened:
-        short, long = Path(folder, "short", "log.sqlite"), Path(folder, "long", "log.sqlite")
-        build(short, games, DIFFERENT + 1)
-        build(long, games, count)
-        count, each = query(long, lambda log: log.count()), sum(len(lines) for _, lines in games) / len(games)
-        print(f"{count:,} games of {each:.0f} lines on average: {long.stat().st_size / MB:.0f} MB")
-        backups.back_up(short)
-        measure("checking and backing up", lambda: backups.back_up(long), times=1)
-        for path, size in ((short, DIFFERENT + 1), (long, count)):
-            measure(f"start, {size:,} games", lambda its=path: opened.enter_context(open_writer(its)), 7, opened.close)
-        measure("slapref history", lambda: command(long, "history"))
-        measure("slapref history --json", lambda: command(long, "history", "--json"))
-        measure("slapref standings", lambda: command(long, "standings"))
-        for title, ask in {
-            "games": records.games,
-            "games, a player's oldest 100": lambda log: records.games(log, before=200, limit=100, player=1),
-            "players": records.players,
-            "player": lambda log: records.player(log, 1),
-            "standings": lambda log: Standings(log.db, Dates()).table(),
-            "standings, with charts": lambda log: Standings(log.db, Dates()).progress(),
-            "one game's lines": lambda log: log.lines(count // 2),
-        }.items():
-            measure(title, lambda its=ask: query(long, its))
-        command(long, "export")
-        measure("slapref export", lambda: command(long, "export"), times=1)
-        for path, size in ((short, DIFFERENT + 1), (long, count)):
-            tracemalloc.start()
-            query(path, lambda log: sum(map(len, export(log, "games", "csv"))))
-            print(f"Exporting {size:,} games held at most {tracemalloc.get_traced_memory()[1] / MB:.1f} MB")
-            tracemalloc.stop()
-        one_more_game(long, *games[0])
-        file = Path(folder, "backup.zip")
-        measure("slapref backup", lambda: command(long, "backup", file), times=1)
-        measure("slapref erase", lambda: command(long, "erase", FAMILY[0], "--yes"), times=1)
-        measure("slapref restore", lambda: command(long, "restore", file), times=1)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+def used_box(home, size):
+    """Fills a new data folder: the log and its backups, pictures, taught decks, and as long a roster as fits."""
+    kept = _kept("-".join(map(str, size)), partial(_build, size=size))
+    return shutil.copytree(kept, home, copy_function=shutil.copyfile)

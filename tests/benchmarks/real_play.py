@@ -32,14 +32,18 @@ def play_with_a_speaker():
 
 
 @contextmanager
-def playing(home, *options, speaker=False):
+def playing(home, *options, speaker=False, command="play"):
     """Gives the process and its link."""
     start = f"from {__name__} import play_with_a_speaker as main" if speaker else "from device.cli import main"
-    command = [sys.executable, "-u", "-c", f"{start}; main()", "play", "--port", "0", *options]
+    program = [sys.executable, "-u", "-c", f"{start}; main()", command, "--port", "0", *options]
     Path(home).mkdir(exist_ok=True)
-    (Path(home) / "config.toml").write_text("buttons = 'usb'")
-    printed, environment = Path(home).with_suffix(".printed"), os.environ | {"SLAPREF_HOME": str(home)}
-    with printed.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=environment) as play:
+    if not (config := Path(home) / "config.toml").exists():
+        config.write_text("buttons = 'usb'")
+    printed, environment = (
+        Path(home).with_suffix(".printed"),
+        os.environ | {"SLAPREF_HOME": str(home), "BROWSER": "true"},
+    )
+    with printed.open("w") as output, subprocess.Popen(program, stdout=output, stderr=output, env=environment) as play:
         try:
             until(link := lambda: re.search(rb"(http://\S+)\n", printed.read_bytes()))
             yield play, link()[1].decode()

@@ -1,0 +1,1 @@
+"""Times every command, route and screen, on a usual box and on ones ten times its size. Linux only."""
