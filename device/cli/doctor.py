@@ -10,7 +10,6 @@ from device.cli import options
 from device.cli.terminal import err, out, print_json
 from device.core.errors import InputError
 from device.doctor.findings import Finding, Health
-from device.settings.config import usual_file
 
 COLOURS = {Health.OK: "green", Health.SKIPPED: "dim", Health.WARNING: "yellow", Health.FAULT: "bold red"}
 
@@ -44,6 +43,7 @@ def _findings(camera: str | None, keys: bool, walk: bool, tell: Callable[[str], 
     from device.doctor.reading import check_deck, check_models
     from device.doctor.sound import check_speaker
     from device.doctor.storage import check_storage
+    from device.settings.config import usual_file
 
     try:
         config = options.configured(camera, keys)

@@ -1,11 +1,10 @@
-import json
 from datetime import datetime
 from typing import Annotated, Any
 
 import typer
 
 from device.cli import options
-from device.cli.terminal import print_columns
+from device.cli.plain import print_columns, print_json_lines
 from device.records.log.database import connect
 from device.records.log.listing import listed_games
 from device.settings.home import log_file
@@ -31,7 +30,7 @@ def history(
         games = listed_games(db, limit or (None if as_json else USUAL_LIMIT))
         (logged,) = db.execute("SELECT count(*) FROM games").fetchone()
     if as_json:
-        print("".join(f"{json.dumps(game)}\n" for game in games), end="", flush=True)
+        print_json_lines(games)
     elif not games:
         print("No games yet. `slapref play` adds one, as do `slapref demo --log` and `slapref review --log`.")
     else:

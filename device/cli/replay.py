@@ -8,11 +8,7 @@ from device.cli.terminal import out, print_json
 from device.core.rulings import First, Ruling, Verdict
 from device.games.catalog import GAMES
 from device.records.log import codec
-from device.records.log.replay import differing_fields
-from device.records.log.replay import replay as rule_again
-from device.records.log.store import open_log
 from device.settings.home import log_file
-from device.wording.ruling_text import RulingText, clock
 
 
 def replay(
@@ -24,6 +20,10 @@ def replay(
     Exits with status 1 if they do not match the log's.
     """
     from device.cli.commentary import announce
+    from device.records.log.replay import differing_fields
+    from device.records.log.replay import replay as rule_again
+    from device.records.log.store import open_log
+    from device.wording.ruling_text import RulingText
 
     with open_log(log_file()) as log:
         logged = log.game(game)
@@ -52,6 +52,8 @@ def replay(
 
 def _as_stored(ruling: Ruling, fields: list[str]) -> str:
     """Not in the account's words, which can be the same for two rulings that differ."""
+    from device.wording.ruling_text import clock
+
     name, data = codec.encode(ruling)
     shown = "".join(f", {field} {json.dumps(json.loads(data)[field])}" for field in fields)
     return f"{name} at {clock(ruling.at_ns)}{shown}"

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from device.cli import options
-from device.cli.terminal import print_columns, print_json
+from device.cli.plain import print_columns, print_json_lines
 from device.settings.home import log_file
 
 COLUMNS = ("rank", "name", "wins", "points", "games", "rating")
@@ -23,8 +23,7 @@ def standings(
     with connect(log_file()) as db:
         table = Standings.chosen(db, since, until, season, game).table()
     if as_json:
-        for line in table:
-            print_json(line)
+        print_json_lines(table)
     elif table:
         print_columns([[key.title() for key in COLUMNS], *([str(line[key]) for key in COLUMNS] for line in table)])
         print("You get a point for each player whom you finish ahead of.", flush=True)

@@ -3,13 +3,14 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rich.cells import cell_len, set_cell_size
 from rich.console import Console
-from rich.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 out = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 # A console keeps a progress bar clear of its own lines only, so one screen must have one console.
@@ -21,8 +22,10 @@ def print_json(line: dict[str, Any]) -> None:
     print(json.dumps(line), flush=True)
 
 
-def progress() -> Progress:
+def progress() -> "Progress":
     """A bar on standard error, if that is a terminal. Lines printed to the same terminal appear above it."""
+    from rich.progress import Progress
+
     if not (sys.stderr.isatty() and err.is_interactive):
         return Progress(console=Console(quiet=True), disable=True)
     return Progress(console=err, transient=True, redirect_stdout=_ONE_SCREEN)
@@ -34,12 +37,6 @@ def showing_progress(label: str) -> Iterator[Callable[[float], None]]:
     with progress() as bar:
         task = bar.add_task(label, total=1)
         yield lambda done: bar.update(task, completed=done)
-
-
-def print_columns(rows: Sequence[Sequence[str]]) -> None:
-    """A row to a line. A rich Table would cut names short to fit, and take seconds over a long log."""
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    print("\n".join("  ".join(map(set_cell_size, row, widths)).rstrip() for row in rows), flush=True)
 
 
 def print_outcome(text: str, problems: Iterable[str] = ()) -> None:

@@ -23,6 +23,7 @@ from device.records.backup.making import Backup
 from device.records.log.store import Source
 from device.settings.home import scratch_folder
 from device.web.downloads import Pieces, download
+from device.web.giving_way import giving_way
 from device.web.site import Site
 
 PIECE_S = 30  # For the next piece of an upload.
@@ -44,7 +45,7 @@ class BackupRoutes:
     def _pieces(self) -> Pieces:
         with self._site.state.work.doing("backup") as work:
             unsaved = [] if self._site.log.flush() else ["The disk is failing, so the latest games may be missing."]
-            with closing((backup := Backup(work.progress)).pieces()) as pieces:
+            with closing((backup := Backup(giving_way(self._site.state, work.progress))).pieces()) as pieces:
                 yield from pieces
             work.succeed(backup.summary, [*unsaved, *backup.damaged])
 

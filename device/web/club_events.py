@@ -137,8 +137,8 @@ class ClubEventRoutes:
         self._people.check_known(names)
         if any(map(roster.is_colour, names)):
             raise InputError("A seat's colour cannot be in an event: add that player under their own name.")
-        everyone = self._people.everyone()
-        return [everyone[key].name for key in dict.fromkeys(map(name_key, names))]
+        known = self._people.names()
+        return [known[key] for key in dict.fromkeys(map(name_key, names))]
 
     def _json(self, event: ClubEvent) -> Json:
         session, call, then = self._site.state.session, event.call, event.heat_after_call()

@@ -26,6 +26,7 @@ from device.decks.teach import Taught, teach_into
 from device.records.backup.contents import counted
 from device.records.log.store import Source
 from device.settings.home import scratch_folder
+from device.web.replies import COMPRESSED
 from device.web.site import Site
 from vision.media.photos import check_upload
 
@@ -47,7 +48,7 @@ class DeckRoutes:
         # Pictures take much memory, so only one photo or contact sheet is worked on at a time.
         self._site, self._learning, self._drawing = site, asyncio.Lock(), asyncio.Lock()
         self.routes = [
-            Route("/decks", self._list),
+            Route("/decks", self._list, middleware=COMPRESSED),
             Route("/decks/{name}", self._rename, methods=["PUT"]),
             Route("/decks/{name}", self._delete, methods=["DELETE"]),
             Route("/decks/{name}/sheet.jpg", self._sheet),

@@ -20,6 +20,7 @@ from device.records.log.history import Counts, VerdictHistory
 from device.records.log.store import LoggedGame, open_log
 from device.referee.referee import referee_for
 from device.web.finish import photo_finish, spots_won
+from device.web.replies import COMPRESSED
 from device.web.site import ANSWER_S, Site
 
 
@@ -60,7 +61,7 @@ class Games:
     def __init__(self, site: Site) -> None:
         self._site = site
         self.routes = [
-            Route("/games/{game}", self.game),
+            Route("/games/{game}", self.game, middleware=COMPRESSED),
             Route("/games/{game}/verdicts/{number:int}", self.finish),
             Route("/games/{game}/verdicts/{number:int}/picture.jpg", self.picture),
         ]

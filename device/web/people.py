@@ -1,5 +1,6 @@
 """Routes for the roster: people, their recorded names, merging, whose turn it is, and suggested head starts."""
 
+from collections.abc import Iterable
 from statistics import median
 from typing import Any
 
@@ -24,6 +25,7 @@ from device.speech import waves
 from device.speech.names import can_say
 from device.speech.recorded_names import clip_from
 from device.web.changes import NoBody, changing
+from device.web.replies import COMPRESSED
 from device.web.site import Site
 
 
@@ -59,7 +61,7 @@ class PeopleRoutes:
     def __init__(self, site: Site) -> None:
         self._site, self._people = site, People(site.log, site.settings)
         self.routes = [
-            Route("/people", self.everyone),
+            Route("/people", self.everyone, middleware=COMPRESSED),
             changing(site, "POST", "/people", _Person, self.add),
             changing(site, "PATCH", "/people", _Person, self.change),
             changing(site, "DELETE", "/people", NoBody, self.erase, when=Erase),
@@ -68,27 +70,27 @@ class PeopleRoutes:
             changing(site, "DELETE", "/people/recording", NoBody, self.remove_recording),
             changing(site, "POST", "/merges", _Merge, self.merge, when=ChangeBetweenGames),
             changing(site, "POST", "/merges/{merge:int}/undo", _Unmerge, self.unmerge),
-            Route("/rota", self.rota),
+            Route("/rota", self.rota, middleware=COMPRESSED),
             Route("/head-starts", self.head_starts),
         ]
 
-    def _listed(self) -> dict[str, dict[str, Any]]:
+    def _described(self, people: Iterable[Person]) -> list[dict[str, Any]]:
         seats = {name_key(name): seat for seat, name in self._site.settings.config.names.items()}
         with open_log(self._site.log.path) as log:
             ids = {name_key(name): player for player, name in players.regulars(log.db).items()}
-        return {
-            key: person.model_dump(exclude={"recording"})
+        return [
+            person.model_dump(exclude={"recording"})
             | {
-                "player": ids.get(key),
-                "seat": seats.get(key),
+                "player": ids.get(name_key(person.name)),
+                "seat": seats.get(name_key(person.name)),
                 "recorded": bool(person.recording),
                 "sayable": sayable(person),
             }
-            for key, person in sorted(self._people.everyone().items(), key=lambda pair: alphabetical(pair[0]))
-        }
+            for person in people
+        ]
 
     def _one(self, name: str) -> dict[str, Any]:
-        return self._listed()[name_key(name)]
+        return self._described([self._people.named(name)])[0]
 
     def _person(self, request: Request) -> Person:
         return self._people.named(request.query_params.get("name", ""))
@@ -100,7 +102,8 @@ class PeopleRoutes:
     def everyone(self, _: Request) -> Response:
         with open_log(self._site.log.path) as log:
             merges = [{"id": its.id, "name": its.name, "into": its.kept_name} for its in players.merges(log.db)]
-        return JSONResponse({"people": list(self._listed().values()), "merges": merges})
+        people = sorted(self._people.everyone().values(), key=lambda person: alphabetical(person.name))
+        return JSONResponse({"people": self._described(people), "merges": merges})
 
     def add(self, _: Request, body: _Person) -> dict[str, Any]:
         self._people.add(body.name, body.model_dump(exclude_unset=True, exclude={"name"}))

@@ -1,6 +1,5 @@
 """Routes for the lists of games and players, and the export."""
 
-import time
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -8,14 +7,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from device.app.state import Phase
 from device.records.club import records
 from device.records.export.tables import export
 from device.records.log.store import open_log
 from device.web.downloads import Pieces, download
+from device.web.giving_way import giving_way
+from device.web.replies import COMPRESSED
 from device.web.site import Site
 
-REST = 4  # During a game an export rests this many times as long as it works, to leave the interpreter to the loop.
+EXPORT_REST = 4
 LARGEST = 10**12
 
 
@@ -46,11 +46,8 @@ def routes(site: Site) -> list[Route]:
 
     def exported(wanted: _Export) -> Pieces:
         with site.state.work.doing("export") as work, open_log(site.log.path) as log:
-            began = time.monotonic()
-            for piece in export(log, wanted.what, wanted.form, progress=work.progress):
-                time.sleep((time.monotonic() - began) * REST * (site.state.phase is Phase.PLAYING))
-                yield piece.encode()
-                began = time.monotonic()
+            progress = giving_way(site.state, work.progress, EXPORT_REST)
+            yield from (piece.encode() for piece in export(log, wanted.what, wanted.form, progress=progress))
             work.succeed(f"The {wanted.what} are exported.")
 
     async def export_file(request: Request) -> Response:
@@ -59,8 +56,8 @@ def routes(site: Site) -> list[Route]:
         return await download(exported(wanted), f"{wanted.what}.{wanted.form}", media_type)
 
     return [
-        Route("/games", games),
-        Route("/players", players),
-        Route("/players/{player:int}", player),
+        Route("/games", games, middleware=COMPRESSED),
+        Route("/players", players, middleware=COMPRESSED),
+        Route("/players/{player:int}", player, middleware=COMPRESSED),
         Route("/export/{what}.{form}", export_file),
     ]

@@ -66,8 +66,8 @@ def routes(site: Site) -> list[Route]:
             check_off_the_table(number, "correct it there, or set its result")
 
         people.check_known(body.known)
-        names = None if body.players is None else list(map(people.spelt, body.players))
-        known = people.everyone() if names else {}
+        names = None if body.players is None else people.spelt(body.players)
+        known = people.names() if names else {}
 
         kind = None if body.rules is None else results.game_called(body.rules)
         day = None if body.date is None else parse_date(body.date)
@@ -105,7 +105,7 @@ def routes(site: Site) -> list[Route]:
         if body.key in keys:
             raise Conflict("That game has been entered already: look for it in the list of games.")
         people.check_known(body.known)
-        names, day = list(map(people.spelt, body.players)), parse_date(body.date) if body.date else None
+        names, day = people.spelt(body.players), parse_date(body.date) if body.date else None
         game = results.entered(results.game_called(body.rules), names, day)
         number = site.log.add(results.settled(game, body.winners, body.places))
         if body.key:

@@ -86,9 +86,9 @@ def routes(site: Site) -> list[Route]:
         (people := People(site.log, site.settings)).check_known(changes.known)
         given = changes.model_dump(exclude_unset=True, exclude={"revision", "known"})
         wanted: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
-        for seat in wanted.get("seats", ())[:MAX_PLAYERS]:
-            if seat.get("name"):
-                seat["name"] = people.spelt(seat["name"])
+        named = [seat for seat in wanted.get("seats", ())[:MAX_PLAYERS] if seat.get("name")]
+        for seat, name in zip(named, people.spelt([seat["name"] for seat in named]), strict=True):
+            seat["name"] = name
         if changes.rules:  # The configuration would take true for 1.
             TypeAdapter(HouseRules).validate_json(json.dumps(changes.rules), strict=True)
         seen = site.settings.at(changes.revision) if changes.revision else site.settings.config

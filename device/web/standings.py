@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -15,6 +15,8 @@ from device.records.export.tables import export_standings
 from device.records.log.database import connect
 from device.web.changes import NoBody, changing
 from device.web.downloads import saved_as
+from device.web.giving_way import giving_way
+from device.web.replies import COMPRESSED
 from device.web.site import Site
 
 MEDIA_TYPES = {"csv": "text/csv", "json": "application/json"}
@@ -26,6 +28,7 @@ class _Choice(BaseModel):
     season: str | None = None
     game: str | None = None
     player: int | None = None
+    charts: int | None = Field(default=None, ge=1)
 
 
 class _Season(Body):
@@ -38,12 +41,15 @@ def routes(site: Site) -> list[Route]:
     def chosen(request: Request) -> tuple[Standings, _Choice]:
         choice = _Choice.model_validate(dict(request.query_params))
         with connect(site.log.path) as db:
-            return Standings.chosen(db, choice.since, choice.until, choice.season, choice.game), choice
+            return Standings.chosen(
+                db, choice.since, choice.until, choice.season, choice.game, giving_way(site.state)
+            ), choice
 
     def table(request: Request) -> Response:
-        standings, _ = chosen(request)
+        standings, choice = chosen(request)
         heading = {**standings.dates.as_json(), "game": standings.game, "games": standings.games}
-        return JSONResponse({**heading, "standings": standings.table()})
+        charts = {"players": standings.progress(first=choice.charts)} if choice.charts else {}
+        return JSONResponse({**heading, "standings": standings.table(), **charts})
 
     def progress(request: Request) -> Response:
         standings, choice = chosen(request)
@@ -69,8 +75,8 @@ def routes(site: Site) -> list[Route]:
         return {}
 
     return [
-        Route("/standings", table),
-        Route("/standings/progress", progress),
+        Route("/standings", table, middleware=COMPRESSED),
+        Route("/standings/progress", progress, middleware=COMPRESSED),
         *map(download, MEDIA_TYPES),
         Route("/seasons", listed),
         changing(site, "POST", "/seasons", _Season, add),

@@ -11,6 +11,7 @@ from device.app import requests
 from device.app.evidence import small_jpeg
 from device.records.log.store import Source
 from device.web.catalogue import list_games
+from device.web.replies import COMPRESSED
 from device.web.site import Site
 
 CARD_WIDTH = 400
@@ -44,7 +45,7 @@ def routes(site: Site) -> list[Route]:
         posts |= {"/demo/game": requests.NewDemoGame, "/demo/press": requests.DemoPress}
     return [
         Route("/state", state),
-        Route("/rules", list_games),
+        Route("/rules", list_games, middleware=COMPRESSED),
         Route("/corrections", correct, methods=["POST"]),
         Route("/new-pictures/{card:int}.jpg", new_picture),
         Route("/seats", site.relay(requests.ChooseSeats), methods=["PUT"]),

@@ -39,29 +39,37 @@ class People:
 
     def everyone(self) -> dict[str, Person]:
         """By `name_key`: those on the roster, and those who only have games in the log."""
-        config = self._settings.config
+        settings = self._with_settings()
+        return {key: settings.get(key) or Person.model_construct(name=name) for key, name in self.names().items()}
+
+    def names(self) -> dict[str, str]:
+        """Everyone's, as they spell it, by `name_key`."""
         with open_log(self._log.path) as log:
-            names = (*players.struck_out(log.db), *players.regulars(log.db).values())
-        logged = [Person.model_construct(name=name) for name in names]
-        seated = {name_key(its.name): its for its in map(config.person, config.seat_numbers)}
-        known = {name_key(its.name): its for its in (*logged, *config.roster)}
-        return {key: seated.get(key, its) for key, its in known.items()}
+            logged = (*players.struck_out(log.db), *players.regulars(log.db).values())
+        config = self._settings.config
+        known = {name_key(name): name for name in (*logged, *(person.name for person in config.roster))}
+        return known | {name_key(name): name for name in config.names.values() if name_key(name) in known}
+
+    def _with_settings(self) -> dict[str, Person]:
+        config = self._settings.config
+        return {name_key(person.name): person for person in (*config.roster, *map(config.person, config.seat_numbers))}
 
     def named(self, name: str) -> Person:
-        if (person := self.everyone().get(name_key(name))) is None:
+        if (spelt := self.names().get(name_key(name))) is None:
             raise _nobody(name)
-        return person
+        return self._with_settings().get(name_key(name)) or Person.model_construct(name=spelt)
 
     def check_known(self, names: Sequence[str]) -> None:
         """For names that were chosen from a list, which must not bring back someone who has since gone."""
-        if names and not set(map(name_key, names)) <= self.everyone().keys():
+        if names and not set(map(name_key, names)) <= self.names().keys():
             raise Conflict("Nothing was changed: one of those people has been renamed or removed. Look again.")
 
-    def spelt(self, name: str) -> str:
-        """As that person spells it, if there is one."""
+    def spelt(self, names: Sequence[str]) -> list[str]:
+        """Each as that person spells it, if there is one."""
+        known = {}
         with suppress(InputError):  # Someone can be seated even while the log cannot be read.
-            return self.named(name).name
-        return name
+            known = self.names() if names else {}
+        return [known.get(name_key(name), name) for name in names]
 
     def add(self, name: str, settings: Mapping[str, Any]) -> None:
         self._check_free(name := checked_name(name))
@@ -90,7 +98,7 @@ class People:
             self._log.edit(in_log)
 
     def _check_free(self, name: str) -> None:
-        if name_key(name) in (*self.everyone(), *map(name_key, self._settings.config.names.values())):
+        if name_key(name) in (*self.names(), *map(name_key, self._settings.config.names.values())):
             raise Conflict(f"There is already someone called {name}: choose another name, or merge the two.")
 
     def set_recording(self, name: str, ogg: bytes | None) -> None:
@@ -136,7 +144,7 @@ class People:
         with open_log(self._log.path) as log:
             merge = players.find_merge(log.db, number)
         name = checked_name(new_name or merge.name)
-        if name_key(name) in self.everyone():
+        if name_key(name) in self.names():
             raise Conflict(f"There is already someone called {name}: give the one who comes back another name.")
         settings = dict(merge.settings)
         seat = settings.pop("seat", None)
@@ -154,7 +162,7 @@ class People:
         """From every file in the data folder. The others' results stay as they are. Gives what could not be done."""
         path, settings, copies = self._log.path, self._settings, log_copies(self._log.path)
         with open_log(path) as log:
-            known = {*self.everyone(), *(name_key(row[0]) for row in log.db.execute("SELECT name FROM players"))}
+            known = {*self.names(), *(name_key(row[0]) for row in log.db.execute("SELECT name FROM players"))}
         traces = Traces.of(name, known - {name_key(name)}, path, copies, part_of(progress, 0, 0.15))
         if is_erased(name) or not (name_key(name) in known or any(map(traces.are_in, (path, *copies)))):
             raise _nobody(name)

@@ -24,7 +24,7 @@ def rules_met(path: Path) -> set[tuple[str, str]]:
             with suppress(LaterRelease):
                 setup = log.game(number).setup
                 table = Listeners(setup, setup.seats, Medium.SHORT_VOICE, Controls.BUTTONS)
-                for record in log.history(number).verdicts.values():
+                for record in log.verdicts(number):
                     account = account_of(record.announced, table)
                     told = [sentence.key for sentence in account.left_out if sentence.said is Said.FIRST_TIME]
                     met |= {(name_key(setup.player(seat).name), key) for seat in account.players for key in told}

@@ -1,10 +1,10 @@
 """Games and verdicts for a spreadsheet or a script, a few at a time so that memory stays flat."""
 
 import csv
-import io
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice
 from typing import Any, Literal
 
@@ -12,7 +12,6 @@ from device.core.progress import Progress, unwatched
 from device.games.setup import MAX_PLAYERS
 from device.records.club.standings import Standings
 from device.records.export.verdict_json import in_ms, verdict_facts
-from device.records.log.history import VerdictRecord
 from device.records.log.listing import listed_games
 from device.records.log.store import Log
 
@@ -21,11 +20,12 @@ Record = dict[str, Any]
 AT_ONCE = 200
 SEATS = range(1, MAX_PLAYERS + 1)
 CARDS = [f"cards_{seat}" for seat in SEATS]
+PLAYERS = [f"player_{seat}" for seat in SEATS]
 PLACES = [f"place_{seat}" for seat in SEATS]
 COLUMNS = {
     "games": [
         *("game", "started", "source", "rules", "deck", "length_s", "verdicts", "winners", "winner_names"),
-        *(f"player_{seat}" for seat in SEATS),
+        *PLAYERS,
         *CARDS,
         *("local_date", "local_time", "settled", "struck", *PLACES),
     ],
@@ -49,7 +49,7 @@ def export(
     """The latest game first. JSON is one array, with a record to a line."""
     records = _games(log, played_only, progress)
     if what == "verdicts":
-        records = (_verdict(game, its) for game in records for its in log.history(game["game"]).verdicts.values())
+        records = (verdict for game in records for verdict in _verdicts(log, game))
     pieces = _csv(COLUMNS[what], records) if form == "csv" else _json(records)
     while text := "".join(islice(pieces, AT_ONCE)):
         yield text
@@ -69,14 +69,16 @@ def _games(log: Log, played_only: bool, progress: Progress) -> Iterator[Record]:
         before = games[-1]["game"]
 
 
-def _verdict(game: Record, record: VerdictRecord) -> Record:
-    return {
-        **{key: game[key] for key in ("game", "started", "source", "struck")},
-        **verdict_facts(record),
-        "status": "struck" if game["struck"] else record.status,
-        "names": [game["players"][seat - 1] for seat in record.seats],
-        "gap_ms": in_ms(record.gap_ns),  # A measurement here, so it stays even if the table overruled the race.
-    }
+def _verdicts(log: Log, game: Record) -> Iterator[Record]:
+    of_game = {key: game[key] for key in ("game", "started", "source", "struck")}
+    for record in log.verdicts(game["game"]):
+        verdict = of_game | verdict_facts(record)
+        verdict["names"] = [game["players"][seat - 1] for seat in record.seats]
+        if game["struck"]:
+            verdict["status"] = "struck"
+        if record.overruled:  # A measurement here, so it stays even if the table overruled the race.
+            verdict["gap_ms"] = in_ms(record.gap_ns)
+        yield verdict
 
 
 def _json(records: Iterable[Record]) -> Iterator[str]:
@@ -88,19 +90,32 @@ def _json(records: Iterable[Record]) -> Iterator[str]:
 
 def _csv(columns: list[str], records: Iterable[Record]) -> Iterator[str]:
     yield f"{BYTE_ORDER_MARK}{','.join(columns)}\r\n"
+    # Quoted, a name stays in one cell even where the spreadsheet splits on semicolons as well.
+    writer = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
+    local_time = lru_cache(1)(_local_time)  # A game's verdicts share it.
     for record in records:
         cells = record | dict(zip(CARDS, record.get("draw_cards") or (), strict=False))
         cells |= zip(PLACES, record.get("places", ()), strict=False)
-        if "started" in record:  # In forms that a spreadsheet in any country reads as a date and a time.
-            local = datetime.fromisoformat(record["started"]).astimezone()
-            cells |= {"local_date": f"{local:%Y-%m-%d}", "local_time": f"{local:%H:%M:%S}"}
+        if "started" in record:
+            cells |= local_time(record["started"])
         if names := record.get("players"):
-            cells |= {f"player_{seat}": name for seat, name in enumerate(names, 1)}
+            cells |= zip(PLAYERS, names, strict=False)
             cells["winner_names"] = [names[seat - 1] for seat in record["winners"]]
-        row = io.StringIO()
-        # Quoted, a name stays in one cell even where the spreadsheet splits on semicolons as well.
-        csv.writer(row, quoting=csv.QUOTE_NONNUMERIC).writerow(_cell(cells.get(column)) for column in columns)
-        yield row.getvalue()
+        values = map(cells.get, columns)
+        yield writer.writerow([_cell(value) if isinstance(value, (str, list)) else value for value in values])
+
+
+class _Echo:
+    """A csv writer gives back what its file does."""
+
+    def write(self, row: str) -> str:
+        return row
+
+
+def _local_time(started: str) -> Record:
+    """In forms that a spreadsheet in any country reads as a date and a time."""
+    local = datetime.fromisoformat(started).astimezone()
+    return {"local_date": local.date().isoformat(), "local_time": local.time().isoformat("seconds")}
 
 
 def _cell(value: object) -> object:

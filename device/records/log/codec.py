@@ -11,7 +11,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from device.core.events import Event
-from device.core.rulings import Ruling
+from device.core.rulings import Amended, First, Ruling, RunnerUp, Undone, Verdict
 from device.games.setup import Setup
 
 Line = Event | Ruling
@@ -29,6 +29,7 @@ TYPES: dict[str, type] = {type_name(its): its for its in get_args(Line)}
 # Older logs have these, which each set one count. They are read as `set-counts`.
 ONE_COUNT = {"set-draw-cards": ("seat", "draw_cards"), "set-pile": ("spot", "piles")}
 RULINGS = frozenset(map(type_name, get_args(Ruling)))
+ABOUT_VERDICTS = frozenset(map(type_name, (Verdict, First, Amended, Undone, RunnerUp)))
 
 
 @cache

@@ -56,7 +56,13 @@ class VerdictRecord:
 
     @property
     def status(self) -> str:
-        return "undone" if self.undone else "stands" if self.now == self.announced else "amended"
+        return (
+            "undone"
+            if self.undone
+            else "stands"
+            if self.now is self.announced or self.now == self.announced
+            else "amended"
+        )
 
     @property
     def slaps(self) -> list[Slap]:
@@ -66,7 +72,7 @@ class VerdictRecord:
     @property
     def overruled(self) -> bool:
         """Whether the table gave it to someone other than whoever slapped first."""
-        return self.seats != self.of(self.announced).seats
+        return self.now.seats != self.announced.seats
 
     @property
     def gap_ns(self) -> int | None:

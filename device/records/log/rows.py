@@ -1,8 +1,10 @@
 """A game's lines as the log stores them: a row each for the latest game, and packed together for the others."""
 
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterable
+from functools import cache
 
 from device.records.log import codec
 from device.records.log.damage import decoding
@@ -24,16 +26,21 @@ def unpack(packed: bytes) -> bytes:
     return text
 
 
-def rows_of(db: sqlite3.Connection, game: int) -> list[Row]:
+def rows_of(db: sqlite3.Connection, game: int, types: frozenset[str] | None = None) -> list[Row]:
+    """All of them, or those of these types."""
     with decoding(game):
         if packed := db.execute("SELECT lines FROM packed WHERE game = ?", (game,)).fetchone():
-            rows = (row.split("\t") for row in unpack(packed[0]).decode().split("\n"))
+            text = unpack(packed[0]).decode()
+            rows = _pattern_for(types).findall(f"\n{text}") if types else (row.split("\t") for row in text.split("\n"))
             return [(int(verdict) if verdict else None, name, data) for verdict, name, data in rows]
-        loose = "SELECT verdict, type, data FROM lines WHERE game = ? ORDER BY number"
-        return [(verdict, name, data) for verdict, name, data in db.execute(loose, (game,))]
+        loose = db.execute("SELECT verdict, type, data FROM lines WHERE game = ? ORDER BY number", (game,))
+        return [(verdict, name, data) for verdict, name, data in loose if not types or name in types]
+
+
+@cache
+def _pattern_for(types: frozenset[str]) -> re.Pattern[str]:
+    return re.compile(rf"\n(\d*)\t({'|'.join(types)})\t(.*)")
 
 
 def history_in(rows: Iterable[Row]) -> VerdictHistory:
-    """It decodes only the rulings, which is far quicker than every line."""
-    rulings = (codec.decode(name, data) for _, name, data in rows if name in codec.RULINGS)
-    return VerdictHistory().follow(filter(None, rulings))
+    return VerdictHistory().follow(filter(None, (codec.decode(name, data) for _, name, data in rows)))

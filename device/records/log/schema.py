@@ -150,7 +150,7 @@ def _fill_in_places(db: sqlite3.Connection) -> None:
     """Format 1 had no places, and its migration to format 2 gave everyone who had gone out the same one."""
     for game, winners, cards, players in db.execute(UNPLACED).fetchall():
         with decoding(game):
-            out_ns = history_in(row for row in rows_of(db, game) if row[1] == "told").out_ns
+            out_ns = history_in(rows_of(db, game, frozenset(["told"]))).out_ns
             places = finishing_places(players, json.loads(winners), json.loads(cards or "null"), out_ns)
         rows = [(place, game, seat) for seat, place in enumerate(places, 1)]
         db.executemany("UPDATE seats SET place = ? WHERE game = ? AND seat = ?", rows)

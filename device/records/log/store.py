@@ -176,8 +176,13 @@ class Log:
         return lines
 
     def history(self, number: int) -> VerdictHistory:
+        """It decodes only the rulings, which is far quicker than every line."""
         with decoding(number):
-            return history_in(self._rows(number))
+            return history_in(self._rows(number, codec.RULINGS))
+
+    def verdicts(self, number: int) -> list[VerdictRecord]:
+        with decoding(number):
+            return list(history_in(self._rows(number, codec.ABOUT_VERDICTS)).verdicts.values())
 
     def stored(self, number: int) -> StoredGame:
         """Checked for damage, as far as this release understands it."""
@@ -186,10 +191,10 @@ class Log:
                 self.lines(number)
             return StoredGame(*self._header(number), self._rows(number))
 
-    def _rows(self, number: int) -> list[Row]:
+    def _rows(self, number: int, types: frozenset[str] | None = None) -> list[Row]:
         with self.transaction():
             checksums.verify(self.db, ("lines", "packed"), number, number)
-            return rows_of(self.db, number)
+            return rows_of(self.db, number, types)
 
     # Writing, for whoever holds the lock
 
@@ -224,7 +229,7 @@ class Log:
         """Stores a change to a game's players or result, and works its scores out again."""
         with self.transaction():
             scores.forget(self.db, game.id)
-            self._summarise(game, self.history(game.id).verdicts.values())
+            self._summarise(game, self.verdicts(game.id))
 
     def restore(self, stored: StoredGame) -> None:
         """A game from another log, in place of any with its number."""

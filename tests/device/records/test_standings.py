@@ -14,9 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openskill.models import BradleyTerryFull
 
+from device.core.progress import unwatched
 from device.core.rulings import Ending, Notice, Result, Told
 from device.core.time import SECOND
-from device.records.club import results, seasons, standings
+from device.records.club import ratings, results, seasons, standings
 from device.records.club.rota import rota
 from device.records.club.seasons import Dates
 from device.records.club.standings import Standings
@@ -97,6 +98,21 @@ def test_whoever_finishes_ahead_of_another_in_every_game_stands_above_them(games
     assert min(row[key] for row in rows.values() for key in ("wins", "points", "rating")) >= 0
 
 
+@QUICK
+@given(GAMES, st.integers(0, 11))
+def test_skills_are_exactly_openskills_whatever_has_been_rated_before(games, left_out):
+    ordered = [sorted((place, ord(name)) for name, place in places.items()) for _, places in games]
+    finishes = [ratings.Finish(*reversed(list(zip(*game, strict=True)))) for game in ordered]
+    for asked in (finishes[:left_out], finishes, finishes[:left_out] + finishes[left_out + 1 :], finishes):
+        model, expected = BradleyTerryFull(), []
+        latest = defaultdict(model.rating)
+        for players, places in asked:
+            rated = model.rate([[latest[player]] for player in players], ranks=list(map(float, places)))
+            latest |= {player: rating for player, (rating,) in zip(players, rated, strict=True)}
+            expected.append(tuple((rating.mu, rating.sigma) for (rating,) in rated))
+        assert ratings.skills_after(asked, unwatched) == expected
+
+
 def test_two_who_always_share_first_place_lead_by_wins_points_and_rating():
     rows, _ = standings_of([(day, {"A": 1, "B": 1, "C": 3, "D": 4, "E": 5}) for day in range(1, 6)])
     assert [(row["rank"], row["name"], row["wins"], row["points"]) for row in rows] == [
@@ -119,7 +135,7 @@ def test_twelve_people_take_turns_at_twenty_refereed_games(slapref):
     """The expected places come from the simulated players' own cards, and the ratings from openskill."""
     store = SettingsStore(Config(people=[Person(name=f"Child {letter}") for letter in "ABCDEFGHIJKL"]))
     model, games, wins = BradleyTerryFull(), Counter(), Counter()
-    ratings = defaultdict(model.rating)
+    skills = defaultdict(model.rating)
     with writable() as log:
         for seed in range(20):
             turns = rota(log, store.config, range(1, 3 + seed % 4))
@@ -127,14 +143,14 @@ def test_twelve_people_take_turns_at_twenty_refereed_games(slapref):
             setup, lines = played(names := tuple(turns.next.values()), seed)
             save(log, setup, lines, started=datetime(2026, 5, 1 + seed, tzinfo=UTC))
             places = true_places(play(setup, seed))
-            rated = model.rate([[ratings[name]] for name in names], ranks=places)
-            ratings |= {name: rating for name, (rating,) in zip(names, rated, strict=True)}
+            rated = model.rate([[skills[name]] for name in names], ranks=places)
+            skills |= {name: rating for name, (rating,) in zip(names, rated, strict=True)}
             games.update(names)
             wins.update(name for name, place in zip(names, places, strict=True) if place == 1)
     assert {
         its["name"]: (its["games"], its["wins"], its["rating"]) for its in slapref("standings", "--json").lines
-    } == {name: (games[name], wins[name], round(1000 + 10 * rating.ordinal())) for name, rating in ratings.items()}
-    assert len(ratings) == 12
+    } == {name: (games[name], wins[name], round(1000 + 10 * rating.ordinal())) for name, rating in skills.items()}
+    assert len(skills) == 12
 
 
 def true_places(script):
