@@ -1,14 +1,20 @@
 """What a backup may hold, and whether each part of it is sound. Making one and restoring one ask the same questions."""
 
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
+from PIL.JpegImagePlugin import JpegImageFile
+
 from device.core.errors import InputError
-from device.records.log.pictures import Pictures
+from device.records.log.pictures import read_picture
 from device.settings import config, home, saved_buttons, saved_camera
 from device.settings.saved_table import SavedTable
 from device.settings.stored import Stored
@@ -23,6 +29,8 @@ MB = 1_000_000
 MOST_BYTES, MOST_FILES = 30_000 * MB, 100_000  # Packed or unpacked.
 MOST_LIST_BYTES = 14 * MB  # A zip file's list of its files, all of which is held in memory.
 MOST_NAMED = 200  # Of the damaged files. The rest are counted.
+LONGEST_FRAME = 8192  # In pixels. No camera's is longer, and decoding such a picture could take much memory.
+CHECKED_AHEAD, MOST_THREADS = 16, 3
 LOG, CONFIG, RECORDINGS = "log.sqlite", "config.toml", "recorded-names"
 STORED: dict[str, type[Stored]] = {
     "table.json": SavedTable,
@@ -49,11 +57,19 @@ def _photo(path: Path) -> object:
 
 
 def _verdicts_picture(path: Path) -> bool:
-    whole = Pictures(path.parents[1]).load(int(path.parent.name), int(path.stem)) is not None
-    return whole and (path.suffix == ".json" or bool(_photo(path)))
+    if (stored := read_picture(path)) and path.suffix == ".jpg":
+        with JpegImageFile(BytesIO(stored[0])) as image:
+            if max(image.size) > LONGEST_FRAME:
+                return False
+            image.draft("L", (1, 1))  # All of it is still read, but little is worked out.
+            image.load()
+    return stored is not None
 
 
+VERDICTS_PICTURE = Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.jpg", 10 * MB, _verdicts_picture, "a verdict's picture")
 KINDS = (
+    VERDICTS_PICTURE,
+    Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.json", MB, _verdicts_picture, "a verdict's picture"),
     Kind(re.escape(LOG), MOST_BYTES, Path.exists, "the games"),  # It is checked apart, since part of it can be saved.
     Kind(re.escape(CONFIG), MAX_TOML_BYTES, config.load, "the settings and the list of people"),
     *(
@@ -69,8 +85,6 @@ KINDS = (
     Kind(rf"decks/{NAME}/cards/{NAME}\.jpg", 10 * MB, _photo, "a card that was taught"),
     Kind(rf"decks/{NAME}/photos/[0-9a-f]+\.[a-z]+", MAX_MEGABYTES * MB, _photo, "a photo that taught a card"),
     Kind(rf"decks/{NAME}/contact-sheet\.jpg", MAX_MEGABYTES * MB, _photo, "a contact sheet"),
-    Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.jpg", 10 * MB, _verdicts_picture, "a verdict's picture"),
-    Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.json", MB, _verdicts_picture, "a verdict's picture"),
 )
 
 
@@ -85,10 +99,28 @@ def kind_of(name: str) -> Kind | None:
     return next((kind for kind in KINDS if re.fullmatch(kind.pattern, name)), None)
 
 
-def is_sound(kind: Kind, path: Path) -> bool:
+def checked(files: Iterable[tuple[str, Path]]) -> Iterator[tuple[str, Path, bool]]:
+    """Each with whether it is sound. Verdicts' pictures are small and many, so other cores decode them ahead."""
+    waiting = deque[tuple[str, Path, Callable[[], bool]]]()
+
+    def earliest() -> tuple[str, Path, bool]:
+        name, path, check = waiting.popleft()
+        return name, path, check()
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "backup") as threads:
+        for name, path in files:
+            check = partial(_is_sound, kind := kind_of(name), path)
+            waiting.append((name, path, threads.submit(check).result if kind is VERDICTS_PICTURE else check))
+            if len(waiting) > CHECKED_AHEAD:
+                yield earliest()
+        while waiting:
+            yield earliest()
+
+
+def _is_sound(kind: Kind | None, path: Path) -> bool:
     try:
-        return path.stat().st_size <= kind.most_bytes and kind.check(path) is not False
-    except (InputError, OSError, RuntimeError, ValueError):
+        return kind is not None and path.stat().st_size <= kind.most_bytes and kind.check(path) is not False
+    except (InputError, OSError, RuntimeError, SyntaxError, ValueError):
         return False
 
 

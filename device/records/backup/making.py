@@ -19,7 +19,6 @@ from vision.teaching.decks import MANIFEST as DECK_MANIFEST
 
 PIECE = 1 << 20
 LIST_ENTRY_BYTES = 80  # At most, less the name.
-PACKED_ALREADY = (".jpg", ".ogg", ".heic")
 ROOM_FOR_HEADERS = 0.99  # Of `MOST_BYTES`, which the zip file itself must also keep to.
 
 
@@ -28,13 +27,15 @@ class _Outbox(io.RawIOBase):
 
     def __init__(self) -> None:
         self._pieces: list[bytes] = []
+        self.size = 0
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
         self._pieces.append(bytes(data))
+        self.size += len(data)
         return len(data)
 
     def empty(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
+        pieces, self._pieces, self.size = self._pieces, [], 0
         return b"".join(pieces)
 
 
@@ -54,16 +55,19 @@ class Backup:
     def pieces(self) -> Generator[bytes, None, None]:
         """The zip file. The log is copied before the first piece, so that a full disk is known at once."""
         places, outbox = contents.places(), _Outbox()
-        with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        # Nearly all of it is packed already, so level 0 only marks where each file ends, as a streamed zip file needs.
+        with zipfile.ZipFile(outbox, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:
             with scratch_folder() as scratch, self._sound_log(places.pop(LOG), Path(scratch, LOG)).open("rb") as log:
                 size = Path(scratch, LOG).stat().st_size
                 with archive.open(LOG, "w", force_zip64=size > zipfile.ZIP64_LIMIT * ROOM_FOR_HEADERS) as member:
-                    for _ in tracked(range(0, size, PIECE), part_of(self._progress, 0.35, 0.6)):
+                    for _ in tracked(range(0, size, PIECE), part_of(self._progress, 0.35, 0.4)):
                         member.write(log.read(PIECE))
                         yield outbox.empty()
-            for name, path in tracked(list(_files(places)), part_of(self._progress, 0.6, 1)):
-                size += self._add(archive, name, path, MOST_BYTES * ROOM_FOR_HEADERS - size)
-                yield outbox.empty()
+            files = tracked(list(_files(places)), part_of(self._progress, 0.4, 1))
+            for name, path, sound in contents.checked(files):
+                size += self._add(archive, name, path, sound, MOST_BYTES * ROOM_FOR_HEADERS - size)
+                if outbox.size >= PIECE:  # Sending each piece costs as much as checking a picture.
+                    yield outbox.empty()
             self.damaged = contents.shortened([*self.damaged, *map(loss_of, contents.missing_from(places))])
             about = {"format": contents.FORMAT, "files": len(archive.filelist) + 1, "damaged": self.damaged}
             archive.writestr(MANIFEST, json.dumps(about))
@@ -91,12 +95,12 @@ class Backup:
             return False
         return not log.exists() or log.stat().st_size > 0
 
-    def _add(self, archive: zipfile.ZipFile, name: str, path: Path, room: float) -> int:
+    def _add(self, archive: zipfile.ZipFile, name: str, path: Path, sound: bool, room: float) -> int:
         """Gives its size. A damaged file goes in too, if it can, since a typing mistake can be mended."""
         if (kind := contents.kind_of(name)) is None:
             self.damaged.append(loss_of(name, "is left out, since not every computer can keep a file of that name"))
             return 0
-        sound, content = contents.is_sound(kind, path), None
+        content = None
         with suppress(OSError):
             content = path.read_bytes() if path.stat().st_size <= kind.most_bytes else None
         if not path.exists():  # A picture may have been pruned since it was listed.
@@ -110,7 +114,7 @@ class Backup:
             self.damaged.append(loss_of(name, "is left out, since the backup is full"))
             return 0
         self.decks += sound and path.name == DECK_MANIFEST
-        archive.writestr(name, content, zipfile.ZIP_STORED if name.endswith(PACKED_ALREADY) else None)
+        archive.writestr(name, content)
         return len(content)
 
 
@@ -121,5 +125,5 @@ def _files(places: dict[str, Path]) -> Iterator[tuple[str, Path]]:
         if place.is_file():
             yield top, place
         for pattern in folders.get(top, ("*.ogg", "*/*.jpg", "*/*.json")) if place.is_dir() else ():
-            files = (path for path in sorted(place.glob(pattern)) if path.suffix != ".draft" and path.name[0] != ".")
-            yield from ((f"{top}/{path.relative_to(place).as_posix()}", path) for path in files)
+            files = (path for path in place.glob(pattern) if path.suffix != ".draft" and path.name[0] != ".")
+            yield from sorted(("/".join((top, *path.parts[len(place.parts) :])), path) for path in files)

@@ -13,6 +13,15 @@ SPARE_BYTES = 300_000_000  # Left free on the disk, for the log and its backups.
 PRUNED_TO = 0.9  # Of the cap, so that the folder is listed once in many saves.
 
 
+def read_picture(file: Path) -> tuple[bytes, dict[str, Any]] | None:
+    """The JPEG and its notes, given the file of either. None unless both are whole."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        stored, jpeg = json.loads(file.with_suffix(".json").read_bytes()), file.with_suffix(".jpg").read_bytes()
+        if stored["format"] == FORMAT and stored["bytes"] == len(jpeg):  # A power cut can leave a file short.
+            return jpeg, dict(stored["notes"])
+    return None
+
+
 class Pictures:
     def __init__(self, folder: Path, cap_bytes: int = CAP_BYTES, spare_bytes: int = SPARE_BYTES) -> None:
         self._folder, self._cap_bytes, self._spare_bytes = folder, cap_bytes, spare_bytes
@@ -43,12 +52,7 @@ class Pictures:
                 self._remove(game, verdict)
 
     def load(self, game: int, verdict: int) -> tuple[bytes, dict[str, Any]] | None:
-        picture, about = self._files(game, verdict)
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            stored, jpeg = json.loads(about.read_bytes()), picture.read_bytes()
-            if stored["format"] == FORMAT and stored["bytes"] == len(jpeg):  # A power cut can leave a file short.
-                return jpeg, dict(stored["notes"])
-        return None
+        return read_picture(self._files(game, verdict)[0])
 
     def delete(self, game: int) -> None:
         with self._saving:

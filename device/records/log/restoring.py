@@ -1,7 +1,7 @@
 """What `slapref restore` does. Each function gives the lines to be shown."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -48,7 +48,7 @@ def go_back(path: Path, backup: Path) -> list[str]:
     except sqlite3.Error as error:
         raise InputError(f"{backup} cannot be used ({error}): {CHOOSE}.") from None
     with _writing(path) as file:
-        _is_damaged(path)  # It refuses a file that is not ours to move.
+        _is_damaged(path, Log.check_latest)  # It refuses a file that is not ours to move.
         done = file.replace(backup)
         if recovery.is_from_elsewhere(path, backup):
             backups.back_up(path)  # Or damage would bring back the log that this one has replaced.
@@ -66,10 +66,10 @@ def _writing(path: Path) -> Iterator[LogFile]:
         raise InputError(explain(path, error)) from None
 
 
-def _is_damaged(path: Path) -> bool:
+def _is_damaged(path: Path, check: Callable[[Log], None] = Log.check) -> bool:
     try:
         with backups.reading(path) as log:
-            log.check()
+            check(log)
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return True

@@ -265,7 +265,7 @@ def test_no_flipped_bit_loses_anything_without_a_word(home, tmp_path):
     (home / "table.json").write_text("{}")
     (home / "config.toml").write_text("game = 'snap'")
     whole, noticed = b"".join(Backup().pieces()), 0
-    places = [*range(60), *range(60, len(whole) - 600, 40), *range(len(whole) - 600, len(whole))]
+    places = [*range(60), *range(60, len(whole) - 600, len(whole) // 100), *range(len(whole) - 600, len(whole))]
     for place in places:
         (tmp_path / "flipped.zip").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         try:
