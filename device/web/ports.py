@@ -12,7 +12,6 @@ from starlette.types import ASGIApp
 from device.core.errors import InputError
 from device.settings.home import data_folder
 from device.web.addresses import Listeners, bind, host_for, is_loopback, own_names
-from device.web.certificate import Certificate
 from device.web.site import Site
 
 MOST_CONNECTIONS = 256  # On each port.
@@ -92,6 +91,8 @@ class Ports:
         site.addresses, site.certificate = self._listeners.addresses, None
         if not self._listeners.tls:
             return
+        from device.web.certificate import Certificate  # Slow to import, and loopback needs none.
+
         names = [*own_names(), "localhost", *site.state.config.web.hosts]
         try:
             site.certificate = Certificate(data_folder() / "certificate.pem", names, [site.addresses.host])

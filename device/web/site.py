@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 from starlette.concurrency import run_in_threadpool
@@ -23,8 +23,10 @@ from device.app.state import State
 from device.records.log.writer import LogWriter
 from device.settings.store import SettingsStore
 from device.web.addresses import Addresses, Way
-from device.web.certificate import Certificate
 from device.web.pairings import Pairings
+
+if TYPE_CHECKING:
+    from device.web.certificate import Certificate
 
 ANSWER_S = 5  # For the loop to take a request.
 PUBLISH_S = 0.5
@@ -50,7 +52,7 @@ class Site:
     log: LogWriter
     pairings: Pairings
     addresses: Addresses = field(default_factory=Addresses)
-    certificate: Certificate | None = None
+    certificate: "Certificate | None" = None
     codes: dict[Link, str] = field(default_factory=lambda: {link: new_code() for link in Link})
     online: Counter[int] = field(default_factory=Counter)  # Open streams, by pairing.
     answering: int = 0  # Requests that may be changing something.
