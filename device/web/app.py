@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
@@ -19,7 +19,7 @@ from device.core.errors import Conflict
 from device.decks.deck_store import NoSuchDeckError
 from device.decks.printable import PICTURES
 from device.records.errors import DamagedLog, LaterRelease, NotFound, StorageError
-from device.web import network, records, results, settings, standings, table
+from device.web import network, page_files, records, results, settings, standings, table
 from device.web.backups import BackupRoutes
 from device.web.box import BoxRoutes
 from device.web.cameras import CameraRoutes
@@ -54,7 +54,7 @@ def make_app(site: Site, hosts: Iterable[str]) -> Starlette:
         *network.routes(site),
     ]
     routes = [
-        Route("/", lambda _: FileResponse(STATIC / "index.html")),
+        *page_files.routes(),
         Route("/pair", pairing.by_link),
         Mount("/pair", StaticFiles(directory=STATIC / "pair")),
         Mount("/static", StaticFiles(directory=STATIC)),

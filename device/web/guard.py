@@ -19,7 +19,7 @@ from device.web.site import Site
 
 MOST_BYTES, BODY_S = 16_384, 5
 LARGER_BODIES = {"/api/v1/people/recording": 1_024 * 1_024}
-PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. Loading the page takes some 40.
+PAIRED_RATE, STRANGER_RATE = (40, 200), (5, 40)  # Requests a second, and at once. A deck's pictures come together.
 MOST_CALLERS = 1000
 # These bodies are files, too large to hold here. Their routes read and limit them. No form can send these types.
 UPLOADS = {
@@ -37,6 +37,13 @@ HEADERS = {
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
+
+
+def _caching(path: str, status: int) -> str:
+    """Outside the API, every picture is one of Slapref's own drawings."""
+    if path.startswith("/api/"):
+        return "no-store"
+    return "private, max-age=3600" if path.endswith((".svg", ".png")) and status in (200, 304) else "no-cache"
 
 
 def _upload(request: Request) -> tuple[str, str] | None:
@@ -87,7 +94,7 @@ class Guard:
                     await self._site.published()
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
-                headers.setdefault("cache-control", "no-store" if scope["path"].startswith("/api/") else "no-cache")
+                headers.setdefault("cache-control", _caching(scope["path"], message["status"]))
             await send(message)
 
         request, scope["way"] = Request(scope, receive), way_of(scope)

@@ -17,7 +17,7 @@ import { gamesScreen } from "./records/games.js";
 import { photoFinishScreen } from "./records/photo-finish.js";
 import { playerScreen, playersScreen } from "./records/players.js";
 import { standingsScreen } from "./records/standings.js";
-import { games, loadRules } from "./rules.js";
+import { games, learnRules } from "./rules.js";
 import { boxScreen } from "./setup/box.js";
 import { buttonTestScreen } from "./setup/button-test.js";
 import { camerasScreen, firstChoiceScreen } from "./setup/cameras.js";
@@ -80,15 +80,16 @@ async function navigate() {
   document.body.dataset.section = route.section.picture;
   document.title = [route.tab, route.section.label, "Slapref"].filter(Boolean).join(" · ");
   if (!first) byId("screen").focus({ preventScroll: true });
-  scrollTo(0, place.scroll);
+  scrollTo(0, place().scroll);
 }
 
 async function open(route, signal) {
   const groups = match(route).slice(1);
   if (!games.length) {
-    live.viewOnly = (await get("/me")).view_only;
+    const [me, rules] = await Promise.all([get("/me"), get("/rules")]);
+    live.viewOnly = me.view_only;
     document.body.classList.toggle("view-only", live.viewOnly);
-    await loadRules();
+    learnRules(rules);
   }
   await firstState();
   if (route.section === SETUP && !mayChange()) return empty("calm", "This screen can only watch.", back("#/", "Table"));

@@ -1,10 +1,11 @@
 // Small pieces that several screens use.
 
 import { h, svg } from "./pair/dom.js";
-import { returnTo } from "./place.js";
+import { place, returnTo } from "./place.js";
 import { kindOf } from "./rules.js";
 import { kindName } from "./words.js";
 
+const MOST_AT_FIRST = 200; // A slow phone takes a second to draw every thousand.
 const SEAT_COLOURS = ["green", "yellow", "purple", "orange", "white", "pink"];
 
 /** A past game keeps no colours, so its players take the one that they are named after, or else the box's order. */
@@ -43,6 +44,16 @@ export const empty = (picture, text, ...more) =>
 export const gone = ({ message }, href = "#/games", label = "See the records") =>
   empty("oops", message, h("a", { class: "button", href, onclick: () => returnTo(href) }, label));
 export const back = (href, label) => h("a", { class: "button", href, onclick: () => returnTo(href) }, icon("back"), label);
+
+/** The start of a long list of people, and a button for the rest. A screen has one such list. */
+export function shortened(people, redraw) {
+  if (people.length <= MOST_AT_FIRST || place().everyone) return [people, null];
+  function showAll() {
+    place().everyone = true;
+    redraw();
+  }
+  return [people.slice(0, MOST_AT_FIRST), h("button", { onclick: showAll }, `Show all ${people.length.toLocaleString()}`)];
+}
 
 /** The first cell of each row is its heading. */
 export function grid(headings, rows) {

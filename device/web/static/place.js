@@ -3,13 +3,14 @@
 
 let key, address;
 let returningTo = null;
+let current = {};
 
 /** The current entry's notes. `from` is the address that led to it. A screen may add its own. */
-export let place = {};
+export const place = () => current;
 
 export function leavePlace() {
   if (!key) return;
-  const notes = JSON.stringify({ ...place, scroll: scrollY });
+  const notes = JSON.stringify({ ...current, scroll: scrollY });
   for (const name of [key, `last at ${address}`]) sessionStorage.setItem(name, notes);
 }
 
@@ -17,7 +18,7 @@ export function enterPlace() {
   if (!history.state) history.replaceState(`place ${Date.now()} ${Math.random()}`, "");
   key = history.state;
   const notes = sessionStorage.getItem(returningTo === location.hash ? `last at ${returningTo}` : key);
-  place = JSON.parse(notes) ?? { scroll: 0, from: address };
+  current = JSON.parse(notes) ?? { scroll: 0, from: address };
   [address, returningTo] = [location.hash, null];
 }
 

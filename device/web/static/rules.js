@@ -1,12 +1,10 @@
 // What the referee says about each game: its title, buttons, cards and house rules. The page itself knows no game.
 
-import { get } from "./pair/api.js";
-
 export const games = [];
 const kinds = new Map();
 
-export async function loadRules() {
-  games.splice(0, Infinity, ...(await get("/rules")).games);
+export function learnRules(answer) {
+  games.splice(0, Infinity, ...answer.games);
   for (const its of games.flatMap((game) => game.kinds)) kinds.set(its.kind, its);
 }
 

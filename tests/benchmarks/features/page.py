@@ -1,6 +1,5 @@
 """The page in Chromium, as a small phone with a slow processor on poor Wi-Fi."""
 
-import time
 from collections import Counter
 
 from tests.benchmarks.features.timings import Job, processor_s, wait_until_idle
@@ -10,7 +9,7 @@ from tests.device.web.browser.chromium import SMALL_PHONE, open_chromium
 # Lighthouse's settings for a phone.
 NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 1_600_000 / 8, "uploadThroughput": 750_000 / 8}
 SLOWER = 4
-COLD, WARM, SCREEN = Job(2), Job(1), Job(3, grows=True)
+COLD, WARM, SCREEN = Job(2), Job(1), Job(2.5, grows=True)
 SCREENS = ("games", "games/500", "games/500/1", "standings", "players", "players/1", "event", "setup", "setup/deck")
 # When the frame after each new screen was painted. The title is set once the screen is in the page.
 STOPWATCH = """
@@ -24,8 +23,12 @@ new MutationObserver((changes) => {
 
 def time_page(timings, home):
     with playing(home, "--buttons-only") as (process, link), open_chromium() as browser:
+        address = link.partition("/pair")[0]
         context = browser.new_context(**SMALL_PHONE)
         context.request.get(link)
+        # Any change brings forward the check of the whole log, which would otherwise fall on one of the screens.
+        context.request.post(f"{address}/api/v1/seasons", data={"name": "Spring", "since": "2024-03-01"})
+        wait_until_idle(process)
         page, traffic = context.new_page(), Counter()
         page.add_init_script(STOPWATCH)
         tools = context.new_cdp_session(page)
@@ -36,27 +39,25 @@ def time_page(timings, home):
         tools.on("Network.loadingFinished", lambda done: traffic.update(bytes=done["encodedDataLength"]))
 
         def measure(feature, job, show):
-            wait_until_idle(process)
             traffic.clear()
             used_s = processor_s(process)
             seconds = show() / 1000
-            page.wait_for_timeout(300)
+            page.wait_for_function("() => [...document.images].every((image) => image.complete)", polling=200)
             sent = f"{traffic['requests']} requests, {traffic['bytes'] / 1000:,.0f} kB"
             timings.add(feature, job, seconds, f"{sent}, {processor_s(process) - used_s:.2f} s of the box's processor")
 
         def next_paint():
-            return page.wait_for_function("() => painted.pop()", polling=200, timeout=120_000).json_value()
+            return page.wait_for_function("() => painted.pop()", polling=200, timeout=60_000).json_value()
 
         def load():
             page.goto("about:blank")
-            page.goto(link.partition("/pair")[0], wait_until="commit")
+            page.goto(address, wait_until="commit")
             return next_paint()
 
         def go_to(screen):
             began_ms = page.evaluate("(screen) => { location.hash = `#/${screen}`; return performance.now(); }", screen)
             return next_paint() - began_ms
 
-        time.sleep(1)  # Chromium is still starting.
         measure("the page's first paint, cold", COLD, load)
         measure("the page's first paint, warm", WARM, load)
         for screen in SCREENS:

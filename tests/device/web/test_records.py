@@ -86,6 +86,7 @@ def test_twelve_people_play_twenty_games_and_the_standings_match_openskills(api,
     assert [(len(its["points"]), its["points"][-1]["rating"]) for its in lines] == [
         (its["games"], its["rating"]) for its in table["standings"]
     ]
+    assert ok(api.get("/standings?charts=2")) == table | {"players": lines[:2]}
     assert {its["name"]: its["wins"] for its in ok(api.get("/players"))["players"]} == {its: wins[its] for its in CLUB}
 
     entry, before = {"players": CLUB[:2], "winners": [1], "date": "2020-05-01", "key": "k"}, ok(api.get("/games"))

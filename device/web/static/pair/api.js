@@ -16,11 +16,12 @@ export class Refusal extends Error {
 export const requests = new EventTarget();
 
 async function send(path, request) {
-  const response = await fetch(API + path, request).catch(() => {
+  function unanswered() {
     throw request.signal?.reason?.name === "AbortError" ? new Refusal("That is cancelled.") : new Refusal(NO_ANSWER, 0);
-  });
+  }
+  const response = await fetch(API + path, request).catch(unanswered);
   if (response.status === 401) location.reload(); // To an unpaired browser, this same address is the pairing page.
-  const answer = await response.json().catch(() => ({}));
+  const answer = await response.json().catch(response.ok ? unanswered : () => ({})); // It may be cut off part way.
   if (!response.ok) throw new Refusal(answer.error ?? `The referee could not do that (${response.status}).`, response.status);
   if (request.method !== "GET") requests.dispatchEvent(new Event("done"));
   return answer;

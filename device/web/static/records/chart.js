@@ -6,7 +6,7 @@ import { clock, day, percent } from "../words.js";
 import { ticks } from "./scale.js";
 
 const TIME_STEPS_S = [1, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
-const MOST_LINES = 6;
+export const MOST_LINES = 6;
 const FIRST_RATING = 1000;
 
 /** Each of `series` is `{seat, name, points: [{x, y, jump}]}`. `xTicks` pairs an x with its label, and `marks` are xs to flag. */
@@ -60,8 +60,7 @@ export function gameChart({ players, counts, length_s }) {
 }
 
 /** Ratings game by game. The games are evenly spaced, since a club plays many on one day and then none for a week. */
-export function progressChart(players) {
-  const shown = players.slice(0, MOST_LINES);
+export function progressChart(shown, everyone = shown.length) {
   const dates = new Map(shown.flatMap(({ points }) => points.map(({ turn, date }) => [turn, date])));
   const order = [...dates.keys()].sort((one, other) => one - other);
   const x = (turn) => order.indexOf(turn) + 1;
@@ -78,6 +77,6 @@ export function progressChart(players) {
       xTicks: [...labelled].map(([label, at]) => [at, label]),
       floor: Math.max(0, lowest - 10),
     }),
-    players.length > MOST_LINES && hint(`The first ${MOST_LINES}. Tap any name for their own chart.`),
+    everyone > shown.length && hint(`The first ${shown.length}. Tap any name for their own chart.`),
   ];
 }

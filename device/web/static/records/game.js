@@ -19,7 +19,7 @@ const LIST = /^#\/(games|players\/[0-9]+)$/;
 const listOf = ({ from }) => (LIST.test(from) && from !== "#/games" ? [from, "Player"] : ["#/games", "Games"]);
 
 async function remove(id) {
-  const [from] = listOf(place);
+  const [from] = listOf(place());
   if (!(await confirmed("Delete this game?", "Its verdicts and pictures go too, and cannot be brought back.", "Delete"))) return;
   await askPatiently("DELETE", `/games/${id}`);
   const list = await get(from.slice(1)).then(() => from, () => "#/games"); // It may have been that player's only game.
@@ -56,7 +56,7 @@ export async function gameScreen(signal, id) {
     const facts = [game.id && game.source !== "demo" && gameNumber(game.id), rulesOf(game.rules).title, ...dates];
     patch(screen,
       h("div", { class: "heading" },
-        onTable(id) && !LIST.test(place.from) ? back("#/", "Table") : back(...listOf(place)),
+        onTable(id) && !LIST.test(place().from) ? back("#/", "Table") : back(...listOf(place())),
         h("div", {}, h("h1", { class: game.struck && "struck" }, playing ? "The game so far" : gameTitle(winners)),
           h("p", {}, facts.filter(Boolean).join(" · ")))),
       h("div", { class: "columns" },

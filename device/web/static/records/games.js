@@ -28,7 +28,7 @@ function gameLine({ game, started, rules, players, winners, verdicts, length_s, 
 /** Everyone's games or one player's: as many pages as were showing here before, with a button for the next. */
 export async function loadGames(filter = {}) {
   const found = { games: [], more: true };
-  for (let page = 0; found.more && page < (place.pages ?? 1); page += 1) {
+  for (let page = 0; found.more && page < (place().pages ?? 1); page += 1) {
     const before = found.games.length ? { before: found.games.at(-1).game } : {};
     const { games, more } = await get(`/games?${new URLSearchParams({ ...filter, ...before })}`);
     Object.assign(found, { games: [...found.games, ...games], more });
@@ -41,7 +41,7 @@ export const latestRules = ({ games }) => games[0]?.rules ?? live.state.rules;
 
 export function gameList({ games, more }, redraw) {
   function extend() {
-    place.pages = (place.pages ?? 1) + 1;
+    place().pages = (place().pages ?? 1) + 1;
     return redraw();
   }
   return [h("ol", { class: "lines" }, games.map(gameLine)), more && h("button", { onclick: extend }, "Earlier games")];

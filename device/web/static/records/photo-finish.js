@@ -37,8 +37,8 @@ function photo(verdict, game) {
 }
 
 function wayBack(id) {
-  if (/^#\/players\/[0-9]+$/.test(place.from)) return back(place.from, "Player");
-  return onTable(id) && place.from !== `#/games/${id}` ? back("#/", "Table") : back(`#/games/${id}`, "Game");
+  if (/^#\/players\/[0-9]+$/.test(place().from)) return back(place().from, "Player");
+  return onTable(id) && place().from !== `#/games/${id}` ? back("#/", "Table") : back(`#/games/${id}`, "Game");
 }
 
 function steps(id, { number, time_ms }, verdicts) {

@@ -3,7 +3,7 @@
 import { keepFresh, revisionsOf } from "../live.js";
 import { ask, get } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { back, gone, grid, hint, icon, named, panel } from "../parts.js";
+import { back, gone, grid, hint, icon, named, panel, shortened } from "../parts.js";
 import { place } from "../place.js";
 import { formDialog, saveButton } from "../popups.js";
 import { rulesOf } from "../rules.js";
@@ -16,12 +16,18 @@ const whole = (time) => time?.toFixed() ?? "–";
 
 export async function playersScreen(signal) {
   const screen = h("div");
-  await keepFresh(signal, revisionsOf("records"), () => get("/players"), ({ players }) => patch(screen, players.length
-    ? panel("Everyone who has played",
-      grid(["Player", "Wins", "Games", "Best", "Median"],
-        players.map((player) => [link(player), player.wins, player.games, whole(player.best_ms), whole(player.median_ms)])),
-      hint("Best and median are reaction times in milliseconds, from the cards coming into view to the slap."))
-    : noRecords()));
+
+  function draw({ players }) {
+    const [shown, showAll] = shortened(players, () => draw({ players }));
+    patch(screen, players.length
+      ? panel("Everyone who has played",
+        grid(["Player", "Wins", "Games", "Best", "Median"],
+          shown.map((player) => [link(player), player.wins, player.games, whole(player.best_ms), whole(player.median_ms)])),
+        showAll,
+        hint("Best and median are reaction times in milliseconds, from the cards coming into view to the slap."))
+      : noRecords());
+  }
+  await keepFresh(signal, revisionsOf("records"), () => get("/players"), draw);
   return screen;
 }
 
@@ -49,7 +55,7 @@ function rename({ name }) {
 
 export async function playerScreen(signal, id) {
   const screen = h("div", { class: "stack" });
-  const cameFrom = place.from === "#/standings" ? [place.from, "Standings"] : ["#/players", "Players"];
+  const cameFrom = place().from === "#/standings" ? [place().from, "Standings"] : ["#/players", "Players"];
 
   async function load() {
     const [player, games] = await Promise.all([get(`/players/${id}`), loadGames({ player: id })]);

@@ -3,13 +3,13 @@
 import { keepFresh, live, revisionsOf } from "../live.js";
 import { API, ask, get, post } from "../pair/api.js";
 import { h, patch } from "../pair/dom.js";
-import { empty, grid, hint, icon, panel } from "../parts.js";
+import { empty, grid, hint, icon, panel, shortened } from "../parts.js";
 import { place } from "../place.js";
 import { confirmed, formDialog, saveButton } from "../popups.js";
 import { games, rulesOf } from "../rules.js";
 import { field } from "../setup/form.js";
 import { counted, day, today } from "../words.js";
-import { progressChart } from "./chart.js";
+import { MOST_LINES, progressChart } from "./chart.js";
 import { latestRules } from "./games.js";
 import { longDay, printButton, sheet } from "./sheet.js";
 import { wholeName } from "./whole-name.js";
@@ -58,11 +58,13 @@ function filters(chosen, seasons, choose) {
     chosen.period === DATES && [date("From", "since"), date("Until", "until")]);
 }
 
-function table({ standings, games: played }, search) {
+function table({ standings, games: played }, search, redraw) {
+  const [shown, showAll] = shortened(standings, redraw);
   const who = (row) => h("span", { class: "ranked" }, h("span", { class: ["token", row.rank === 1 && "seat-yellow"] }, row.rank),
     h("a", { href: `#/players/${row.player}` }, wholeName(row.name)));
   return panel("Standings",
-    grid(["Player", "Wins", "Points", "Games"], standings.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games])),
+    grid(["Player", "Wins", "Points", "Games"], shown.map((row) => [who(row), h("strong", {}, row.wins), h("strong", {}, row.points), row.games])),
+    showAll,
     hint(`From ${counted(played, "game")}. ${ABOUT_RANKS}`),
     printButton(),
     h("div", { class: "pair-up" }, ["CSV", "JSON"].map((format) =>
@@ -81,23 +83,22 @@ function standingsSheet({ standings, games: played, game, since, until }, season
 
 export async function standingsScreen(signal) {
   const screen = h("div", { class: "stack" });
-  const chosen = (place.standings ??= { game: latestRules(await get("/games")), period: ALL_TIME });
+  const chosen = (place().standings ??= { game: latestRules(await get("/games")), period: ALL_TIME });
 
   async function load() {
     const { seasons } = await get("/seasons");
     const search = query(chosen, seasons);
-    const [standings, progress] = await Promise.all([get(`/standings?${search}`), get(`/standings/progress?${search}`)]);
-    return { seasons, search, standings, progress };
+    return { seasons, search, standings: await get(`/standings?${search}&charts=${MOST_LINES}`) };
   }
   const choose = (key) => async ({ target }) => {
     chosen[key] = target.value;
     draw(await load());
   };
-  function draw({ seasons, search, standings, progress }) {
+  function draw({ seasons, search, standings }) {
     if (String(search) !== String(query(chosen, seasons))) return; // Something else has been chosen since.
     patch(screen, filters(chosen, seasons, choose), h("div", { class: "columns" },
-      standings.games ? table(standings, search) : empty("calm", live.state.mode === "demo" ? "Demo games stay out of the standings." : "No game was finished in that time."),
-      h("div", { class: "stack" }, standings.games > 0 && panel("Ratings", progressChart(progress.players), hint(ABOUT_RATINGS)), seasonsPanel(seasons))),
+      standings.games ? table(standings, search, () => draw({ seasons, search, standings })) : empty("calm", live.state.mode === "demo" ? "Demo games stay out of the standings." : "No game was finished in that time."),
+      h("div", { class: "stack" }, standings.games > 0 && panel("Ratings", progressChart(standings.players, standings.standings.length), hint(ABOUT_RATINGS)), seasonsPanel(seasons))),
     standings.games > 0 && standingsSheet(standings, search.get("season")));
   }
   await keepFresh(signal, revisionsOf("records"), load, draw);

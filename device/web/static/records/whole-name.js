@@ -5,9 +5,10 @@ import { h } from "../pair/dom.js";
 const MEASURED_PX = 100;
 const BREAKS = /(?<=[\s\-\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])/u;
 const ruler = document.createElement("canvas").getContext("2d");
+let font;
 
 function ems(text) {
-  ruler.font = `800 ${MEASURED_PX}px ${getComputedStyle(document.body).fontFamily}`;
+  if (!font) ruler.font = font = `800 ${MEASURED_PX}px ${getComputedStyle(document.body).fontFamily}`;
   return (ruler.measureText(text).width / MEASURED_PX).toFixed(2);
 }
 

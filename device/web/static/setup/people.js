@@ -2,7 +2,7 @@
 
 import { Refusal, ask, askPatiently, post, put } from "../pair/api.js";
 import { h, show } from "../pair/dom.js";
-import { hint, icon, named, panel } from "../parts.js";
+import { hint, icon, named, panel, shortened } from "../parts.js";
 import { confirmed, dialog, formDialog, saveButton, toast } from "../popups.js";
 import { ms } from "../words.js";
 import { follow } from "../work.js";
@@ -108,11 +108,15 @@ const unmerge = ({ id, name }) => formDialog("Undo the merge",
   [field("Their name", { name: "name", value: name, required: true, dir: "auto" }, "They get their own games back."), saveButton("Undo")],
   (_, fields) => post(`/merges/${id}/undo`, changed({ name }, { name: fields.name.value })));
 
-export const peoplePanel = ({ people, merges }) => panel("People",
-  h("form", { class: "with-button", onsubmit: add },
-    field("Add someone", { name: "name", required: true, dir: "auto", placeholder: "Name" }), h("button", { class: "primary" }, "Add")),
-  h("ul", { class: "lines" }, people.map((person) => h("li", {},
-    h("button", { class: "person", onclick: () => editPerson(person, people) },
-      h("span", { class: "two-lines" }, named(person), h("small", {}, habits(person))), icon("next"))))),
-  merges.length > 0 && h("ul", { class: "lines" }, merges.map((its) => h("li", { class: "pairing" },
-    h("div", {}, named(its), " was merged into ", named({ name: its.into })), h("button", { onclick: () => unmerge(its) }, "Undo")))));
+export function peoplePanel({ people, merges }, redraw) {
+  const [shown, showAll] = shortened(people, redraw);
+  return panel("People",
+    h("form", { class: "with-button", onsubmit: add },
+      field("Add someone", { name: "name", required: true, dir: "auto", placeholder: "Name" }), h("button", { class: "primary" }, "Add")),
+    h("ul", { class: "lines" }, shown.map((person) => h("li", {},
+      h("button", { class: "person", onclick: () => editPerson(person, people) },
+        h("span", { class: "two-lines" }, named(person), h("small", {}, habits(person))), icon("next"))))),
+    showAll,
+    merges.length > 0 && h("ul", { class: "lines" }, merges.map((its) => h("li", { class: "pairing" },
+      h("div", {}, named(its), " was merged into ", named({ name: its.into })), h("button", { onclick: () => unmerge(its) }, "Undo")))));
+}

@@ -56,7 +56,7 @@ export async function seatsScreen(signal) {
         hint("Tick who plays, or slap that seat's button. Changes hold from the next game."),
         h("div", { class: "pair-up" },
           h("button", { onclick: offerNext }, "Who plays next"), h("button", { onclick: offerHeadStarts }, "Even up the table"))),
-      peoplePanel(roster));
+      peoplePanel(roster, draw));
   }
   await keepFresh(signal, revisionsOf("settings", "records"), () => Promise.all([get("/settings"), get("/people")]), (latest) => {
     loaded = latest;

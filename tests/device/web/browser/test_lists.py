@@ -32,6 +32,20 @@ def test_the_way_back_and_deleting_keep_the_place_in_the_list_that_a_game_was_op
         expect(page.get_by_role("link", name=f"P{deleted} won")).to_have_count(0)
 
 
+def test_a_long_list_of_people_shows_its_start_until_all_are_asked_for(api, page):
+    for first in range(0, 204, 6):
+        enter(api, *(f"P{number}" for number in range(first, first + 6)))
+    for way, rows in (
+        (["Records", "Standings"], "main .panel tbody tr"),
+        (["Players"], "main tbody tr"),
+        (["Set-up"], "button.person"),
+    ):
+        follow(page, *way)
+        expect(page.locator(rows)).to_have_count(200)
+        tap(page, "Show all 204")
+        expect(page.locator(rows)).to_have_count(204)
+
+
 def test_an_entered_games_date_and_kind_are_put_right_and_a_players_page_opens_on_that_kind(api, page):
     enter(api, "Ada", "Ben", date="2026-05-01")
     follow(page, "Records", "Ada won")
