@@ -1,5 +1,6 @@
 """Running the ONNX models."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -11,6 +12,13 @@ from models.geometry import Array, Picture
 from models.levels import LEVELS
 
 BATCH = 8  # Larger batches are no quicker, and their memory is never given back.
+
+
+class _Work(threading.local):
+    bytes = 0
+
+
+_work = _Work()
 
 
 def open_session(model: str | bytes) -> onnxruntime.InferenceSession:
@@ -33,7 +41,13 @@ def open_all() -> None:
         _session(name)
 
 
+def work_done() -> int:
+    """The bytes that this thread has shown the networks. It goes by their time, and is the same on every run."""
+    return _work.bytes
+
+
 def run(name: str, pictures: Sequence[Picture]) -> list[Array]:
+    _work.bytes += sum(picture.size for picture in pictures)
     batches = [
         _session(name).run(None, {"levels": LEVELS[name].of(np.array(pictures[start : start + BATCH]))})
         for start in range(0, len(pictures), BATCH)
