@@ -69,6 +69,7 @@ class Box:
     pictures: Executor  # One thread, for compressing and saving pictures.
     changes: Executor  # One thread, for every change to the settings, and those that the page asks for.
     disk: Executor  # One thread, for all other files.
+    watching: Executor  # One thread, for a game's frames.
     listeners: list[Callable[[RulingText, Ruling], None]] = field(default_factory=list)  # Given every game's rulings.
     stopping: bool = False  # Set by a signal.
 

@@ -78,6 +78,12 @@ class Evidence:
                 self._cards.append(tops[spot])
         self.tops = tops
 
+    def picture_slaps(self, until_ns: int, picture: Picture) -> None:
+        """For those that have had a verdict before the frame after them was watched."""
+        for slap_ns in (slap_ns for slap_ns in self._unpictured if slap_ns <= until_ns):
+            self._picture(slap_ns, picture)
+        self._unpictured = [slap_ns for slap_ns in self._unpictured if slap_ns > until_ns]
+
     def frame(self, at_ns: int, picture: Picture) -> None:
         for slap_ns in (slap_ns for slap_ns in self._unpictured if slap_ns <= at_ns):
             earlier = self._frame if self._frame and slap_ns - self._frame[0] < at_ns - slap_ns else None

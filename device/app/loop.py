@@ -63,11 +63,15 @@ class App:
                     box.publish()
                     self._publish_ns = tick.heard_ns + PUBLISH_NS
 
+    @property
+    def _wants_a_frame(self) -> bool:
+        return not (self._box.state.session and self._box.state.session.is_watching)
+
     def _next_tick(self) -> Tick:
         box, feed, clock = self._box, self._box.feed, self._box.clock
-        if not ((feed and feed.backlog) or box.mailbox.has_news):
+        if not ((feed and feed.backlog and self._wants_a_frame) or box.mailbox.has_news):
             clock.nap(BUSY_NAP_S if clock.now_ns() < self._busy_until_ns else IDLE_NAP_S)
-        shot, now_ns = feed.take() if feed else None, clock.now_ns()
+        shot, now_ns = feed.take() if feed and self._wants_a_frame else None, clock.now_ns()
         for edge in (edges := box.health.see(box.panel.drain(), now_ns)):
             box.debouncer.add(edge)
             self._busy_until_ns = max(self._busy_until_ns, edge.at_ns + BUSY_NS)

@@ -4,7 +4,7 @@ import logging
 import signal
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from device.app.box import Box, Frames
@@ -18,11 +18,16 @@ from device.io.speaker import Speaker
 from device.io.watchdog import Watchdog
 from device.speech.voice import Voice
 
-# The loop gives up the interpreter at each call into OpenCV, and waits this long for it if another thread is busy.
+# The loop waits this long for the interpreter, each time that it wakes while another thread is busy.
 SWITCH_INTERVAL_S = 0.0005
 THREADS = ("pictures", "changes", "disk")
 
 log = logging.getLogger(__name__)
+
+
+def watching_thread() -> Executor:
+    """OpenCV and onnxruntime let go of the interpreter as they work. A process would need its own copy of both."""
+    return ThreadPoolExecutor(1, "watching")
 
 
 @contextmanager
@@ -49,11 +54,14 @@ def box_with(state: State, clock: Clock, panel: Panel, feed: Frames | None) -> I
         voice = Voice(speaker, config.names, config.said_as)
         voice.overheard, state.settings.on_change = mailbox.overhear, clock.wake
         pictures, changes, disk = (stack.enter_context(ThreadPoolExecutor(1, name)) for name in THREADS)
+        watching = stack.enter_context(watching_thread())
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         if panel.note:
             log.info(panel.note)
-        box = Box(state, mailbox, panel, feed, speaker, voice, panel.lamps, watchdog, clock, pictures, changes, disk)
+        box = Box(
+            state, mailbox, panel, feed, speaker, voice, panel.lamps, watchdog, clock, pictures, changes, disk, watching
+        )
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: setattr(box, "stopping", True)))
         box.publish()

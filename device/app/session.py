@@ -26,11 +26,12 @@ from device.core.rulings import (
     Undone,
     Verdict,
 )
-from device.core.time import SECOND
+from device.core.time import MS, SECOND
 from device.games.catalog import GAMES
 from device.games.setup import Setup
 from device.io.debounce import Edge
 from device.pipeline.buttons_only import ButtonsPipeline
+from device.pipeline.lookout import Lookout, Watched
 from device.pipeline.pipeline import EdgesReported, Frame, Homes, Input, NoFrames, Pipeline
 from device.records.export.verdict_json import verdict_json
 from device.records.log.history import VerdictRecord
@@ -39,12 +40,16 @@ from device.referee.resuming import carry_over
 from device.settings.saved_table import SavedTable
 from device.wording.controls import Controls
 from device.wording.ruling_text import RulingText
+from models.geometry import Picture
 from vision.cameras import Shot
 from vision.cameras.phone.feed import LATEST_NS
 from vision.cameras.phone.stamps import MOST_DOUBT_NS
+from vision.watching.camera_monitor import Fault
 
 STILLS_KEPT = 40
 NO_FRAMES_NS = LATEST_NS + MOST_DOUBT_NS  # Later than any frame comes, so by then the camera has really stopped.
+STEADY_NS = 200 * MS  # A camera that has sent nothing for this long may have stopped, which would void a claim.
+STUCK_NS = 5 * SECOND  # Over one frame.
 ROOM_MENDED_NS = 2 * SECOND
 FINISH = "no"  # As a tap of the referee's button is.
 
@@ -69,9 +74,10 @@ class GameSession:
         deck: DeckInPlay | None,
         clock: Clock,
         pictures: Executor,
+        watching: Executor,
     ) -> None:
         """It carries on from the lines that `record` already has. Without a `deck` there is no camera."""
-        self._log, self._clock, self._pictures = log, clock, pictures
+        self._log, self._clock, self._pictures, self._watching = log, clock, pictures, watching
         self.record, self.seats, self.deck = record, table.seats, deck
         setup = record.header.setup
         self.game = GAMES[setup.game]
@@ -81,6 +87,8 @@ class GameSession:
         self.pipeline = deck and Pipeline(setup, table.homes, deck.reader, deck.kinds, table.card_length, record.lines)
         self._input = self.pipeline or ButtonsPipeline(setup, record.lines)
         self.referee = self._input.referee
+        self._lookout = Lookout(self.pipeline, watching, clock.wake) if self.pipeline else None
+        self._newest: tuple[int, Picture] | None = None  # The last frame, and when it came.
         self.origin_ns = clock.now_ns() - (self._input.seen_ns + 1)  # The game's clock stops while the box is off.
 
         self.listeners: list[Callable[[LogLines], None]] = []  # Given all new lines, once the log has them.
@@ -120,11 +128,20 @@ class GameSession:
 
     @property
     def homes(self) -> Homes:
-        return self.pipeline.watcher.homes if self.pipeline else []
+        return self._lookout.homes if self._lookout else []
 
     @property
     def card_length(self) -> float:
-        return self.pipeline.watcher.card_length if self.pipeline else 0
+        return self._lookout.card_length if self._lookout else 0
+
+    @property
+    def fault(self) -> Fault | None:
+        return self._lookout.fault if self._lookout else None
+
+    @property
+    def is_watching(self) -> bool:
+        """A frame is being watched, and it can be given no other meanwhile."""
+        return self._lookout is not None and self._lookout.busy
 
     @property
     def kinds(self) -> list[Kind]:
@@ -192,13 +209,21 @@ class GameSession:
             self._feed(InputLost(at_ns, at_ns + 1))
         self._feed(EdgesReported(tick.heard_ns - self.origin_ns))
 
-    def see(self, shot: Shot, stale: bool) -> None:
-        if self.lost_its_view:
+    def see(self, shot: Shot | None, stale: bool) -> None:
+        """For every tick, after `hear`."""
+        if not (self.pipeline and (lookout := self._lookout)):
             return
-        if self.pipeline and (at_ns := shot.at_ns - shot.doubt_ns - self.origin_ns) > self.pipeline.seen_ns:
-            self.evidence.frame(at_ns, shot.picture)
-            self._feed(Frame(at_ns, shot.picture, stale, shot.doubt_ns))
-            self.evidence.read(self.pipeline.watcher.tops)
+        waited_ns = self.now_ns - self._newest[0] if self._newest else 0
+        # If the watcher is stuck, the loop sticks with it, and the watchdog restarts the program.
+        self._take_in(lookout.take(wait=waited_ns > STUCK_NS))
+        if shot and not self.lost_its_view:
+            at_ns = shot.at_ns - shot.doubt_ns - self.origin_ns
+            if at_ns > max(self.pipeline.seen_ns, lookout.newest_ns):
+                self._newest, waited_ns = (self.now_ns, shot.picture), 0
+                lookout.give(Frame(at_ns, shot.picture, stale, shot.doubt_ns))
+                self._take_in(lookout.take())
+        if (waited_ns < STEADY_NS or not lookout.idle) and (lines := self.pipeline.rule_ahead(lookout.quiet_ns)):
+            self._take(lines)
 
     def correct(self, correction: Callable[[int], Correction]) -> list[Ruling]:
         """Rules on it at once, given the way to make it from its stamp. Gives what the referee said."""
@@ -241,7 +266,9 @@ class GameSession:
     def release(self, homes: Homes | None = None, card_length: float = 0) -> None:
         """Watches afresh, at these spots if they are new. A pause that the players asked for goes on."""
         if self.pipeline:
+            self._finish_watching()
             self.pipeline.rewatch(homes or self.homes, card_length or self.card_length)
+            self._lookout = Lookout(self.pipeline, self._watching, self._clock.wake)
             self.lost_its_view = False
         if self.held:
             self._catch_up()
@@ -249,6 +276,7 @@ class GameSession:
             self._stop_or_go()
 
     def close(self) -> None:
+        self._finish_watching()  # The next game may use the same reader.
         if not self.referee.begun:
             return self._log.discard(self.record)
         if self.referee.result is None:
@@ -259,7 +287,19 @@ class GameSession:
         if (stop := self.paused or self.held) != self.referee.paused:
             self.correct(events.Pause if stop else events.Resume)
 
+    def _take_in(self, watched: Watched | None) -> None:
+        if watched:
+            self.evidence.frame(watched.report.at_ns, watched.picture)
+            if watched.tops is not None:
+                self.evidence.read(watched.tops)
+            self._feed(watched.report)
+
+    def _finish_watching(self) -> None:
+        if self._lookout:
+            self._take_in(self._lookout.take(wait=True))
+
     def _catch_up(self) -> None:
+        self._finish_watching()
         until_ns = max(self.now_ns, self._input.seen_ns + 1)
         self._feed(NoFrames(until_ns))
         self._feed(EdgesReported(until_ns))
@@ -309,6 +349,8 @@ class GameSession:
                 self._room_until_ns = line.until_ns
 
     def _keep_picture(self, verdict: Verdict) -> None:
+        if self._newest and verdict.slaps:
+            self.evidence.picture_slaps(verdict.slaps[0].at_ns, self._newest[1])
         if (still := self.evidence.still(verdict, verdict.round != self.round, self.homes, self.card_length)) is None:
             return
         self.stills = dict([*self.stills.items(), (verdict.number, still)][-STILLS_KEPT:])

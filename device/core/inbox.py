@@ -31,6 +31,10 @@ class Inbox:
             wake_ns = self._heap[0][0]
         return wake_ns if wake_ns is not None and wake_ns <= self.reported_ns else None
 
+    def waiting(self, until_ns: int) -> list[Event]:
+        """Those that have not been taken, in order."""
+        return [event for at_ns, _, _, event in sorted(self._heap) if at_ns <= until_ns]
+
     def take(self, at_ns: int) -> list[Event]:
         events = []
         while self._heap and self._heap[0][0] == at_ns:

@@ -48,7 +48,7 @@ class DemoMode:
         table = OpenTable(record.header.setup, deck_store.load(deck.name, game), self._seed, state.visitor)
         state.table.homes, state.table.frame_size = table.homes, table.frame(0).shape[1::-1]
         self._virtual.lay(table)
-        session = GameSession(self._writer, record, state.table, deck, box.clock, box.pictures)
+        session = GameSession(self._writer, record, state.table, deck, box.clock, box.pictures, box.watching)
         yield from GameMode(box, self._writer, session).play()
         while True:  # It was ended before its first card.
             yield

@@ -42,7 +42,9 @@ class Virtual(Clock):
         return self.table_clock.advance(self.now_ns(), self.frozen and not (self.table and self.table.mid_claim))
 
     def nap(self, seconds: float) -> None:
-        super().nap(min(seconds, max(0, self._due_ns - self.now_ns()) / SECOND))
+        """If a frame is due already, the loop is waiting for the watcher, which wakes it."""
+        left_ns = self._due_ns - self.now_ns()
+        super().nap(min(seconds, left_ns / SECOND) if left_ns > 0 else seconds)
 
     @property
     def backlog(self) -> int:

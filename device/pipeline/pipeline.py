@@ -1,8 +1,8 @@
 """One game, from edges and frames to rulings. A recording, the demo and a real table differ only in what feeds it."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from device.core.events import (
     CameraDoubt,
@@ -24,17 +24,18 @@ from device.games.setup import Setup
 from device.io.button_health import ButtonHealth
 from device.io.debounce import Debouncer, Edge
 from device.pipeline.camera_doubt import DoubtReports
+from device.pipeline.sight import Report, Sight
 from device.referee.referee import referee_for
 from models.geometry import Picture
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
-from vision.watching.freezes import Freezes
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.watcher import Watcher
 
 FAULT_NS = 500 * MS  # A fault in the room is reported for this long at a time.
 DIGITS = 4  # Of a chance, in the log.
 BLIND_NS = 600 * MS  # A whole flip could pass in a longer gap between frames.
+NEVER_NS = 2**63
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class NoFrames:
     until_ns: int
 
 
-Input = Frame | NoFrames | Edge | EdgesReported | Press | InputLost | Correction
+Input = Frame | Report | NoFrames | Edge | EdgesReported | Press | InputLost | Correction
 Homes = Sequence[tuple[float, float]]
 
 
@@ -75,19 +76,29 @@ class Pipeline:
     ) -> None:
         """Given the `past` lines of a game's log, it carries on from the last of them."""
         self.referee, self._reader, self._kinds = referee_for(setup), reader, kinds
-        self._health, self._debouncer, self._freezes = ButtonHealth(), Debouncer(), Freezes()
-        self._doubt = DoubtReports()
+        self._health, self._debouncer, self._doubt = ButtonHealth(), Debouncer(), DoubtReports()
         self._bare, self._fault_until_ns = set(setup.spots), -1
+        self._tie_window_ns, self._slaps_ns = setup.rules.tie_window_ms * MS, deque[int]()  # Yet to hurry the watcher.
+        self._pressed_ns = self._ruled_ns = -1
         for line in past:
             if isinstance(line, Event):
                 self._hear(line)
         self.seen_ns = self._presses_ns = self._ruled_ns = max((line.at_ns for line in past), default=-1)
         self.referee.advance(self._ruled_ns)
-        self.rewatch(homes, card_length)
+        self.sight = Sight(self._new_watcher(homes, card_length))
+
+    @property
+    def watcher(self) -> Watcher:
+        return self.sight.watcher
+
+    @property
+    def next_hurry_ns(self) -> int:
+        """From when a slap will make the watcher look. No verdict comes inside the tie window, so it is after that."""
+        return self._slaps_ns[0] + self._tie_window_ns + 1 if self._slaps_ns else NEVER_NS
 
     def rewatch(self, homes: Homes, card_length: float) -> None:
         """Start looking afresh. A card that is found where the same face lay is no flip."""
-        self.watcher = Watcher(self._reader, homes, card_length, set(self.referee.setup.spots) - self._bare)
+        self.sight.watcher = self._new_watcher(homes, card_length)
 
     def feed(self, inputs: Iterable[Input]) -> Iterator[list[Event | Ruling]]:
         return map(self.take, inputs)
@@ -103,50 +114,76 @@ class Pipeline:
             for press in presses:
                 self._press(press)
         elif isinstance(item, Frame):
-            if not (item.stale and self.watcher.can_skip(item.at_ns)):
-                self._see(item)
+            if self.prepare_for(item):
+                self._see(self.sight.see(item.at_ns, item.picture, item.stale, item.doubt_ns))
+        elif isinstance(item, Report):
+            self._see(item)
         elif isinstance(item, NoFrames):
             self._hear(InputLost(self.seen_ns + 1, item.until_ns))
             self.seen_ns = item.until_ns
         else:
             self._hear(item)
-        self._ruled_ns = max(self._ruled_ns, min(self.seen_ns, self._presses_ns))
-        return self.referee.advance(self._ruled_ns)
+        return self._rule_until(self.seen_ns)
+
+    def prepare_for(self, frame: Frame) -> bool:
+        """Whether it is worth watching. Call this before giving it to `sight`, and `take` the report afterwards."""
+        while self.next_hurry_ns <= frame.at_ns:
+            self.watcher.hurry(self._slaps_ns.popleft())
+        return not (frame.stale and self.watcher.can_skip(frame.at_ns))
+
+    def rule_ahead(self, quiet_ns: int) -> list[Event | Ruling]:
+        """Rules on presses that are newer than the last frame, if no frame can bear on them.
+
+        None can up to `quiet_ns`, before which nothing more will be sighted. Beyond it, only a sure win is given.
+        """
+        lines = self._rule_until(min(quiet_ns, self._pressed_ns + self._tie_window_ns))
+        won_ns = self.referee.foreseen_win_ns(min(self._presses_ns, self.seen_ns + BLIND_NS))
+        return lines if won_ns is None else lines + self._rule_until(won_ns)
 
     def correct(self, correction: Callable[[int], Correction]) -> list[Event | Ruling]:
         """Rules on it at once, by stamping it with the first instant that has not been ruled on."""
+        self._hear(correction(self._ruled_ns + 1))
         self._ruled_ns += 1
-        self.seen_ns, self._presses_ns = max(self.seen_ns, self._ruled_ns), max(self._presses_ns, self._ruled_ns)
-        self._hear(correction(self._ruled_ns))
         return self.referee.advance(self._ruled_ns)
 
-    def _see(self, frame: Frame) -> None:
-        if doubt := self._doubt.see(frame.at_ns, frame.doubt_ns):
+    def _new_watcher(self, homes: Homes, card_length: float) -> Watcher:
+        return Watcher(self._reader, homes, card_length, set(self.referee.setup.spots) - self._bare)
+
+    def _rule_until(self, until_ns: int) -> list[Event | Ruling]:
+        if (until_ns := min(until_ns, self._presses_ns)) <= self._ruled_ns:
+            return []
+        self._ruled_ns = until_ns
+        return self.referee.advance(until_ns)
+
+    def _see(self, report: Report) -> None:
+        if doubt := self._doubt.see(report.at_ns, report.doubt_ns):
             self._hear(doubt)
-        if frame.at_ns - self.seen_ns > BLIND_NS or self._freezes.is_frozen(frame.at_ns, frame.picture):
-            self._hear(InputLost(self.seen_ns + 1, frame.at_ns))
-        for sighting in self.watcher.see(frame.at_ns, frame.picture, frame.stale):
+        if report.at_ns - self.seen_ns > BLIND_NS or report.frozen:
+            self._hear(InputLost(self.seen_ns + 1, report.at_ns))
+        for sighting in report.sightings:
             if self._matters(sighting):
                 self._hear(self._event(sighting))
-        if (fault := self.watcher.fault) and frame.at_ns >= self._fault_until_ns:
-            self._fault_until_ns = frame.at_ns + FAULT_NS
-            self._hear(InputLost(self.seen_ns + 1, self._fault_until_ns, RoomFault(fault)))
-        self.seen_ns = frame.at_ns
+        if report.fault and report.at_ns >= self._fault_until_ns:
+            self._fault_until_ns = report.at_ns + FAULT_NS
+            self._hear(InputLost(self.seen_ns + 1, self._fault_until_ns, RoomFault(report.fault)))
+        self.seen_ns = report.at_ns
 
     def _feel(self, edge: Edge) -> None:
         for passed in self._health.see([edge], edge.at_ns):
             self._debouncer.add(passed)
         if self._health.take_doubts():  # A chattering button may have faked a press.
-            at_ns = max(edge.at_ns, self._ruled_ns + 1)
-            self._hear(InputLost(at_ns, at_ns + 1))
+            self._hear(InputLost(edge.at_ns, edge.at_ns + 1))
 
     def _press(self, press: Press) -> None:
         if press.at_ns > self._ruled_ns:  # Otherwise it came before the game began, or in a pause.
             self._hear(press)
+            self._pressed_ns = press.at_ns
             if self.referee.setup.player(press.seat).slaps_with(press.button):
-                self.watcher.hurry(press.at_ns)
+                self._slaps_ns.append(press.at_ns)
 
     def _hear(self, event: Event) -> None:
+        if event.at_ns <= self._ruled_ns:
+            event = _as_heard_at(self._ruled_ns + 1, event)
         if isinstance(event, TableEvent):
             (self._bare.add if isinstance(event, Taken) else self._bare.discard)(event.spot)
         elif isinstance(event, CameraDoubt):
@@ -195,3 +232,10 @@ class Pipeline:
             chances[self._kinds[face]] += card.chances[face]
         rounded = ((kind, round(chance, DIGITS)) for kind, chance in chances.items())
         return tuple(sorted((pair for pair in rounded if pair[1]), key=lambda pair: (-pair[1], pair[0])))
+
+
+def _as_heard_at(at_ns: int, event: Event) -> Event:
+    """The log has each event where the referee took it in, or it would not replay. A card keeps its date."""
+    if isinstance(event, InputLost):
+        return replace(event, at_ns=at_ns, until_ns=max(event.until_ns, at_ns + 1))
+    return replace(event, at_ns=at_ns)

@@ -22,6 +22,7 @@ from device.games.setup import MIDDLE
 from device.referee.corrections import Corrections
 from device.referee.deciding import UNCLAIMED
 from device.referee.ending import Finish
+from device.referee.foresight import Foresight
 from device.referee.game_so_far import GameSoFar, NotYet, Timer
 from device.referee.notices import Notices
 from device.referee.playing_on import PlayingOn
@@ -46,6 +47,7 @@ class CardReferee:
         self._corrections = Corrections(self.game, self._verdicts, self._finish)
         self._playing_on = PlayingOn(self.setup, self.game.tracker.evidence)
         self._presses = Presses(self.setup, bool(game.callouts))
+        self._foresight = Foresight(self.game, self._races, self._presses)
         self._inbox = Inbox(self.setup.seats, self.setup.spots)
         self._wake_ns: int | None = None
         self._ending = False  # The game has been called, and ends once the claims that were made are ruled on.
@@ -116,6 +118,15 @@ class CardReferee:
             lines += game.said
             game.said.clear()
         return lines
+
+    def foreseen_win_ns(self, heard_ns: int) -> int | None:
+        events = self._inbox.waiting(heard_ns)
+        presses = [event for event in events if isinstance(event, Press)]
+        in_play = not (self.result or self.paused or self.question or self._ending)
+        if not (in_play and len(presses) == len(events) and (presses or self._races.slaps.entries)):
+            return None
+        won_ns = self._foresight.win_ns(presses, self._inbox.reported_ns)
+        return won_ns if won_ns is not None and won_ns <= heard_ns else None
 
     def check(self, correction: Correction) -> Refused | None:
         refusal, number = self._corrections.refusal(correction)

@@ -96,6 +96,9 @@ class FirstSlap:
             lines += [hint for hint in self._presses.take_hints(now_ns) if not (self.paused or self.result)]
         return lines
 
+    def foreseen_win_ns(self, heard_ns: int) -> None:
+        """It has no camera to wait for."""
+
     def check(self, correction: Correction) -> Refused | None:
         match correction:
             case events.Undo() | events.GiveTo() | events.Redo():

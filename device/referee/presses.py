@@ -18,6 +18,13 @@ class Presses:
         self._hints_ns: dict[int, int] = {}  # When each seat is to be told to slap, unless it does.
         self._no_hint_until_ns = dict.fromkeys(setup.seats, 0)
 
+    def __copy__(self) -> "Presses":
+        other = object.__new__(Presses)
+        vars(other).update(
+            {name: dict(value) if isinstance(value, dict) else value for name, value in vars(self).items()}
+        )
+        return other
+
     def is_slap(self, press: Press) -> bool:
         """Each press must be given once, in order. A player who needs one button and presses two has slapped once."""
         seat, on_slap_button = press.seat, press.button is Button.SLAP

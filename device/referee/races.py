@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from device.core.events import Callout
 from device.core.race import RUNNER_UP_NS, Race
-from device.core.rulings import Outcome, Reason, RunnerUp
+from device.core.rulings import Outcome, Reason, RunnerUp, Slap
 from device.core.time import MS
 from device.referee.deciding import Decider, Decision, largest
 from device.referee.delays import decide_at_any_delay
@@ -31,7 +31,7 @@ class Races:
         entry = min(slaps.entries, key=lambda its: its.slap.at_ns)
         # With no callouts, slaps on the same cards are all right or all wrong, so a mistake need wait for nobody.
         decision = None if self._has_callouts else self._decide(entry)
-        race, decided_ns = self._race_of(entry), entry.slap.at_ns
+        race, decided_ns = self._race_of(entry, slaps), entry.slap.at_ns
         if decision is None or decision.matches or decision.outcome in (Outcome.WIN, Outcome.VOID):
             leader = race.leader(lambda seat: game.cards[seat])
             game.wait(decided_ns := race.decided_ns(leader, self._yet_to_slap(race)))
@@ -57,17 +57,25 @@ class Races:
         )
         return self._verdicts.announce([decision, *level.values()], decided_ns, by_head_start, close)
 
+    def first_claim(self, slaps: Slaps) -> tuple[Slap, int]:
+        """The one that leads the next race, and when the presses allow a verdict on it. May raise NotYet."""
+        race = self._race_of(min(slaps.entries, key=lambda entry: entry.slap.at_ns), slaps)
+        leader = race.leader(lambda seat: self._game.cards[seat])
+        claims = [slaps.with_callout(entry) for entry in (leader, *race.level_with(leader))]
+        callouts_ns = (claim.callout_ns or 0 for claim in claims)
+        return claims[0], max(race.decided_ns(leader, self._yet_to_slap(race)), *callouts_ns)
+
     def _decide(self, entry: Entry) -> Decision:
         slap, finish = self.slaps.with_callout(entry), self._finish
         limit_ns = finish.limit_ns if finish.paused_ns is None else None
         claim = self.slaps.claim(entry, slap, self._notices.out, limit_ns)
         return decide_at_any_delay(self._decider, slap, claim, self._game.tracker.evidence.doubt_ns)
 
-    def _race_of(self, earliest: Entry) -> Race[Entry]:
+    def _race_of(self, earliest: Entry, slaps: Slaps) -> Race[Entry]:
         """A head start does not reach back to cards that have been covered."""
-        this, race = self._game.story.round, Race[Entry](self.slaps.head_starts_ns, self.slaps.tie_window_ns)
+        this, race = self._game.story.round, Race[Entry](slaps.head_starts_ns, slaps.tie_window_ns)
         covered_ns = [at_ns for at_ns in (this.previous_ns, this.began_ns) if at_ns > earliest.slap.at_ns + GRACE_NS]
-        race.entries = [it for it in self.slaps.entries if not covered_ns or it.slap.at_ns + GRACE_NS < covered_ns[0]]
+        race.entries = [one for one in slaps.entries if not covered_ns or one.slap.at_ns + GRACE_NS < covered_ns[0]]
         return race
 
     def _yet_to_slap(self, race: Race[Entry]) -> list[int]:

@@ -24,6 +24,9 @@ class Referee(Protocol):
     def advance(self, until_ns: int) -> list[Event | Ruling]:
         """The log's next lines: the events taken in and the rulings made, in order."""
 
+    def foreseen_win_ns(self, heard_ns: int) -> int | None:
+        """A time to which it can `advance` without the camera, and give a win. Every press up to `heard_ns` is in."""
+
     def check(self, correction: Correction) -> Refused | None:
         """Why this correction would be refused now, if it would. Nothing changes."""
 

@@ -39,6 +39,14 @@ class Slaps(Race[Entry]):
         self._callouts = {seat: deque[Press](maxlen=MOST_PRESSES) for seat in setup.seats}
         self._slaps = {seat: deque[Entry](maxlen=MOST_PRESSES) for seat in setup.seats}
 
+    def __copy__(self) -> "Slaps":
+        """For the same game. Presses can be tried on it, without changing this one."""
+        other = object.__new__(Slaps)
+        vars(other).update(vars(self), entries=self.entries.copy())
+        other._callouts = {seat: own.copy() for seat, own in self._callouts.items()}
+        other._slaps = {seat: own.copy() for seat, own in self._slaps.items()}
+        return other
+
     def enter(self, press: Press, may_answer: bool) -> None:
         slap, own = (
             Slap(press.seat, press.at_ns, self.head_starts_ns[press.seat], None, None, None),

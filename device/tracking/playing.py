@@ -103,6 +103,16 @@ class Playing:
                 weight *= _not_yet(story, turn, max(until_ns, checked_ns))
         return weight
 
+    def unreported(self, story: Story, seen_ns: int, at_ns: int) -> float:
+        """At most, the chance that a card lands by `at_ns` which the camera has not reported by `seen_ns`."""
+        total = 0.0
+        for turn in self.turns(story):
+            from_ns = min(seen_ns - REPORTED_NS, self._evidence.hidden.get(turn.layers[0][1], seen_ns))
+            pace, some = TEMPOS[turn.tempo], fsum([chance for _, _, chance in _layers(story, turn)])
+            comes = max(0, pace.done(at_ns - turn.since_ns) - pace.done(from_ns - turn.since_ns))
+            total += some * comes / _not_yet(story, turn, from_ns)
+        return min(1, total)
+
     def interrupt(self, story: Story, at_ns: int) -> tuple[float, Story]:
         """A slap holds up the player whose turn it is."""
         weight = 1.0

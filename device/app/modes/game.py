@@ -144,8 +144,7 @@ class GameMode:
         tick.input_lost |= not troubled.isdisjoint(tick.slapped)  # Their callout may be the button that is faulty.
         session.keeps_pictures = box.config.records.keep_pictures
         session.hear(tick)
-        if tick.shot:
-            session.see(tick.shot, tick.stale)
+        session.see(tick.shot, tick.stale)
         if self._recorder:
             self._record(self._recorder, tick)
         if request := tick.take(Correct):
@@ -203,7 +202,7 @@ class GameMode:
             box.say(Prompt.NEW_LIGHT, cut=False)
             yield from look(box, afresh=True)
             self._play_on()
-        elif session.pipeline and session.pipeline.watcher.fault is Fault.TOO_LOW and room:
+        elif session.fault is Fault.TOO_LOW and room:
             yield from self._wait_to_be_raised()
         elif tick.slapped and (unseen or (room and room.fault is RoomFault.OUT_OF_VIEW)):
             if (yield from self._ask(Prompt.NO_PILES)):
@@ -315,7 +314,8 @@ class GameMode:
 
 
 def buttons_only(box: Box, writer: LogWriter, record: OpenGame | None = None) -> Mode[Tick | None]:
-    session = GameSession(writer, record or new_record(box, writer), box.state.table, None, box.clock, box.pictures)
+    record = record or new_record(box, writer)
+    session = GameSession(writer, record, box.state.table, None, box.clock, box.pictures, box.watching)
     return GameMode(box, writer, session).play()
 
 

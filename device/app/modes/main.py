@@ -144,5 +144,5 @@ class MainMode:
                 make = partial(Recorder, self._record_in, setup, table.homes, fps, deck.name)
                 recorder = yield from in_background(box, make)
                 log.info(f"Recording in {recorder.folder}.")
-        session = GameSession(writer, record, table, deck, box.clock, box.pictures)
+        session = GameSession(writer, record, table, deck, box.clock, box.pictures, box.watching)
         return (yield from GameMode(box, writer, session, recorder).play())

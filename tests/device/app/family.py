@@ -27,6 +27,7 @@ from device.settings.saved_table import SavedTable
 from device.sim.script import Push
 from device.sim.switches import StampedPin, bounced
 from device.speech.voice import Voice
+from tests.executors import AtOnce
 from tests.snapshots import lay, table
 from vision.cameras import Shot
 
@@ -51,6 +52,7 @@ class Family:
         self.picture, self.speaker = None, _Silence()
         self.said, self.camera_problem, self.view = [], None, np.eye(3)
         monkeypatch.setattr(opening, "Clock", lambda: self)
+        monkeypatch.setattr(opening, "watching_thread", AtOnce)
         monkeypatch.setattr("device.io.camera.Feed", lambda *_, **__: _Feed(self))
         monkeypatch.setattr("device.io.camera.is_a_box", lambda: True)
         monkeypatch.setattr(Console, "later", lambda console, job: job() if job else console._jobs.put(None))

@@ -19,6 +19,7 @@ from device.records.log.writer import open_writer
 from device.settings.config import Config, Seat
 from device.settings.saved_table import SavedTable
 from device.settings.store import SettingsStore
+from tests.executors import AtOnce
 
 CARD_GAMES = [name for name, game in GAMES.items() if game.kinds]
 STEP_NS, PAUSED_STEP_NS = 100 * MS, 3 * SECOND
@@ -43,6 +44,7 @@ class Demo(Virtual):
         config = Config(seats=[Seat(), Seat()], game=game, sound={"volume": 0})
         self.state = State(Source.DEMO, SettingsStore(config), SavedTable(), visitor=visitor)
         with open_writer(self._log) as writer, box_with(self.state, self, self.panel, self) as self.box:
+            self.box.watching = AtOnce()
             mode = DemoMode(self.box, self, writer, seed, lambda: True)
             App(self.box).run(mode.run(), [report_troubles(self.box, writer)])
         self.close()

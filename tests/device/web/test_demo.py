@@ -17,6 +17,7 @@ from device.demo.mode import INVITATION, LINGER_NS
 from device.games.catalog import GAMES
 from tests.device.web.table import PATIENCE_S, Table, correct
 from tests.device.web.test_table import counts, game
+from tests.executors import AtOnce
 
 
 class Demo:
@@ -26,6 +27,7 @@ class Demo:
         monkeypatch.setattr(virtual.Virtual, "now_ns", lambda _: self.now_ns)
         monkeypatch.setattr(virtual.Virtual, "nap", self._nap)
         monkeypatch.setattr(virtual.Virtual, "wake", lambda _: self._stirred.set())
+        monkeypatch.setattr(opening, "watching_thread", AtOnce)
         monkeypatch.setattr(opening.signal, "signal", lambda *_: None)  # Only the main thread may set them.
         monkeypatch.setattr(page, "open_browser", self._link.set_result)
 
