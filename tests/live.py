@@ -14,9 +14,11 @@ import pytest
 from gpiozero.pins.mock import MockFactory
 
 from device.app import opening
+from device.app.session import GameSession
 from device.cli.play import play
 from device.core.time import MS, SECOND
 from device.decks import deck_store
+from device.games.catalog import GAMES
 from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.panel import open_panel
@@ -47,16 +49,18 @@ class Evidence:
 
     announced: list = field(default_factory=list)  # Each ruling, when its lamps were set, and when it was queued.
     blocks_ns: list = field(default_factory=list)  # When the sound card took each block.
-    slaps_ns: list = field(default_factory=list)
+    start_ns: int = 0  # Of the recording,
+    origin_ns: int = 0  # and of the game's clock.
 
 
 def record_simulated(script, seed, folder):
-    table = VirtualTable(script, deck_store.load("slapref"), seed)
+    deck = deck_store.own_deck_for(game := GAMES[script.setup.game])
+    table = VirtualTable(script, deck_store.load(deck, game), seed)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(recorder, "WAITING_FRAMES", 10**6)
         patch.setattr(recorder, "CLOSE_WITHIN_S", 600)
         patch.setattr(recorder, "NICENESS", 0)
-        saved = recorder.Recorder(folder, script.setup, table.homes, FPS, "slapref")
+        saved = recorder.Recorder(folder, script.setup, table.homes, FPS, deck)
         for item in table.inputs():
             if isinstance(item, Frame):
                 saved.frame(item.at_ns, item.picture)
@@ -105,7 +109,8 @@ def play_live(recording, deck, rules, patient=False):
     If `patient`, a slow machine changes nothing: time waits for the loop, and edges come early with their true stamps.
     """
     evidence, factory, card, over = Evidence(), MockFactory(pin_class=StampedPin), SoundCard(), threading.Event()
-    config, setup = Config(buttons="gpio", rules=rules, seats=[{}] * len(recording.setup.players)), recording.setup
+    setup = recording.setup
+    config = Config(game=setup.game, deck=deck, buttons="gpio", rules=rules, seats=[{}] * len(setup.players))
     video, edges = recording.video.path, recording.edges
     height, width = next(playback.Video(video).frames()).shape[:2]
     SavedTable(
@@ -127,7 +132,6 @@ def play_live(recording, deck, rules, patient=False):
             at_ns = start_ns + LEAD_S * SECOND + edge.at_ns
             wait_until(at_ns - patient * EARLY_NS)
             factory.pin(config.button_pins[edge.seat, edge.button]).drive(edge.closed, at_ns)
-            evidence.slaps_ns += [at_ns] * (edge.seat > 0 and edge.button == "slap" and edge.closed)
         wait_until(start_ns + (LEAD_S + 1) * SECOND + end_ns)
         if not over.is_set():
             os.kill(os.getpid(), signal.SIGTERM)
@@ -141,6 +145,7 @@ def play_live(recording, deck, rules, patient=False):
 
     def camera(*settings):
         opened = open_camera(*settings)
+        evidence.start_ns = opened.start_ns + LEAD_S * SECOND
         threading.Thread(target=press_buttons, args=[opened.start_ns], daemon=True).start()
         return opened
 
@@ -159,7 +164,12 @@ def play_live(recording, deck, rules, patient=False):
         announce(announcer, ruling)
         evidence.announced.append((ruling, announcer._lamps.set_ns, time.monotonic_ns()))
 
+    def begin(session, *arguments, begin=GameSession.__init__):
+        begin(session, *arguments)
+        evidence.origin_ns = evidence.origin_ns or session.origin_ns
+
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(GameSession, "__init__", begin)
         patch.setattr("device.settings.config.load", lambda: config)
         patch.setattr(deck_store, "load_for_play", lambda *its: replace(deck_store.load(*its), cards=setup.cards))
         patch.setattr(opening, "open_panel", partial(open_panel, factory=factory))

@@ -1,64 +1,84 @@
-"""Plays recordings through `slapref play` in real time: how soon wins are told, in how much memory, and how rightly."""
+"""Plays recordings through `slapref play` in real time: how soon wins are told, in how much memory, and how rightly.
+
+It fails if a target is missed, if a log does not replay, or if a verdict is not the one that `review` gives.
+"""
 
 import json
 import os
 import pty
-import resource
-import signal
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from bisect import bisect_right
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from difflib import unified_diff
+from itertools import cycle
 from pathlib import Path
+from typing import Annotated
 
 import cv2
 import numpy as np
 import typer
 
-from device.cli import terminal
-from device.core.rulings import Outcome, Verdict
-from device.core.time import MS
 from device.decks import deck_store
 from device.games.house_rules import HouseRules
-from device.pipeline.pipeline import Pipeline
-from device.records.export.json_lines import json_line
-from device.records.recordings.recording import Recording
-from device.web import server
-from tests.live import play_live
-from vision.reading.reader import Reader
-from vision.watching.watcher import Watcher
+from device.records.recordings.recording import Recording, game_and_deck
+from tests.live import record_simulated
+from tests.sim.brisk import brisk_game
 
 SLAPREF = Path(sys.executable).with_name("slapref")
 COMPARED = ("type", "outcome", "seats", "seat", "callout", "spots", "draw_cards", "behind_ms", "winners")
+TABLES = [
+    ("go-bananas", 4),
+    ("snap", 3),
+    ("go-bananas", 2),
+    ("go-bananas", 5),
+    ("slapjack", 4),
+    ("go-bananas", 3),
+    ("go-bananas", 6),
+]
+WINS_A_GAME, FEWEST_WINS = 25, 300
+MOST_MS, MOST_MS_IF_SLOWED, MOST_MB, MOST_READY_S = 60, 100, 250, 3
 
 
-def slow_down(method, times):
-    def slower(*arguments):
-        began = time.thread_time()
-        answer = method(*arguments)
-        time.sleep((times - 1) * (time.thread_time() - began))
-        return answer
-
-    return slower
+def generated(games, folder):
+    """Those that are there already are used again."""
+    for seed, (game, players) in zip(range(games), cycle(TABLES)):
+        if not (recording := folder / f"{seed}-{game}-{players}").exists():
+            record_simulated(brisk_game(game, players, WINS_A_GAME, seed), seed, recording)
+        yield recording
 
 
-def gist(rulings):
-    return [json.dumps({key: line.get(key) for key in COMPARED}) for ruling in rulings if (line := json_line(ruling))]
+def played(folder, deck, **options):
+    """In a home of its own, which has the decks of this one."""
+    game, own_deck = game_and_deck(folder)
+    deck, decks = deck or own_deck, Path(os.environ["SLAPREF_HOME"], "decks")
+    job = {"folder": str(folder), "deck": deck, "cards": deck_store.load_for_play(deck, game).cards, **options}
+    with tempfile.TemporaryDirectory() as home:
+        if decks.exists():
+            shutil.copytree(decks, Path(home, "decks"))
+        command = [sys.executable, "-m", "tests.benchmarks.live_game", json.dumps(job)]
+        return json.loads(subprocess.check_output(command, env=os.environ | {"SLAPREF_HOME": home}))
 
 
-def delays_ms(evidence):
-    """For each win: from the press that completed it to when the rules allowed a verdict, its lamp and its sound."""
-    verdicts = [its for its in evidence.announced if isinstance(its[0], Verdict)]
-    origin_ns = evidence.slaps_ns[0] - verdicts[0][0].slaps[0].at_ns
-    for verdict, lit_ns, queued_ns in verdicts:
-        if verdict.outcome in (Outcome.WIN, Outcome.TIE):
-            pressed_ns = origin_ns + max(max(slap.at_ns, slap.callout_ns or 0) for slap in verdict.slaps)
-            heard_ns = evidence.blocks_ns[bisect_right(evidence.blocks_ns, queued_ns)]
-            yield [(at_ns - pressed_ns) / MS for at_ns in (origin_ns + verdict.at_ns, lit_ns, heard_ns)]
+def gist(lines):
+    ruled = (line for line in lines if line and line.get("ending", True))  # `review` adds a result to a game with none.
+    return [json.dumps({key: line[key] for key in COMPARED if key in line}) for line in ruled]
+
+
+def differences(folder, deck, rulings):
+    """From `review`, as the lines of a diff."""
+    command = [SLAPREF, "review", folder, "--json", *(["--deck", deck] if deck else [])]
+    reviewed = gist(map(json.loads, subprocess.check_output(command).splitlines()))
+    changes = [line for line in unified_diff(reviewed, gist(rulings), n=0) if line[:2] in ("+{", "-{")]
+    print(
+        f"{folder.name}: {len(reviewed)} rulings, {'NOT as' if changes else 'the same as'} in review",
+        *changes,
+        sep="\n",
+    )
+    return changes
 
 
 def seconds_to_ready(video):
@@ -66,67 +86,68 @@ def seconds_to_ready(video):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"{os.environ['SLAPREF_HOME']}/notify")
         systemd.settimeout(30)
-        command = [SLAPREF, "play", "--keys", "--port", "0", "--camera", video]
+        command = [SLAPREF, "play", "--keys", "--port", "0", "--no-browser", "--camera", video]
         began, keyboard = time.monotonic(), pty.openpty()[1]
         with subprocess.Popen(
             command, stdin=keyboard, stdout=keyboard, env=os.environ | {"NOTIFY_SOCKET": address}
-        ) as it:
+        ) as program:
             while systemd.recv(100) != b"READY=1":
                 pass
             seconds = time.monotonic() - began
-            it.terminate()
+            program.terminate()
     return seconds
 
 
-def with_browsers(count, serving=server.serving):
-    """They are another process, as real ones are. Each takes the events and the camera's view."""
-
-    @contextmanager
-    def serving_them(site, listener):
-        command = [sys.executable, "-m", "tests.benchmarks.browsers"]
-        with serving(site, listener), subprocess.Popen([*command, site.link, str(count)]) as browsers:
-            yield
-            browsers.send_signal(signal.SIGINT)
-
-    return serving_them
+def summarise(title, delays_ms):
+    """Gives the 99th percentile."""
+    median, high, worst = np.percentile(delays_ms or [np.nan], [50, 99, 100])
+    print(f"{title}, {len(delays_ms)} wins, ms: median {median:.0f}, 99% {high:.0f}, worst {worst:.0f}")
+    return high
 
 
 def main(
-    recordings: list[Path], teach: Path | None = None, slower: int = 1, default_rules: bool = False, browsers: int = 0
+    recordings: Annotated[list[Path] | None, typer.Argument(help="With none, brisk games are generated.")] = None,
+    games: Annotated[int, typer.Option(help=f"How many to generate. Each has {WINS_A_GAME} wins, in 80 s.")] = 14,
+    keep: Annotated[Path | None, typer.Option(help="A folder to keep them in, for the next run.")] = None,
+    teach: Annotated[Path | None, typer.Option(help="The folder of the recordings' deck's photos.")] = None,
+    slower: Annotated[int, typer.Option(help="All vision takes this many times as long.")] = 1,
+    at_once: Annotated[int, typer.Option(help="How many games to play side by side.")] = 1,
+    default_rules: bool = False,
+    browsers: int = 0,
 ):
-    """--teach is the folder of the deck's photos. --slower makes all vision take that many times as long."""
-    if browsers:
-        server.serving = with_browsers(browsers)
     cv2.setNumThreads(1)
-    terminal.out.quiet, delays, deck = True, [], "scored" if teach else "slapref"
-    with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
+    deck, options = teach and "scored", {"slower": slower, "default_rules": default_rules, "browsers": browsers}
+    with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"], tempfile.TemporaryDirectory() as scratch:
         if teach:
             subprocess.run([SLAPREF, "teach", deck, "--from", teach], check=True, capture_output=True)
-        known, see = deck_store.load(deck), Watcher.see
-        for folder in recordings:
-            recording = Recording(folder, known.cards)
-            rules = HouseRules() if default_rules else recording.setup.rules
-            Watcher.see = slow_down(see, slower) if slower > 1 else see
-            evidence = play_live(recording, deck, rules)
-            Watcher.see = see
-            delays += delays_ms(evidence)
-            if not default_rules:
-                game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)
-                reviewed = gist(line for lines in game.feed(recording.inputs()) for line in lines)
-                changes = list(unified_diff(reviewed, gist(ruling for ruling, *_ in evidence.announced), n=0))
-                print(f"{folder.name}: {len(reviewed)} rulings, {'NOT as' if changes else 'the same as'} in review")
-                print(*changes[2:], sep="\n", end="\n" if changes else "")
-        print(f"Ready in {seconds_to_ready(recording.video.path):.2f} s")
-    print(f"Peak resident memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    delays = np.array(delays)
-    held = delays[:, 0] > HouseRules.tie_window_ms + 1
-    print(f"Wins that waited for a rival's callout or a hidden card, ms: {delays[held, 0].round().tolist()}")
-    for title, its in (("All", delays), ("The other", delays[~held])):
-        for name, column in (("lamp", 1), ("sound", 2)):
-            median, high, worst = np.percentile(its[:, column], [50, 99, 100])
-            print(
-                f"{title} {len(its)} wins, press to {name}, ms: median {median:.0f}, 99% {high:.0f}, worst {worst:.0f}"
-            )
+        folders = recordings or list(generated(games, keep or Path(scratch)))
+        with ThreadPoolExecutor(at_once) as pool:
+            results = list(pool.map(lambda folder: played(folder, deck, **options), folders))
+        ready_s = seconds_to_ready(Recording(folders[0], 55).video.path)
+
+        wins = [win for result in results for win in result["wins"]]
+        prompt = [win for win in wins if win["allowed"] <= HouseRules.tie_window_ms + 1]
+        print(f"Wins that the rules held back, ms: {[round(win['allowed']) for win in wins if win not in prompt]}")
+        summarise("Press to voice, with those", [win["voice"] for win in wins])
+        summarise("Press to lamp", [win["lamp"] for win in prompt])
+        summarise("Press to voice, if its cards had been read", [win["voice"] for win in prompt if win["read"] < 0])
+        high_ms = summarise("Press to voice", [win["voice"] for win in prompt])
+        peak_mb = max(result["peak_mb"] for result in results)
+        print(f"Peak resident memory: {peak_mb:.0f} MB. Ready in {ready_s:.2f} s.", flush=True)
+
+        compared = [] if default_rules else zip(folders, results, strict=True)
+        changes = [line for folder, result in compared for line in differences(folder, deck, result["rulings"])]
+    met = {
+        "the number of wins": bool(recordings) or len(prompt) >= FEWEST_WINS,
+        "press to voice": high_ms <= (MOST_MS if slower == 1 else MOST_MS_IF_SLOWED),
+        "memory": peak_mb < MOST_MB,
+        "starting": ready_s <= MOST_READY_S,
+        "replay": all(result["replays"] for result in results),
+        "the rulings of review": not changes,
+    }
+    if missed := [target for target, is_met in met.items() if not is_met]:
+        print(f"MISSED: {', '.join(missed)}")
+    raise typer.Exit(bool(missed))
 
 
 if __name__ == "__main__":
