@@ -12,6 +12,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+# Its own threads spend more in waiting than they save on pictures this small. Cores are given whole jobs instead.
+cv2.setNumThreads(1)
+
 Array = NDArray[Any]
 Picture = NDArray[Any]  # Rows, columns, then blue, green, red.
 Quad = NDArray[Any]  # Four rows of x, y.

@@ -17,9 +17,11 @@ def identify(
 ) -> None:
     """Find and name the top cards in photos."""
     from device.decks import deck_store
+    from vision.cores import shared_out, usable_cores
     from vision.media.annotate import annotated, in_words
     from vision.media.photos import as_jpeg, open_photo
     from vision.memory import needing_memory
+    from vision.reading.cards import Card
     from vision.reading.reader import Reader
     from vision.reading.survey import PHOTO_SIDE, read_photo
 
@@ -28,23 +30,30 @@ def identify(
     if annotate:
         annotate.mkdir(parents=True, exist_ok=True)
     taken = {path.resolve() for path in photos}
-    with progress() as bar:
-        for path in bar.track(photos, description="Reading"):
-            try:
-                with needing_memory(f"read {path}"):
-                    photo = open_photo(path, PHOTO_SIDE)
-                    cards = read_photo(reader, photo.picture)
-                    drawing = as_jpeg(annotated(photo.picture, cards)) if annotate else b""
-            except InputError as error:
-                err.print(str(error))
+
+    def read(path: Path) -> tuple[list[Card], float, bytes] | InputError:
+        """The cards, the file's pixels to one of theirs, and the drawing."""
+        try:
+            with needing_memory(f"read {path}"):
+                photo = open_photo(path, PHOTO_SIDE)
+                cards = read_photo(reader, photo.picture)
+                return cards, photo.scale, as_jpeg(annotated(photo.picture, cards)) if annotate else b""
+        except InputError as error:
+            return error
+
+    with progress() as bar, shared_out(read, photos, usable_cores()) as results:
+        for path, result in zip(bar.track(photos, description="Reading"), results, strict=True):
+            if isinstance(result, InputError):
+                err.print(str(result))
                 failed = True
                 continue
+            cards, scale, drawing = result
             if as_json:
                 found = [
                     {
                         "face": card.face,
                         "confidence": round(card.confidence, 4),
-                        "corners": (card.corners.astype(float) * photo.scale).round(1).tolist(),
+                        "corners": (card.corners.astype(float) * scale).round(1).tolist(),
                     }
                     | ({"might_be": sorted(card.might_be)} if card.might_be and not card.face else {})
                     for card in cards

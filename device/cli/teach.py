@@ -31,13 +31,14 @@ def teach(
     from device.decks.teach import teach_into
     from device.settings import config
     from device.settings.store import SettingsStore
+    from vision.cores import usable_cores
 
     folder, listed = folder_of(name := deck_name(name)), None if faces is None else faces_listed(faces.split(","))
     if source is None:
         _at_the_table(name, listed or [], replace, camera, keys)
         return
     with showing_progress("Teaching") as progress:
-        taught = teach_into(folder, source, replace, progress, name, listed)
+        taught = teach_into(folder, source, replace, progress, name, listed, cores=usable_cores())
         clean_photos()
     if source.is_file() and taught.began_or_finished:
         try:

@@ -6,12 +6,12 @@ from io import BytesIO
 from pathlib import Path
 
 import cv2
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont
 
 from device.core.errors import InputError
 from device.decks import deck_store
 from device.decks.faces import in_teaching_order
-from models.geometry import Picture
+from models.geometry import Picture, shrink, size_of
 from vision.files import write_whole
 from vision.teaching.decks import Deck
 
@@ -64,7 +64,7 @@ def _draw(
     for place, (face, n, card) in enumerate(cards):
         row, column = divmod(place, columns)
         middle, top = MARGIN + column * CELL[0] + CELL[0] // 2, MARGIN + TITLE + row * CELL[1]
-        image = ImageOps.contain(Image.fromarray(cv2.cvtColor(card, cv2.COLOR_BGR2RGB)), CARD)
+        image = Image.fromarray(cv2.cvtColor(_fitted(card), cv2.COLOR_BGR2RGB))
         left, note = middle - image.width // 2, f"= {meanings[face]}" if meanings.get(face, face) != face else ""
         if alert := (face, n) in doubted:
             pen.rectangle((left - 5, top - 5, left + image.width + 4, top + image.height + 4), outline=ALERT, width=3)
@@ -75,3 +75,9 @@ def _draw(
                 text = f"{text[:-4]}..."
             pen.text((middle, top + CARD[1] + 6 + 16 * line), text, ALERT if alert else TEXT, font, anchor="ma")
     return sheet
+
+
+def _fitted(card: Picture) -> Picture:
+    width, height = size_of(card)
+    scale = min(CARD[0] / width, CARD[1] / height)
+    return shrink(card, (max(1, round(width * scale)), max(1, round(height * scale))))

@@ -103,19 +103,12 @@ def _filled(card: Picture) -> float:
 def swapped(cards: Mapping[str, Picture]) -> list[tuple[str, str]]:
     """Pairs of number cards that would each fit the other's name better than their own."""
     names = {face: name for face in cards if 0 < (name := Name.of(face)).number < COURT}
-    arts = {face: Art(cards[face]) for face in names}
-    likeness = _likenesses(arts)
-
-    def gain(face: str, other: str) -> float:
-        """From 1, it is convincing."""
-        both, peers = (names[face], names[other]), [peer for peer in names if peer not in (face, other)]
-        layouts = [[likeness[face, peer] for peer in peers if names[peer].number == name.number] for name in both]
-        colours = [[arts[peer].colour for peer in peers if names[peer].family == name.family] for name in both]
-        gaps = [np.linalg.norm(arts[face].colour - np.median(kin, 0)) for kin in colours if kin]
-        by_layout = (np.mean(layouts[1]) - np.mean(layouts[0])) / OTHER_LAYOUT if all(layouts) else 0
-        return float(by_layout + ((gaps[0] - gaps[1]) / OTHER_COLOUR if all(colours) else 0))
-
-    pairs = [(one, other) for one, other in combinations(names, 2) if min(gain(one, other), gain(other, one)) > 1]
+    if not names:
+        return []
+    arts, faces = {face: Art(cards[face]) for face in names}, list(names)
+    gains = _layout_gains([name.number for name in names.values()], _likenesses(list(arts.values())))
+    gains += _colour_gains([name.family for name in names.values()], np.array([art.colour for art in arts.values()]))
+    pairs = [(faces[one], faces[other]) for one, other in np.argwhere(np.triu(np.minimum(gains, gains.T) > 1, 1))]
     for family in dict.fromkeys(name.family for name in names.values()):
         # An ace is often ornate.
         run = [face for face in names if names[face].family == family and not standard_name(face).startswith("ace-")]
@@ -124,15 +117,33 @@ def swapped(cards: Mapping[str, Picture]) -> list[tuple[str, str]]:
     return pairs
 
 
-def _likenesses(arts: Mapping[str, Art]) -> dict[tuple[str, str], float]:
+def _likenesses(arts: Sequence[Art]) -> Array:
     """Of their layouts, either way up, less most of what the whole deck has in common."""
-    common = sum(art.layout + art.layout[::-1, ::-1] for art in arts.values()) / max(1, 2 * len(arts))
-    own = {face: _unit(art.layout - 0.8 * common) for face, art in arts.items()}
-    return {
-        (one, other): max(float(np.vdot(own[one], turned)) for turned in (own[other], own[other][::-1, ::-1]))
-        for one in own
-        for other in own
-    }
+    common = sum(art.layout + art.layout[::-1, ::-1] for art in arts) / (2 * len(arts))
+    own = np.array([_unit(art.layout - 0.8 * common).ravel() for art in arts])
+    likenesses: Array = np.maximum(own @ own.T, own @ own[:, ::-1].copy().T)
+    return likenesses
+
+
+def _layout_gains(numbers: Sequence[int], likenesses: Array) -> Array:
+    """For each two cards, how much more the first is laid out like the second's number than like its own.
+
+    Neither counts among the cards of its number. From 1, a gain is convincing.
+    """
+    same = np.equal.outer(numbers, numbers)
+    peers, totals = same.sum(1) - 1, likenesses @ same
+    as_other = (totals - likenesses) / np.maximum(peers, 1)
+    gains = (as_other - as_other.diagonal()[:, None]) / OTHER_LAYOUT
+    return np.where(~same & (np.minimum.outer(peers, peers) > 0), gains, 0)
+
+
+def _colour_gains(families: Sequence[str], colours: Array) -> Array:
+    """The same, for how much nearer it is in colour to the second's family."""
+    same = np.array(families)[:, None] == families
+    peers = same & ~np.eye(len(same), dtype=bool)
+    usual = np.array([np.median(colours[kin], 0) if kin.any() else np.zeros(3) for kin in peers])
+    gaps, has_kin = np.linalg.norm(colours[:, None] - usual, axis=-1), peers.any(1)
+    return np.where(~same & np.outer(has_kin, has_kin), (gaps.diagonal()[:, None] - gaps) / OTHER_COLOUR, 0)
 
 
 def _out_of_step(run: Sequence[str], arts: Mapping[str, Art]) -> list[tuple[str, str]]:

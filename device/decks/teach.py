@@ -1,5 +1,6 @@
 """Teaching a deck from photos, or from cards seen in play."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +25,7 @@ from device.decks.sources import MAX_FACES, MAX_PHOTOS, TOO_MANY, DeckToml, Phot
 from device.games.catalog import DEFAULT_GAME
 from device.games.game import Game
 from models.geometry import Picture, Quad, outline
+from vision.cores import shared_out
 from vision.media.photos import open_photo
 from vision.reading.finder import Found
 from vision.reading.reader import Reader
@@ -60,6 +62,7 @@ def teach_into(
     name: str | None = None,
     faces: Sequence[str] | None = None,
     retake: str | None = None,
+    cores: int = 1,
 ) -> Taught:
     """Add to the deck in this folder, or start it afresh. If this fails, the deck is as it was.
 
@@ -71,7 +74,7 @@ def teach_into(
     check_room(before, wanted)
     if not wanted and not (source.sheet.faces and before.manifest.faces):
         raise InputError(f"{path} has no JPEG, PNG or HEIC photos in subfolders: make one for each face, like red-1.")
-    cards = _find_cards(source.photos, before, taught, part_of(progress, 0.05, 0.9))
+    cards = _find_cards(source.photos, before, taught, part_of(progress, 0.05, 0.9), cores)
     if wanted and not cards and path.is_file():
         raise InputError(taught.warnings[-1])
     if wanted and not cards:
@@ -90,7 +93,8 @@ def teach_into(
         for card in cards:
             taught.learnt.append(face := spelt[_same_face(card.face)])
             deck.add(face, card.photo, card.corners, card.picture, card.doubt, card.file)
-        deck.manifest.to_learn = [its for its in deck.manifest.to_learn if its not in map(standard_name, taught.learnt)]
+        learnt = set(map(standard_name, taught.learnt))
+        deck.manifest.to_learn = [face for face in deck.manifest.to_learn if face not in learnt]
         deck.manifest.name = deck.manifest.name or name
         _give_meanings(deck, source.sheet, taught)
         if path.is_file() and not before.manifest.faces and (game := _game_of(deck)):  # One photo may be only a start.
@@ -110,30 +114,45 @@ def teach_into(
     return taught
 
 
-def _find_cards(photos: Sequence[Photo], deck: Deck, taught: Taught, progress: Progress) -> list[_Card]:
-    known = [card for cards in deck.pictures().values() for card in cards]
-    cards: list[_Card] = []
-    searches: list[tuple[Photo, crops.Search]] = []
-    for photo in tracked(photos, part_of(progress, 0, 0.8)):
-        if len(photo.faces) > 1:
-            cards += _laid_out(photo, deck.pictures(), taught)
-        else:
-            searches.append((photo, crops.search(open_photo(photo.path, crops.PHOTO_SIDE).picture)))
-    chosen = crops.choose_crops([found for _, found in searches], known + [card.picture for card in cards])
-    for (photo, found), crop in zip(tracked(searches, part_of(progress, 0.8, 1)), chosen, strict=True):
+def _find_cards(photos: Sequence[Photo], deck: Deck, taught: Taught, progress: Progress, cores: int) -> list[_Card]:
+    known, alone = deck.pictures(), [photo for photo in photos if len(photo.faces) == 1]
+    spreads, cards = [photo for photo in photos if len(photo.faces) > 1], list[_Card]()
+    share = 0.9 * len(spreads) / max(1, len(photos))
+    with shared_out(lambda photo: _laid_out(photo, known), spreads, cores) as results:
+        for _, (laid_out, warnings) in zip(tracked(spreads, part_of(progress, 0, share)), results, strict=True):
+            cards += laid_out
+            taught.warnings += warnings
+            taught.photos += 1
+    with shared_out(_search, alone, cores) as results:
+        searches = [found for _, found in zip(tracked(alone, part_of(progress, share, 0.9)), results, strict=True)]
+    learnt = [*(card for pictures in known.values() for card in pictures), *(card.picture for card in cards)]
+    chosen = crops.choose_crops([found for found, _ in searches], learnt)
+    for photo, (found, card), crop in zip(tracked(alone, part_of(progress, 0.9, 1)), searches, chosen, strict=True):
         doubt = fair_doubt(photo.faces[0], crop.doubt)
         if doubt:
             taught.warnings.append(f"{photo.path} {DOUBTS[doubt].format(cards=found.cards_seen)}.")
         if crop.corners is not None:
-            picture = open_photo(photo.path, crops.PHOTO_SIDE).picture
-            card = cut_card(picture, corners := head_up(crop.corners))
-            cards.append(_Card(photo.faces[0], *with_margin(picture, corners), card, doubt, photo.path))
+            if card is None or crop.corners is not found.rivals[0].corners:
+                card = _cut_from(photo, open_photo(photo.path, crops.PHOTO_SIDE).picture, crop.corners)
+            cards.append(dataclasses.replace(card, doubt=doubt))
             taught.photos += 1
     return cards
 
 
-def _laid_out(photo: Photo, known: Mapping[str, Sequence[Picture]], taught: Taught) -> list[_Card]:
-    picture = open_photo(photo.path, layouts.PHOTO_SIDE).picture
+def _search(photo: Photo) -> tuple[crops.Search, _Card | None]:
+    """The card is cut by its likeliest outline, so that the photo is read again only if the deck favours another."""
+    found = crops.search(picture := open_photo(photo.path, crops.PHOTO_SIDE).picture)
+    return found, _cut_from(photo, picture, found.rivals[0].corners) if found.rivals else None
+
+
+def _cut_from(photo: Photo, picture: Picture, corners: Quad) -> _Card:
+    corners = head_up(corners)
+    return _Card(photo.faces[0], *with_margin(picture, corners), cut_card(picture, corners), None, photo.path)
+
+
+def _laid_out(photo: Photo, known: Mapping[str, Sequence[Picture]]) -> tuple[list[_Card], list[str]]:
+    """Its cards, and any warnings."""
+    picture, warnings = open_photo(photo.path, layouts.PHOTO_SIDE).picture, list[str]()
     found = layouts.cards_laid_out(picture, learnt := outlines_of([card for cards in known.values() for card in cards]))
     rows = layouts.in_rows([card.corners for card in found])
     if len(found) != len(photo.faces):  # Every card after a missing one would get its neighbour's name.
@@ -143,19 +162,18 @@ def _laid_out(photo: Photo, known: Mapping[str, Sequence[Picture]], taught: Taug
             "leave a gap round each, on a contrasting surface, and photograph them from above."
         )
     look, cards = DeckLook.of([*learnt, *found]), []
-    order = _reading_order(photo, picture, [card.corners for card in found], known, taught)
+    order = _reading_order(photo, picture, [card.corners for card in found], known, warnings)
     across, down = found[order[1]].corners.mean(0) - found[order[0]].corners.mean(0)  # Along the first row.
     for face, card in zip(photo.faces, (found[n] for n in order), strict=True):
         if doubt := fair_doubt(face, crops.oddity(card, look)):
-            taught.warnings.append(f"{face} in {photo.path} {DOUBTS[doubt]}.")
+            warnings.append(f"{face} in {photo.path} {DOUBTS[doubt]}.")
         corners = head_up(card.corners, (down, -across))
         cards.append(_Card(face, *with_margin(picture, corners), cut_card(picture, corners), doubt))
-    taught.photos += 1
-    return cards
+    return cards, warnings
 
 
 def _reading_order(
-    photo: Photo, picture: Picture, quads: Sequence[Quad], known: Mapping[str, Sequence[Picture]], taught: Taught
+    photo: Photo, picture: Picture, quads: Sequence[Quad], known: Mapping[str, Sequence[Picture]], warnings: list[str]
 ) -> Sequence[int]:
     """A phone that is held flat cannot tell which way up it is, so the cards themselves must show where to begin."""
     orders = layouts.reading_orders(quads)
@@ -172,7 +190,7 @@ def _reading_order(
             "and then give this one again."
         )
     if best is None:
-        taught.warnings.append(f"{photo.path} was read from its top left corner: check that it is the right way up.")
+        warnings.append(f"{photo.path} was read from its top left corner: check that it is the right way up.")
     return orders[best or 0]
 
 

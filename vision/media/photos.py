@@ -2,13 +2,13 @@
 
 import math
 import warnings
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 
 import cv2
-import imagesize
 import numpy as np
 import pi_heif
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
@@ -28,8 +28,12 @@ MAX_UPLOAD_MEGAPIXELS, USUAL_UPLOAD_MEGAPIXELS = {"JPEG": 65, "HEIF": 25, "WEBP"
 MAX_MEGABYTES = 100
 MIN_SIDE = 32
 STRIP_ROWS = 64
+USUAL_MEGAPIXELS = 13  # Larger photos are decoded one at a time, however many cores are reading.
+_DECODING_A_LARGE_ONE = Lock()
 
 pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+# Odd tags and great sizes are dealt with here. `catch_warnings` would not be safe with several threads.
+warnings.filterwarnings("ignore", module="PIL|pi_heif")
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,18 @@ class Photo:
 def open_photo(path: Path, longest: int) -> Photo:
     try:
         check_file(path, MAX_MEGABYTES * 1_000_000, "save a smaller copy")
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with Image.open(path, formats=FORMATS) as image:
             most = MAX_BULKY_MEGAPIXELS.get(image.format or "", MAX_MEGAPIXELS)
             if image.width * image.height > most * 1e6:
                 raise _too_big(path, most)
             if min(image.size) < MIN_SIDE:
                 raise InputError(f"{path} is under {MIN_SIDE} pixels across: use a larger picture.")
-            side = max(image.size)
+            side, large = max(image.size), image.width * image.height > USUAL_MEGAPIXELS * 1e6
             # A JPEG can be decoded at a fraction of its size for a fraction of the work.
             image.draft("RGB", (max(1, image.width * longest // side), max(1, image.height * longest // side)))
-            picture, turn = _reduced(image, longest), image.getexif().get(ExifTags.Base.Orientation, 1)
-            image.close()
+            with _DECODING_A_LARGE_ONE if large else nullcontext():
+                picture, turn = _reduced(image, longest), image.getexif().get(ExifTags.Base.Orientation, 1)
+                image.close()
     except FileNotFoundError:
         raise InputError(f"There is no photo at {path}: check the path.") from None
     except Image.DecompressionBombError:
@@ -64,14 +69,15 @@ def open_photo(path: Path, longest: int) -> Photo:
     height, width = picture.shape[:2]
     if (ratio := longest / max(height, width)) < 1:
         picture = shrink(picture, (max(1, round(width * ratio)), max(1, round(height * ratio))))
-    (upright := Image.fromarray(picture)).getexif()[ExifTags.Base.Orientation] = turn
-    picture = picture if turn == 1 else np.array(ImageOps.exif_transpose(upright))
+    if turn != 1:
+        (upright := Image.fromarray(picture)).getexif()[ExifTags.Base.Orientation] = turn
+        picture = np.array(ImageOps.exif_transpose(upright))
     return Photo(picture, side / max(picture.shape[:2]))
 
 
 def has_tags(path: Path) -> bool:
     """Whether a picture file may hold more than its pixels, as any may but the barest JPEG."""
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+    with Image.open(path, formats=FORMATS) as image:
         if not isinstance(image, JpegImageFile) or [marker for marker, _ in image.applist] not in ([], ["APP0"]):
             return True
     return not path.read_bytes().endswith(b"\xff\xd9")  # A phone may add a video after the picture's end.
@@ -87,12 +93,10 @@ def check_upload(content: bytes | bytearray) -> str:
 
 def _kind_and_megapixels(content: bytes | bytearray) -> tuple[str, float]:
     if content[8:12] == b"WEBP":  # Pillow asks for memory for the whole picture, twice, just to open one.
+        import imagesize  # It takes 20 ms to import, and only an upload needs it.
+
         return "WEBP", math.prod(imagesize.get(BytesIO(content))) / 1e6
-    with (
-        suppress(Exception),
-        warnings.catch_warnings(action="ignore"),
-        Image.open(BytesIO(content), formats=FORMATS) as image,
-    ):
+    with suppress(Exception), Image.open(BytesIO(content), formats=FORMATS) as image:
         kind = (image.format or "JPEG").replace("MPO", "JPEG")
         bulky = kind == "JPEG" and image.info.get("progressive")
         return "progressive JPEG" if bulky else kind, image.width * image.height / 1e6
@@ -112,8 +116,9 @@ def _reduced(image: Image.Image, longest: int) -> Picture:
         strip = image.crop((0, top, image.width, min(image.height, top + STRIP_ROWS * factor)))
         if strip.mode.startswith("I;16"):  # A scanner's 16-bit grey, which Pillow would clip to white.
             strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
-        rows = np.asarray(strip.convert("RGB").reduce(factor))
-        small[top // factor :][: len(rows)] = cv2.cvtColor(rows, cv2.COLOR_RGB2BGR)
+        strip = strip if strip.mode == "RGB" else strip.convert("RGB")
+        rows = np.asarray(strip.reduce(factor) if factor > 1 else strip)
+        cv2.cvtColor(rows, cv2.COLOR_RGB2BGR, small[top // factor :][: len(rows)])
     return small
 
 

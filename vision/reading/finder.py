@@ -12,7 +12,6 @@ from models.geometry import (
     Array,
     Picture,
     Quad,
-    Size,
     box,
     corner_gap,
     cut_out,
@@ -43,8 +42,11 @@ COARSEST_STRIDE = 2 * STRIDE
 ACROSS = 0.2  # The share of one card that another overlaps.
 UNDER = 0.35  # The same for a rough guess, which may lap over a card that it only lies beside.
 HOT = 0.5  # Heat at which a guess is looked into before a search has ended.
-SEEN_TWICE = 1.35  # A card this many times the length that a scale is for has been seen at every scale that suits it.
+# Times the length that a scale is for: a card that it sees well, and one that it is too close to see.
+WELL_SEEN, FAR_LARGER = 0.95, 1.5
+ITS_PILE = 2.0  # Times a card's size. Whatever lies wholly within that is the rest of its pile.
 MAYBE_CARD = -1.0  # The log-odds in the map at which a place is searched for smaller cards.
+_CONTEXT = np.ones((7, 7), np.uint8)  # Cells that are searched with a place.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,19 +64,22 @@ def search(
     finds beyond doubt there. Once there are any, smaller ones are sought only where something else looks like card.
     """
     guesses, offered, settled = list[Found](), set[Found](), list[Quad]()
-    unexplained: Array | None = None
+    unexplained: _Unexplained | None = None
     for length, level in reversed(_scales(picture, shortest)):
-        stretch = np.divide(size_of(picture), size_of(level))
-        for left, top, width, height in _parts(level, unexplained):
-            cells, surface = _run_finder(level[top : top + height, left : left + width])
-            likely = [guess for guess in _peaks(cells) if guess.score > WARM or _on_card(surface, guess.quad)]
+        stretch, whole = np.divide(size_of(picture), size_of(level)), ([(0, 0, *size_of(level))], COARSEST_STRIDE)
+        parts, margin = (unexplained.parts(level, length, settled), 0) if unexplained else whole
+        for left, top, width, height in parts:
+            cells, surface = _run_finder(level[top : top + height, left : left + width], margin)
+            likely = [one for one in _peaks(cells, margin) if one.score > WARM or _on_card(surface, one.quad + margin)]
             guesses += [Found(np.add(guess.quad, (left, top)) * stretch, guess.score) for guess in likely]
         hot = [guess for guess in guesses if guess.score > HOT and guess not in offered]
-        offered.update(ready := [guess for guess in hot if length_of(guess.quad) > SEEN_TWICE * length])
+        offered.update(ready := [guess for guess in hot if length_of(guess.quad) > WELL_SEEN * length])
         if ready := clear_of(settled, _likeliest_first(ready)):
             settled += settle(ready)
         if settled and unexplained is None:
-            unexplained = _card_apart_from([quad / stretch for quad in settled], surface, size_of(level))
+            rim = margin // SURFACE_STRIDE
+            others = [guess.quad for guess in clear_of(settled, guesses) if length_of(guess.quad) < 1.5 * length]
+            unexplained = _Unexplained(surface[0, rim:-rim, rim:-rim], 1 / (stretch * SURFACE_STRIDE), others)
     return distinct(guesses, within=0.06)[:MOST_GUESSES]
 
 
@@ -89,27 +94,28 @@ def _scales(picture: Picture, shortest: float) -> list[tuple[float, Picture]]:
     return scales
 
 
-def _card_apart_from(cards: Sequence[Quad], surface: Array, size: Size) -> Array:
-    """A mask of what else may be card, from the finder's map of a whole picture of this size."""
-    margin, (width, height) = COARSEST_STRIDE // SURFACE_STRIDE, (math.ceil(side / SURFACE_STRIDE) for side in size)
-    mask: Array = surface[0, margin : margin + height, margin : margin + width] > MAYBE_CARD
-    for card in cards:
-        mask &= ~polygon_mask(grown(card, 1.2) / SURFACE_STRIDE, (width, height))
-    return mask.view(np.uint8)
+class _Unexplained:
+    """The places in a picture that may hold more cards."""
 
+    def __init__(self, card_odds: Array, scale: Array, guesses: Sequence[Quad]) -> None:
+        """`scale` takes the picture's pixels to those of the finder's map."""
+        self._mask, self._scale = card_odds > MAYBE_CARD, scale
+        for guess in guesses:
+            self._mask |= polygon_mask(guess * scale, size_of(card_odds))
 
-def _parts(level: Picture, mask: Array | None) -> Sequence[Sequence[int]]:
-    """The left, top, width and height of each part to be searched. With no mask, that is all of it."""
-    width, height = size_of(level)
-    if mask is not None:
-        cells = cv2.resize(mask * 255, (-(-width // STRIDE), -(-height // STRIDE)), interpolation=cv2.INTER_LINEAR)
-        near = cv2.dilate(cells, np.ones((5, 5), np.uint8))
+    def parts(self, level: Picture, length: float, cards: Sequence[Quad]) -> Sequence[Sequence[int]]:
+        """The left, top, width and height of each part of this level that is worth searching, apart from the cards."""
+        mask = self._mask.copy()
+        for card in cards:
+            times = ITS_PILE if length_of(card) > FAR_LARGER * length else 1.2
+            mask &= ~polygon_mask(grown(card, times) * self._scale, size_of(mask))
+        zoom = FINDER_CARD / length / STRIDE / self._scale
+        cells = cv2.resize(mask.view(np.uint8) * 255, None, fx=zoom[0], fy=zoom[1])
+        near = cv2.dilate(cells[: -(-len(level) // STRIDE), : -(-level.shape[1] // STRIDE)], _CONTEXT)
         patches, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         parts = [[STRIDE * side for side in cv2.boundingRect(patch)] for patch in patches]
-        padding = 2 * COARSEST_STRIDE
-        if sum((wide + padding) * (tall + padding) for *_, wide, tall in parts) < width * height:
-            return parts
-    return [(0, 0, width, height)]
+        everything = sum(width * height for *_, width, height in parts) > math.prod(size_of(level))
+        return [(0, 0, *size_of(level))] if everything else parts
 
 
 def search_again(picture: Picture, shortest: float, guesses: Sequence[Found]) -> list[Found]:
@@ -233,7 +239,7 @@ def _peaks(cells: Array, margin: int = COARSEST_STRIDE) -> list[Found]:
 
 def _on_card(surface: Array, guess: Quad) -> bool:
     """Most faint guesses are on hands and tables, where searching for art is slow and can only mislead."""
-    middle = grown(guess, 0.7) + COARSEST_STRIDE
+    middle = grown(guess, 0.7)
     inside = polygon_mask(middle / SURFACE_STRIDE, (surface.shape[2], surface.shape[1]))
     return bool(networks.probability(surface[0][inside]).sum() > ON_CARD * inside.sum())
 

@@ -23,13 +23,14 @@ class Namer:
         """For each quad, the log-odds that it shows each pose."""
         return self._compare(*_describe([cut_out(picture, quad, NAMER_CARD, NAMER_SIZE) for quad in quads]))
 
-    def compare_taught(self, pose: int) -> Array:
-        log_odds: Array = self._compare(self._features[None, ..., pose], self._clarity[None, pose])[0]
-        return log_odds
+    def compare_taught(self, poses: Sequence[int], others: Sequence[int] | None = None) -> Array:
+        """The same for these taught poses, against all or against some `others`."""
+        features, clarity = self._features[..., list(poses)].transpose(2, 0, 1), self._clarity[list(poses)]
+        return self._compare(features, clarity, slice(None) if others is None else list(others))
 
-    def _compare(self, features: Array, clarity: Array) -> Array:
-        cosines = (np.ascontiguousarray(features.transpose(1, 0, 2)) @ self._features).transpose(1, 2, 0)
-        log_odds: Array = log_odds_same(cosines, self._clarity * clarity[:, None])
+    def _compare(self, features: Array, clarity: Array, poses: slice | list[int] = slice(None)) -> Array:
+        cosines = (np.ascontiguousarray(features.transpose(1, 0, 2)) @ self._features[..., poses]).transpose(1, 2, 0)
+        log_odds: Array = log_odds_same(cosines, self._clarity[poses] * clarity[:, None])
         return log_odds
 
 

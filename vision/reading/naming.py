@@ -68,6 +68,10 @@ class Faces:
         by_pose = [meanings.get(face, face) for face in self._face_of]
         self._resemblances = Resemblances(self.namer, self._matcher, by_pose)
 
+    def has_a_rival(self, picture: int) -> bool:
+        """Whether a face with another meaning is like enough to this taught picture to run it close."""
+        return bool(self._resemblances.nearest[picture] > ALIKE)
+
     def none(self, quad: Quad, likeness: Array) -> Naming:
         return Naming({self._face_of[int(likeness.argmax())]: NO_MATCH}, quad, 0)
 

@@ -3,11 +3,24 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, box, corner_gap, length_of, measure, outline, overlap, taper
+from models.geometry import (
+    Array,
+    Picture,
+    Quad,
+    box,
+    corner_gap,
+    length_of,
+    measure,
+    middle_of,
+    outline,
+    overlap,
+    taper,
+)
 from vision.reading import finder, networks
 from vision.reading.cards import CARD_LIKE, CLEAR_EDGES, NO_MATCH, Card, on_top
 from vision.reading.casts import Casts
@@ -23,9 +36,11 @@ EDGES_AGREE = 0.1  # Of a card's length.
 PROMISING = 0.2  # The finder's heat at which a guess is worth fitting, once some card has been named.
 LENGTH_STEP = 1.12  # The fitter finds a card within half this step of the length that it is given.
 SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, even at a slant.
+GUESS_SPREAD = 1.45  # The finder is not this far out in the length of a top card.
 EDGES_ELSEWHERE = 0.04
 TURNS = (-0.25, 0, 0.25)  # Radians.
 MOST_SECOND_LOOKS = 8
+BESIDE = 2.0  # Card lengths. Even at a slant, cards this near each other are about the same length.
 PLAIN_EDGES = 4.8  # The log-odds of being on top at which a good match ends the search at its place.
 
 
@@ -67,19 +82,18 @@ class Reader:
         at lengths up to `spread` steps from the guess's. A `glance` spends less on what looks like no face, and
         may leave a hard card unnamed.
         """
-        leaders = finder.leaders(_not_under(plain, guesses))
+        leaders = finder.leaders(_worth_reading(guesses, plain))
         cards, unread, read = self._read_leaders(picture, leaders, glance)
         cards += plain
-        guesses = _not_under(cards, guesses)
+        guesses = _worth_reading(guesses, cards)
         others = finder.confirm(picture, [guess for guess in guesses if guess not in leaders])
         for found in finder.distinct([*read, *unread, *others]):
             if found not in read and not any(_lies_under(found, card) for card in cards):
-                cards += self._read_at(picture, [found], glance)
+                cards += self._read_at(picture, [found], glance or _plain_beside(found.quad, cards) is not None)
         if searches:
             for card in _doubtful(cards):
-                cards += self._read_at(
-                    picture, [finder.average(picture, finder.average(picture, card.corners).quad)], glance
-                )
+                again = finder.average(picture, finder.average(picture, card.corners).quad)
+                cards += self._read_at(picture, [again], glance or _plain_beside(again.quad, cards) is not None)
             self._search_by_art(picture, guesses, cards, searches, spread, glance)
         if searches and spread and not glance:
             cards += [other for card in _doubtful(cards) if card.match > 0 for other in self._straighten(picture, card)]
@@ -109,7 +123,8 @@ class Reader:
     def lookalikes(self) -> list[tuple[str, str]]:
         """Pairs of faces that cannot be told apart, because a picture of one passes for the other."""
         order, pairs = list(self._faces), set[tuple[str, str]]()
-        for face, picture in ((face, picture) for face, pictures in self._faces.items() for picture in pictures):
+        taught = [(face, picture) for face, pictures in self._faces.items() for picture in pictures]
+        for face, picture in (pair for number, pair in enumerate(taught) if self._taught.has_a_rival(number)):
             (card,) = self.name(picture, [Found(outline(picture), 1)])
             for other in (other for other, chance in card.chances.items() if other != face and chance > PASSES_FOR):
                 pairs.add((face, other) if order.index(face) < order.index(other) else (other, face))
@@ -179,7 +194,12 @@ class Reader:
         searched: list[tuple[Array, int]] = []
 
         def fit_around(quad: Quad, spread: int) -> None:
-            centre, usual = quad.mean(0), round(math.log(length_of(quad), LENGTH_STEP))
+            centre, usual = middle_of(quad), round(math.log(length_of(quad), LENGTH_STEP))
+            if beside := _plain_beside(quad, cards):  # Then its length is known.
+                known = round(math.log(beside.length, LENGTH_STEP))
+                if abs(known - usual) > spread:
+                    return
+                usual, spread = known, 0
             steps = [
                 step
                 for step in sorted(range(usual - spread, usual + spread + 1), key=lambda step: abs(step - usual))
@@ -223,8 +243,21 @@ def _is_plain(card: Card) -> bool:
     return card.face is not None and card.match > GOOD_MATCH and card.edges > PLAIN_EDGES
 
 
-def _not_under(cards: Sequence[Card], guesses: Sequence[Found]) -> list[Found]:
-    return finder.clear_of([card.corners for card in cards if _is_plain(card)], guesses)
+def _plain_beside(quad: Quad, cards: Sequence[Card]) -> Card | None:
+    """A plain card near this place, which is then most likely the rim of its pile, or a pattern on the table."""
+    centre = middle_of(quad)
+    return next((one for one in cards if _is_plain(one) and math.dist(centre, one.centre) < BESIDE * one.length), None)
+
+
+def _worth_reading(guesses: Sequence[Found], cards: Sequence[Card]) -> list[Found]:
+    """Less those that lie under a plain card, and faint ones beside one that are of quite another size."""
+    plain = list(filter(_is_plain, cards))
+
+    def is_out_of_keeping(guess: Found) -> bool:
+        beside = _plain_beside(guess.quad, plain) if guess.score < finder.HOT else None
+        return beside is not None and not 1 / GUESS_SPREAD < length_of(guess.quad) / beside.length < GUESS_SPREAD
+
+    return list(filterfalse(is_out_of_keeping, finder.clear_of([card.corners for card in plain], guesses)))
 
 
 def _lies_under(found: Found, card: Card) -> bool:

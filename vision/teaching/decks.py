@@ -32,7 +32,7 @@ class Example(BaseModel):
 
     @property
     def id(self) -> str:
-        return Path(self.photo).stem
+        return self.photo.partition(".")[0]
 
     @property
     def card(self) -> str:
@@ -100,7 +100,7 @@ class Deck:
         faces = self.manifest.faces
         # Given for two faces at once it stays in both, since nobody can say which was meant.
         for name in faces.keys() & {face} if example.card in self._new_cards else faces:
-            faces[name] = [other for other in faces[name] if other.card != example.card]
+            faces[name] = [other for other in faces[name] if not other.photo.startswith(digest)]
         faces.setdefault(face, []).append(example)
         self.manifest.faces = {name: its for name, its in faces.items() if its}
         self.manifest.to_learn = [other for other in self.manifest.to_learn if other != face]

@@ -7,6 +7,7 @@ weights were fitted to generated photos, by logistic regression on which outline
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ from models.geometry import (
     box,
     corner_gap,
     cut_out,
+    grown,
     length_of,
     mapping,
     measure,
@@ -28,8 +30,10 @@ from models.geometry import (
     taper,
     upright,
 )
+from models.levels import percentile
 from vision.reading import finder
 from vision.reading.cards import CARD_LIKE
+from vision.reading.finder import Found
 from vision.teaching.edges import Sides, Surroundings
 from vision.teaching.untaught import stands_out
 
@@ -42,8 +46,10 @@ MOST_TAPER = 1.25
 LIKELY, CERTAIN = 0.85, 0.99  # The squarer's scores. At the second, it is believed where edges are faint,
 STEADY = 0.02  # if another look moves the corners by less than this share of a length,
 SOME_EDGE = 0.4  # and this share of the outline lies on an edge. With less, it may have guessed at a border.
-HALF_EDGED, WELL_EDGED, FULLY_EDGED = 0.45, 0.6, 0.8  # Shares of each side that lie on an edge.
+FAINT_SIDE, HALF_EDGED, WELL_EDGED, FULLY_EDGED = 0.25, 0.45, 0.6, 0.8  # Shares of each side that lie on an edge.
 UNLIKE_ITS_TABLE = 0.25  # The share of its rim that has the colours of its surroundings.
+BEYOND_DOUBT = 0.995  # The squarer's score.
+SMALLEST_PANEL = 0.35  # Of a card's area. Anything larger may be one, whatever the finder makes of what is round it.
 FEWEST_FOR_A_LOOK = 3
 ODD_SHAPE, WRONG_SHAPE = 0.12, 0.22  # Log ratios to the deck's shape. A slant of 20 degrees makes 0.06.
 ODD_BORDER = 0.9  # On the scale of `DeckLook.border_gap`.
@@ -117,20 +123,57 @@ def best_of(rivals: Rivals, look: DeckLook | None) -> Outline:
 
 def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ()) -> list[Rivals]:
     """Every whole card in plain view that is at least this long, the best first."""
-    rough = finder.search(picture, shortest)
-    guesses = [found.quad for found in finder.confirm(picture, rough)]
-    outlines = _judged(picture, guesses, from_networks=True)
-    clear = [its.corners for its, sides in outlines if its.convincing and _is_clear_cut(sides)]
+    plain: list[tuple[Outline, Sides]] = []
+
+    def settle(hot: list[Found]) -> list[Quad]:
+        plain.extend(cards := _plain_cards(picture, hot))
+        return [card.corners for card, _ in cards]
+
+    rough = finder.search(picture, shortest, settle)
+    done = [card.corners for card, _ in plain]
+    confirmed = finder.confirm(picture, [guess for guess in rough if not _is_one_of(guess.quad, done)])
+    others = [found.quad for found in confirmed if not _is_one_of(found.quad, done)]
+    outlines, guesses = [*plain, *_judged(picture, others, from_networks=True)], done + others
+    clear = [card.corners for card, sides in outlines if card.convincing and _is_clear_cut(sides)]
     improved: list[Quad] = []
+    also_try = [guess for guess in also_try if not _is_the_table(picture, guess, clear)]
     for guess in (*guesses, *(found.quad for found in rough[:1]), *also_try):
-        settled = any(overlap(guess, its) > SAME_CARD and area(guess) < 1.2 * area(its) for its in clear)
-        if not settled and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
+        if not _is_one_of(guess, clear) and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
-    outlines += _judged(picture, _proposed(picture, improved, guesses), from_networks=False)
+    proposals = _proposed(picture, improved, guesses, FAINT_SIDE if plain else 0)
+    outlines += _judged(picture, proposals, from_networks=False, edged_only=bool(plain))
     # If a card's art has the table's colours, the card does not stand out, though a picture on its white paper does.
-    plain = [its for its, sides in outlines if not its.convincing and _is_clear_cut(sides, WELL_EDGED)]
+    pale = [its for its, sides in outlines if not its.convincing and _is_clear_cut(sides, WELL_EDGED)]
     convincing = [its for its in _completed(picture, outlines) if its.convincing]
-    return _by_card(picture, [its for its in convincing if not any(_is_printed_on(its, card) for card in plain)])
+    return _by_card(picture, [its for its in convincing if not any(_is_printed_on(its, card) for card in pale)])
+
+
+def _plain_cards(picture: Picture, guesses: Sequence[Found]) -> list[tuple[Outline, Sides]]:
+    """Those that the squarer and their edges agree on, with no table inside. Nothing inside one is another card."""
+    certain = [found.quad for found in finder.confirm(picture, finder.leaders(guesses)) if found.score > CERTAIN]
+    judged = _judged(picture, certain, from_networks=True)
+    edged = [(card, sides) for card, sides in judged if sides.on_edge.min() > FULLY_EDGED and _has_no_table(sides)]
+    # A mat that stands out only by its middle may have the card lying there.
+    return [(card, sides) for card, sides in edged if card.convincing and _rim_stands_out(picture, card.corners)]
+
+
+def _rim_stands_out(picture: Picture, quad: Quad) -> bool:
+    return stands_out(picture, quad, [grown(quad, 0.65)])
+
+
+def _is_the_table(picture: Picture, guess: Quad, cards: Sequence[Quad]) -> bool:
+    """Whether these cards lie on it, and are not panels in its print."""
+    small = bool(cards) and max(map(area, cards)) < SMALLEST_PANEL * area(guess)
+    return small and bool(finder.scan(picture, length_of(guess))[1][..., 0].mean() < CARD_LIKE)
+
+
+def _is_one_of(guess: Quad, cards: Sequence[Quad]) -> bool:
+    """Or a part of one. Something larger may be the card that one of them is printed on."""
+    return any(overlap(guess, card) > SAME_CARD and area(guess) < 1.2 * area(card) for card in cards)
+
+
+def _has_no_table(sides: Sides) -> bool:
+    return bool(sides.table_inside.mean() < UNLIKE_ITS_TABLE)
 
 
 def _completed(picture: Picture, judged: Sequence[tuple[Outline, Sides]]) -> list[Outline]:
@@ -139,27 +182,35 @@ def _completed(picture: Picture, judged: Sequence[tuple[Outline, Sides]]) -> lis
     if not found:
         return []
     best, sides = max(judged, key=lambda its: (its[0].convincing, its[0].merit))
-    if _is_clear_cut(sides) and sides.table_inside.mean() < UNLIKE_ITS_TABLE:  # Then no more of it lies round it.
+    if _is_clear_cut(sides) and _has_no_table(sides):  # Then no more of it lies round it.
         return found
-    larger = _proposed(picture, [best.corners, *_wholes_of(best.corners)], [its.corners for its in found])
+    larger = _proposed(picture, [best.corners, *_wholes_of(best.corners)], [its.corners for its in found], FAINT_SIDE)
     wholes = [its for its, _ in _judged(picture, _whole_cards_among(picture, larger), from_networks=False)]
     return [its for its in found if not any(_is_part_of(its, whole) for whole in wholes)] + wholes
 
 
-def _proposed(picture: Picture, guesses: Sequence[Quad], known: Sequence[Quad]) -> list[Quad]:
+def _proposed(picture: Picture, guesses: Sequence[Quad], known: Sequence[Quad], least_edge: float = 0) -> list[Quad]:
     """New outlines along the edges near these guesses."""
     proposals: list[Quad] = []
-    for quad in (quad for guess in guesses for quad in Surroundings(picture, guess).proposals()):
+    for quad in (quad for guess in guesses for quad in Surroundings(picture, guess).proposals(least_edge)):
         if _is_card_shaped(quad) and all(corner_gap(quad, its) > SAME_OUTLINE for its in (*known, *proposals)):
             proposals.append(quad)
     return proposals
 
 
-def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> list[tuple[Outline, Sides]]:
-    judged = []
-    for quad, glance in zip(quads, finder.square(picture, quads, looks=1), strict=True):
-        squared = finder.average(picture, quad) if glance.score > CARD_LIKE else glance
-        sides, gap = Surroundings(picture, quad).sides_of(quad), corner_gap(squared.quad, quad)
+def _judged(
+    picture: Picture, quads: Sequence[Quad], from_networks: bool, edged_only: bool = False
+) -> list[tuple[Outline, Sides]]:
+    """`edged_only` leaves out, before the squarer is asked, proposals that have too little edge to convince."""
+    measured = [(quad, around := Surroundings(picture, quad), around.sides_of(quad)) for quad in quads]
+    measured = [(quad, around, sides) for quad, around, sides in measured if not edged_only or _is_edged(sides)]
+    judged, glances = [], finder.square(picture, [quad for quad, *_ in measured], looks=1)
+    for (quad, around, sides), glance in zip(measured, glances, strict=True):
+        # Four looks would not change the verdict of one that is certain, or that finds the corners far away.
+        moved_by = corner_gap(glance.quad, quad)
+        settled = (glance.score > BEYOND_DOUBT and moved_by < SAME_OUTLINE) or (edged_only and moved_by > 3 * STEADY)
+        squared = finder.average(picture, quad) if glance.score > CARD_LIKE and not settled else glance
+        gap = corner_gap(squared.quad, quad)
         if _is_clear_cut(sides):  # The squarer can take a stripe of the art for the edge of another card.
             gap, squared = min(gap, STEADY), replace(squared, score=max(squared.score, CERTAIN))
         merit = (
@@ -175,13 +226,9 @@ def _judged(picture: Picture, quads: Sequence[Quad], from_networks: bool) -> lis
             - 0.5 * math.log(1.001 - squared.score)
         )
         certain = from_networks and squared.score > CERTAIN and gap < STEADY and sides.on_edge.mean() > SOME_EDGE
-        edged = (
-            np.sort(sides.on_edge)[1:].mean() >= 0.6  # One side may be lost in glare, or on a table of its colour.
-            and sides.on_edge.min() >= 0.25
-            and not _runs_on(picture, quad, sides)
-        )
+        likely = squared.score > LIKELY and gap < 2 * STEADY
         convincing = (
-            (certain or (edged and squared.score > LIKELY and gap < 2 * STEADY))
+            (certain or (likely and _is_edged(sides) and not _runs_on(around, quad, sides)))
             and _is_card_shaped(quad)
             and (stands_out(picture, quad) or (sides.on_edge.min() > WELL_EDGED and has_faint_print(picture, quad)))
         )
@@ -221,13 +268,13 @@ def has_faint_print(picture: Picture, quad: Quad) -> bool:
     return bool(darkest > palest / 2 and 0.006 < middle.mean() < 0.3 and middle.sum() > 0.95 * with_margin.sum())
 
 
-def _runs_on(picture: Picture, quad: Quad, sides: Sides) -> bool:
+def _runs_on(around: Surroundings, quad: Quad, sides: Sides) -> bool:
     """Whether the card's edges carry on past the weakest side, so that this is only part of it."""
     weakest = int(sides.on_edge.argmin())
     if sides.on_edge[weakest] > 0.8:
         return False
     beyond = _placed(box(0, -0.7, 1, 0.4), np.roll(quad, -weakest, 0))
-    return bool(Surroundings(picture, quad).sides_of(beyond).on_edge[1::2].min() > 0.7)
+    return bool(around.sides_of(beyond).on_edge[1::2].min() > 0.7)
 
 
 def _wholes_of(part: Quad) -> list[Quad]:
@@ -246,13 +293,17 @@ def _whole_cards_among(picture: Picture, quads: Sequence[Quad]) -> list[Quad]:
     It can doubt a striped card's true outline and pass one that is a stripe short, so an outline speaks for its like.
     """
 
-    def is_edged(quad: Quad) -> bool:
+    def is_half_edged(quad: Quad) -> bool:
         sides = Surroundings(picture, quad).sides_of(quad)
         return bool(sides.on_edge.min() > HALF_EDGED and sides.table_inside.mean() < 2 * UNLIKE_ITS_TABLE)
 
-    edged = list(filter(is_edged, quads))
-    passed = [quad for quad in edged if finder.average(picture, quad).score > CARD_LIKE]
-    return [quad for quad in edged if any(corner_gap(quad, other) < SAME_CORNER for other in passed)]
+    edged = list(filter(is_half_edged, quads))
+    passes = cache(lambda number: finder.average(picture, edged[number]).score > CARD_LIKE)
+    return [
+        quad
+        for quad in edged
+        if any(corner_gap(quad, other) < SAME_CORNER and passes(number) for number, other in enumerate(edged))
+    ]
 
 
 def _is_part_of(part: Outline, whole: Outline) -> bool:
@@ -267,6 +318,11 @@ def _is_printed_on(art: Outline, card: Outline) -> bool:
 def _placed(part: Quad, quad: Quad) -> Quad:
     """`part` is measured from the quad's middle, in its widths and lengths."""
     return moved(part, mapping(box(0, 0, 1, 1), quad))
+
+
+def _is_edged(sides: Sides) -> bool:
+    """One side may be lost in glare, or on a table of its colour."""
+    return bool(np.sort(sides.on_edge)[1:].mean() >= WELL_EDGED and sides.on_edge.min() >= FAINT_SIDE)
 
 
 def _is_clear_cut(sides: Sides, least_edge: float = FULLY_EDGED) -> bool:
@@ -287,8 +343,9 @@ def _skew(quad: Quad) -> float:
 def _border(picture: Picture, quad: Quad) -> Array:
     width, length = SMALL_CARD
     card = cut_out(picture, quad, box(width / 2, length / 2, width, length), SMALL_CARD)
-    white = np.percentile(card.reshape(-1, 3), 95, axis=0) + 1
+    white = percentile(card.reshape(-1, 3).T, 95) + 1
     depths = np.array(BORDER_DEPTHS)
-    sides = [np.median(np.rot90(card, turn)[depths, 8:-8], axis=1) for turn in range(4)]
-    border: Array = (np.stack(sides, 1) / white).min(-1)
+    ends = percentile(np.array([card[depths, 8:-8], card[-1 - depths, 8:-8]]).transpose(1, 0, 3, 2), 50)
+    flanks = percentile(np.array([card[8:-8, -1 - depths], card[8:-8, depths]]).transpose(2, 0, 3, 1), 50)
+    border: Array = (np.stack([ends, flanks], 2).reshape(len(depths), 4, 3) / white).min(-1)
     return border

@@ -4,6 +4,7 @@ In such a picture, whatever looks like a card is only part of the print: a panel
 """
 
 import math
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -22,6 +23,7 @@ from models.geometry import (
     polygon_mask,
     upright,
 )
+from models.levels import percentile
 from vision.teaching.outlines import has_faint_print
 from vision.teaching.untaught import stands_out
 
@@ -41,8 +43,8 @@ def without_slivers(picture: Picture) -> Quad:
     """The picture's outline, less any thin strips of darker table that were left beside a pale card."""
     scale = 2 * SIDE / max(picture.shape)
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    darkest = small.min(2)
-    pale = (darkest > 0.6 * np.percentile(darkest, 90)).view(np.uint8)
+    darkest = reduce(np.minimum, cv2.split(small))
+    pale = (darkest > 0.6 * percentile(darkest.ravel(), 90)).view(np.uint8)
     patches, _ = cv2.findContours(pale, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     if patches:
         paper = cv2.convexHull(max(patches, key=lambda patch: cv2.contourArea(cv2.convexHull(patch))))
@@ -60,8 +62,8 @@ def is_all_card(picture: Picture, edges: Quad, inner: Quad | None) -> bool:
     short, long = sorted(picture.shape[:2])
     uncropped = any(abs(long / short - shape) < 0.004 for shape in CAMERA_SHAPES)
     rim = _ring(SQUARE, 0.98, 0.92)
-    paper = np.median(small[rim], axis=0)
-    ink = np.abs(small - paper).max(2) > INK
+    paper = percentile(small[rim].T, 50)
+    ink = reduce(np.logical_or, (np.abs(small[..., colour] - paper[colour]) > INK for colour in range(3)))
     on_paper = _is_paper(paper, small) and ink[rim].mean() < 0.3
     if inner is None:
         return is_printed(picture, edges) and (not uncropped or (on_paper and paper.min() > 205))
@@ -102,8 +104,9 @@ def _has_pips(small: Picture) -> bool:
 
 def _is_paper(colour: Array, picture: Picture) -> bool:
     """Pale, and about the brightest thing there, whatever the colour and strength of the lamp."""
-    brightest = np.percentile(picture.mean(2), 98)
-    return bool(colour.mean() > max(120, 0.85 * brightest) and colour.min() > 0.6 * colour.max())
+    if colour.mean() <= 120 or colour.min() <= 0.6 * colour.max():
+        return False
+    return bool(colour.mean() > 0.85 * percentile(cv2.transform(picture, np.full((1, 3), 1 / 3)).ravel(), 98))
 
 
 def _ring(quad: Quad, outer: float, inner: float) -> Array:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from models.geometry import Picture, Quad, box, cut_out, mapping, moved, overlap, polygon_mask
 
 VIEW = (64, 96)
 CARD, INSIDE, CLEAR_OF = (box(32, 48, 40 + margin, 60 + margin) for margin in (0, -4, 4))
 RARER, LEAST_ART = 4, 0.005
+_NEIGHBOURS = np.eye(8) + np.eye(8, k=1) + np.eye(8, k=-1)  # Sums each level of a colour with those beside it.
 
 
 def stands_out(picture: Picture, quad: Quad, apart_from: Sequence[Quad] = ()) -> bool:
@@ -23,5 +23,5 @@ def stands_out(picture: Picture, quad: Quad, apart_from: Sequence[Quad] = ()) ->
         cv2.calcHist([view], [0, 1, 2], mask.view(np.uint8), [8] * 3, [0, 256] * 3) / max(1, mask.sum())
         for mask in (inside, ~polygon_mask(CLEAR_OF, VIEW))
     )
-    near = sliding_window_view(np.pad(without, 1), (3, 3, 3)).sum((3, 4, 5))
+    near = _NEIGHBOURS @ (_NEIGHBOURS @ without.reshape(8, -1)).reshape(8, 8, 8) @ _NEIGHBOURS
     return bool(within[within > RARER * near].sum() > LEAST_ART)
