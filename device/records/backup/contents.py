@@ -1,10 +1,7 @@
 """What a backup may hold, and whether each part of it is sound. Making one and restoring one ask the same questions."""
 
-import os
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -30,7 +27,6 @@ MOST_BYTES, MOST_FILES = 30_000 * MB, 100_000  # Packed or unpacked.
 MOST_LIST_BYTES = 14 * MB  # A zip file's list of its files, all of which is held in memory.
 MOST_NAMED = 200  # Of the damaged files. The rest are counted.
 LONGEST_FRAME = 8192  # In pixels. No camera's is longer, and decoding such a picture could take much memory.
-CHECKED_AHEAD, MOST_THREADS = 16, 3
 LOG, CONFIG, RECORDINGS = "log.sqlite", "config.toml", "recorded-names"
 STORED: dict[str, type[Stored]] = {
     "table.json": SavedTable,
@@ -66,9 +62,8 @@ def _verdicts_picture(path: Path) -> bool:
     return stored is not None
 
 
-VERDICTS_PICTURE = Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.jpg", 10 * MB, _verdicts_picture, "a verdict's picture")
 KINDS = (
-    VERDICTS_PICTURE,
+    Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.jpg", 10 * MB, _verdicts_picture, "a verdict's picture"),
     Kind(r"pictures/[0-9]{1,18}/[0-9]{1,9}\.json", MB, _verdicts_picture, "a verdict's picture"),
     Kind(re.escape(LOG), MOST_BYTES, Path.exists, "the games"),  # It is checked apart, since part of it can be saved.
     Kind(re.escape(CONFIG), MAX_TOML_BYTES, config.load, "the settings and the list of people"),
@@ -99,27 +94,9 @@ def kind_of(name: str) -> Kind | None:
     return next((kind for kind in KINDS if re.fullmatch(kind.pattern, name)), None)
 
 
-def checked(files: Iterable[tuple[str, Path]]) -> Iterator[tuple[str, Path, bool]]:
-    """Each with whether it is sound. Verdicts' pictures are small and many, so other cores decode them ahead."""
-    waiting = deque[tuple[str, Path, Callable[[], bool]]]()
-
-    def earliest() -> tuple[str, Path, bool]:
-        name, path, check = waiting.popleft()
-        return name, path, check()
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS), "backup") as threads:
-        for name, path in files:
-            check = partial(_is_sound, kind := kind_of(name), path)
-            waiting.append((name, path, threads.submit(check).result if kind is VERDICTS_PICTURE else check))
-            if len(waiting) > CHECKED_AHEAD:
-                yield earliest()
-        while waiting:
-            yield earliest()
-
-
-def _is_sound(kind: Kind | None, path: Path) -> bool:
+def is_sound(kind: Kind, path: Path) -> bool:
     try:
-        return kind is not None and path.stat().st_size <= kind.most_bytes and kind.check(path) is not False
+        return path.stat().st_size <= kind.most_bytes and kind.check(path) is not False
     except (InputError, OSError, RuntimeError, SyntaxError, ValueError):
         return False
 

@@ -63,9 +63,8 @@ class Backup:
                     for _ in tracked(range(0, size, PIECE), part_of(self._progress, 0.35, 0.4)):
                         member.write(log.read(PIECE))
                         yield outbox.empty()
-            files = tracked(list(_files(places)), part_of(self._progress, 0.4, 1))
-            for name, path, sound in contents.checked(files):
-                size += self._add(archive, name, path, sound, MOST_BYTES * ROOM_FOR_HEADERS - size)
+            for name, path in tracked(list(_files(places)), part_of(self._progress, 0.4, 1)):
+                size += self._add(archive, name, path, MOST_BYTES * ROOM_FOR_HEADERS - size)
                 if outbox.size >= PIECE:  # Sending each piece costs as much as checking a picture.
                     yield outbox.empty()
             self.damaged = contents.shortened([*self.damaged, *map(loss_of, contents.missing_from(places))])
@@ -95,12 +94,12 @@ class Backup:
             return False
         return not log.exists() or log.stat().st_size > 0
 
-    def _add(self, archive: zipfile.ZipFile, name: str, path: Path, sound: bool, room: float) -> int:
+    def _add(self, archive: zipfile.ZipFile, name: str, path: Path, room: float) -> int:
         """Gives its size. A damaged file goes in too, if it can, since a typing mistake can be mended."""
         if (kind := contents.kind_of(name)) is None:
             self.damaged.append(loss_of(name, "is left out, since not every computer can keep a file of that name"))
             return 0
-        content = None
+        sound, content = contents.is_sound(kind, path), None
         with suppress(OSError):
             content = path.read_bytes() if path.stat().st_size <= kind.most_bytes else None
         if not path.exists():  # A picture may have been pruned since it was listed.

@@ -84,12 +84,9 @@ def unpack(file: Path, folder: Path, progress: Progress = unwatched) -> Restored
     except BAD_ZIP:
         raise InputError("That file is damaged, or is not a backup: download the backup again.") from None
     games = _mend_log(folder, damaged, part_of(progress, 0.4, 0.7)) if LOG in members else 0
-    others = [(name, folder / name) for name in members if name != LOG]
-    for name, path, sound in contents.checked(tracked(others, part_of(progress, 0.7, 1))):
-        if not sound:
+    for name in tracked([name for name in members if name != LOG], part_of(progress, 0.7, 1)):
+        if not _keep_if_sound(folder, name):
             damaged.append(loss_of(name))
-            if path.exists():
-                _set_aside(folder, name)
     damaged += map(loss_of, contents.missing_from({name: folder / name for name in contents.places()}))
     decks = sum(map(_mend_deck, sorted(folder.glob(f"decks/*/{DECK_MANIFEST}"))))
     restored = Restored(games=games, decks=decks, damaged=contents.shortened(damaged))
@@ -177,6 +174,14 @@ def _mend_log(folder: Path, damaged: list[str], progress: Progress) -> int:
         raise InputError(NO_GAMES)
     damaged.append(f"{LOG} is damaged, and {counted(games, 'game')} could be saved from it.")
     return games
+
+
+def _keep_if_sound(folder: Path, name: str) -> bool:
+    if (kind := contents.kind_of(name)) and contents.is_sound(kind, folder / name):
+        return True
+    if (folder / name).exists():
+        _set_aside(folder, name)
+    return False
 
 
 def _set_aside(folder: Path, name: str) -> Path:

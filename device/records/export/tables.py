@@ -101,8 +101,7 @@ def _csv(columns: list[str], records: Iterable[Record]) -> Iterator[str]:
         if names := record.get("players"):
             cells |= zip(PLAYERS, names, strict=False)
             cells["winner_names"] = [names[seat - 1] for seat in record["winners"]]
-        values = map(cells.get, columns)
-        yield writer.writerow([_cell(value) if isinstance(value, (str, list)) else value for value in values])
+        yield writer.writerow(map(_cell, map(cells.get, columns)))
 
 
 class _Echo:
@@ -119,6 +118,8 @@ def _local_time(started: str) -> Record:
 
 
 def _cell(value: object) -> object:
+    if type(value) is int or value is None:  # Most cells.
+        return value
     if isinstance(value, list):  # Not with commas, since "1,2" is a number in much of the world.
         value = value[0] if len(value) == 1 else " & ".join(map(str, value))
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(FORMULA_SIGNS) else value

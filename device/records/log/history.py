@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 from device.core.events import Event
@@ -67,7 +68,7 @@ class VerdictRecord:
     @property
     def slaps(self) -> list[Slap]:
         """The good slaps of its race, in the order in which they count."""
-        return sorted((*self.announced.slaps, *(its.slap for its in self.runners_up)), key=lambda slap: slap.counts_ns)
+        return sorted([*self.announced.slaps, *map(attrgetter("slap"), self.runners_up)], key=attrgetter("counts_ns"))
 
     @property
     def overruled(self) -> bool:
@@ -111,7 +112,8 @@ class VerdictHistory:
             case Undone(verdict=number) if record := self.verdicts.get(number):
                 self.verdicts[number] = replace(record, undone=True)
             case RunnerUp(verdict=number) if record := self.verdicts.get(number):
-                self.verdicts[number] = replace(record, runners_up=(*record.runners_up, ruling))
+                runners_up = (*record.runners_up, ruling)  # These are many, and `replace` is slow.
+                self.verdicts[number] = VerdictRecord(record.announced, record.now, record.undone, runners_up)
             case Told(notice=Notice.OUT):
                 self.out_ns[ruling.seat] = ruling.at_ns
             case Told(notice=Notice.BACK_IN):

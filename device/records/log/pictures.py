@@ -60,8 +60,8 @@ class Pictures:
 
     def delete_all(self) -> None:
         """Raises OSError if any is left."""
-        with self._saving:
-            for game in self.games():
+        for game in self.games():
+            with self._saving, suppress(FileNotFoundError):  # A game on the table waits for only one folder.
                 shutil.rmtree(self._folder / str(game))
 
     def games(self) -> list[int]:

@@ -145,6 +145,14 @@ def test_whichever_file_is_damaged_the_backup_says_so_and_restores_everything_el
         assert part in restoring.err
 
 
+def test_a_picture_of_the_right_length_that_cannot_be_decoded_is_named(home):
+    fill(home)
+    jpeg = (picture := home / "pictures/4/1.jpg").read_bytes()
+    picture.write_bytes(jpeg[: len(jpeg) // 2].ljust(len(jpeg), b"\0"))
+    b"".join((backup := Backup()).pieces())
+    assert backup.damaged == [contents.loss_of("pictures/4/1.jpg")]
+
+
 @pytest.mark.parametrize("place", [63, 70], ids=["its format", "whose it is"])
 def test_a_log_with_a_changed_header_is_taken_from_its_backup(home, tmp_path, slapref, place):
     fill(home)
