@@ -134,4 +134,6 @@ def _build(home, size):
 def used_box(home, size):
     """Fills a new data folder: the log and its backups, pictures, taught decks, and as long a roster as fits."""
     kept = _kept("-".join(map(str, size)), partial(_build, size=size))
-    return shutil.copytree(kept, home, copy_function=shutil.copyfile)
+    shutil.copytree(kept, home, copy_function=shutil.copyfile)
+    os.sync()  # Or the first write that is timed would wait for all this.
+    return home

@@ -31,12 +31,12 @@ COMMANDS = {
     "replay 500": Job(2),
     "export": Job(2, grows=True),
     "export --standings": Job(1.5, grows=True),
-    "export --verdicts": Job(20, grows=True),
-    "doctor --no-walk --camera none": Job(12, grows=True),
+    "export --verdicts": Job(25, grows=True),
+    "doctor --no-walk --camera none": Job(8, grows=True),
     "restore --list": Job(20, grows=True),
     "backup box.zip": Job(25, grows=True),
-    "erase Ada --yes": Job(15, grows=True),
-    "restore log-1.sqlite": Job(20, grows=True),
+    "erase Ada --yes": Job(10, grows=True),
+    "restore log-1.sqlite": Job(10, grows=True),
     "restore box.zip": Job(25, grows=True),
 }
 

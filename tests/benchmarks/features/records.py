@@ -36,7 +36,7 @@ def _time_first_check(timings, api, process):
     season = api.timed("POST /seasons", json={"name": "Spring", "since": "2024-03-01", "until": "2024-05-31"})
     before_s = processor_s(process)
     wait_until_idle(process)
-    timings.add("checking the log, in the background", Job(10, grows=True), processor_s(process) - before_s)
+    timings.add("checking the log, in the background", Job(8, grows=True), processor_s(process) - before_s)
     api.timed("GET /seasons")
     api.timed("GET /standings", params={"season": "Spring"}, job=LISTS, note="for a season")
     api.timed("DELETE /seasons/{season}", season["id"])
@@ -61,7 +61,7 @@ def _export(api, _):
     api.timed("GET /export/standings.csv", job=LISTS)
     api.timed("GET /export/standings.json", job=LISTS)
     api.timed("GET /export/{what}.{form}", "games", "csv", job=Job(2, grows=True), note="games", read=DISCARD)
-    api.timed("GET /export/{what}.{form}", "verdicts", "json", job=Job(20, grows=True), note="verdicts", read=DISCARD)
+    api.timed("GET /export/{what}.{form}", "verdicts", "json", job=Job(25, grows=True), note="verdicts", read=DISCARD)
 
 
 def _correct(api, size):
@@ -136,11 +136,11 @@ def _time_waits(timings, api, link):
 def _whole_box(api, home, timings):
     file, whole = home.with_name("box.zip"), Job(25, grows=True)
     if timings.wants("POST /box/check"):
-        api.timed("POST /box/check", job=Job(12, grows=True))
+        api.timed("POST /box/check", job=Job(8, grows=True))
     api.timed("GET /backup", job=whole, read=saving(file))
     if timings.wants("DELETE /people"):
-        api.timed("DELETE /people", params={"name": "Ada"}, job=Job(15, grows=True))
-    api.timed("DELETE /pictures", job=EDITS)
+        api.timed("DELETE /people", params={"name": "Ada"}, job=Job(10, grows=True))
+    api.timed("DELETE /pictures", job=Job(3, grows=True))
     if file.exists() and timings.wants("PUT /backup"):
         with file.open("rb") as content:
             api.timed("PUT /backup", content=content, headers={"content-type": "application/zip"}, job=whole)

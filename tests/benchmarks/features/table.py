@@ -35,7 +35,7 @@ def time_table(timings, home):
     with playing(home, command="demo") as (_, link), Api(timings, link) as api:
         api.timed("POST /demo/game", json={"seat": 1}, job=PICTURES)
         Table.until(lambda: api.get("/state").json()["phase"] == "playing")
-        api.timed("POST /demo/press", json={"button": "slap"})
+        api.timed("POST /demo/press", json={"button": "slap"}, job=PICTURES)  # The demo draws its table on the loop.
 
 
 def _state(api):
@@ -50,7 +50,7 @@ def _choose(api, table, choice):
 
 def _lobby(api, table):
     api.timed("GET /events", read=first_line_with("phase"))
-    api.timed("GET /head-starts")
+    api.timed("GET /head-starts", job=Job(0.5))
     api.timed("GET /view.jpg")
     api.timed("GET /view.mjpeg", read=first_line_with("image/jpeg"))
     api.timed("PUT /spots", json={"spots": [{"x": spot["x"], "y": spot["y"]} for spot in _state(api)["spots"]]})
