@@ -98,10 +98,18 @@ class State:
     work: Workload = field(default_factory=Workload)
     occupied: bool = False  # By a long change, during which nothing else is begun.
     revisions: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("records", "decks", "pairings", "box"), 0))
+    _names: tuple[Config | None, dict[int, str]] = field(default=(None, {}), init=False)
 
     @property
     def config(self) -> Config:
         return self.settings.config
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The configuration's, which are slow to work out, and are published ten times a second."""
+        if self._names[0] is not (config := self.config):
+            self._names = config, config.names
+        return self._names[1]
 
     @property
     def game(self) -> Game:

@@ -33,7 +33,7 @@ def status(state: State) -> Json:
         "keys": state.on_keys,
         "seats": [
             {"seat": seat, "name": name, "colour": _colour(seat), "joined": seat in state.seats}
-            for seat, name in state.config.names.items()
+            for seat, name in state.names.items()
         ],
         "spots": _spots(state),
         "game": state.session and _game(state.session),

@@ -8,13 +8,16 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from models.geometry import Quad
 from vision.cameras import CLOSING_S, PATIENCE_S, Camera, CameraLost, Shot, VideoEnded, deadline
 from vision.cameras.pace import Pace
 from vision.errors import InputError
+from vision.time import MS
 
-BUFFER = 15  # Half a second, and 41 MB at 1280x720.
+BUFFER = 5  # Frames, which are 14 MB at 1280x720.
+THINNED_NS = 90 * MS  # A watcher that is behind passes over a frame which comes sooner than this after the last.
 HUNG_S = PATIENCE_S + 0.3  # The camera should have given up by itself, with a better message.
 OPENING_S = 40.0  # Up to its first frame. Windows may take 4 s to open a webcam, and as long over each setting.
 LOOK_S = 0.1  # How often the supervisor looks at the clock.
@@ -46,7 +49,7 @@ class Feed:
         self.wants_card = False  # See `meter`.
         self._looked_s, self._thawed_s = time.monotonic(), -math.inf
         self._open_camera, self._wake, self._reopen = open_camera, wake, reopen
-        self._shots: deque[Shot] = deque(maxlen=BUFFER)
+        self._shots: deque[Shot] = deque()
         self._last_ns = -1
         self._pace = Pace()
         self._logged: set[type[Exception]] = set()
@@ -67,7 +70,8 @@ class Feed:
 
     def take(self) -> Shot | None:
         """The oldest frame that is waiting."""
-        return self._shots.popleft() if self._shots else None
+        with self._lock:
+            return self._shots.popleft() if self._shots else None
 
     def refresh(self) -> None:
         """Open a working camera again, to suit the light as it is now. No frame from before is given out."""
@@ -168,10 +172,17 @@ class Feed:
             self._last_ns = max(shot.at_ns, self._last_ns + 1)
             self._pace.see(shot)
             self.problem, self.opening, self.misexposed = None, False, shot.misexposed
+            if len(self._shots) == BUFFER:
+                self._drop_one()
             self._shots.append(replace(shot, at_ns=self._last_ns))
             if self._pace.frozen and self._reopen:
                 opening.over.set()
         self._wake()
+
+    def _drop_one(self) -> None:
+        """The first that would be passed over, or else the oldest. So the few that are kept span half a second."""
+        gaps_ns = [later.at_ns - earlier.at_ns for earlier, later in pairwise(self._shots)]
+        del self._shots[next((place for place, gap_ns in enumerate(gaps_ns, 1) if gap_ns < THINNED_NS), 0)]
 
     def _fail(self, opening: _Opening, problem: str) -> None:
         with self._lock:

@@ -53,9 +53,13 @@ def test_frames_from_before_a_loss_can_still_be_taken_in_order():
     assert [shot.at_ns for shot in iter(feed.take, None)] == [1, 2, 3]
 
 
-def test_a_full_buffer_drops_the_oldest():
-    feed = run_out(Scripted(range(100)))
-    assert [shot.at_ns for shot in iter(feed.take, None)] == list(range(100 - BUFFER, 100))
+@pytest.mark.parametrize(
+    ("frames", "kept"),
+    [(BUFFER, [0, 1, 2, 3, 4]), (7, [0, 3, 4, 5, 6]), (13, [0, 3, 6, 9, 12]), (100, [87, 90, 93, 96, 99])],
+)
+def test_a_full_buffer_is_thinned_before_it_drops_the_oldest(frames, kept):
+    feed = run_out(Scripted(number * 33_000_000 for number in range(frames)))
+    assert [shot.at_ns // 33_000_000 for shot in iter(feed.take, None)] == kept
 
 
 def test_nothing_waits_for_a_camera_to_open_or_to_fail():
