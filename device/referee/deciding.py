@@ -101,14 +101,14 @@ class Weighing:
 class Decider:
     def __init__(self, game: GameSoFar, callouts: int) -> None:
         self._game, self._evidence, self._callouts = game, game.tracker.evidence, callouts > 0
-        self._claims = Claims(game.rulebook, game.tracker.playing, game.verdicts, callouts)
+        self.claims = Claims(game.rulebook, game.tracker.playing, game.verdicts, callouts)
 
     def decide(self, slap: Slap, claim: Claim) -> Decision:
         """May raise NotYet."""
         game = self._game
-        weighing = Weighing(game, self._claims, slap, claim, slap.at_ns + GRACE_NS)
+        weighing = Weighing(game, self.claims, slap, claim, slap.at_ns + GRACE_NS)
         if weighing.of(Outcome.WIN) < AT_ONCE and weighing.a_card_was_landing():
-            sooner = Weighing(game, self._claims, slap, claim, slap.at_ns - GRACE_NS)
+            sooner = Weighing(game, self.claims, slap, claim, slap.at_ns - GRACE_NS)
             weighing = sooner if sooner.of(Outcome.WIN) > max(WIN, weighing.of(Outcome.WIN)) else weighing
         patient = game.now_ns < slap.at_ns + PATIENCE_NS
         decision = self._lost_input(weighing) or self._win(weighing, patient) or self._no_win(weighing, patient)
@@ -119,7 +119,7 @@ class Decider:
         if decision.outcome in (Outcome.SLIP, Outcome.EARLY, Outcome.PLAY_ON) and self._was_only_slow(slap, claim):
             return self._decision(weighing, None, Reason.NO_MATCH, None)
         if decision.outcome in (Outcome.WIN, Outcome.VOID) and weighing.changes_the_story:
-            return replace(decision, evidence=self._claims.evidence(claim, weighing.at_ns))
+            return replace(decision, evidence=self.claims.evidence(claim, weighing.at_ns))
         return decision
 
     def _decision(self, weighing: Weighing, outcome: Outcome | None, reason: Reason, like: Outcome | None) -> Decision:
@@ -133,7 +133,7 @@ class Decider:
         """Whether it was right for the cards that showed a head start earlier, and have been covered since."""
         if not slap.head_start_ns or slap.counts_ns <= 0:
             return False
-        then = Weighing(self._game, self._claims, slap, replace(claim, race=()), slap.counts_ns)
+        then = Weighing(self._game, self.claims, slap, replace(claim, race=()), slap.counts_ns)
         return then.chance(lambda finding: finding.matches) > LIKELY
 
     def _lost_input(self, weighing: Weighing) -> Decision | None:

@@ -27,6 +27,10 @@ class Races:
 
     def rule_on_the_first(self) -> None:
         """Deal with at least one slap, or raise NotYet."""
+        with self._decider.claims.remembering():
+            self._rule_on_the_first()
+
+    def _rule_on_the_first(self) -> None:
         game, slaps = self._game, self.slaps
         entry = min(slaps.entries, key=lambda its: its.slap.at_ns)
         # With no callouts, slaps on the same cards are all right or all wrong, so a mistake need wait for nobody.

@@ -1,6 +1,7 @@
 """What a slap earns in each story, and how well each story explains the slaps."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -56,6 +57,16 @@ class Claims:
         self._rulebook, self._playing, self._verdicts = rulebook, playing, verdicts
         self._keen = odds.CLAIMS_A_MATCH[rulebook.setup.one_pile]
         self._sees_things = odds.SEES_THINGS / max(1, callouts)
+        self._known: dict[Hashable, _Asked] | None = None
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Meanwhile no story is asked about one claim twice. What is remembered holds only until a verdict is given."""
+        self._known = {}
+        try:
+            yield
+        finally:
+            self._known = None
 
     def question(self, claim: Claim, at_ns: int) -> Step:
         return Step(at_ns, partial(self._judge, claim, MOST_WAYS), True, partial(self._judge, claim, 1))
@@ -73,12 +84,25 @@ class Claims:
         return [(weight, after) for weight, _, after in self._findings(claim, story, most)]
 
     def _findings(self, claim: Claim, story: Story, most: int) -> list[tuple[float, Finding, Story]]:
-        weight, story = self._playing.interrupt(story, claim.call.at_ns)
+        known = {} if self._known is None else self._known
+        if (key := (id(story), id(claim.call), most)) not in known:
+            known[key] = self._ask(claim, story, most)
+        asked = known[key]
+        if (raced := bool(claim.race)) not in asked.findings:
+            asked.findings[raced] = self._weighed(claim, asked)
+        return asked.findings[raced]
+
+    def _ask(self, claim: Claim, before: Story, most: int) -> "_Asked":
+        weight, story = self._playing.interrupt(before, claim.call.at_ns)
         closed = claim.closed_ns is not None and claim.closed_ns >= story.round.began_ns
         # A runner-up is judged on the cards as they were before the winner took them.
         piles = {spot: its._replace(lifted=False) for spot, its in story.piles.items() if closed and its.lifted}
         seen = story._replace(piles=story.piles | piles) if piles else story
         found = ways(seen, claim.call.at_ns, lambda table: self._find(claim, table, closed), self._verdicts, most)
+        return _Asked((before, claim.call), weight, story, closed, found, {})
+
+    def _weighed(self, claim: Claim, asked: "_Asked") -> list[tuple[float, Finding, Story]]:
+        _, weight, story, closed, found, _ = asked
         could_win = any(chance > COULD_WIN and finding.outcome is Outcome.WIN for chance, (finding, *_), _ in found)
         unknown = frozenset([(claim.call.callout, story.round.last_card_ns)])
         if_hidden = self._of_the_race(claim, unknown, story.round.last_card_ns)
@@ -87,7 +111,7 @@ class Claims:
         likelihoods: dict[tuple[object, ...], float] = {}
         for chance, (finding, showing, seeming, has_a_claim), table in found:
             if (key := (showing, seeming, has_a_claim)) not in likelihoods:
-                likelihoods[key] = self._likelihood(claim, story, showing, seeming, has_a_claim)
+                likelihoods[key] = self._likelihood(claim, story, showing, seeming, has_a_claim, if_hidden)
             likelihood = likelihoods[key]
             if finding.outcome is not Outcome.WIN:
                 # An old top that bears the claim out would be live if its owner's count were wrong.
@@ -116,14 +140,13 @@ class Claims:
         return finding, _showing(table, matches), _showing(table, rulebook.lookalikes(table)), has_a_claim
 
     def _likelihood(
-        self, claim: Claim, story: Story, showing: "Showing", seeming: "Showing", has_a_claim: bool
+        self, claim: Claim, story: Story, showing: "Showing", seeming: "Showing", has_a_claim: bool, if_hidden: float
     ) -> float:
         last_ns = story.round.last_card_ns
         likelihood = self._of_the_race(claim, showing, last_ns)
         if seeming:
             likelihood += odds.FOOLED * (self._of_the_race(claim, showing | seeming, last_ns) - likelihood)
-        imagined = frozenset([(claim.call.callout, last_ns)])
-        likelihood += odds.ALL_MISTAKEN * self._of_the_race(claim, imagined, last_ns)
+        likelihood += odds.ALL_MISTAKEN * if_hidden  # They all imagine the match that was claimed.
         return likelihood if has_a_claim or claim.again or not claim.race else likelihood * odds.NOT_PLAYING
 
     def _of_the_race(self, claim: Claim, showing: "Showing", last_card_ns: int) -> float:
@@ -155,13 +178,24 @@ class Claims:
 Showing = frozenset[tuple[Callout | None, int]]  # The callout of each match, and when it could first be seen.
 
 
+class _Asked(NamedTuple):
+    """What the rulebook said of one claim in one story."""
+
+    kept: object  # The story and the call, so that their ids are not reused.
+    weight: float
+    story: Story
+    closed: bool
+    found: list[Way[tuple[Finding, Showing, Showing, bool]]]
+    findings: dict[bool, list[tuple[float, Finding, Story]]]  # By whether the other players' slaps were weighed.
+
+
 def _showing(table: KnownTable, matches: Sequence[Match]) -> Showing:
     def shown_ns(match: Match) -> int:
         if match.places:
             return max(table.laid_ns(spot, place) for spot in match.spots for place in match.places)
         return max(table.round.began_ns, *map(table.laid_ns, match.spots))
 
-    return frozenset((match.callout, shown_ns(match)) for match in matches)
+    return frozenset([(match.callout, shown_ns(match)) for match in matches])
 
 
 def _was_read(story: Story, match: Match) -> bool:

@@ -13,6 +13,7 @@ NEGLIGIBLE = 1e-5
 DOUBT = 0.12  # A count is in doubt if it is this likely to be higher, or lower.
 VAGUE = 0.5  # A variance that is more than drift would explain.
 PLAUSIBLE = 0.01  # Of the likeliest count's chance.
+ALL_BUT_SURE = 1 - odds.ANY_COUNT
 SOME = (0, 0.5, 0.25, 0.15, 0.1)  # What a player holds who was thought to have none.
 
 
@@ -31,7 +32,7 @@ class Count(NamedTuple):
     @property
     def some(self) -> float:
         """The chance that it is not nought, which is never quite certain."""
-        return 1 - odds.ANY_COUNT if self.low else min(max(1 - self.chances[0], odds.ANY_COUNT), 1 - odds.ANY_COUNT)
+        return ALL_BUT_SURE if self.low else min(max(1 - self.chances[0], odds.ANY_COUNT), ALL_BUT_SURE)
 
     @property
     def range(self) -> tuple[int, int]:

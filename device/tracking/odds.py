@@ -25,7 +25,7 @@ class Pace:
         self._done = list(accumulate(shares, initial=0.0))
 
     def rate(self, after_ns: int) -> float:
-        return self._rates[max(0, bisect_right(self._from_ns, after_ns) - 1)]
+        return self._rates[bisect_right(self._from_ns, after_ns, 1) - 1]
 
     def done(self, after_ns: int) -> float:
         """The chance that it has happened by then."""

@@ -22,6 +22,7 @@ UNSEEN_PROMISE = 30
 MOST_UNSEEN = 8  # Cards, one after another.
 KEPT = 400  # Steps. What is reported or corrected can reach back this far.
 CHECK_EVERY_NS = 450 * MS  # For cards that came unseen. The cards of one flip all come in less.
+REMEMBERED = 16  # Searches for them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class Tracker:
         # Before each step, as far as has been worked out: the stories, and up to when unseen cards are allowed for.
         self._beliefs: list[tuple[Belief, int]] = [([(1.0, dealt(rulebook))], 0)]
         self._stopped_ns: int | None = None
+        # A verdict asks about one moment several times. Each is kept with its stories, so that their id is not reused.
+        self._searched: dict[Hashable, tuple[Belief, Belief]] = {}
         self._room = ON_ONE_PILE if rulebook.setup.one_pile else 1
 
     def see(self, event: TableEvent | Stray) -> list[Visit]:
@@ -83,6 +86,7 @@ class Tracker:
             if its_ns is not None:
                 self._forget(self._before(its_ns))
         self._stopped_ns = at_ns
+        self._searched.clear()
 
     def likely(self, now_ns: int) -> Belief:
         """The stories up to now, likeliest first, with chances that add up to one."""
@@ -122,6 +126,7 @@ class Tracker:
         return _chances(rested)
 
     def _change(self, old: Iterable[Visit], new: Iterable[Visit]) -> None:
+        self._searched.clear()
         too_old = [visit.at_ns for visit in old if not self.remove(visit)]
         for visit in new:
             if visit.at_ns not in too_old:
@@ -172,6 +177,13 @@ class Tracker:
     def _with_unseen_cards(self, stories: Belief, from_ns: int, to_ns: int, now_ns: int | None) -> Belief:
         if self._stopped_ns is not None and to_ns > self._stopped_ns:
             return stories
+        if (key := (id(stories), from_ns, to_ns, now_ns)) not in self._searched:
+            if len(self._searched) > REMEMBERED:
+                self._searched.clear()
+            self._searched[key] = stories, self._search_for_unseen_cards(stories, from_ns, to_ns, now_ns)
+        return self._searched[key][1]
+
+    def _search_for_unseen_cards(self, stories: Belief, from_ns: int, to_ns: int, now_ns: int | None) -> Belief:
         spots = self._rulebook.setup.spots
         blind = {spot: spans for spot in spots if (spans := self.evidence.blind(spot, from_ns, to_ns, now_ns))}
         missed = {spot: self.evidence.missed(spot, from_ns, to_ns, now_ns) for spot in spots}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from math import fsum
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from device.core.events import Kind
@@ -10,6 +11,7 @@ from device.tracking.story import Lie, Story
 
 MOST_WAYS = 20  # Of the unknown cards. Any more are shown to the rulebook as blanks.
 UNLIKELY = 2e-4
+_CHANCE, _SHARE = itemgetter(0), itemgetter(1)
 
 Answer = TypeVar("Answer", bound=Hashable)
 Unknown = int | tuple[int, int]  # Whether a seat has cards, or the card at a spot and a height.
@@ -70,7 +72,7 @@ class KnownTable:
     def _settle(self, unknown: Unknown, options: Options) -> Any:
         self.options[unknown] = options
         if unknown not in self.settled:
-            (value, chance), *others = sorted(options, key=lambda option: -option[1])
+            (value, chance), *others = sorted(options, key=_SHARE, reverse=True)
             self.others += [(self.chance * share, {**self.settled, unknown: other}) for other, share in others]
             self.settled[unknown] = value
             self.chance *= chance
@@ -96,8 +98,8 @@ def ways(
         answer = ask(table)
         found.append((table.chance, answer, table))
         if table.others:
-            waiting = sorted([*waiting, *table.others], key=lambda other: -other[0])
-            waiting = [other for other in waiting if other[0] > UNLIKELY / 2]
+            waiting += [other for other in table.others if other[0] > UNLIKELY / 2]
+            waiting.sort(key=_CHANCE, reverse=True)
     return found
 
 
