@@ -15,8 +15,9 @@ T = TypeVar("T")
 
 
 def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
-    began = time.perf_counter()
-    return work(*arguments), time.perf_counter() - began
+    """In processor time, on all threads."""
+    began = time.process_time()
+    return work(*arguments), time.process_time() - began
 
 
 class Yardstick:

@@ -9,8 +9,7 @@ import cv2
 import numpy as np
 
 from models.geometry import Array
-from vision.levelling.plane import Plane
-from vision.watching.thumbnails import Thumbnail
+from vision.watching.views import View
 
 RAYS, STEPS = 72, 24
 FILLED, RIVAL = 0.7, 0.2  # An arm covers this much of a ray, and this much more than of any ray well away from it.
@@ -29,15 +28,14 @@ class Visit:
 
     centre: Array
     card_length: float
-    plane: Plane
-    before: Thumbnail
-    during: tuple[Thumbnail, ...]
+    before: View
+    during: tuple[View, ...]
 
     @staticmethod
-    def to(centre: Array, card_length: float, plane: Plane, recent: Sequence[Thumbnail], covered_ns: int) -> "Visit":
-        visit = [thumbnail for thumbnail in recent if thumbnail.at_ns >= covered_ns]
-        before = min(recent, key=lambda thumbnail: abs(thumbnail.at_ns - covered_ns + 400_000_000))
-        return Visit(centre, card_length, plane, before, tuple(visit[len(visit) * n // 5] for n in (2, 1, 3)))
+    def to(centre: Array, card_length: float, recent: Sequence[View], covered_ns: int) -> "Visit":
+        visit = [view for view in recent if view.at_ns >= covered_ns]
+        before = min(recent, key=lambda view: abs(view.at_ns - covered_ns + 400_000_000))
+        return Visit(centre, card_length, before.shrunk, tuple(visit[len(visit) * n // 5].shrunk for n in (2, 1, 3)))
 
 
 class Arms:
@@ -73,7 +71,7 @@ class Arms:
 
 def _entries(visit: Visit) -> list[float]:
     """Where the arm came from, in a few thumbnails, as bearings from the picture's middle."""
-    before, plane = visit.before, visit.plane
+    before, plane = visit.before.thumbnail, visit.before.slant.plane
     size, start = (np.array(before.picture.shape[1::-1]) - 1.0) / before.scale, plane.level(visit.centre)
     # A slanted camera sees less of the table on its own side, and on the far side more than an arm's length.
     edges = visit.centre + (ways := plane.as_seen(start + _WAYS) - visit.centre) * _reach(visit.centre, ways, size)
@@ -84,7 +82,7 @@ def _entries(visit: Visit) -> list[float]:
     on_table = start + steps[..., None] * _WAYS[:, None]
     rays = (plane.as_seen(on_table.reshape(-1, 2)) * before.scale).reshape(on_table.shape).astype(np.float32)
     table, entries = cv2.remap(before.picture, rays, np.empty(0), cv2.INTER_NEAREST), []
-    for thumbnail in visit.during:
+    for thumbnail in (view.thumbnail for view in visit.during):
         then = cv2.transform(table, thumbnail.cast_since(before))
         change = cv2.absdiff(cv2.remap(thumbnail.picture, rays, np.empty(0), cv2.INTER_NEAREST), then)
         filled = (cv2.addWeighted(change, 1, then, -0.14, 0).max(2) > thumbnail.noise).mean(1)

@@ -6,13 +6,12 @@ Poor light is blamed only for what it has done: for frames of no use at all, or 
 from collections.abc import Sequence
 from enum import StrEnum
 
-import cv2
 import numpy as np
 
 from vision.watching.lighting import detail
 from vision.watching.pile import Pile
 from vision.watching.thumbnails import Patch, Thumbnail
-from vision.watching.views import View, Views
+from vision.watching.views import Scene, View, Views
 
 EVERY_NS = 200_000_000
 LASTING_NS = 400_000_000  # A fault is named once it has lasted this long.
@@ -43,19 +42,20 @@ class CameraMonitor:
         self.fault: Fault | None = None
         self.blind = False  # The latest frame is of no use at all.
         self._worst: Fault | None = None
-        self._sway = self._banding = 0.0  # The most since the last check.
-        self._checked_ns = self._fine_ns = self._high_ns = views.recent[-1].thumbnail.at_ns
+        self._scene: Scene | None = None
+        self._sway = 0.0  # The most since the last check.
+        self._checked_ns = self._fine_ns = self._high_ns = views.recent[-1].at_ns
 
     def see(self, view: View, card_length: float) -> None:
         now, recent = view.thumbnail, self._views.recent
-        before = recent[max(-2, -len(recent))].thumbnail
-        if before is now or before.picture is not now.picture:
+        if view.scene is not self._scene:
             self._sway = max(self._sway, self._views.stabiliser.speed / now.scale / card_length)
-            blinding = self._blinding(view)
+            self._scene, blinding = view.scene, self._blinding(view)
             self._worst, self.blind = blinding or self._worst, blinding is not None
         if not self.blind and now.at_ns - self._checked_ns >= EVERY_NS:
             lost = [pile for pile in self._piles if pile.top and not pile.top.in_view]
             baffling = [pile for pile in lost if pile.is_baffling(now.at_ns + LASTING_NS)]
+            before = recent[max(-2, -len(recent))].thumbnail
             fault, severity = max(self._severities(before, now, baffling).items(), key=lambda pair: pair[1])
             self._worst = fault if severity >= (0.5 if baffling else 1) else None
             self._high_ns = self._high_ns if view.slant.is_too_low else now.at_ns
@@ -66,7 +66,7 @@ class CameraMonitor:
         self.fault = self._worst if now.at_ns - self._fine_ns >= LASTING_NS else None
 
     def _blinding(self, view: View) -> Fault | None:
-        if cv2.norm(view.thumbnail.picture, cv2.NORM_INF) < BLACK:
+        if view.thumbnail.brightest < BLACK:
             return Fault.DARK
         if self._views.stabiliser.lost_ns is not None:
             view.slant.forget()  # It may come to rest at another angle.
@@ -83,7 +83,7 @@ class CameraMonitor:
         return {
             Fault.SHAKING: self._sway / MOST_SWAY,
             Fault.FLICKER: _banding(before, now) / MOST_BANDING,
-            Fault.DARK: lit * now.noise / cv2.norm(now.picture, cv2.NORM_INF) / MOST_NOISE,
+            Fault.DARK: lit * now.noise / now.brightest / MOST_NOISE,
             Fault.SHADOW: max((_shade(*top, now) for top in tops), default=0) / MOST_SHADE / 2 + blacked_out,
             Fault.BLURRED: min((_blur(*top, now) for top in tops), default=0) / MOST_BLUR / 2,
         }
@@ -93,10 +93,13 @@ def _banding(before: Thumbnail, now: Thumbnail) -> float:
     """Bands cross the whole picture, in every colour, and an arm crosses only part of it."""
     if before.picture is now.picture:
         return 0
-    then, here = (thumbnail.picture[::3, ::16].max(2) + np.float32(8) for thumbnail in (before, now))
+    then, here = (
+        np.maximum.reduce(thumbnail.picture[::3, ::16].T.copy()).T + np.float32(8) for thumbnail in (before, now)
+    )
     ratios = np.sort(np.log(here / then), axis=1)
     least, most = ratios[:, ratios.shape[1] // 5], ratios[:, -1 - ratios.shape[1] // 5]
-    return float(np.percentile(least, 90) - np.percentile(most, 10)) / 2
+    tenth = len(ratios) // 10
+    return float(np.sort(least)[-1 - tenth] - np.sort(most)[tenth]) / 2
 
 
 def _shade(card: Patch, before: Thumbnail, now: Thumbnail) -> float:

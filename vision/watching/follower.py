@@ -6,8 +6,10 @@ from dataclasses import replace
 from models.geometry import Quad, corner_gap, grown, overlap
 from vision.reading.cards import Card
 from vision.reading.finder import Found
+from vision.watching.pile import Pile
 from vision.watching.piles import Piles
 from vision.watching.portraits import Portrait
+from vision.watching.readings import LEAST_CARD, MOST_HAND, Readings
 from vision.watching.scout import Look, Scout
 from vision.watching.tracks import (
     AS_IT_WAS,
@@ -28,22 +30,23 @@ WITHIN = 0.85  # The share of an outline inside a known card's, at which it is t
 # Pixels of a portrait by which a thing may seem to have moved. The stabiliser can slip on a blank table, but only what
 # is like no face is allowed that much, since a card may land as near as that to its twin.
 SWAY, SLIP = 5, 14
+OLD_PLACE = 0.3  # The heat that a known card's place is given, so that a plain new card is read before it.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
 class Follower:
-    def __init__(self, piles: Piles, scout: Scout, first: View) -> None:
-        self._piles, self._scout, self._first = piles, scout, first
-        self._looked_ns = self._looked_before_ns = first.thumbnail.at_ns
+    def __init__(self, piles: Piles, scout: Scout, readings: Readings, first: View) -> None:
+        self._piles, self._scout, self._readings, self._first = piles, scout, readings, first
+        self._looked_ns = self._looked_before_ns = first.at_ns
         self.arrivals: list[Arrival] = []
 
-    def follow(self, look: Look, closely: bool) -> list[Card]:
+    def follow(self, look: Look, searched: Sequence[Pile]) -> list[Card]:
         """Brings the known cards and the arrivals up to date. Gives the cards that had to be read."""
         for track in (track for track in self._piles.showing if track.in_view):
             track.seen_ns = self._looked_ns
         self._looked_before_ns, self._looked_ns = self._looked_ns, look.at_ns
         known = [track for track in self._piles.showing if look.covers(track.corners)]
-        read = self._scout.read(look.view, self._left_to_read(look, known), closely)
+        read = self._readings.read(look, self._left_to_read(look, known), searched)
         unknown = [card for card in read if not self._recognise(card, look)]
         named = [card for card in unknown if card.match > 0]
         for track in known:  # Light alone can keep a card from being read.
@@ -54,6 +57,10 @@ class Follower:
             if card in named or not any(_peeps_from_under(card, quad, covered) for quad in in_view):
                 self._glimpse(card, look)
         return read
+
+    def follow_between_looks(self, arrivals: Sequence[Arrival], look: Look) -> bool:
+        """False if one of them has gone too far to be found without the finder."""
+        return all(self._find(arrival.track, [], look) for arrival in arrivals)
 
     def forget_lost_arrivals(self, look: Look) -> None:
         """One poor frame does not undo what the others saw, however long it was in coming."""
@@ -74,21 +81,29 @@ class Follower:
         for track in (*arriving, *known):
             moving = track in arriving or look.at_ns <= track.held_until_ns
             track.in_view = track.card.face is not None and (
-                self._find(track, guesses, look) if moving else track.in_view and track.needs_no_reading(look)
+                self._find(track, _its_own(track, guesses, arriving), look)
+                if moving
+                else track.in_view and track.needs_no_reading(look)
             )
             if track.in_view:
                 guesses = [guess for guess in guesses if overlap(guess.quad, track.corners) < 0.5]
         taken = [track.card for track in (*arriving, *known) if track.in_view]
         for track in known:
-            if not track.in_view and not track.touches(taken) and look.shares(track.corners)[0] > 0.3:
-                others = [guess for guess in guesses if corner_gap(guess.quad, track.corners) > ONE_PLACE]
-                guesses = [Found(track.corners, 1), *others]
+            lost = not (track.in_view or track.touches(taken) or self._piles.is_covered(track))
+            if lost and look.shares(track.corners)[0] > LEAST_CARD:
+                guesses = [guess for guess in guesses if corner_gap(guess.quad, track.corners) > ONE_PLACE]
+                if look.is_for_a_slap or not track.lies_under_a_hand(look):
+                    guesses.append(Found(track.corners, OLD_PLACE))
         return guesses
 
     def _find(self, track: Track, guesses: Sequence[Found], look: Look) -> bool:
+        if track.glimpses[-1].at_ns == look.at_ns or track.follow_slide(look):
+            return True
+        if look.shares(track.corners)[1] > MOST_HAND:
+            return False
         near = [guess.quad for guess in guesses if corner_gap(guess.quad, track.corners) < LONGEST_STEP / 2]
         place = self._scout.square(look.view, (near or [track.corners])[0], track.corners)
-        if track.portrait.showing_in(Portrait(place, look.view)) < PLAINLY_SHOWING:
+        if track.portrait.showing_in(look.portrait(place)) < PLAINLY_SHOWING:
             return False
         track.add(replace(track.card, corners=place, hidden=min(track.card.hidden, look.shares(place)[1])), look)
         return True
@@ -133,6 +148,15 @@ class Follower:
         return nearest if nearest and steps[nearest] < LONGEST_STEP else None
 
 
+def _its_own(track: Track, guesses: Sequence[Found], arriving: Sequence[Track]) -> list[Found]:
+    """A guess that is nearer to an arriving card is that card's, which may be this one's twin."""
+    return [
+        guess
+        for guess in guesses
+        if all(corner_gap(guess.quad, track.corners) <= corner_gap(guess.quad, other.corners) for other in arriving)
+    ]
+
+
 def _peeps_from_under(unread: Card, in_view: Quad, covered: Sequence[Quad]) -> bool:
     """What shows of a covered card has four edges too, and ends where the card on top of it begins."""
     if not overlap(grown(unread.corners, 1.1), in_view):
@@ -144,6 +168,8 @@ def _peeps_from_under(unread: Card, in_view: Quad, covered: Sequence[Quad]) -> b
 
 
 def _was_there(card: Card, look: Look, earlier: Sequence[View]) -> bool:
-    now, slacks = look.portrait(card.corners), [SWAY, SLIP] if card.match < LIKE_ANOTHER else [SWAY]
+    """The earlier views have been shrunk, so this one is too."""
+    now = Portrait(card.corners, look.view.shrunk, look.surface)
+    slacks = [SWAY, SLIP] if card.match < LIKE_ANOTHER else [SWAY]
     portraits = (Portrait(card.corners, view) for view in earlier)
     return any(then.likeness(now, slack)[0] > AS_IT_WAS for then in portraits for slack in slacks)

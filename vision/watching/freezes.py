@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 
 from models.geometry import Picture
@@ -18,7 +19,7 @@ class Freezes:
 
     def is_frozen(self, at_ns: int, picture: Picture) -> bool:
         """A video with no noise, such as a series of photographs, repeats itself all the time, and never is."""
-        sample = picture[::8, ::8].copy()
+        sample = cv2.resize(picture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_NEAREST)
         self._differed.append(differs := self._sample is None or not np.array_equal(sample, self._sample))
         if differs:
             self._sample, self._new_ns, self._was_lively = sample, at_ns, sum(self._differed) >= LIVELY * REMEMBERED

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from models.geometry import corner_gap
 from vision.reading.networks import probability
 from vision.time import MS
-from vision.watching.looking_back import look_back
+from vision.watching.looking_back import Trail, look_back
 from vision.watching.newness import odds_of_laying
 from vision.watching.pile import UNREADABLE_AFTER_NS, News, Pile
 from vision.watching.piles import REACH, Piles
@@ -16,7 +17,7 @@ from vision.watching.scout import Look, Scout
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
 from vision.watching.tracks import LET_GO_NS, LONGEST_STEP, Arrival, Track
-from vision.watching.views import Views
+from vision.watching.views import WHOLE_NS, Views
 
 SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
 AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
@@ -30,6 +31,7 @@ class Landing:
     def __init__(self, piles: Piles, scout: Scout, views: Views) -> None:
         self._piles, self._scout, self._views = piles, scout, views
         self.strays: list[Sighting] = []  # Cards that have come down on no pile.
+        self._trails = WeakKeyDictionary[Track, Trail]()  # Of cards that are being weighed, over several looks.
 
     def settle(self, arrival: Arrival, look: Look) -> bool:
         """False if it cannot be told yet."""
@@ -44,11 +46,13 @@ class Landing:
             return False
         older = (pile.under_the_unread + pile.showing if pile else []) + self._piles.loose
         settled = (pile or self._piles.nearest(track.centre)).settled
-        trail = look_back(track, self._views.recent, [old.corners for old in older], settled)
+        alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
+        if (trail := self._trails.get(track)) is None:
+            trail = look_back(track, self._views.recent, [old.corners for old in older], settled, from_afar=bool(alike))
         if pile and pile.top and pile.top.in_view and trail.since_ns < pile.top.first_ns - AT_REST_NS / 2:
             self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
             return True
-        alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
+        self._trails[track] = trail
         trail = trail.after(max((old.still_ns for old in alike), default=0))  # Until they came to rest, it is theirs.
         odds = {old: odds_of_laying(old, track.corners, trail, look) for old in alike}
         log_odds = min(odds.values(), default=math.inf)
@@ -78,9 +82,10 @@ class Landing:
 
     def _read_what_was_covered(self, track: Track, look: Look) -> None:
         """A hand has come down on it, so the frames that were passed over are the last that show it."""
-        since_ns = max(track.glimpses[-1].at_ns, look.at_ns - LET_GO_NS // 2)
-        for view in [view for view in self._views.recent if since_ns < view.thumbnail.at_ns < look.at_ns]:
-            for card in self._scout.read_at(view, track.centre):
+        since_ns = track.glimpses[-1].at_ns
+        passed_over = {view.scene: view for view in self._views.recent if since_ns < view.at_ns < look.at_ns}
+        for view in passed_over.values() if look.at_ns - since_ns <= WHOLE_NS else ():
+            for card in self._scout.read_at(view, track.centre, LONGEST_STEP * track.length):
                 if card.face and track.could_be(card) and track.lengths_to(card.centre) < LONGEST_STEP:
                     track.add(card, replace(look, view=view))
         track.in_view = False

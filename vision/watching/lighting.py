@@ -17,12 +17,15 @@ _GAINS = np.clip(np.arange(256), UNIT / DEEPEST_SHADOW, UNIT * DEEPEST_SHADOW).a
 _BLACK, _NEIGHBOURS = np.zeros(3), np.ones((3, 3), np.uint8)
 
 
-def alike(then: Picture, now: Picture, noise: float, blur: float) -> Picture:
-    """255 where `now` shows what `then` did, and 0 where it does not. `noise` is in levels. `blur` is more slack."""
+def alike(then: Picture, now: Picture, noise: float, blur: float, white: float | None = None) -> Picture:
+    """255 where `now` shows what `then` did, and 0 where it does not. `blur` is more slack.
+
+    `noise` and `white` are in levels. Unless that is given, the brightest of `then` is taken for white.
+    """
     grey_then, grey_now = cv2.cvtColor(then, cv2.COLOR_BGR2GRAY), cv2.cvtColor(now, cv2.COLOR_BGR2GRAY)
     light = cv2.divide(cv2.blur(grey_now, SOFT_EDGE), cv2.blur(grey_then, SOFT_EDGE), scale=UNIT)
     light = cv2.cvtColor(cv2.LUT(light, _GAINS), cv2.COLOR_GRAY2BGR)
-    relit, white = cv2.multiply(then, light, scale=1 / UNIT), cv2.norm(grey_then, cv2.NORM_INF)
+    relit, white = cv2.multiply(then, light, scale=1 / UNIT), white or cv2.norm(grey_then, cv2.NORM_INF)
     allowed = cv2.addWeighted(detail(relit), SLACK + blur, light, CHANGE_PER_WHITE * white / UNIT, noise)
     return cv2.inRange(cv2.subtract(cv2.absdiff(now, relit), allowed), _BLACK, _BLACK)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from models.geometry import Quad, corner_gap, length_of, turned_like
+from models.geometry import Quad, corner_gap, length_of, middle_of, turned_like
 from vision.reading import finder
 from vision.watching.portraits import Portrait
 from vision.watching.tracks import Track
@@ -13,6 +13,7 @@ AT_THE_PILE, OLD_PLACE = 0.55, 0.1  # Card lengths: from where it came to rest, 
 READABLE, PLAIN = 0.36, 0.65  # Shares of its art that show. At the second, it is surely this card.
 MORE = 0.1  # Than showed there before it came.
 MOST_MISSES = 2  # Frames in a row, since a hand may show a card and then cover it again.
+SQUARINGS, SCANS = 10, 4  # The most frames that each network is run on, for one card.
 LONGEST_GAP_NS = 70_000_000  # With frames further apart, the card may have come well before the one that shows it.
 
 
@@ -27,10 +28,10 @@ class Trail:
         return replace(self, places={at_ns: quad for at_ns, quad in self.places.items() if at_ns > start_ns})
 
 
-def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settled: View) -> Trail:
+def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settled: View, from_afar: bool) -> Trail:
     """`older` are the places of the cards that were there before, which may look just like this one.
 
-    `settled` shows its place as that was last understood.
+    `settled` shows its place as that was last understood. To follow it `from_afar` is dearer than to date it.
     """
 
     def is_at_the_pile(quad: Quad) -> bool:
@@ -45,10 +46,11 @@ def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settle
     first = next((seen for seen in there if seen.card.match > 0), there[-1])
     places = {seen.at_ns: seen.card.corners for seen in glimpses if seen.card.match > 0}
     since_ns, place, absent_ns, later = first.at_ns, first.card.corners, list[int](), None
-    for view in reversed([view for view in views if view.thumbnail.at_ns < since_ns]):
-        as_later = later is view.thumbnail.picture and not absent_ns
-        found, showing = (place, 0.0) if as_later else _find(track.portrait, view, place, older)
-        later, at_ns = view.thumbnail.picture, view.thumbnail.at_ns
+    seeker = _Seeker(track.portrait, older, SCANS * from_afar)
+    for view in reversed([view for view in views if view.at_ns < since_ns]):
+        as_later = later is view.scene and not absent_ns
+        found, showing = (place, 0.0) if later is view.scene else seeker.find(view, place, only_there=bool(absent_ns))
+        later, at_ns = view.scene, view.at_ns
         places |= {at_ns: found} if showing > PLAIN else {}
         readable = as_later or showing > PLAIN or (showing > READABLE and showing > by_chance(found) + MORE)
         if readable and is_at_the_pile(found):
@@ -59,18 +61,35 @@ def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settle
     return Trail(since_ns, perhaps_ns if since_ns - perhaps_ns > LONGEST_GAP_NS else None, places)
 
 
-def _find(card: Portrait, view: View, near: Quad, older: Sequence[Quad]) -> tuple[Quad, float]:
-    """The likeliest place, and the share of the card's art that shows there."""
-    showing = {0: card.showing_in(Portrait(near, view))}
-    places = [near]
-    if showing[0] < PLAIN:
+class _Seeker:
+    """Finds a card in earlier frames: by its pixels, then with the squarer, and then with the finder."""
+
+    def __init__(self, card: Portrait, older: Sequence[Quad], scans: int) -> None:
+        self._card, self._older, self._squarings, self._scans = card, older, SQUARINGS, scans
+
+    def find(self, view: View, near: Quad, only_there: bool) -> tuple[Quad, float]:
+        """The likeliest place, and the share of the card's art that shows there."""
+        slid, showing = self._card.found_in(Portrait(near, view))
+        best = slid if showing >= PLAIN else near, showing
+        if showing >= PLAIN or not self._squarings or (only_there and not self._scans):
+            return best
         close = view.close_up(near, view.slant.plane.length_of(near))
         there = close.inside(near)
-        guesses = [guess.quad for guess in finder.around(close.picture, there.mean(0), length_of(there))[0][:2]]
-        for found in finder.square(close.picture, [*guesses, there], looks=2):
-            place = turned_like(close.outside(found.quad), near)
-            if all(corner_gap(place, old) > min(OLD_PLACE, corner_gap(place, near)) for old in older):
-                showing[len(places)] = card.showing_in(Portrait(place, view))
-                places.append(place)
-    best = max(showing, key=showing.__getitem__)
-    return places[best], showing[best]
+
+        def best_at(guesses: Sequence[Quad], looks: int) -> tuple[Quad, float]:
+            places = [
+                turned_like(close.outside(found.quad), near) for found in finder.square(close.picture, guesses, looks)
+            ]
+            new = [
+                (place, self._card.showing_in(Portrait(place, view)))
+                for place in places
+                if all(corner_gap(place, old) > min(OLD_PLACE, corner_gap(place, near)) for old in self._older)
+            ]
+            return max([best, *new], key=lambda pair: pair[1])
+
+        self._squarings, best = self._squarings - 1, best_at([there], looks=1)
+        if best[1] >= PLAIN or not self._scans:
+            return best
+        self._scans -= 1
+        guesses, *_ = finder.around(close.picture, middle_of(there), length_of(there))
+        return best_at([guess.quad for guess in guesses[:2]], looks=2)

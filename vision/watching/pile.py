@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
@@ -13,6 +13,7 @@ from vision.reading.cards import Card
 from vision.reading.networks import probability
 from vision.time import MS
 from vision.watching.scout import Look
+from vision.watching.searches import Searches
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
 from vision.watching.tracks import IN_POOR_LIGHT, Track
@@ -25,9 +26,9 @@ MOSTLY_COVERED = 0.5
 TOUCHED, UNEXPLAINED = 0.04, 0.04  # Shares of the zone: a hand, and card that belongs to no known card.
 EVEN = 0.5
 GLOOM = 0.05  # Noise, as a share of a card's white.
+CHECK_EVERY_NS = 250 * MS  # In that gloom.
 HAND_RESTS_NS = 300 * MS  # After so long, a hand that leaves the top card in view hides nothing.
 UNREADABLE_AFTER_NS = 600 * MS
-FIRST_SEARCH_NS, RAREST_SEARCH_NS = 150 * MS, 1_000 * MS  # By the taught art, which is dear.
 FILLED = 0.3  # With this share of the zone under a hand, no card is worth a search.
 # Log-odds that a pile has gone, from each look: by how much of its place the finder takes for table, and by how much
 # looks as it did when bare.
@@ -54,15 +55,16 @@ class Pile:
         self.number, self.home, self.had_cards = number, home, had_cards
         self.cards: list[Track] = []  # From the bottom.
         self.settled = first  # How the table looked when the pile was last understood.
-        self.hidden_ns: int | None = first.thumbnail.at_ns  # Since when it has not been, if it is not now.
-        self.quiet_ns = first.thumbnail.at_ns  # When a hand was last at it.
+        self.hidden_ns: int | None = first.at_ns  # Since when it has not been, if it is not now.
+        self.quiet_ns = first.at_ns  # When a hand was last at it.
         self.news: News | None = None
         # The spot with no pile on it, at first and most lately. Either may have caught a hand or a card passing by.
         self.bare: list[Look] = []
         self._slant, self._told_unread = first.slant, False
         self._hand = 0.0  # The share of the zone that one covers.
-        self._search_ns, self._searches = first.thumbnail.at_ns, 0
-        self._gone, self._gone_ns = 0.0, first.thumbnail.at_ns
+        self.searches = Searches(first.at_ns)
+        self._gone, self._gone_ns = 0.0, first.at_ns
+        self._check_ns = first.at_ns
 
     @property
     def top(self) -> Track | None:
@@ -80,17 +82,14 @@ class Pile:
         return [track for track in named[-1:] if track not in self.showing]
 
     @property
-    def _touched(self) -> bool:
+    def is_touched(self) -> bool:
         return self._hand > TOUCHED
 
-    def take_a_search(self, at_ns: int) -> bool:
-        """Whether one is due. They come less and less often, for as long as the top card is not known."""
-        known = self.hidden_ns is None and (self.top is None or self.top.card.face)
-        if known or at_ns < self._search_ns or self._hand > FILLED:
-            return False
-        self._searches += not self._touched
-        self._search_ns = at_ns + min(RAREST_SEARCH_NS, FIRST_SEARCH_NS * (2 * self._touched + self._searches))
-        return True
+    def is_due_a_search(self, at_ns: int, time_to_spare: bool) -> bool:
+        """Only the first round of one that has been left alone is urgent. A spot that seemed bare at first gets one."""
+        known = self.hidden_ns is None and (self.top.card.face if self.top else not self.searches.none_yet)
+        urgent = self.hidden_ns is not None and not (self.is_touched or self.searches.rounds)
+        return not known and at_ns >= self.searches.due_ns and self._hand <= FILLED and (urgent or time_to_spare)
 
     def zone(self, length: float) -> Quad:
         return self._slant.plane.square((self.home + self.top.centre) / 2 if self.top else self.home, ZONE * length)
@@ -113,7 +112,8 @@ class Pile:
     def hide(self, at_ns: int) -> Sighting | None:
         if self.hidden_ns is not None:
             return None
-        self.hidden_ns, self._search_ns, self._searches = at_ns, at_ns + FIRST_SEARCH_NS, 0
+        self.hidden_ns = at_ns
+        self.searches.begin_again(at_ns)
         return Sighting(at_ns, self.number, Seen.HIDDEN, at_ns)
 
     def tell(self, look: Look, length: float, awaiting: bool) -> list[Sighting]:
@@ -124,31 +124,37 @@ class Pile:
         if self.hidden_ns is None and not (self.news or awaiting or look.covers(zone) or (top and not top.in_view)):
             return []
         hand, unexplained = self._intruders(look, zone)
-        laying = top is not None and look.at_ns <= top.held_until_ns
-        arrived, self._hand = hand > TOUCHED and not (self._touched or laying), hand
-        self.quiet_ns = look.at_ns if self._touched else self.quiet_ns
-        if top and self.news and (self.news.laid >= EVEN or (top.in_view and not self._touched)):
+        laying = top is not None and top.card.face is not None and look.at_ns <= top.held_until_ns
+        arrived, self._hand = hand > TOUCHED and not (self.is_touched or laying), hand
+        self.quiet_ns = look.at_ns if self.is_touched else self.quiet_ns
+        if top and self.news and (self.news.laid >= EVEN or (top.in_view and not self.is_touched)):
             return [self._show(top, look.view, length)]
-        in_doubt = awaiting or (self._touched and unexplained > UNEXPLAINED) or bool(top and not top.in_view)
+        in_doubt = awaiting or (self.is_touched and unexplained > UNEXPLAINED) or bool(top and not top.in_view)
         hidden = self.hide(look.at_ns) if in_doubt or arrived else None
         if self.hidden_ns is None:
             return []
         if self._has_gone(look, length) and not awaiting:
             told = self._take(look)
-        elif top and not in_doubt and (not self._touched or look.at_ns - self.hidden_ns >= HAND_RESTS_NS):
+        elif top and not in_doubt and (not self.is_touched or look.at_ns - self.hidden_ns >= HAND_RESTS_NS):
             told = self._show(top, look.view, length)
         else:
             told = None
         return [sighting for sighting in (hidden, told) if sighting]
 
-    def may_have_changed_unseen(self, look: Look) -> bool:
-        """In poor light a flip can pass for noise in the thumbnails, so the frame itself must be asked."""
-        top, now = self.top, look.view.thumbnail
+    def may_have_changed_unseen(self, look: Look, at_once: bool) -> bool:
+        """In poor light a flip can pass for noise in the thumbnails, so now and then the frame itself is asked."""
+        if look.at_ns < self._check_ns and not at_once:
+            return False
+        top, now, self._check_ns = self.top, look.view.thumbnail, look.at_ns + CHECK_EVERY_NS
         if top is None:
-            return now.noise > GLOOM * cv2.norm(now.picture, cv2.NORM_INF)
+            return now.noise > GLOOM * now.brightest
         if not top.in_view or now.noise < GLOOM * Patch.under(top.corners, now).brightest(now):
             return False
         return not top.is_intact(look, IN_POOR_LIGHT) or look.shares(top.corners)[1] > TOUCHED
+
+    def is_worth_another_look(self, at_ns: int) -> bool:
+        """Although nothing has changed. Under a hand it is not, until the hand moves."""
+        return self.hidden_ns is not None and not self.is_touched and not self.is_baffling(at_ns)
 
     def is_baffling(self, at_ns: int) -> bool:
         """Whether it has been left alone for a while, and still makes no sense."""
@@ -169,28 +175,32 @@ class Pile:
     def _intruders(self, look: Look, zone: Quad) -> tuple[float, float]:
         """The shares of the zone that are hand, and card where none is known. What has not changed is neither."""
         now = look.view.thumbnail
-        patch, known = Patch.under(zone, now), np.zeros(now.picture.shape[:2], np.float32)
-        for cards in (Patch.under(grown(track.corners, 1.15), now) for track in self.cards):
-            known[cards.place][cards.mask > 0] = 1
-        card, hand = np.moveaxis(look.surface[patch.place] > 0.5, 2, 0)
-        if hand.mean() < TOUCHED:
+        place = Patch.under(zone, now).place
+        card, hand = (layer > 0.5 for layer in cv2.split(look.surface[place]))
+        if np.count_nonzero(hand) < TOUCHED * hand.size:
             return 0, 0
-        before = self.settled.thumbnail
-        fresh = now.alike(before, before.picture[patch.place], now.picture[patch.place]) == 0
-        resting = self._touched  # The hand is then part of how the table last looked.
-        return float((hand & (fresh | resting)).mean()), float((card & fresh & (known[patch.place] == 0)).mean())
+        known = np.zeros(now.picture.shape[:2], np.uint8)
+        for patch in (Patch.under(grown(track.corners, 1.15), now) for track in self.cards):
+            known[patch.place] |= patch.mask
+        unknown = card & (known[place] == 0)
+        # A hand that was there at the last look is part of how the table then looked.
+        if not self.is_touched or np.count_nonzero(unknown) > UNEXPLAINED * hand.size:
+            before = self.settled.thumbnail
+            fresh = now.alike(before, before.picture[place], now.picture[place]) == 0
+            hand, unknown = hand & (fresh | self.is_touched), unknown & fresh
+        return np.count_nonzero(hand) / hand.size, np.count_nonzero(unknown) / hand.size
 
     def _has_gone(self, look: Look, length: float) -> bool:
         """Whether the spot is bare. The evidence adds up for as long as it keeps coming."""
         if not self.cards:
-            return not self._touched
+            return not self.is_touched
         side = length * ON_THE_SPOT  # It may have been slid to the spot's middle.
         # What was never read may be no card at all, and must not hold the pile there when the cards have gone.
         showing = [track for track in self.showing if track.card.face] or self.showing
         places = [*(track.corners for track in showing), self._slant.plane.square(self.home, side)]
         bares: Sequence[Look | None] = self.bare
-        weight = max(_odds_of_bareness(places, showing[-1], look, bare) for bare in bares or [None])
-        if weight <= 0 or any(track.in_view for track in showing):
+        weights = (_odds_of_bareness(places, showing[-1], look, bare) for bare in bares or [None])
+        if any(track.in_view for track in showing) or (weight := max(weights)) <= 0:
             self._gone = 0
         else:
             self._gone_ns, self._gone = self._gone_ns if self._gone else look.at_ns, self._gone + weight
@@ -200,14 +210,14 @@ class Pile:
         now = look.view.thumbnail
         since_ns, gone = (self._gone_ns, float(probability(self._gone))) if self.cards else (now.at_ns, 1.0)
         sighting = Sighting(now.at_ns, self.number, Seen.TAKEN, since_ns, moved=bool(self.cards), gone=gone)
-        self.had_cards, self.settled = False, look.view
-        self.bare[1:] = [replace(look, surface=look.surface.copy())]
+        self.had_cards, self.settled = False, look.view.shrunk
+        self.bare[1:] = [Look(self.settled, [], None, look.surface.copy())]
         self.cards, self._gone, self.news, self.hidden_ns = [], 0, None, None
         return sighting
 
     def _show(self, top: Track, view: View, length: float) -> Sighting:
-        at_ns, news = view.thumbnail.at_ns, self.news or News(0, None)
-        self.news, self.hidden_ns, self.settled, self._told_unread = None, None, view, top.card.face is None
+        at_ns, news = view.at_ns, self.news or News(0, None)
+        self.news, self.hidden_ns, self.settled, self._told_unread = None, None, view.shrunk, top.card.face is None
         home, centre = self._slant.plane.level(np.array([self.home, top.centre]))
         x, y = ((centre - home) / length).tolist()
         seen, moved = Seen.CARD if top.card.face else Seen.UNREADABLE, news.since_ns is not None
@@ -224,7 +234,11 @@ def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Look | N
     patches = [Patch.under(quad, now) for quad in places]
     # In poor light even a card may look much like the table, and then so may a hand.
     telling = max(LEAST_TELLING, patches[-2].change(then, top.seen_in))
-    return weight + float(np.interp(1 - max(patch.change(then, now) for patch in patches) / telling, *BY_LIKENESS))
+    odds = math.inf
+    for patch in reversed(patches):
+        if (odds := min(odds, weight + float(np.interp(1 - patch.change(then, now) / telling, *BY_LIKENESS)))) <= 0:
+            break  # No more is asked of a place that is not bare.
+    return odds
 
 
 def _surface_at(quad: Quad, look: Look, bare: Look | None) -> tuple[float, float, float]:

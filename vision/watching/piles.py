@@ -36,6 +36,9 @@ class Piles:
         rival = min((pile.lengths_to(track) for pile in others), default=math.inf)
         return nearest if nearest.lengths_to(track) < min(REACH, rival - CLEARLY_NEARER) else None
 
+    def is_covered(self, track: Track) -> bool:
+        return any(pile.is_covered(track) for pile in self)
+
     def may_be_carried(self, track: Track, at_ns: int) -> bool:
         return at_ns - self._left_ns.get(track.card.likeliest, -CARRIED_NS) < CARRIED_NS
 

@@ -1,31 +1,34 @@
 """Runs the networks on the parts of the table that have changed, and keeps a map of its cards and hands."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, box, mapping, outline, polygon_mask, turned_like
-from vision.levelling.plane import Plane
+from models.geometry import Array, Picture, Quad, corner_gap, cut_out, mapping, middle_of, moved, outline, turned_like
 from vision.reading import finder
 from vision.reading.cards import CLEAR_EDGES, Card
 from vision.reading.finder import Found
 from vision.reading.reader import Reader
+from vision.watching.areas import Area, merged
+from vision.watching.changes import IN_PLAY, Changes
 from vision.watching.portraits import Portrait
-from vision.watching.thumbnails import Patch, Thumbnail
+from vision.watching.thumbnails import Patch
 from vision.watching.views import View
 
-IN_PLAY, CONTEXT = 2.3, 0.8  # Card lengths: from a pile, and round a change.
-FIRST_SIZES = (0.65, 1.55, 2.3, 1)  # Times the first guess at a card's length, until one has been read.
+# In card lengths.
+AT_THE_PILE = 0.15  # Beyond a pile's zone, where a change is still looked at at once.
+CONTEXT = 0.5  # Round a change, where the map is drawn again.
+MARGIN = 0.3  # Shown to the finder round that, since at the edge of its picture it sees half of things.
+ONE_GUESS = 0.15  # Guesses from two pictures that are this near are the same.
+ROUND_A_CARD = 0.7  # Beyond a guess, that the reader may look at.
+OTHER_SIZES = (0.65, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
 SIZE_LEEWAY = 1.4  # A card in a hand is nearer the camera, and may be tilted.
 STIRRED = 0.005  # The share of a card that must have changed for it to be read again.
-SEARCHES, FIRST_SEARCHES = (3, 0), (6, 2)  # By the taught art: how many, and how many steps of length each way.
+FIRST_SPREAD = 2  # Until then, the taught art is searched for at this many steps of length each way.
 MIRROR_TRIES = 12  # Readings that fail, after which the camera is taken not to be mirrored.
-ROUND_A_CARD = 0.7  # Card lengths beyond a guess that the reader may look at.
-_CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(32) * math.tau / 32])
-_SPECK = np.ones((2, 2), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,21 @@ class Look:
     guesses: list[Found]  # At top cards, in the places that were looked at.
     stirred: Array | None  # A mask of those places, if any, at the thumbnails' size.
     surface: Array  # At the same size: how likely each pixel is to be a card, and a hand.
+    is_for_a_slap: bool = False  # A verdict may rest on it, so nothing is left for later.
+    _portraits: dict[bytes, Portrait] = field(default_factory=dict, init=False)
 
     @property
     def at_ns(self) -> int:
-        return self.view.thumbnail.at_ns
+        return self.view.at_ns
 
     def covers(self, quad: Quad) -> bool:
         """Whether a card here would have been read."""
         return self.stirred is not None and Patch.under(quad, self.view.thumbnail).mean(self.stirred)[0] > STIRRED
 
     def portrait(self, quad: Quad) -> Portrait:
-        return Portrait(quad, self.view, self.surface)
+        if (key := quad.tobytes()) not in self._portraits:
+            self._portraits[key] = Portrait(quad, self.view, self.surface)
+        return self._portraits[key]
 
     def shares(self, quad: Quad) -> tuple[float, float]:
         """How much of this place is card, and how much is hand."""
@@ -55,22 +62,41 @@ class Look:
 class Scout:
     """It takes and gives places on the table. The networks see the frame as it came, unless the camera is slanted."""
 
-    def __init__(self, reader: Reader, first: Thumbnail, card_length: float, length_is_known: bool) -> None:
+    def __init__(self, reader: Reader, first: View, card_length: float, length_is_known: bool) -> None:
         self.reader, self.card_length, self.length_is_known = reader, card_length, length_is_known
-        self._surface = np.zeros((*first.picture.shape[:2], 2), np.float32)
-        self._last: Thumbnail | None = None
+        self._surface = np.zeros((*first.thumbnail.picture.shape[:2], 2), np.float32)
+        self._changes, self._frame = Changes(first.thumbnail), outline(first.frame)
         self._mirror_tries = MIRROR_TRIES
 
-    def look(self, view: View, homes: Array, again: Sequence[Quad]) -> Look:
-        """Some places are to be looked at `again`, although they may not have changed."""
-        now = view.thumbnail
-        stirred = self._changes(now, homes, view.slant.plane)
+    def look(self, view: View, homes: Array, zones: Sequence[Quad], again: Sequence[Quad], for_a_slap: bool) -> Look:
+        """Some places are to be looked at `again`, although they may not have changed.
+
+        What is still moving is left alone outside the piles' `zones`, unless the look is `for_a_slap`.
+        """
+        changes, plane, length = self._changes, view.slant.plane, self.card_length
+        changes.begin(view.thumbnail)
+        piles = [Area.round(plane.level(zone)).grown(AT_THE_PILE * length) for zone in zones]
+        places = [plane.as_seen(pile.quad) for pile in piles]
+        near = [Area.round(plane.level(quad)).grown(AT_THE_PILE * length) for quad in again]
         for quad in again:
-            stirred |= polygon_mask(quad * now.scale, now.picture.shape[1::-1])
-        if not cv2.countNonZero(stirred):
+            changes.mark(quad)
+        for pile, place in zip(piles, places, strict=True):
+            if changes.is_all_new:
+                near.append(pile)
+            elif (changed := changes.at(place)) is not None:
+                near.append(Area.round(plane.level(changed)).grown(CONTEXT * length).within(pile))
+        far = [Area.round(plane.level(quad)) for quad in changes.sweep(homes, places, length, plane, for_a_slap)]
+        if not (near or far):
             return self.without_looking(view)
-        look = Look(view, [], stirred, self._surface)
-        look.guesses.extend(guess for guess in self._scan(view, stirred, homes) if look.covers(guess.quad))
+        # A little of a slanted picture's far side is a lot of table.
+        in_play = Area.round(plane.level(homes)).grown((IN_PLAY + CONTEXT) * length)
+        areas = merged([*near, *(area.grown(CONTEXT * length).within(in_play) for area in far)], MARGIN * length)
+        look = Look(view, [], changes.stirred, self._surface, for_a_slap)
+        guesses = self._scan(view, areas, length, to_map=True)
+        for times in () if self.length_is_known else OTHER_SIZES:
+            wider = [area.grown(max(0, times - 1) * max(area.width, area.height) / 2) for area in near]
+            guesses += self._scan(view, merged(wider, MARGIN * times * length), times * length, to_map=False)
+        look.guesses.extend(sorted((guess for guess in guesses if look.covers(guess.quad)), key=lambda one: -one.score))
         return look
 
     def without_looking(self, view: View) -> Look:
@@ -79,11 +105,12 @@ class Scout:
 
     def look_afresh(self) -> None:
         """At the whole table, the next time."""
-        self._last = None
+        self._changes.forget()
 
     def learn_length(self, card_length: float) -> None:
         """The first time, the whole table is looked at afresh."""
-        self._last = self._last if self.length_is_known else None
+        if not self.length_is_known:
+            self.look_afresh()
         self.card_length, self.length_is_known = card_length, True
 
     def square(self, view: View, guess: Quad, like: Quad) -> Quad:
@@ -92,69 +119,72 @@ class Scout:
         (found,) = finder.square(close.picture, [close.inside(guess)], looks=2)
         return turned_like(close.outside(found.quad), like)
 
-    def read_at(self, view: View, centre: Array) -> list[Card]:
+    def read_at(self, view: View, centre: Array, reach: float) -> list[Card]:
         """For a frame that was passed over."""
         close = view.close_up(centre, finder.AROUND * self.card_length)
         guesses, *_ = finder.around(close.picture, close.inside(centre), self.card_length * view.zoom)
-        return self.read(view, [Found(close.outside(guess.quad), guess.score) for guess in guesses], closely=False)
+        guesses = [Found(close.outside(guess.quad), guess.score) for guess in guesses]
+        near = (guess for guess in guesses if view.slant.plane.distance(middle_of(guess.quad), centre) < reach)
+        return self.read(view, list(near))
 
-    def _changes(self, now: Thumbnail, homes: Array, plane: Plane) -> Array:
-        """Where play has changed the table since the last look. Light does not count."""
-        before, self._last = self._last, now
-        in_play = np.zeros(now.picture.shape[:2], np.uint8)
-        if before is not None and before.picture is now.picture:
-            return in_play
-        for home in plane.level(homes):
-            ring = plane.as_seen(home + IN_PLAY * self.card_length * _CIRCLE) * now.scale
-            cv2.fillConvexPoly(in_play, ring.round().astype(np.int32), (1,))
-        if before is not None:
-            left, top, width, height = cv2.boundingRect(in_play)
-            part = np.s_[top : top + height, left : left + width]
-            alike = now.alike(before, before.picture[part], now.picture[part])
-            in_play[part] &= cv2.dilate(alike, _SPECK) == 0
-        return in_play
-
-    def _scan(self, view: View, stirred: Array, homes: Array) -> list[Found]:
-        scale, guesses, plane = view.thumbnail.scale, list[Found](), view.slant.plane
-        for factor in (1,) if self.length_is_known else FIRST_SIZES:
-            length = factor * self.card_length
-            reach = round(CONTEXT * length * scale)
-            parts, _ = cv2.findContours(
-                cv2.dilate(stirred, np.ones((2 * reach + 1,) * 2, np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    def _scan(self, view: View, areas: Sequence[Area], length: float, to_map: bool) -> list[Found]:
+        plane, zoom, guesses = view.slant.plane, finder.KNOWN_CARD / length, list[Found]()
+        source = view.shrunk if view.shrunk.zoom >= zoom else view
+        frame = Area.round(plane.level(self._frame))
+        for area in areas:
+            shown = area.grown(MARGIN * length).within(frame)
+            if not shown.size:
+                continue
+            # The finder takes whole cells, so a part of one is filled with table rather than with padding.
+            cell = finder.COARSEST_STRIDE
+            width, height = (
+                cell * max(1, math.ceil(side * zoom / cell - 0.25)) for side in (shown.width, shown.height)
             )
-            for left, top, width, height in map(cv2.boundingRect, parts):
-                place = plane.level(box(left + width / 2, top + height / 2, width, height) / scale)
-                if plane.degrees:  # A little of the picture's far side is a lot of table.
-                    furthest, middles = IN_PLAY * self.card_length + CONTEXT * length, plane.level(homes)
-                    place = place.clip(middles.min(0) - furthest, middles.max(0) + furthest)
-                close = plane.close_up(view.frame, place, 0, view.to_frame)
-                corners = close.inside(plane.as_seen(place)).round().astype(int).clip(0, close.picture.shape[1::-1])
-                start, end = corners.min(0), corners.max(0)
-                if min(end - start) > 0:
-                    part = close.picture[start[1] : end[1], start[0] : end[0]]
-                    found, surface = finder.scan(part, length)
-                    guesses += [Found(close.outside(guess.quad + start), guess.score) for guess in found]
-                    if factor == 1:
-                        self._map(surface, close.outside(outline(part) + start) * scale, stirred, reach // 2)
-        return sorted(guesses, key=lambda guess: -guess.score)
+            place = plane.as_seen(
+                shown.grown((width / zoom - shown.width) / 2, (height / zoom - shown.height) / 2).quad
+            )
+            edges = Area(0, 0, width, height).quad
+            picture = cut_out(source.frame, source.in_frame(place), edges, (width, height), sharp_to=2.3)
+            found, surface = finder.scan(picture, finder.KNOWN_CARD)
+            to_table = mapping(edges, place)
+            guesses = _best_of(guesses, [Found(moved(guess.quad, to_table), guess.score) for guess in found])
+            if to_map:
+                self._map(view, surface, place, plane.as_seen(area.within(frame).quad))
+        return guesses
 
-    def _map(self, surface: Array, place: Quad, stirred: Array, reach: int) -> None:
-        """Only near the changes, since at the edge of its picture the finder sees half of things."""
-        laid = self._surface.copy()
-        matrix = mapping(outline(surface) - 0.5, place - 0.5)
-        cv2.warpPerspective(surface, matrix, laid.shape[1::-1], laid, borderMode=cv2.BORDER_TRANSPARENT)
-        cv2.copyTo(laid, cv2.dilate(stirred, np.ones((2 * reach + 1,) * 2, np.uint8)), self._surface)
+    def _map(self, view: View, surface: Array, place: Quad, part: Quad) -> None:
+        """`surface` is of this `place`, and a `part` of that is kept."""
+        patch = Patch.under(part, view.thumbnail)
+        (rows, columns), size = patch.place, patch.mask.shape[::-1]
+        matrix = mapping(outline(surface) - 0.5, place * view.thumbnail.scale - (columns.start + 0.5, rows.start + 0.5))
+        laid = cv2.warpPerspective(surface, matrix, size, borderMode=cv2.BORDER_REPLICATE)
+        cv2.copyTo(laid, patch.mask, self._surface[patch.place])
+        self._changes.note_mapped(patch)
 
-    def read(self, view: View, guesses: Sequence[Found], closely: bool) -> list[Card]:
+    def read(self, view: View, guesses: Sequence[Found]) -> list[Card]:
+        """At a glance."""
+        return self._read(view, guesses, lambda picture, guesses: self.reader.read(picture, guesses, glance=True))
+
+    def search(self, view: View, guess: Found, briefly: bool) -> list[Card]:
+        """Reads it by the taught art too."""
+
+        def read(picture: Picture, guesses: Sequence[Found]) -> list[Card]:
+            spread = 0 if self.length_is_known else FIRST_SPREAD
+            cards = self.reader.read(picture, guesses, 2 * spread + 1, spread, glance=briefly)
+            if briefly or not self._is_mirrored(picture, cards):
+                return cards
+            self.reader = self.reader.mirrored()
+            return self.reader.read(picture, guesses)
+
+        return self._read(view, [guess], read)
+
+    def _read(
+        self, view: View, guesses: Sequence[Found], read: Callable[[Picture, Sequence[Found]], list[Card]]
+    ) -> list[Card]:
         if not guesses:
             return []
         close = view.close_up(np.array([guess.quad for guess in guesses]), ROUND_A_CARD * self.card_length)
-        guesses = [Found(close.inside(guess.quad), guess.score) for guess in guesses]
-        searches, spread = SEARCHES if self.length_is_known else FIRST_SEARCHES
-        cards = self.reader.read(close.picture, guesses, searches * closely, spread)
-        if closely and self._is_mirrored(close.picture, cards):
-            self.reader = self.reader.mirrored()
-            cards = self.reader.read(close.picture, guesses)
+        cards = read(close.picture, [Found(close.inside(guess.quad), guess.score) for guess in guesses])
         leeway = math.log(SIZE_LEEWAY) if self.length_is_known else math.inf
         on_table, plane = [replace(card, corners=close.outside(card.corners)) for card in cards], view.slant.plane
         return [card for card in on_table if abs(math.log(plane.length_of(card.corners) / self.card_length)) < leeway]
@@ -168,3 +198,10 @@ class Scout:
         # The picture is flipped for the trial, since a flipped deck is slow to make and large to keep.
         flipped = (plain.corners[[1, 0, 3, 2]] * (-1, 1) + (picture.shape[1], 0)).astype(np.float32)
         return self.reader.name(cv2.flip(picture, 1), [Found(flipped, plain.top)])[0].confidence > 0.99
+
+
+def _best_of(guesses: Sequence[Found], others: Sequence[Found]) -> list[Found]:
+    def beaten(guess: Found, rivals: Sequence[Found]) -> bool:
+        return any(rival.score > guess.score and corner_gap(rival.quad, guess.quad) < ONE_GUESS for rival in rivals)
+
+    return [one for ours, theirs in ((guesses, others), (others, guesses)) for one in ours if not beaten(one, theirs)]

@@ -20,7 +20,8 @@ UNCHANGED = 0.15  # Of a landmark's contrast.
 NO_SHIFT = 0.12  # Pixels. The spots overlook less than this.
 AGREED_WITHIN = 0.6  # Pixels.
 SMALL_SHIFT = 4  # Pixels. If all the landmarks are on one pile, anything further is that pile being moved.
-RENEW_NS = 400_000_000
+RENEW_NS, MOST = 400_000_000, 0.7  # While this share of the landmarks holds, they are kept for longer.
+AT_REST_NS = 80_000_000  # A sway seems to stop for a frame when a hand covers the landmarks.
 LEAP_EVERY_NS = 300_000_000  # It is slow, and hands over a plain table can ask for it in every frame.
 GIVE_UP_NS = 1_000_000_000
 
@@ -46,8 +47,11 @@ class Landmarks:
         self._contrast = np.abs(self._raw).sum(1)
         self._pixels = (self.places[:, None] + _OFFSETS).astype(np.float32)
         steps = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)], np.float32)
-        self._levels, right, left, below, above = (self._sample(picture, self._pixels + step) for step in steps)
-        self._slopes = np.stack([right - left, below - above], -1) / 2
+        levels, right, left, below, above = (self._sample(picture, self._pixels + step) for step in steps)
+        across, down = (right - left) / 2, (below - above) / 2
+        self._levels_and_slopes = np.stack([levels, across, down], -1)
+        self._stiffness = np.array([across * across, across * down, down * down]).sum(-1)
+        self._at_rest = np.array([across * levels, down * levels]).sum(-1)
 
     def unmoved(self, picture: Picture) -> int:
         """How many look just as they did. This is the quick test that most pictures pass."""
@@ -61,9 +65,11 @@ class Landmarks:
     def holding(self, picture: Picture, motion: Array) -> tuple[Array, Array]:
         """Which of them lie where this motion puts them, and the small shift that would fit those better."""
         levels = self._sample(picture, cv2.transform(self._pixels, motion))
-        holds = np.einsum("ij,ij->i", levels, self._levels) > HOLDING
-        slopes, errors = self._slopes[holds].reshape(-1, 2), (self._levels - levels)[holds].ravel()
-        return holds, np.linalg.solve(slopes.T @ slopes + 0.01 * np.eye(2), errors @ slopes)
+        likeness, *pulls = (levels[:, None] @ self._levels_and_slopes)[:, 0].T
+        holds = likeness > HOLDING
+        xx, xy, yy, across, down = (np.vstack([self._stiffness, self._at_rest - pulls]) @ holds).tolist()
+        xx, yy = xx + 0.01, yy + 0.01
+        return holds, np.array([yy * across - xy * down, xx * down - xy * across]) / (xx * yy - xy * xy)
 
     def search(self, picture: Picture, guess: Array) -> Array | None:
         """The motion that most of them share, from about this one."""
@@ -90,8 +96,7 @@ class Landmarks:
         """Each landmark's green levels, with their brightness and contrast taken out."""
         if not len(pixels):
             return np.zeros((0, LANDMARK_SIDE**2), np.float32)
-        levels = cv2.remap(picture, pixels, np.empty(0), cv2.INTER_LINEAR)[..., 1].astype(np.float32)
-        levels -= levels.mean(1, keepdims=True)
+        levels = cv2.remap(picture, pixels, np.empty(0), cv2.INTER_LINEAR)[..., 1].astype(np.float32) @ _LESS_THE_MEAN
         unit: Array = levels / (np.sqrt(np.einsum("ij,ij->i", levels, levels))[:, None] + 1)
         return unit
 
@@ -107,17 +112,23 @@ class Stabiliser:
         self._motion = _NO_MOTION  # From the landmarks' picture to the latest.
         self._usual = 0.0  # How many of them have lately held.
         self._proven = False  # They have held in a second picture, so they are more than noise.
-        self._leapt_ns = -LEAP_EVERY_NS
+        self._leapt_ns, self._moved_ns = -LEAP_EVERY_NS, -AT_REST_NS
 
-    def steady(self, at_ns: int, picture: Picture) -> Picture:
-        """The picture as it would be if the camera had never moved."""
+    def follow(self, at_ns: int, picture: Picture) -> None:
         before, marks = self.to_picture, self._landmarks
         holding = self._follow(at_ns, marks, picture) if marks else 0
         self.speed = _furthest(self.to_picture, before, picture)
+        self._moved_ns = at_ns if self.speed else self._moved_ns
+        at_rest = self.lost_ns is None and at_ns - self._moved_ns > (0 if holding else AT_REST_NS)
         if marks is None or (self.lost_ns is not None and at_ns - self.lost_ns > GIVE_UP_NS):
             self._renew(at_ns, picture)
-        elif self.lost_ns is None and not self.speed and at_ns - marks.at_ns > RENEW_NS * (1 + holding // 4):
-            self._renew(at_ns, picture)  # The fewer that hold, the sooner: cards come and go.
+        elif at_rest:  # The fewer that hold, the sooner they are renewed: cards come and go.
+            patience = 1 + holding // 4 * (holding >= MOST * len(marks.places))
+            if at_ns - marks.at_ns > RENEW_NS * patience:
+                self._renew(at_ns, picture)
+
+    def steadied(self, picture: Picture) -> Picture:
+        """The latest picture as it would be if the camera had never moved."""
         if _furthest(self.to_picture, _NO_MOTION, picture) < NO_SHIFT:
             return picture
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -162,7 +173,7 @@ class Stabiliser:
         if (found := marks.search(picture, guess)) is None:
             return motion, holds
         centre = np.array([*marks.places.mean(0), 1], np.float64)
-        slid = motion + np.c_[np.zeros((2, 2)), (found - motion) @ centre]  # A sway does not turn the view.
+        slid = _shifted(motion, (found - motion) @ centre)  # A sway does not turn the view.
         (slid, slid_holds), (found, its) = self._refined(marks, picture, slid), self._refined(marks, picture, found)
         # A turn about one pile can be fitted to the edge of a moving light, so a turn needs most of them, or many.
         if slid_holds.sum() >= 0.8 * its.sum() or its.sum() < np.clip(0.7 * len(its), *TO_TURN):
@@ -178,8 +189,14 @@ class Stabiliser:
             holds, shift = marks.holding(picture, motion)
             if holds.sum() < FEWEST or np.abs(shift).max() < NO_SHIFT / 2:
                 break
-            motion = motion + np.c_[np.zeros((2, 2)), shift]
+            motion = _shifted(motion, shift)
         return motion, holds
+
+
+def _shifted(motion: Array, by: Array) -> Array:
+    shifted = motion.copy()
+    shifted[:, 2] += by
+    return shifted
 
 
 def _furthest(one: Array, other: Array, picture: Picture) -> float:
@@ -187,4 +204,5 @@ def _furthest(one: Array, other: Array, picture: Picture) -> float:
     if one is other:
         return 0
     height, width = picture.shape[:2]
-    return float(np.abs((one - other) @ ((0, width, 0, width), (0, 0, height, height), (1, 1, 1, 1))).max())
+    corners = (0, 0), (width, 0), (0, height), (width, height)
+    return max(abs(float(a * x + b * y + c)) for a, b, c in (one - other).tolist() for x, y in corners)

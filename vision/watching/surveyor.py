@@ -1,18 +1,18 @@
 """Finds cards that lie flat, to work out the slant from. Until that is known, the others may read none."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 from weakref import WeakSet
 
-import numpy as np
-
-from models.geometry import Array, Quad
+from models.geometry import Array, Quad, box, cut_out, mapping, moved
 from vision.levelling.plane import Plane
 from vision.reading import finder
 from vision.reading.naming import GOOD_MATCH
 from vision.time import MS
 from vision.watching.pile import Pile
+from vision.watching.ration import Ration
 from vision.watching.scout import Look, Scout
 from vision.watching.thumbnails import Patch, Thumbnail
 from vision.watching.tracks import Track
@@ -20,14 +20,13 @@ from vision.watching.views import Views
 
 STILL_NS = 90 * MS
 STILL, CHANGED, SOME_CARD, NO_HAND, MOSTLY_HAND = 0.02, 0.05, 0.05, 0.03, 0.3  # Shares of a place.
-TRIALS_A_LOOK = 3
 FOR_WHAT_WAS_THERE = 3  # Trials. It is more often a box printed on the cloth than a card.
-REACH, SHORTEST = 1.5, 0.55  # Card lengths, as far as those are known.
+REACH, SIZES = 1.5, (0.65, 1.2)  # Card lengths, as far as those are known.
 
 
 class Surveyor:
-    def __init__(self, piles: Sequence[Pile], scout: Scout, views: Views) -> None:
-        self._piles, self._scout, self._views = piles, scout, views
+    def __init__(self, piles: Sequence[Pile], scout: Scout, views: Views, ration: Ration) -> None:
+        self._piles, self._scout, self._views, self._ration = piles, scout, views, ration
         self._measured = WeakSet[Track]()
         self._trials: dict[Pile, tuple[Thumbnail, deque[Plane]]] = {}  # What is left to try on what lay there then.
         self.awaited: list[Pile] = []  # Something has come there that may yet be read, so the spot is not bare.
@@ -47,7 +46,7 @@ class Surveyor:
         return [top.corners for top in (tops if len(tops) > 1 and not look.view.slant.cards else flat)]
 
     def _unread_cards(self, look: Look) -> list[Quad]:
-        now, cards, spare = look.view.thumbnail, list[Quad](), TRIALS_A_LOOK
+        now, cards, ration = look.view.thumbnail, list[Quad](), self._ration
         for pile in (pile for pile in self._piles if not (pile.top and pile.top.in_view and pile.top.card.face)):
             place = look.view.slant.plane.square(pile.home, self._scout.card_length)
             patch, (card, hand) = Patch.under(place, now), look.shares(place)
@@ -58,26 +57,31 @@ class Surveyor:
                 most = None if is_new or pile.had_cards else FOR_WHAT_WAS_THERE
                 self._trials[pile] = now, deque(islice(look.view.slant.trials(pile.home), most))
             planes = self._trials[pile][1]
-            while planes and spare and not cards and self._is_still(patch, now):
-                spare, cards = spare - 1, self._read(look, pile.home, planes.popleft())
-                if cards:
+            urgent = (is_new or pile.had_cards) and not look.view.slant.cards  # Nothing may be read without it.
+            resumed = pile.had_cards and pile.settled.at_ns == look.at_ns  # It would be reported as unreadable.
+            while planes and not cards and self._is_still(patch, now):
+                if not (resumed or (ration.has_room_in_the_frame if urgent else ration.has_time_to_spare)):
+                    break
+                if cards := self._read(look, pile.home, planes.popleft()):
                     planes.clear()
             if planes and is_new and not (pile.cards or pile.is_baffling(look.at_ns)):
                 self.awaited.append(pile)
         return cards
 
     def _is_still(self, place: Patch, now: Thumbnail) -> bool:
-        recent = [view.thumbnail for view in self._views.recent]
+        recent = self._views.recent
         before = next((then for then in reversed(recent) if now.at_ns - then.at_ns >= STILL_NS), recent[0])
-        return place.change(before, now) < STILL
+        return place.change(before.thumbnail, now) < STILL
 
     def _read(self, look: Look, home: Array, plane: Plane) -> list[Quad]:
         view, length = look.view, self._scout.card_length
-        close = plane.close_up(view.frame, plane.level(home), REACH * length, view.to_frame)
-        start = np.maximum(close.inside(home) - REACH * length, 0).astype(int)
-        part = close.picture[start[1] :, start[0] :][: round(2 * REACH * length), : round(2 * REACH * length)]
-        cards = self._scout.reader.read(part, finder.search(part, SHORTEST * length)) if part.size else []
-        found = [close.outside(card.corners + start) for card in cards if card.well_placed and card.match > GOOD_MATCH]
+        side = round(2 * REACH * length)
+        place, edges = plane.square(home, side), box(side / 2, side / 2, side, side)
+        part = cut_out(view.frame, view.in_frame(place), edges, (side, side), sharp_to=math.inf)
+        guesses = [guess for times in SIZES for guess in finder.scan(part, times * length)[0]]
+        cards = self._scout.reader.read(part, sorted(guesses, key=lambda guess: -guess.score), glance=True)
+        to_table = mapping(edges, place)
+        found = [moved(card.corners, to_table) for card in cards if card.well_placed and card.match > GOOD_MATCH]
         return [card for card in found if _is_let_go(card, look)]
 
 

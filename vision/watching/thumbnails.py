@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -38,15 +38,20 @@ class Thumbnail:
         return self._casts[before.at_ns]
 
     @cached_property
+    def brightest(self) -> float:
+        """Of any colour."""
+        return cv2.norm(self.picture, cv2.NORM_INF)
+
+    @cached_property
     def _samples(self) -> Array:
         """A row for each colour."""
         samples: Array = np.ascontiguousarray(self.picture[4::14, 4::14].reshape(-1, 3).T) + np.float32(2)
         return samples
 
-    def alike(self, before: "Thumbnail", then: Picture, now: Picture) -> Picture:
+    def alike(self, before: "Thumbnail", then: Picture, now: Picture, white: float | None = None) -> Picture:
         """Where a part of this thumbnail, `now`, shows the same as a part of that one, `then`."""
         relit = cv2.transform(then, self.cast_since(before))
-        return alike(relit, now, max(self.noise, before.noise), max(self.blur, before.blur))
+        return alike(relit, now, max(self.noise, before.noise), max(self.blur, before.blur), white)
 
 
 def scale_for(card_length: float) -> float:
@@ -73,20 +78,18 @@ class Patch:
 
     @staticmethod
     def under(quad: Quad, thumbnail: Thumbnail) -> "Patch":
-        xs, ys = (quad * thumbnail.scale).T.tolist()
-        height, width = thumbnail.picture.shape[:2]
-        rows, columns = _span(min(ys), max(ys), height), _span(min(xs), max(xs), width)
-        size = columns.stop - columns.start, rows.stop - rows.start
-        mask = polygon_mask(quad * thumbnail.scale - (columns.start, rows.start), size)
-        return Patch((rows, columns), mask.view(np.uint8))
+        return _patch(quad.astype(np.float32, copy=False).tobytes(), thumbnail.scale, *thumbnail.picture.shape[:2])
+
+    def is_plainly_alike(self, before: Thumbnail, after: Thumbnail, levels: float) -> bool:
+        """The quick test: no pixel differs by more than this."""
+        then, now = before.picture, after.picture
+        return then is now or cv2.norm(then[self.place], now[self.place], cv2.NORM_INF, self.mask) <= levels
 
     def change(self, before: Thumbnail, after: Thumbnail) -> float:
         """The share of it that differs, other than by the light on it."""
-        if before.picture is after.picture:
+        if self.is_plainly_alike(before, after, 1.5 * after.noise):
             return 0
         then, now = before.picture[self.place], after.picture[self.place]
-        if cv2.norm(then, now, cv2.NORM_INF, self.mask) <= 1.5 * after.noise:
-            return 0
         return 1 - cv2.mean(after.alike(before, then, now), self.mask)[0] / 255
 
     def mean(self, picture: Array) -> Sequence[float]:
@@ -96,6 +99,16 @@ class Patch:
     def brightest(self, thumbnail: Thumbnail) -> float:
         """Of any colour. Neighbours are averaged, to leave out noise."""
         return cv2.norm(cv2.blur(thumbnail.picture[self.place], (2, 2)), cv2.NORM_INF, self.mask)
+
+
+@lru_cache(128)
+def _patch(corners: bytes, scale: float, height: int, width: int) -> Patch:
+    """Kept, since the same few places are asked about in look after look."""
+    quad = np.frombuffer(corners, np.float32).reshape(4, 2) * scale
+    xs, ys = quad.T.tolist()
+    rows, columns = _span(min(ys), max(ys), height), _span(min(xs), max(xs), width)
+    mask = polygon_mask(quad - (columns.start, rows.start), (columns.stop - columns.start, rows.stop - rows.start))
+    return Patch((rows, columns), mask.view(np.uint8))
 
 
 def _span(low: float, high: float, limit: int) -> slice:

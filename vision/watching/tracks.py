@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from models.geometry import Array, Quad, corner_gap, overlap, turned_like
 from vision.reading.cards import MOST_HIDDEN, MOST_OVERLAP, Card, added_up
 from vision.time import SECOND
-from vision.watching.portraits import Portrait
 from vision.watching.scout import Look
 
 # In card lengths.
@@ -18,8 +17,10 @@ ONE_PLACE = 0.08
 LONGEST_STEP = 0.5  # From one look to the next.
 LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
+HANDLED = 0.15  # The share under a hand from which a card reads badly.
 UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be read again.
 INTACT, IN_POOR_LIGHT, AS_IT_WAS, PARTLY = 0.9, 0.8, 0.7, 0.5  # Correlations with how a place looked before.
+SLID = 0.8  # The same, for a card that is being laid. It would be less after a turn of a few degrees.
 LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
 GLIMPSES_KEPT, ADDED_UP = 24, 4
 
@@ -79,36 +80,62 @@ class Track:
         """By their faces if both match one, and otherwise by their pixels."""
         if self.card.face and card.match > 0:
             return self.card.agrees_with(card)
-        showing = self.portrait.showing_in(Portrait(turned_like(card.corners, self.corners), look.view))
+        showing = self.portrait.showing_in(look.portrait(turned_like(card.corners, self.corners)))
         return showing > (PLAINLY_SHOWING if self.card.face else PLAINLY_SHOWING / 2)
 
     def is_intact(self, look: Look, least_likeness: float) -> bool:
         """Whether it lies as it did, going by the pixels alone."""
-        return self._is_like(look.portrait(self.portrait.corners), least_likeness)
+        if look.shares(self.corners)[1] > MOST_HIDDEN:  # The portrait would say so too, but is dearer.
+            return False
+        now = look.portrait(self.portrait.corners)
+        # Most cards have not moved at all, which is quicker to tell.
+        likenesses = (self.portrait.likeness(now, slack)[0] for slack in (0, 2))
+        return now.hidden < MOST_HIDDEN and any(likeness > least_likeness for likeness in likenesses)
+
+    def lies_under_a_hand(self, look: Look) -> bool:
+        """Whether a hand is all that keeps it from being seen: what is not hidden shows its art."""
+        if self.card.face is None or (hand := look.shares(self.corners)[1]) < HANDLED:
+            return False
+        return self.portrait.showing_in(look.portrait(self.portrait.corners)) > (1 - hand) / 2
+
+    def follow_slide(self, look: Look) -> bool:
+        """False unless its pixels show that it has slid only a little, if at all, and has not turned."""
+        now = look.portrait(self.portrait.corners)
+        place, likeness = self.portrait.slid_to(now)
+        if now.hidden >= MOST_HIDDEN or likeness < SLID:
+            return False
+        # Its portrait is kept, so that small turns cannot add up unnoticed.
+        self.portrait = self.portrait.at(place)
+        self._glimpse(
+            card := replace(self.card, corners=place, hidden=min(self.card.hidden, look.shares(place)[1])), look
+        )
+        self.card = card
+        return True
 
     def needs_no_reading(self, look: Look) -> bool:
         """Once a hand has left it, it does: another card could land unseen on the part that the hand hid."""
-        now = look.portrait(self.portrait.corners)
-        return now.hidden > self.portrait.hidden - UNCOVERED and self._is_like(now, INTACT)
+        return (
+            self.is_intact(look, INTACT)
+            and look.portrait(self.portrait.corners).hidden > self.portrait.hidden - UNCOVERED
+        )
 
     def add(self, card: Card, look: Look) -> None:
         """A card that has been named keeps its name, however badly it reads later."""
-        if not self.lies_as(card):
-            self.still_ns = look.at_ns
-            self.held_until_ns = look.at_ns + LET_GO_NS if look.at_ns <= self.held_until_ns else 0
-        card = replace(card, corners=turned_like(card.corners, self.corners))
-        if self.still_ns == look.at_ns or card.hidden < self.portrait.hidden + 0.02:
+        self._glimpse(card := replace(card, corners=turned_like(card.corners, self.corners)), look)
+        if renewed := self.still_ns == look.at_ns or card.hidden < self.portrait.hidden + 0.02:
             self.portrait = look.portrait(card.corners)
-        self.glimpses.append(Glimpse(look.at_ns, card))
         if self.card.face is None:
             here = [old.card for old in self.glimpses if corner_gap(old.card.corners, card.corners) < ONE_PLACE]
             self.card = added_up(here[-ADDED_UP:])
-        elif self.portrait.corners is card.corners:
+        elif renewed:
             self.card = self.card.placed_as(card)
-        self.in_view, self.seen_in = True, look.view.thumbnail
 
-    def _is_like(self, now: Portrait, least_likeness: float) -> bool:
-        return now.hidden < MOST_HIDDEN and self.portrait.likeness(now)[0] > least_likeness
+    def _glimpse(self, card: Card, look: Look) -> None:
+        if not self.lies_as(card):
+            self.still_ns = look.at_ns
+            self.held_until_ns = look.at_ns + LET_GO_NS if look.at_ns <= self.held_until_ns else 0
+        self.glimpses.append(Glimpse(look.at_ns, card))
+        self.in_view, self.seen_in = True, look.view.thumbnail
 
     def _slack(self, card: Card) -> float:
         """A corner under a finger is only guessed at, and so is any corner of a card whose art was not matched."""

@@ -1,8 +1,12 @@
 """Finds the table in each frame, makes a steadied thumbnail of it, and keeps the latest for looking back."""
 
 import math
+from bisect import bisect_left
 from collections import deque
+from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -11,29 +15,81 @@ from models.geometry import Array, Picture, shrink
 from vision.levelling.plane import CloseUp
 from vision.levelling.slant import Slant
 from vision.watching.stabiliser import Stabiliser
-from vision.watching.thumbnails import LEAST_NOISE, Thumbnail, shrunk
+from vision.watching.thumbnails import LEAST_NOISE, Thumbnail
 
 MEMORY_NS = 1_500_000_000  # How far back a card can be dated.
-WHOLE_NS, KEPT_CARD = 200_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
+WHOLE_NS, KEPT_CARD = 140_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
+THINNED_NS, THINNED_TO_NS = 700_000_000, 70_000_000  # Frames older than the first are kept only this far apart.
 NOISE_EVERY_NS = 150_000_000
 BLUR_PER_PIXEL, MOST_BLUR = 0.15, 0.4
+# A camera that moves by more pixels of a thumbnail at a time is followed in every frame, for so long.
+SHAKING, SHAKING_NS = 0.6, 150_000_000
+
+
+class Scene:
+    """What a run of frames shows, while nothing changes. Most are never looked at, so each is steadied on demand."""
+
+    def __init__(self, at_ns: int, frame: Picture, zoom: float, scale: float, stabiliser: Stabiliser) -> None:
+        height, width = frame.shape[:2]
+        self.at_ns, self.scale, self.stabiliser = at_ns, scale, stabiliser
+        self.is_placed = False  # The stabiliser has the table's place in it.
+        self.small = shrink(frame, (round(width * zoom), round(height * zoom))) if zoom < 1 else frame
+        self.to_small = np.array([[self.small.shape[1] / width], [len(self.small) / height]])
+        self._size = round(width * scale), round(height * scale)
+
+    def place(self) -> Stabiliser:
+        if not self.is_placed:
+            self.stabiliser.follow(self.at_ns, self._as_it_came)
+            self.is_placed = True
+        return self.stabiliser
+
+    @cached_property
+    def to_frame(self) -> Array:
+        matrix: Array = self.place().to_picture / (1, 1, self.scale)
+        return matrix
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self.place().steadied(self._as_it_came)
+
+    @cached_property
+    def _as_it_came(self) -> Picture:
+        return shrink(self.small, self._size)
 
 
 @dataclass(frozen=True)
 class View:
     """One frame, and where the table is in it."""
 
+    at_ns: int
     frame: Picture
-    thumbnail: Thumbnail
-    to_frame: Array
+    scene: Scene
+    noise: float
     slant: Slant  # One for all views, since what is learnt of it holds for earlier frames too.
-    zoom: float = 1  # Of the frame, against those that the camera gives.
+    is_shrunk: bool = False
 
-    def shrunk(self, zoom: float) -> "View":
-        height, width = self.frame.shape[:2]
-        frame = shrink(self.frame, (round(width * zoom), round(height * zoom)))
-        to_frame = self.to_frame * [[frame.shape[1] / width], [len(frame) / height]]
-        return View(frame, self.thumbnail, to_frame, self.slant, zoom)
+    @cached_property
+    def thumbnail(self) -> Thumbnail:
+        scene = self.scene
+        blur = min(MOST_BLUR, BLUR_PER_PIXEL * scene.place().speed) * (self.at_ns == scene.at_ns)
+        return Thumbnail(self.at_ns, scene.picture, scene.scale, self.noise, blur)
+
+    @cached_property
+    def to_frame(self) -> Array:
+        return self.scene.to_frame * (self.scene.to_small if self.is_shrunk else 1)
+
+    @property
+    def zoom(self) -> float:
+        """Of the frame, against those that the camera gives."""
+        return float(self.scene.to_small[0, 0]) if self.is_shrunk else 1
+
+    @property
+    def shrunk(self) -> "View":
+        return self if self.is_shrunk else self._shrunk
+
+    @cached_property
+    def _shrunk(self) -> "View":
+        return replace(self, frame=self.scene.small, is_shrunk=True)
 
     def in_frame(self, points: Array) -> Array:
         placed: Array = (points @ self.to_frame[:, :2].T + self.to_frame[:, 2]).astype(np.float32)
@@ -49,30 +105,39 @@ class Views:
     def __init__(self, scale: float, slant: Slant) -> None:
         self.stabiliser, self._scale, self.slant = Stabiliser(), scale, slant
         self.recent: deque[View] = deque()
-        self.to_frame = np.eye(2, 3)
-        self._sample: Picture | None = None  # Of the last frame that a thumbnail was made from.
-        self._noise, self._noise_ns, self._shrunk_ns = 0.0, 0, -1
+        self._sample: Picture | None = None  # Of the frame that began the latest scene.
+        self._followed: Scene | None = None  # The latest in which the stabiliser has followed the table.
+        self._previous: Scene | None = None  # The one before the latest.
+        self._noise, self._noise_ns, self._shaking_until_ns = 0.0, 0, 0
 
-    def see(self, at_ns: int, frame: Picture, card_length: float) -> View:
-        recent = self.recent
+    def see(self, at_ns: int, frame: Picture, card_length: float, passed_over: bool = False) -> View:
+        """A frame that is `passed_over` is only kept, unless the camera is shaking."""
+        recent, stabiliser = self.recent, self.stabiliser
         sample = cv2.resize(frame, None, fx=self._scale / 2, fy=self._scale / 2, interpolation=cv2.INTER_NEAREST)
-        if recent and self.stabiliser.lost_ns is None and self._is_unchanged(sample, recent[-1].thumbnail.noise):
-            thumbnail = replace(recent[-1].thumbnail, at_ns=at_ns, blur=0)
+        if recent and stabiliser.lost_ns is None and self._is_unchanged(sample, recent[-1].noise):
+            scene = recent[-1].scene
         else:
-            self._sample, thumbnail = sample, self._thumbnail(at_ns, frame)
-        while len(recent) > 1 and at_ns - recent[0].thumbnail.at_ns > MEMORY_NS:
-            recent.popleft()
-        self._shrink_the_old(at_ns, 0.5 ** max(0, math.floor(math.log2(card_length / KEPT_CARD))))
-        recent.append(View(frame, thumbnail, self.to_frame, self.slant))
+            zoom = max(self._scale, 0.5 ** max(0, math.floor(math.log2(card_length / KEPT_CARD))))
+            self._previous = recent[-1].scene if recent else None
+            self._sample, scene = sample, Scene(at_ns, frame, zoom, self._scale, copy(stabiliser))
+        if scene is not self._followed and (at_ns < self._shaking_until_ns or not passed_over):
+            self._follow(scene)
+        self._forget_the_old(at_ns)
+        recent.append(View(at_ns, frame, scene, max(LEAST_NOISE, self._noise), self.slant))
         return recent[-1]
 
-    def _shrink_the_old(self, at_ns: int, zoom: float) -> None:
+    def _forget_the_old(self, at_ns: int) -> None:
         recent = self.recent
-        for n in range(len(recent)):
-            if (view := recent[n]).thumbnail.at_ns > self._shrunk_ns and at_ns - view.thumbnail.at_ns > WHOLE_NS:
-                unchanged = n and recent[n - 1].thumbnail.picture is view.thumbnail.picture
-                recent[n] = replace(recent[n - 1], thumbnail=view.thumbnail) if unchanged else view.shrunk(zoom)
-                self._shrunk_ns = view.thumbnail.at_ns
+        while len(recent) > 1 and at_ns - recent[0].at_ns > MEMORY_NS:
+            recent.popleft()
+        old = bisect_left(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
+        if old > 2 and recent[old - 1].at_ns - recent[old - 3].at_ns <= THINNED_TO_NS:
+            del recent[old - 2]
+        for n in reversed(range(len(recent))):
+            if recent[n].is_shrunk:
+                break
+            if at_ns - recent[n].at_ns > WHOLE_NS:
+                recent[n] = recent[n].shrunk
 
     def _is_unchanged(self, sample: Picture, noise: float) -> bool:
         """The quick test that a still table passes. Single pixels are noisier than a thumbnail's."""
@@ -80,16 +145,17 @@ class Views:
         changed = cv2.threshold(cv2.absdiff(sample, self._sample), 2 * noise, 1, cv2.THRESH_BINARY)[1]
         return cv2.countNonZero(changed.reshape(len(changed), -1)) <= 4
 
-    def _thumbnail(self, at_ns: int, frame: Picture) -> Thumbnail:
-        to_picture = self.stabiliser.to_picture
-        picture = self.stabiliser.steady(at_ns, shrunk(frame, self._scale))
-        if self.stabiliser.to_picture is not to_picture:
-            self.to_frame = self.stabiliser.to_picture / (1, 1, self._scale)
-        if self.recent and not self.stabiliser.speed and (at_ns - self._noise_ns > NOISE_EVERY_NS or not self._noise):
-            noise = _noise(self.recent[-1].thumbnail.picture, picture)
-            self._noise, self._noise_ns = 0.7 * self._noise + 0.3 * noise if self._noise else noise, at_ns
-        blur = min(MOST_BLUR, BLUR_PER_PIXEL * self.stabiliser.speed)
-        return Thumbnail(at_ns, picture, self._scale, max(LEAST_NOISE, self._noise), blur)
+    def _follow(self, scene: Scene) -> None:
+        before, self._followed, self.stabiliser = self._followed, scene, scene.place()
+        if self.stabiliser.speed > SHAKING or self.stabiliser.lost_ns is not None:
+            self._shaking_until_ns = scene.at_ns + SHAKING_NS
+        if before and not self.stabiliser.speed and not before.stabiliser.speed:
+            for view in takewhile(lambda view: view.scene is not before, reversed(self.recent)):
+                view.scene.is_placed = True  # The camera has not moved in between.
+        due = scene.at_ns - self._noise_ns > NOISE_EVERY_NS or not self._noise
+        if self._previous and due and not self.stabiliser.speed:
+            noise = _noise(self._previous.picture, scene.picture)
+            self._noise, self._noise_ns = 0.7 * self._noise + 0.3 * noise if self._noise else noise, scene.at_ns
 
 
 def _noise(before: Picture, now: Picture) -> float:

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, size_of
+from models.geometry import Array, Picture, Quad, middle_of, size_of
 from vision.levelling.slant import Slant
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
@@ -20,6 +20,8 @@ from vision.watching.follower import Follower
 from vision.watching.landing import Landing
 from vision.watching.pile import Pile
 from vision.watching.piles import Piles
+from vision.watching.ration import Ration
+from vision.watching.readings import Readings
 from vision.watching.scout import Look, Scout
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.surveyor import Surveyor
@@ -41,10 +43,11 @@ class Watcher:
         self._reader, self._homes, self._had_cards, self.card_length = reader, homes, piles, card_length
         self._piles: list[Pile] = []
         self._view: View | None = None
-        self._arms = Arms()
+        self._arms, self._ration = Arms(), Ration()
         self._lengths: deque[float] = deque([card_length] * bool(card_length), maxlen=15)
         self._tops: dict[Pile, tuple[Card, Card]] = {}  # On the table, and in the frame.
         self._due_ns = self._hurry_until_ns = -1
+        self._slapped = False  # Since the last look.
 
     @property
     def homes(self) -> list[tuple[float, float]]:
@@ -70,39 +73,28 @@ class Watcher:
 
     def hurry(self, at_ns: int) -> None:
         """Somebody has slapped, so a verdict is waiting on the next frames."""
+        self._slapped = self._slapped or at_ns > self._hurry_until_ns
         self._due_ns, self._hurry_until_ns = min(self._due_ns, at_ns), at_ns + HURRY_NS
 
     def can_skip(self, at_ns: int) -> bool:
         """Whether a frame of this time would only be kept for looking back."""
-        return at_ns < self._due_ns
+        return at_ns < self._due_ns and not any(arrival.is_just_read for arrival in self._follower.arrivals)
 
     def see(self, at_ns: int, frame: Picture, stale: bool = False) -> list[Sighting]:
         """A `stale` frame has a newer one waiting behind it, so whatever can be put off is."""
-        view = self._views.see(at_ns, frame, self.card_length) if self._piles else self._begin(at_ns, frame)
-        self._view = view
-        self._monitor.see(view, self.card_length)
-        if self._monitor.blind:
-            return [hidden for pile in self._piles if self._monitor.fault and (hidden := pile.hide(at_ns))]
-        if at_ns < self._due_ns:
+        if self.can_skip(at_ns):
+            self._views.see(at_ns, frame, self.card_length, passed_over=True)
             return []
-        searched = [pile for pile in self._piles if not stale and pile.take_a_search(at_ns)]
-        look = self._scout.look(view, self._homes_on_table(), self._not_understood(view, searched))
-        if self._surveyor.survey(look):
-            look = self._look_again_levelled(view)
-        read = self._follower.follow(look, closely=bool(searched))
-        self._learn_size([card.corners for card in read if card.face])
-        sightings = self._settle_arrivals(look)
-        awaiting = [self._table.nearest_in_reach(arrival.track) for arrival in self._follower.arrivals]
-        for pile in self._piles:
-            sightings += self._tell(pile, look, pile in awaiting or pile in self._surveyor.awaited)
-        pause_ns = HURRIED_EVERY_NS if at_ns <= self._hurry_until_ns else LOOK_EVERY_NS
-        self._due_ns = at_ns + pause_ns * (not any(arrival.is_just_read for arrival in self._follower.arrivals))
-        if not (stale or sightings or look.guesses):
-            self._arms.learn_from_a_flip()
-        return sightings
+        view = self._view = (
+            self._views.see(at_ns, frame, self.card_length) if self._piles else self._begin(at_ns, frame)
+        )
+        with self._ration.frame(at_ns):
+            landings = self._watch_landings(view) if at_ns < self._due_ns else None
+            return self._watch(view, stale) if landings is None else landings
 
     def is_clear(self, frame: Picture) -> bool:
         """Whether no spot has a card on it. For a watcher that has seen nothing else."""
+        self.hurry(0)
         self.see(0, frame)
         return not any(self.tops) and not self._monitor.blind
 
@@ -112,33 +104,70 @@ class Watcher:
         self.card_length = self.card_length or max(48.0, min(0.2 * min(frame.shape[:2]), 0.7 * nearest))
         self._views = Views(scale_for(self.card_length), Slant(size_of(frame), self._reader.shape))
         view = self._views.see(at_ns, frame, self.card_length)
-        self._piles = [Pile(n, home, view, n in self._had_cards) for n, home in enumerate(homes, 1)]
-        self._scout = Scout(self._reader, view.thumbnail, self.card_length, bool(self._lengths))
+        self._piles = [Pile(n, home, view.shrunk, n in self._had_cards) for n, home in enumerate(homes, 1)]
+        self._scout = Scout(self._reader, view, self.card_length, bool(self._lengths))
         self._table = Piles(self._piles)
-        self._follower, self._landing = (
-            Follower(self._table, self._scout, view),
-            Landing(self._table, self._scout, self._views),
-        )
+        self._readings = Readings(self._scout, self._ration)
+        self._follower = Follower(self._table, self._scout, self._readings, view.shrunk)
+        self._landing = Landing(self._table, self._scout, self._views)
         self._monitor = CameraMonitor(self._views, self._piles)
-        self._surveyor = Surveyor(self._piles, self._scout, self._views)
+        self._surveyor = Surveyor(self._piles, self._scout, self._views, self._ration)
         return view
+
+    def _watch(self, view: View, stale: bool) -> list[Sighting]:
+        at_ns = view.at_ns
+        self._monitor.see(view, self.card_length)
+        if self._monitor.blind:
+            return [hidden for pile in self._piles if self._monitor.fault and (hidden := pile.hide(at_ns))]
+        time_to_spare = self._ration.has_time_to_spare
+        searched = [pile for pile in self._piles if not stale and pile.is_due_a_search(at_ns, time_to_spare)]
+        look = self._look(view, self._not_understood(view, searched))
+        if self._surveyor.survey(look):
+            look = self._look_again_levelled(view)
+        read = self._follower.follow(look, searched)
+        self._learn_size([card.corners for card in read if card.face])
+        sightings = self._settle_arrivals(look) + self._tell_of(self._piles, look)
+        pause_ns = HURRIED_EVERY_NS if at_ns <= self._hurry_until_ns else LOOK_EVERY_NS
+        self._due_ns = at_ns if self._readings.put_off else at_ns + pause_ns
+        if not (stale or sightings or look.guesses):
+            self._arms.learn_from_a_flip()
+        return sightings
+
+    def _watch_landings(self, view: View) -> list[Sighting] | None:
+        """The frame after a card is first read tells whether it has landed. None if that takes a whole look."""
+        look, follower = self._scout.without_looking(view), self._follower
+        just_read = [arrival for arrival in follower.arrivals if arrival.is_just_read]
+        if not follower.follow_between_looks(just_read, look):
+            return None
+        landed = [arrival for arrival in just_read if self._landing.settle(arrival, look)]
+        follower.arrivals = [arrival for arrival in follower.arrivals if arrival not in landed]
+        return self._tell_of([pile for pile in self._piles if pile.news and landed], look)
+
+    def _tell_of(self, piles: Iterable[Pile], look: Look) -> list[Sighting]:
+        awaited = [self._table.nearest_in_reach(arrival.track) for arrival in self._follower.arrivals]
+        awaited += [*self._surveyor.awaited, *(self._table.nearest(middle_of(quad)) for quad in self._readings.put_off)]
+        return [sighting for pile in piles for sighting in self._tell(pile, look, pile in awaited)]
 
     def _look_again_levelled(self, view: View) -> Look:
         """What was measured in the old plane no longer holds."""
         self._lengths.clear()
         self._learn_size(view.slant.cards)
         self._scout.look_afresh()
-        return self._scout.look(view, self._homes_on_table(), [])
+        return self._look(view, [])
+
+    def _look(self, view: View, again: Sequence[Quad]) -> Look:
+        zones, slapped, self._slapped = [pile.zone(self.card_length) for pile in self._piles], self._slapped, False
+        return self._scout.look(view, self._homes_on_table(), zones, again, slapped)
 
     def _homes_on_table(self) -> Array:
         return np.array([pile.home for pile in self._piles])
 
-    def _not_understood(self, view: View, searched: Sequence[Pile]) -> list[Quad]:
-        at_ns, unseen = view.thumbnail.at_ns, self._scout.without_looking(view)
-        unsettled = [pile for pile in self._piles if pile.hidden_ns is not None and not pile.is_baffling(at_ns)]
-        changed = [pile for pile in self._piles if pile.may_have_changed_unseen(unseen)]
+    def _not_understood(self, view: View, searched: Iterable[Pile]) -> list[Quad]:
+        at_ns, unseen = view.at_ns, self._scout.without_looking(view)
+        unsettled = [pile for pile in self._piles if pile.is_worth_another_look(at_ns)]
+        changed = [pile for pile in self._piles if pile.may_have_changed_unseen(unseen, self._slapped)]
         zones = [pile.zone(self.card_length) for pile in (*searched, *unsettled, *changed)]
-        return zones + [arrival.track.corners for arrival in self._follower.arrivals]
+        return zones + self._readings.put_off + [arrival.track.corners for arrival in self._follower.arrivals]
 
     def _settle_arrivals(self, look: Look) -> list[Sighting]:
         """Gives the strays."""
@@ -152,11 +181,11 @@ class Watcher:
     def _tell(self, pile: Pile, look: Look, awaiting: bool) -> list[Sighting]:
         if not (awaiting or self.fault):
             pile.make_the_best_of(look)
-        hidden_ns, sightings = pile.hidden_ns, pile.tell(look, self.card_length, awaiting)
+        hidden_ns, reached_for = pile.hidden_ns, pile.top.centre if pile.top else pile.home
+        sightings = pile.tell(look, self.card_length, awaiting)
         if hidden_ns is None or not sightings or not sightings[-1].moved:
             return sightings
-        recent = [view.thumbnail for view in self._views.recent]
-        visit = Visit.to(pile.home, self.card_length, look.view.slant.plane, recent, hidden_ns)
+        visit = Visit.to(reached_for, self.card_length, self._views.recent, hidden_ns)
         if sightings[-1].seen is Seen.TAKEN:
             sightings[-1] = replace(sightings[-1], towards=self._arms.towards(visit))
         elif sightings[-1].laid > 0.5 and len(self._piles) > 1:

@@ -1,0 +1,68 @@
+"""Which guesses are read in a look, and how closely. Most get a glance, and one at most a search by the taught art."""
+
+from collections.abc import Iterator, Sequence
+
+from models.geometry import Quad, overlap
+from vision.reading.cards import MOST_HIDDEN, Card, on_top
+from vision.reading.finder import Found
+from vision.watching.failures import Failures
+from vision.watching.pile import Pile
+from vision.watching.ration import Ration
+from vision.watching.scout import Look, Scout
+
+LEAST_CARD, MOST_HAND = 0.3, 0.5  # Shares of a place, past which hardly any reading names a card.
+LIKELY = 0.3  # The heat at which a guess is read whatever the map says. It may reach beyond what has been mapped.
+ONE_SEARCH = 0.75  # The share by which two guesses overlap, if a search at one would do for both.
+
+
+class Readings:
+    def __init__(self, scout: Scout, ration: Ration) -> None:
+        self._scout, self._ration, self._failures = scout, ration, Failures()
+        self.put_off: list[Quad] = []  # Places that the last look had no room for.
+
+    def read(self, look: Look, guesses: Sequence[Found], unknown: Sequence[Pile]) -> list[Card]:
+        """The `unknown` piles are due a search."""
+        cards = self._glance(look, guesses)
+        for pile in unknown:
+            if pile.had_cards or look.is_for_a_slap or self._ration.has_room_in_the_frame:
+                cards += self._search(look, pile, guesses, cards)
+        return on_top(cards) if unknown else cards
+
+    def _glance(self, look: Look, guesses: Sequence[Found]) -> list[Card]:
+        now, self.put_off = look.view.thumbnail, []
+        if look.is_for_a_slap:
+            self._failures.forget()
+        guesses, cards = self._failures.sift([guess for guess in guesses if _may_be_read(guess, look)], now)
+        for heap in _heaps(guesses):
+            if self._ration.is_frame_full and not look.is_for_a_slap:
+                self.put_off += [guess.quad for guess in heap]
+            else:
+                cards += (read := self._scout.read(look.view, heap))
+                self._failures.note(heap, read, now)
+        return on_top(cards)
+
+    def _search(self, look: Look, pile: Pile, guesses: Sequence[Found], read: Sequence[Card]) -> list[Card]:
+        """The finder can take a card for table, so its word is not taken for that."""
+        zone, places = pile.zone(self._scout.card_length), list[Found]()
+        named = [card.corners for card in read if card.face]
+        for guess in sorted(guesses, key=lambda guess: -guess.score):
+            new = all(overlap(guess.quad, other.quad) < ONE_SEARCH for other in places)
+            open_to_doubt = overlap(guess.quad, zone) > 0 and all(overlap(guess.quad, card) < 0.3 for card in named)
+            if new and open_to_doubt and look.shares(guess.quad)[1] < MOST_HIDDEN:
+                places.append(guess)
+        turn = pile.searches.take(look.at_ns, len(places), pile.is_touched)
+        return self._scout.search(look.view, places[turn], briefly=pile.is_touched) if places else []
+
+
+def _may_be_read(guess: Found, look: Look) -> bool:
+    card, hand = look.shares(guess.quad)
+    return (card > LEAST_CARD or guess.score > LIKELY) and hand < MOST_HAND
+
+
+def _heaps(guesses: Sequence[Found]) -> Iterator[list[Found]]:
+    """Those that overlap are read together, so that what lies under a plain card costs nothing. The hottest first."""
+    left = sorted(guesses, key=lambda guess: -guess.score)
+    while left:
+        heap = [guess for guess in left if guess is left[0] or overlap(guess.quad, left[0].quad) > 0]
+        left = [guess for guess in left if guess not in heap]
+        yield heap
