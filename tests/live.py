@@ -5,12 +5,13 @@ import os
 import signal
 import threading
 import time
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from random import Random
+from unittest import mock
 
-import pytest
 from gpiozero.pins.mock import MockFactory
 
 from device.app import opening
@@ -18,20 +19,15 @@ from device.app.session import GameSession
 from device.cli.play import play
 from device.core.time import MS, SECOND
 from device.decks import deck_store
-from device.games.catalog import GAMES
-from device.io.debounce import Edge
 from device.io.lamps import Lamps
 from device.io.panel import open_panel
 from device.io.speaker import Speaker
-from device.pipeline.pipeline import Frame
-from device.records.recordings import recorder
 from device.settings.config import Config
 from device.settings.home import table_file
 from device.settings.pins import REFEREE
 from device.settings.saved_table import SavedTable
 from device.sim.script import Push
 from device.sim.switches import StampedPin, bounced
-from device.sim.table import FPS, VirtualTable
 from device.speech.announcer import Announcer
 from tests.device.io.sound_card import SoundCard
 from tests.waiting import LONG_S, until
@@ -39,7 +35,7 @@ from vision.cameras import VideoEnded, feed, playback
 from vision.cameras.choose import open_camera
 
 LEAD_S = 4  # Of bare table before the recording, in which the referee's button is tapped for a rematch.
-EARLY_NS = 400 * MS
+EARLY_NS, TWO_FRAMES_NS = 400 * MS, 67 * MS
 ROUGH_CARD = 0.18  # Of the frame's height, as if remembered from setting up.
 
 
@@ -47,27 +43,19 @@ ROUGH_CARD = 0.18  # Of the frame's height, as if remembered from setting up.
 class Evidence:
     """Times are on the monotonic clock."""
 
-    announced: list = field(default_factory=list)  # Each ruling, when its lamps were set, and when it was queued.
+    announced: list = field(
+        default_factory=list
+    )  # Each ruling, and when its lamps and its sound were set.
     blocks_ns: list = field(default_factory=list)  # When the sound card took each block.
     start_ns: int = 0  # Of the recording,
     origin_ns: int = 0  # and of the game's clock.
 
 
-def record_simulated(script, seed, folder):
-    deck = deck_store.own_deck_for(game := GAMES[script.setup.game])
-    table = VirtualTable(script, deck_store.load(deck, game), seed)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recorder, "WAITING_FRAMES", 10**6)
-        patch.setattr(recorder, "CLOSE_WITHIN_S", 600)
-        patch.setattr(recorder, "NICENESS", 0)
-        saved = recorder.Recorder(folder, script.setup, table.homes, FPS, deck)
-        for item in table.inputs():
-            if isinstance(item, Frame):
-                saved.frame(item.at_ns, item.picture)
-            elif isinstance(item, Edge):
-                saved.edge(item)
-        saved.close()
-    return folder
+class Patches(ExitStack):
+    """As pytest's, whose import would be counted in the benchmark's memory."""
+
+    def setattr(self, *target_and_value):
+        self.enter_context((mock.patch if len(target_and_value) == 2 else mock.patch.object)(*target_and_value))
 
 
 class PatientClock:
@@ -99,7 +87,7 @@ class PatientClock:
             self._now_ns()  # So that the time lost so far stays lost.
             self._until_ns = math.inf
             raise
-        self._until_ns = max(self._now_ns(), shot.at_ns + 2 * SECOND // FPS)
+        self._until_ns = max(self._now_ns(), shot.at_ns + TWO_FRAMES_NS)
         return shot
 
 
@@ -109,7 +97,7 @@ def play_live(recording, deck, rules, patient=False):
     If `patient`, a slow machine changes nothing: time waits for the loop, and edges come early with their true stamps.
     """
     evidence, factory, card, over = Evidence(), MockFactory(pin_class=StampedPin), SoundCard(), threading.Event()
-    setup = recording.setup
+    setup, queued_ns = recording.setup, []
     config = Config(game=setup.game, deck=deck, buttons="gpio", rules=rules, seats=[{}] * len(setup.players))
     video, edges = recording.video.path, recording.edges
     height, width = next(playback.Video(video).frames()).shape[:2]
@@ -153,7 +141,8 @@ def play_live(recording, deck, rules, patient=False):
         def timed_frames(self):
             frames = super().timed_frames()
             (_, first), lead_ns = next(frames), LEAD_S * SECOND
-            yield from ((at_ns, first) for at_ns in range(0, lead_ns + 1, round(SECOND / self.fps)))
+            yield from zip(range(0, lead_ns + 1, round(SECOND / self.fps)), repeat(first))
+            del first
             yield from ((lead_ns + at_ns, frame) for at_ns, frame in frames)
 
     def show(lamps, *seats, show=Lamps.show, **more):
@@ -161,14 +150,19 @@ def play_live(recording, deck, rules, patient=False):
         lamps.set_ns = time.monotonic_ns()
 
     def announce(announcer, ruling, announce=Announcer.announce):
+        queued_ns.clear()
         announce(announcer, ruling)
-        evidence.announced.append((ruling, announcer._lamps.set_ns, time.monotonic_ns()))
+        evidence.announced.append((ruling, announcer._lamps.set_ns, min(queued_ns, default=None)))
+
+    def queue(speaker, *arguments, queue=Speaker.play):
+        queue(speaker, *arguments)
+        queued_ns.append(time.monotonic_ns())
 
     def begin(session, *arguments, begin=GameSession.__init__):
         begin(session, *arguments)
         evidence.origin_ns = evidence.origin_ns or session.origin_ns
 
-    with pytest.MonkeyPatch.context() as patch:
+    with Patches() as patch:
         patch.setattr(GameSession, "__init__", begin)
         patch.setattr("device.settings.config.load", lambda: config)
         patch.setattr(deck_store, "load_for_play", lambda *its: replace(deck_store.load(*its), cards=setup.cards))
@@ -176,6 +170,7 @@ def play_live(recording, deck, rules, patient=False):
         patch.setattr(opening, "Speaker", partial(Speaker, sounddevice=card))
         patch.setattr("device.io.camera.open_camera", camera)
         patch.setattr(playback, "Video", LedIn)
+        patch.setattr(Speaker, "play", queue)
         patch.setattr(Lamps, "show", show)
         patch.setattr(Announcer, "announce", announce)
         if patient:

@@ -14,6 +14,7 @@ from device.core import events
 from device.core.events import Correction, Event, InputLost, Kind, Press, Shown
 from device.core.rulings import (
     Amended,
+    Doubted,
     First,
     Question,
     Recounted,
@@ -320,7 +321,7 @@ class GameSession:
                 self._keep_picture(line)
         for listener in self.listeners:
             listener(lines)
-        if any(isinstance(line, Ruling) and not isinstance(line, RoundBegan | Turn) for line in lines):
+        if any(isinstance(line, Ruling) and not isinstance(line, RoundBegan | Turn | Doubted) for line in lines):
             self._log.sync()
 
     def _follow(self, line: Event | Ruling) -> None:

@@ -25,8 +25,8 @@ import typer
 from device.decks import deck_store
 from device.games.house_rules import HouseRules
 from device.records.recordings.recording import Recording, game_and_deck
-from tests.live import record_simulated
 from tests.sim.brisk import brisk_game
+from tests.sim.recorded import record_simulated
 
 SLAPREF = Path(sys.executable).with_name("slapref")
 COMPARED = ("type", "outcome", "seats", "seat", "callout", "spots", "draw_cards", "behind_ms", "winners")

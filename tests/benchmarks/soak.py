@@ -23,7 +23,8 @@ from device.settings.saved_table import SavedTable
 from device.sim import players
 from device.wording.prompts import Prompt
 from tests.device.app.family import FRAME_NS, Family
-from tests.live import ROUGH_CARD, record_simulated
+from tests.live import ROUGH_CARD
+from tests.sim.recorded import record_simulated
 
 EVERY_NS = 300 * SECOND
 CARDS = 24

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 from device.records.recordings.recording import Recording
 from device.sim.players import play, usual_setup
-from tests.live import play_live, record_simulated
+from tests.live import play_live
+from tests.sim.recorded import record_simulated
 
 
 def test_play_referees_a_video_in_real_time_through_to_the_logged_result(slapref, tmp_path):
