@@ -43,9 +43,7 @@ ROUGH_CARD = 0.18  # Of the frame's height, as if remembered from setting up.
 class Evidence:
     """Times are on the monotonic clock."""
 
-    announced: list = field(
-        default_factory=list
-    )  # Each ruling, and when its lamps and its sound were set.
+    announced: list = field(default_factory=list)  # Each ruling, and when its lamps and its sound were set.
     blocks_ns: list = field(default_factory=list)  # When the sound card took each block.
     start_ns: int = 0  # Of the recording,
     origin_ns: int = 0  # and of the game's clock.

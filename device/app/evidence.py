@@ -14,6 +14,7 @@ from device.app.masking import PileMask
 from device.core.rulings import Verdict
 from device.pipeline.pipeline import Homes
 from models.geometry import Picture, Quad, shrink
+from vision.media.photos import as_jpeg
 from vision.reading.cards import Card
 from vision.teaching.crops import with_margin
 
@@ -36,8 +37,12 @@ class CardPicture:
     number: int
     reading: Card
     outline: list[list[float]]  # As fractions of the frame.
-    picture: Picture
+    jpeg: Future[bytes]  # As good as a deck's, in a tenth of the memory.
     corners: Quad
+
+    @property
+    def picture(self) -> Picture:
+        return cv2.imdecode(np.frombuffer(self.jpeg.result(), np.uint8), cv2.IMREAD_COLOR)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,9 @@ class Evidence:
                 tops[spot] = self.tops[spot]
             elif reading:
                 outline = (reading.corners.astype(float) / picture.shape[1::-1]).round(4).tolist()
-                tops[spot] = CardPicture(next(_card_numbers), reading, outline, *with_margin(picture, reading.corners))
+                crop, corners = with_margin(picture, reading.corners)
+                jpeg = self._worker.submit(as_jpeg, crop)
+                tops[spot] = CardPicture(next(_card_numbers), reading, outline, jpeg, corners)
                 self._cards.append(tops[spot])
         self.tops = tops
 

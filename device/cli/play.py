@@ -31,8 +31,10 @@ def play(
     browser: Annotated[bool, typer.Option(help="On a laptop, open the page in the browser.")] = True,
 ) -> None:
     """Referee at the table, with a Pi's camera and buttons, or a phone or a webcam and a laptop's keys."""
+    from device.io.allocator import give_frames_back
     from device.records.backup.restoring import finish_restore, restore_is_waiting
 
+    give_frames_back()
     while True:
         restored, kept = finish_restore() or (None, None)
         if kept:

@@ -14,6 +14,7 @@ from device.cli import terminal
 from device.core.rulings import Outcome, Verdict
 from device.core.time import MS, SECOND
 from device.games.house_rules import HouseRules
+from device.io.allocator import give_frames_back
 from device.pipeline.sight import Sight
 from device.records.export.json_lines import json_line
 from device.records.log.replay import replay
@@ -82,6 +83,7 @@ def wins(evidence, cards, origin_ns):
 
 
 def main(folder, deck, cards, slower, default_rules, browsers):
+    give_frames_back()  # `play` does too, but by then the stand-in sound card's thread has begun.
     terminal.out.quiet, read, recording = True, [], Recording(Path(folder), cards)
     if browsers:
         server.serving = with_browsers(browsers)

@@ -28,14 +28,15 @@ from tests.sim.recorded import record_simulated
 
 EVERY_NS = 300 * SECOND
 CARDS = 24
+MOST_GROWTH_MB = 25  # From the first half's peak to the second's.
 
 
 def held():
+    """The resident megabytes, and a line that tells all."""
     status = Path("/proc/self/status").read_text()
     resident, threads = (int(re.search(rf"{key}:\s+(\d+)", status)[1]) for key in ("VmRSS", "Threads"))
-    return (
-        f"{resident / 1024:.0f} MB resident, {threads} threads, {len(list(Path('/proc/self/fd').iterdir()))} open files"
-    )
+    files = len(list(Path("/proc/self/fd").iterdir()))
+    return resident / 1024, f"{resident / 1024:.0f} MB resident, {threads} threads, {files} open files"
 
 
 def browse(link, game_ended):
@@ -54,7 +55,7 @@ def browse(link, game_ended):
                 api.get(path)
 
 
-def evening(family, recording, hours):
+def evening(family, recording, hours, sizes_mb):
     began_ns, game_ended = family.now_ns(), threading.Event()
     link, due_ns = re.search(r"http://\S+", "\n".join(family.said))[0], began_ns + EVERY_NS
     threading.excepthook = lambda _: None  # The browser is cut off at the end.
@@ -73,8 +74,10 @@ def evening(family, recording, hours):
         yield from family.hears(Prompt.REMATCH, within=10)
         family.forget()
         game_ended.set()
+        size_mb, line = held()
+        sizes_mb.append(size_mb)
         if family.now_ns() >= due_ns:
-            print(f"{(family.now_ns() - began_ns) // (60 * SECOND):4} min: {held()}", flush=True)
+            print(f"{(family.now_ns() - began_ns) // (60 * SECOND):4} min: {line}", flush=True)
             due_ns += EVERY_NS
 
 
@@ -94,11 +97,15 @@ def main(hours: float = 2, seed: int = 0):
         height, width = family.picture.shape[:2]
         spots = {"homes": recording.homes, "card_length": ROUGH_CARD * height, "frame_size": (width, height)}
         SavedTable(deck="slapref", seats=[*setup.seats], **spots).kept_in(table_file()).save()
-        family.run(evening(family, recording, hours))
+        family.run(evening(family, recording, hours, sizes_mb := []))
         with open_log(log_file()) as log:
             games = [log.game(number) for number in range(1, log.last_number() + 1)]
         results = {(game.verdicts, tuple(game.draw_cards)) for game in games if game.winners}
         print(f"{len(games)} games, {sum(game.verdicts for game in games)} verdicts, different results: {len(results)}")
+    half = len(sizes_mb) // 2
+    growth_mb = max(sizes_mb[half:]) - max(sizes_mb[: half or 1])
+    print(f"Memory after a game: at most {max(sizes_mb):.0f} MB, and {growth_mb:+.0f} MB in the second half")
+    raise typer.Exit(len(results) != 1 or growth_mb > MOST_GROWTH_MB)
 
 
 if __name__ == "__main__":
