@@ -222,9 +222,13 @@ def _bounds(size: Size) -> Array:
 
 def _part(picture: Picture, points: Array, multiple: int) -> tuple[int, int, Picture]:
     """The left and top of a part that holds these points, and the part. Its sides are multiples if there is room."""
-    spans = []
-    for values, side in zip(points.T.tolist(), picture.shape[1::-1], strict=True):
-        start = int(min(max(min(values), 0), max(0, side - multiple)))
-        length = int(min(max(max(values) - start, 0) + multiple, side - start))
-        spans.append(slice(start, start + (length - length % multiple or length)))
-    return spans[0].start, spans[1].start, picture[spans[1], spans[0]]
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = points.tolist()
+    left, right = _span(min(ax, bx, cx, dx), max(ax, bx, cx, dx), picture.shape[1], multiple)
+    top, bottom = _span(min(ay, by, cy, dy), max(ay, by, cy, dy), picture.shape[0], multiple)
+    return left, top, picture[top:bottom, left:right]
+
+
+def _span(least: float, most: float, side: int, multiple: int) -> tuple[int, int]:
+    start = int(min(max(least, 0), max(0, side - multiple)))
+    length = int(min(max(most - start, 0) + multiple, side - start))
+    return start, start + (length - length % multiple or length)

@@ -41,6 +41,9 @@ EDGES_ELSEWHERE = 0.04
 TURNS = (-0.25, 0, 0.25)  # Radians.
 MOST_SECOND_LOOKS = 8
 BESIDE = 2.0  # Card lengths. Even at a slant, cards this near each other are about the same length.
+SAME_READING = 0.02  # Of a card's length. Outlines this close are aligned to one place.
+# Matches so poor that another reading there will not name the card, and that closer corners will not either.
+NO_LUCK_WILL_DO, PAST_HOPE = -5.0, -12.0
 PLAIN_EDGES = 4.8  # The log-odds of being on top at which a good match ends the search at its place.
 
 
@@ -88,10 +91,12 @@ class Reader:
         guesses = _worth_reading(guesses, cards)
         others = finder.confirm(picture, [guess for guess in guesses if guess not in leaders])
         for found in finder.distinct([*read, *unread, *others]):
-            if found not in read and not any(_lies_under(found, card) for card in cards):
+            if found not in read and not any(
+                _lies_under(found, card) or (glance and _is_named_already(found, card)) for card in cards
+            ):
                 cards += self._read_at(picture, [found], glance or _plain_beside(found.quad, cards) is not None)
         if searches:
-            for card in _doubtful(cards):
+            for card in (card for card in _doubtful(cards) if card.match > PAST_HOPE):
                 again = finder.average(picture, finder.average(picture, card.corners).quad)
                 cards += self._read_at(picture, [again], glance or _plain_beside(again.quad, cards) is not None)
             self._search_by_art(picture, guesses, cards, searches, spread, glance)
@@ -156,7 +161,7 @@ class Reader:
         return card if _is_plain(card) else None
 
     def _read_at(self, picture: Picture, found: Sequence[Found], glance: bool = False) -> list[Card]:
-        return [checked(picture, card) for card in self.name(picture, found, glance)]
+        return [checked(picture, card, glance) for card in self.name(picture, found, glance)]
 
     def _matched_again(self, picture: Picture, card: Card) -> Card:
         """The best of many tries flatters a face, so one that only just matches has to do so twice."""
@@ -192,6 +197,7 @@ class Reader:
     ) -> None:
         """Adds what it finds to `cards`. Each search is at one place and length."""
         searched: list[tuple[Array, int]] = []
+        failed = [card.corners for card in cards if card.match < NO_LUCK_WILL_DO]
 
         def fit_around(quad: Quad, spread: int) -> None:
             centre, usual = middle_of(quad), round(math.log(length_of(quad), LENGTH_STEP))
@@ -207,7 +213,7 @@ class Reader:
                 and not any(step == done and math.dist(centre, at) < 0.2 * LENGTH_STEP**step for at, done in searched)
             ][: searches - len(searched)]
             searched.extend((centre, step) for step in steps)
-            cards.extend(self._fit(picture, centre, [LENGTH_STEP**step for step in steps], glance))
+            cards.extend(self._fit(picture, centre, [LENGTH_STEP**step for step in steps], failed, glance))
 
         for card in on_top(cards):
             if not card.well_placed:
@@ -217,21 +223,34 @@ class Reader:
             if (guess.score > PROMISING or not named) and all(overlap(guess.quad, quad) < 0.6 for quad in named):
                 fit_around(guess.quad, spread)
 
-    def _fit(self, picture: Picture, centre: Array, lengths: Sequence[float], glance: bool) -> list[Card]:
+    def _fit(
+        self, picture: Picture, centre: Array, lengths: Sequence[float], failed: list[Quad], glance: bool
+    ) -> list[Card]:
+        """Places that have `failed` to match any face are not read again, and those that fail now are added."""
         cards: list[Card] = []
-        for quad in self._fitter.near(picture, centre, lengths):
+
+        def is_fresh(quad: Quad) -> bool:
+            return all(corner_gap(quad, place) > SAME_READING for place in failed)
+
+        def note(read: Sequence[Card]) -> None:
+            cards.extend(read)
+            failed.extend(card.corners for card in read if card.match < NO_LUCK_WILL_DO)
+
+        for quad in filter(is_fresh, self._fitter.near(picture, centre, lengths)):
             (likeness,) = self._taught.namer.compare(picture, [quad])
             # It has been laid on the art already, so only a cast could make a face seem so unlike itself.
             if likeness.max() < SELDOM_MATCHES and (glance or self._casts.taken_out(picture, quad) is None):
+                failed.append(quad)
                 continue
             found, squared = _as_it_lies(picture, quad)
             if found.score > finder.HOPELESS:
-                cards.append(checked(picture, self._card(picture, found, likeness, glance)))
+                note([checked(picture, self._card(picture, found, likeness, glance), glance)])
             if any(card.well_placed for card in cards):
                 break
+            # Plain art places a card only roughly.
             if corner_gap(squared.quad, quad) > finder.SETTLED and squared.score > finder.HOPELESS:
-                # Plain art places a card only roughly.
-                cards += self._read_at(picture, finder.square(picture, [squared.quad], looks=1), glance)
+                again = finder.square(picture, [squared.quad], looks=1) if is_fresh(squared.quad) else []
+                note(self._read_at(picture, [one for one in again if is_fresh(one.quad)], glance))
         return [card for card in cards if card.evidence > 0]
 
 
@@ -258,6 +277,10 @@ def _worth_reading(guesses: Sequence[Found], cards: Sequence[Card]) -> list[Foun
         return beside is not None and not 1 / GUESS_SPREAD < length_of(guess.quad) / beside.length < GUESS_SPREAD
 
     return list(filterfalse(is_out_of_keeping, finder.clear_of([card.corners for card in plain], guesses)))
+
+
+def _is_named_already(found: Found, card: Card) -> bool:
+    return card.face is not None and corner_gap(found.quad, card.corners) < EDGES_AGREE
 
 
 def _lies_under(found: Found, card: Card) -> bool:
