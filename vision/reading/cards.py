@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from models.geometry import Array, Quad, length_of, overlap
+from models.geometry import Array, Quad, length_of, middle_of, overlap
 
 SURE = 0.9  # The confidence at which a card is named.
 CLEAR_EDGES = 0.97
@@ -17,6 +17,7 @@ MOST_OVERLAP = 0.06  # Any more, and one of two cards lies under the other.
 BOTH_SHOW = 0.09  # With less, it hardly matters which.
 RULED_OUT = 0.003  # A face this much less likely than the likeliest is not one that the card might be.
 NO_MATCH = -20.0  # The log-odds of a face that was not worth comparing.
+SIZE_SPREAD = 1.35  # Cards in one picture differ in length by less than this, even at a slant.
 WORST_FRAME = -1.0  # The most that one frame, which may be blurred, counts against a face that another shows.
 
 
@@ -30,8 +31,7 @@ class Card:
 
     @cached_property
     def centre(self) -> Array:
-        middle: Array = self.corners.mean(0)
-        return middle
+        return middle_of(self.corners)
 
     @cached_property
     def length(self) -> float:
@@ -102,6 +102,16 @@ class Card:
 
 def _top_odds(score: float) -> float:
     return (score + 1e-4) / (1 - score + 1e-4)
+
+
+def alike_in_size(length: float, other: float) -> bool:
+    return 1 / SIZE_SPREAD < length / other < SIZE_SPREAD
+
+
+def in_keeping(length: float, cards: Sequence[Card]) -> bool:
+    """Whether a card of this length could be in one picture with those of these that are named."""
+    named = [card.length for card in cards if card.face]
+    return not named or any(alike_in_size(length, other) for other in named)
 
 
 def added_up(readings: Sequence[Card]) -> Card:

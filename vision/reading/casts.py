@@ -21,12 +21,16 @@ class Casts:
         usual: Array = np.median(whites, 0)
         self._decks_white = usual if all(_cast(white, usual).min() > SAME_WHITE for white in whites) else None
 
-    def taken_out(self, picture: Picture, card: Quad) -> Picture | None:
-        """None if the card has no strong cast, or if that cannot be told from its print."""
+    def over(self, picture: Picture, card: Quad) -> Array | None:
+        """The share of each colour that it leaves. None if it is not strong, or cannot be told from the print."""
         if self._decks_white is None:
             return None
         cast = _cast(_white(picture, card), self._decks_white)
-        return cv2.transform(picture, np.diag(1 / cast)) if cast.min() < STRONG_CAST else None
+        return cast if cast.min() < STRONG_CAST else None
+
+    def taken_out(self, picture: Picture, card: Quad) -> Picture | None:
+        cast = self.over(picture, card)
+        return None if cast is None else cv2.transform(picture, np.diag(1 / cast))
 
 
 def _white(picture: Picture, card: Quad) -> Array:

@@ -1,13 +1,12 @@
 """Finding top cards: a rough look for their centres, then a close one for their corners."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from models.contract import FINDER_CARD, SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE, finder_guesses
+from models.contract import SQUARER_GUESS, SQUARER_SIZE, STRIDE, SURFACE_STRIDE, finder_guesses
 from models.geometry import (
     Array,
     Picture,
@@ -29,12 +28,12 @@ from models.geometry import (
     window,
 )
 from vision.reading import networks
+from vision.reading.scales import FAR_LARGER, Unexplained, scales_of
 
 FAINTEST, WARM = 0.04, 0.12  # Heat worth a mention, and worth a closer look.
 ON_CARD = 0.4  # The share of a faint guess's middle that must look like card.
 HOPELESS = 0.03  # After one close look, a guess less likely than this to be a top card gets no second.
 SETTLED = 0.025  # Corners that moved less than this share of a length need no further look.
-SCALE_STEP = 1.45  # Well inside the finder's range, so that every card is seen at two scales.
 MOST_GUESSES = 200
 KNOWN_CARD = 40  # The length that it is shown a card at, when the length is known.
 AROUND = 1.2  # Card lengths each way from a place, that are looked at with it.
@@ -42,11 +41,7 @@ COARSEST_STRIDE = 2 * STRIDE
 ACROSS = 0.2  # The share of one card that another overlaps.
 UNDER = 0.35  # The same for a rough guess, which may lap over a card that it only lies beside.
 HOT = 0.5  # Heat at which a guess is looked into before a search has ended.
-# Times the length that a scale is for: a card that it sees well, and one that it is too close to see.
-WELL_SEEN, FAR_LARGER = 0.95, 1.5
-ITS_PILE = 2.0  # Times a card's size. Whatever lies wholly within that is the rest of its pile.
-MAYBE_CARD = -1.0  # The log-odds in the map at which a place is searched for smaller cards.
-_CONTEXT = np.ones((7, 7), np.uint8)  # Cells that are searched with a place.
+WELL_SEEN = 0.95  # Times the length that a scale is for.
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +59,8 @@ def search(
     finds beyond doubt there. Once there are any, smaller ones are sought only where something else looks like card.
     """
     guesses, offered, settled = list[Found](), set[Found](), list[Quad]()
-    unexplained: _Unexplained | None = None
-    for length, level in reversed(_scales(picture, shortest)):
+    unexplained: Unexplained | None = None
+    for length, level in reversed(scales_of(picture, shortest)):
         stretch, whole = np.divide(size_of(picture), size_of(level)), ([(0, 0, *size_of(level))], COARSEST_STRIDE)
         parts, margin = (unexplained.parts(level, length, settled), 0) if unexplained else whole
         for left, top, width, height in parts:
@@ -78,44 +73,9 @@ def search(
             settled += settle(ready)
         if settled and unexplained is None:
             rim = margin // SURFACE_STRIDE
-            others = [guess.quad for guess in clear_of(settled, guesses) if length_of(guess.quad) < 1.5 * length]
-            unexplained = _Unexplained(surface[0, rim:-rim, rim:-rim], 1 / (stretch * SURFACE_STRIDE), others)
+            others = [guess.quad for guess in clear_of(settled, guesses) if length_of(guess.quad) < FAR_LARGER * length]
+            unexplained = Unexplained(surface[0, rim:-rim, rim:-rim], 1 / (stretch * SURFACE_STRIDE), others)
     return distinct(guesses, within=0.06)[:MOST_GUESSES]
-
-
-def _scales(picture: Picture, shortest: float) -> list[tuple[float, Picture]]:
-    """Lengths of card, shortest first, each with the picture shrunk for the finder to see those."""
-    (height, width), length, level, scales = picture.shape[:2], shortest * 1.25, picture, []
-    while length < max(height, width) * 1.3:
-        scale = FINDER_CARD / length
-        level = shrink(level, (max(1, round(width * scale)), max(1, round(height * scale))))
-        scales.append((length, level))
-        length *= SCALE_STEP
-    return scales
-
-
-class _Unexplained:
-    """The places in a picture that may hold more cards."""
-
-    def __init__(self, card_odds: Array, scale: Array, guesses: Sequence[Quad]) -> None:
-        """`scale` takes the picture's pixels to those of the finder's map."""
-        self._mask, self._scale = card_odds > MAYBE_CARD, scale
-        for guess in guesses:
-            self._mask |= polygon_mask(guess * scale, size_of(card_odds))
-
-    def parts(self, level: Picture, length: float, cards: Sequence[Quad]) -> Sequence[Sequence[int]]:
-        """The left, top, width and height of each part of this level that is worth searching, apart from the cards."""
-        mask = self._mask.copy()
-        for card in cards:
-            times = ITS_PILE if length_of(card) > FAR_LARGER * length else 1.2
-            mask &= ~polygon_mask(grown(card, times) * self._scale, size_of(mask))
-        zoom = FINDER_CARD / length / STRIDE / self._scale
-        cells = cv2.resize(mask.view(np.uint8) * 255, None, fx=zoom[0], fy=zoom[1])
-        near = cv2.dilate(cells[: -(-len(level) // STRIDE), : -(-level.shape[1] // STRIDE)], _CONTEXT)
-        patches, _ = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        parts = [[STRIDE * side for side in cv2.boundingRect(patch)] for patch in patches]
-        everything = sum(width * height for *_, width, height in parts) > math.prod(size_of(level))
-        return [(0, 0, *size_of(level))] if everything else parts
 
 
 def search_again(picture: Picture, shortest: float, guesses: Sequence[Found]) -> list[Found]:

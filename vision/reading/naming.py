@@ -131,7 +131,9 @@ class Faces:
             for pose, match in zip(poses, self._matcher.compare(picture, quad, poses) if poses else [], strict=True):
                 checks.append(self._weigh(picture, pose, float(likeness[pose]), match))
                 waiting.remove(pose)
-            if glance or max(check.log_odds for check in checks) > GOOD_MATCH or likeness.max() < 0:
+            best = max(check.log_odds for check in checks)
+            # Even at a glance, a face that only just matches must meet its rivals.
+            if best > GOOD_MATCH or likeness.max() < 0 or (glance and best < 0):
                 break
         return list({check.face: check for check in sorted(checks, key=lambda one: one.log_odds)}.values())
 

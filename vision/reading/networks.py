@@ -11,7 +11,7 @@ import models
 from models.geometry import Array, Picture
 from models.levels import LEVELS
 
-BATCH = 8  # Larger batches are no quicker, and their memory is never given back.
+BATCH = 8  # Larger batches are no quicker, and take more memory.
 
 
 class _Work(threading.local):
@@ -21,18 +21,20 @@ class _Work(threading.local):
 _work = _Work()
 
 
-def open_session(model: str | bytes) -> onnxruntime.InferenceSession:
+def open_session(model: str | bytes, keeps_memory: bool = True) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # On Windows it has a second way to report.
     options = onnxruntime.SessionOptions()
     # One thread leaves the Pi's other cores to the camera and the buttons, and is quicker when they are busy.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = keeps_memory
     options.log_severity_level = 4  # It would print each error as well as raising it.
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 @cache
 def _session(name: str) -> onnxruntime.InferenceSession:
-    return open_session(str(models.FOLDER / f"{name}.onnx"))
+    # Pictures come in every size, so memory that was kept for each would only grow. It is no slower without.
+    return open_session(str(models.FOLDER / f"{name}.onnx"), keeps_memory=False)
 
 
 def open_all() -> None:

@@ -7,9 +7,9 @@ import numpy as np
 
 from models.geometry import Picture, Quad, box, grown, measure, outline, overlap
 from vision.reading import finder
-from vision.reading.cards import CLEAR_EDGES, Card
+from vision.reading.cards import CLEAR_EDGES, Card, alike_in_size
 from vision.reading.naming import GOOD_MATCH
-from vision.reading.reader import PLAIN_EDGES, Reader, alike_in_size
+from vision.reading.reader import Reader
 
 PHOTO_SIDE = 2000  # Photos are read at no more than this,
 SHORTEST_SHARE, SHORTEST_PIXELS = 0.04, 48  # for cards no shorter than this share of that side, or this many pixels.
@@ -20,6 +20,7 @@ HEAPED = 0.03  # The share of the ground round a card that is other cards, none 
 FURTHER_OUT = 0.05  # How much less of it is cards, round a card at a heap's rim than round one in its middle.
 A_PALM = 0.08  # The share that is hand. Fingers that reach in from further off make less.
 MOSTLY_CARD = 0.72  # The share of a named card that must look like card, or like fingers on it.
+NEVER_A_PIP = 4.4  # The log-odds of being on top at which it need not.
 MOST_SEARCHES = 40
 
 
@@ -62,7 +63,7 @@ def _hand_round(picture: Picture, card: Quad) -> float:
 
 def _is_card(picture: Picture, card: Card) -> bool:
     """Planks and tiles can have a card's edges, and the one pip that shows of a covered card can match a small ace."""
-    if card.edges > PLAIN_EDGES if card.face else card.top >= CLEAR_EDGES:
+    if card.edges > NEVER_A_PIP if card.face else card.top >= CLEAR_EDGES:
         return True
     as_card, as_hand = finder.shares(picture, card.corners)
     return as_card + as_hand > MOSTLY_CARD if card.face else as_card > 0.5

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.geometry import Picture, Quad, length_of, measure, overlap
 from vision.reading import finder
-from vision.reading.reader import alike_in_size
+from vision.reading.cards import alike_in_size
 from vision.teaching.outlines import FEWEST_FOR_A_LOOK, WRONG_SHAPE, DeckLook, Outline, best_of, find_cards
 
 PHOTO_SIDE = 3000  # A whole pack in rows of 13 then has cards about 280 pixels long.
