@@ -12,6 +12,7 @@ from vision.reading.cards import Card
 PLAINLY_ON_TOP = 5.0  # Log-odds that need no second opinion.
 ENOUGH_AT_A_GLANCE = 4.3  # The verdict of one look, in log-odds, that more looks hardly move.
 SURE_OF_A_COPY = 0.975  # The squarer's score.
+CHECKER_WOULD_ADD = 2.5  # To the log-odds of such a copy, at the least.
 CHECKERS_SHARE = 0.7  # Of the verdict. The squarer has the rest.
 USUALLY_ON_TOP = 1.4  # Log-odds. Covered cards that match are far rarer on a table than they were in training.
 
@@ -20,7 +21,7 @@ def checked_if_in_doubt(picture: Picture, copy: Card) -> Card:
     """For a copy of a taught picture. Where the squarer is sure of one, the checker does not overturn it."""
     if copy.top < SURE_OF_A_COPY:
         return checked(picture, copy)
-    return replace(copy, top=float(networks.probability(copy.edges + USUALLY_ON_TOP)))
+    return replace(copy, top=float(networks.probability(copy.edges + CHECKER_WOULD_ADD)))
 
 
 def checked(picture: Picture, card: Card, glance: bool = False) -> Card:

@@ -10,7 +10,7 @@ from vision.reading.cards import Card
 from vision.reading.finder import Found
 from vision.reading.naming import GOOD_MATCH
 
-PLAIN_EDGES = 4.8  # The log-odds of being on top.
+PLAIN_EDGES = 6.0  # The log-odds of being on top.
 BESIDE = 2.0  # Card lengths. Even at a slant, cards this near each other are about the same length.
 GUESS_SPREAD = 1.45  # The finder is not this far out in the length of a top card.
 

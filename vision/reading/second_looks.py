@@ -30,10 +30,11 @@ class SecondLooks:
     def __init__(self, judge: Judge, fitter: Fitter, picture: Picture, cards: list[Card], glance: bool) -> None:
         self._judge, self._fitter, self._picture, self._cards, self._glance = judge, fitter, picture, cards, glance
         self._searched: list[tuple[Array, int]] = []  # A centre, and a length in steps.
+        self._squared, self._straightened = set[bytes](), set[bytes]()  # The corners of cards.
         self._failed: list[Quad] = []  # Places that match no face, and are not read again.
 
     def square_closely(self) -> None:
-        for card in self._doubtful():
+        for card in self._doubtful(self._squared):
             if card.match > PAST_HOPE or self._may_be_the_cast(card.corners):
                 again = finder.average(self._picture, finder.average(self._picture, card.corners).quad)
                 glance = self._glance or plain_beside(again.quad, self._cards) is not None
@@ -52,14 +53,18 @@ class SecondLooks:
 
     def straighten(self) -> None:
         """One plain figure matches although the outline is askew, and is slow to pull it straight."""
-        for card in (card for card in self._doubtful() if card.match > 0):
+        for card in (card for card in self._doubtful(self._straightened) if card.match > 0):
             (x, y), angle, shape = card.centre, measure(card.corners)[2], self._fitter.shape
             lengths = [card.length * LENGTH_STEP**step for step in (-1, 0, 1)]
             quads = [box(x, y, length * shape, length, angle + turn) for length in lengths for turn in TURNS]
             self._cards += self._judge.read(self._picture, [self._as_it_lies(quad)[0] for quad in quads])
 
-    def _doubtful(self) -> list[Card]:
-        return [card for card in on_top(self._cards) if not card.well_placed][:MOST_SECOND_LOOKS]
+    def _doubtful(self, done: set[bytes]) -> list[Card]:
+        """Less those that are `done`, as these then are."""
+        doubtful = [card for card in on_top(self._cards) if not card.well_placed][:MOST_SECOND_LOOKS]
+        fresh = [card for card in doubtful if card.corners.tobytes() not in done]
+        done.update(card.corners.tobytes() for card in fresh)
+        return fresh
 
     def _search_around(self, quad: Quad, spread: int, searches: int) -> None:
         centre, usual = middle_of(quad), _in_steps(length_of(quad))

@@ -1,6 +1,7 @@
 """Reading a whole photo, with cards of any size anywhere."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -27,19 +28,15 @@ MOST_SEARCHES = 40
 def read_photo(reader: Reader, picture: Picture) -> list[Card]:
     """Every top card, likeliest first."""
     shortest = max(SHORTEST_PIXELS, SHORTEST_SHARE * max(picture.shape))
-    plain: list[Card] = []
-
-    def settle(guesses: list[finder.Found]) -> list[Quad]:
-        plain.extend(cards := reader.plain_cards(picture, guesses))
-        return [card.corners for card in cards]
-
-    guesses = finder.search(picture, shortest, settle)
-    tops = reader.read(picture, guesses, MOST_SEARCHES, plain=plain)
+    reading = reader.begin(picture)
+    guesses = finder.search(picture, shortest, reading.settle)
+    tops = reading.tops(guesses, MOST_SEARCHES)
     # Nothing is named under a palm, so the slow second search would be wasted there.
     if not any(card.well_placed for card in tops) and not (guesses and _under_a_palm(picture, guesses[0].quad)):
-        tops = reader.read(picture, finder.search_again(picture, shortest, guesses), 2 * MOST_SEARCHES)
+        tops = reading.tops(finder.search_again(picture, shortest, guesses), 2 * MOST_SEARCHES)
     tops = [card.unread() if card.face and _partly_out_of_sight(picture, card) else card for card in tops]
-    return [card for card in tops if _is_card(picture, card) and not _peeps_out(picture, card, tops)]
+    cards_round = cache(partial(_cards_round, picture))
+    return [card for card in tops if _is_card(picture, card) and not _peeps_out(picture, card, tops, cards_round)]
 
 
 def _partly_out_of_sight(picture: Picture, card: Card) -> bool:
@@ -69,28 +66,31 @@ def _is_card(picture: Picture, card: Card) -> bool:
     return as_card + as_hand > MOSTLY_CARD if card.face else as_card > 0.5
 
 
-def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card]) -> bool:
+def _peeps_out(picture: Picture, card: Card, tops: Sequence[Card], cards_round: Callable[[Card], float]) -> bool:
     """A card that is near a likelier one, on the same heap, is more often its rim than a top card."""
     ground = grown(card.corners, HEAP)
     likelier = [other for other in tops[: tops.index(card)] if other.face and overlap(ground, other.corners) > 0]
-    likelier = [other for other in likelier if not _slid_clear(picture, other, card)]
-    for other in (other for other in likelier if overlap(grown(card.corners, NEAR), other.corners) > 0):
-        if card.face is None or card.edges < BY_ANOTHER or not alike_in_size(card.length, other.length):
-            return True
-        if card.match < GOOD_MATCH and overlap(grown(card.corners, TOUCHING), other.corners) > 0:
-            return True
-    if not likelier or card.edges >= ON_ONE_HEAP:
-        return False
+    if card.edges >= ON_ONE_HEAP:
+        likelier = [other for other in likelier if _gives_way_to(card, other)]
+    likelier = [other for other in likelier if not _slid_clear(other, card, cards_round)]
+    if not likelier or any(_gives_way_to(card, other) for other in likelier):
+        return bool(likelier)
     apart_from = [grown(other.corners, 1.12) for other in tops if other is card or other.match > 0]
     return finder.shares(picture, card.corners, ground, apart_from)[0] > HEAPED
 
 
-def _slid_clear(picture: Picture, card: Card, middle: Card) -> bool:
+def _gives_way_to(card: Card, likelier: Card) -> bool:
+    if card.face is None or card.edges < BY_ANOTHER or not alike_in_size(card.length, likelier.length):
+        return overlap(grown(card.corners, NEAR), likelier.corners) > 0
+    return card.match < GOOD_MATCH and overlap(grown(card.corners, TOUCHING), likelier.corners) > 0
+
+
+def _slid_clear(card: Card, middle: Card, cards_round: Callable[[Card], float]) -> bool:
     """Whether it is the rim of a heap that has `middle` on top. Its edges are then the clearer, against the table."""
     if middle.face is None or middle.match < GOOD_MATCH or not alike_in_size(card.length, middle.length):
         return False
-    return _cards_round(picture, card.corners) + FURTHER_OUT < _cards_round(picture, middle.corners)
+    return cards_round(card) + FURTHER_OUT < cards_round(middle)
 
 
-def _cards_round(picture: Picture, card: Quad) -> float:
-    return finder.shares(picture, card, grown(card, NEAR), [grown(card, TOUCHING)])[0]
+def _cards_round(picture: Picture, card: Card) -> float:
+    return finder.shares(picture, card.corners, grown(card.corners, NEAR), [grown(card.corners, TOUCHING)])[0]

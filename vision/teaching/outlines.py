@@ -135,12 +135,15 @@ def find_cards(picture: Picture, shortest: float, also_try: Sequence[Quad] = ())
     others = [found.quad for found in confirmed if not _is_one_of(found.quad, done)]
     outlines, guesses = [*plain, *_judged(picture, others, from_networks=True)], done + others
     clear = [card.corners for card, sides in outlines if card.convincing and _is_clear_cut(sides)]
+    finished = [card.corners for card, sides in plain if _is_clear_cut(sides)]
     improved: list[Quad] = []
     also_try = [guess for guess in also_try if not _is_the_table(picture, guess, clear)]
     for guess in (*guesses, *(found.quad for found in rough[:1]), *also_try):
         if not _is_one_of(guess, clear) and sum(overlap(guess, its) > SAME_CARD for its in improved) < WORTH_IMPROVING:
             improved.append(guess)
     proposals = _proposed(picture, improved, guesses, FAINT_SIDE if plain else 0)
+    # The edges of a photo that a card nearly fills lead back to that card.
+    proposals = [quad for quad in proposals if not _is_one_of(quad, finished, 1.05)]
     outlines += _judged(picture, proposals, from_networks=False, edged_only=bool(plain))
     # If a card's art has the table's colours, the card does not stand out, though a picture on its white paper does.
     pale = [its for its, sides in outlines if not its.convincing and _is_clear_cut(sides, WELL_EDGED)]
@@ -167,9 +170,9 @@ def _is_the_table(picture: Picture, guess: Quad, cards: Sequence[Quad]) -> bool:
     return small and bool(finder.scan(picture, length_of(guess))[1][..., 0].mean() < CARD_LIKE)
 
 
-def _is_one_of(guess: Quad, cards: Sequence[Quad]) -> bool:
+def _is_one_of(guess: Quad, cards: Sequence[Quad], most_area: float = 1.2) -> bool:
     """Or a part of one. Something larger may be the card that one of them is printed on."""
-    return any(overlap(guess, card) > SAME_CARD and area(guess) < 1.2 * area(card) for card in cards)
+    return any(overlap(guess, card) > SAME_CARD and area(guess) < most_area * area(card) for card in cards)
 
 
 def _has_no_table(sides: Sides) -> bool:
