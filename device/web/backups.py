@@ -19,7 +19,7 @@ from device.core.errors import Conflict
 from device.core.progress import Progress, part_of
 from device.records.backup import restoring, unpacking
 from device.records.backup.contents import MOST_BYTES
-from device.records.backup.making import Backup
+from device.records.backup.making import PIECE, Backup
 from device.records.log.store import Source
 from device.settings.home import scratch_folder
 from device.web.downloads import Pieces, download
@@ -86,11 +86,15 @@ async def _receive(request: Request, path: Path, progress: Progress) -> None:
     if int(length) > MOST_BYTES:
         raise HTTPException(413, f"That file is over {MOST_BYTES // 10**9} GB, so it is no Slapref backup.")
     unpacking.check_room(int(length))
-    pieces = aiter(request.stream())
+    pieces, unwritten = aiter(request.stream()), bytearray()
     try:
         with path.open("wb") as file:
             while piece := await asyncio.wait_for(anext(pieces), PIECE_S):
-                await run_in_threadpool(file.write, piece)
-                progress(file.tell() / int(length))
+                unwritten += piece
+                if len(unwritten) >= PIECE:  # Going to another thread for each piece would cost more than writing it.
+                    await run_in_threadpool(file.write, unwritten)
+                    unwritten.clear()
+                    progress(file.tell() / int(length))
+            await run_in_threadpool(file.write, unwritten)
     except (TimeoutError, ClientDisconnect):
         raise HTTPException(408, "The backup did not all arrive, and nothing was changed: send it again.") from None

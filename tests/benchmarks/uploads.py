@@ -109,7 +109,8 @@ def send(route, content, capped):
             api.get(link)
             time.sleep(1)
             began = time.monotonic()
-            answer = api.request(method, path, content=content, headers={"content-type": kind})
+            # As a file, since httpx would copy what is left of the bytes after each piece that it sent.
+            answer = api.request(method, path, content=io.BytesIO(content), headers={"content-type": kind})
         status = Path(f"/proc/{play.pid}/status").read_text()
         return answer, time.monotonic() - began, int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
 
