@@ -1,5 +1,7 @@
 """The `slapref` command. Each command imports what it needs when it runs, so that the quick ones start quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,7 @@ class MistypedError(InputError):
 
 def main() -> None:
     sharpen_clock()
+    atexit.register(gc.freeze)  # Or Python would look for garbage among the libraries on its way out.
     # numpy's matrices here are tiny, and its idle threads would spin on the cores that the camera needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["SQLITE_TMPDIR"] = str(data_folder())  # Rebuilding the log makes a whole copy of it, names and all.
