@@ -114,6 +114,13 @@ def test_an_untaught_face_is_reported_but_not_named(name):
     assert [card.face for card in cards] == [None]
 
 
+def test_small_cards_are_still_found_once_a_large_one_is_beyond_doubt(reader):
+    picture = table((900, 500))
+    for name, x, length in (("red-1", 200, 320), ("gator-2", 560, 150), ("blue-3", 780, 80)):
+        lay(picture, name, x, 250, length=length)
+    assert named(reader, picture) == ["blue-3", "gator-2", "red-1"]
+
+
 def jumbo(pips):
     """Big indices, and the pips in a frame of a card's shape."""
     card = filled((250, 350), WHITE)

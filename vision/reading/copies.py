@@ -17,11 +17,12 @@ from vision.reading.alignment import Aligner, Print
 ROUGH_SIZE, ROUGH_CARD = (10, 14), box(5, 7, 12, 16)
 ROUGHLY_ALIKE = 0.88  # The correlation at which a closer look is worth while.
 SIZE, CARD = (64, 96), box(32, 48, 68, 100)
-# In the namer's levels, anywhere on the card. A club's corner differs from a spade's by 25 or more.
+# In the namer's levels, anywhere on the card. A club's corner differs from a spade's by over 20,
 MOST_APART = 18
+SHARP = 0.19  # if the taught picture's finest detail is this share of its broadest. Two blurred ones can pass.
 # A faint or blurred card hides its differences. These are against the taught picture.
 CONTRASTS, MOST_BLUR = (0.8, 1.2), 0.7
-PICTURES_KEPT = 32  # Each takes 0.3 MB.
+PICTURES_KEPT = 16  # Each takes 0.3 MB.
 
 
 def _lights() -> Array:
@@ -51,6 +52,8 @@ class Copies:
     def place(self, picture: Picture, quad: Quad, pose: int) -> Quad | None:
         """Exactly where the card lies, if it is a copy of that pose."""
         taught, order = self._taught(pose // 2), [2, 3, 0, 1] if pose % 2 else [0, 1, 2, 3]
+        if not taught.is_sharp:
+            return None
         corners = taught.aligner.align(Print(picture, quad[order]))
         return corners[order] if taught.is_copied_by(_levels(picture, corners)) else None
 
@@ -59,7 +62,9 @@ class _Taught:
     def __init__(self, picture: Picture) -> None:
         self.aligner = Aligner(picture, outline(picture))
         art = _levels(picture, outline(picture))
-        self._terms = np.array([_unlit(art), _unlit(cv2.GaussianBlur(art, (5, 5), 1) - art)])
+        softening = cv2.GaussianBlur(art, (5, 5), 1) - art
+        self.is_sharp = np.abs(softening).max() > SHARP * np.abs(cv2.blur(art, (11, 11)) - art).max()
+        self._terms = np.array([_unlit(art), _unlit(softening)])
         self._inverse = np.linalg.inv(self._terms @ self._terms.T + np.eye(2, dtype=np.float32))
 
     def is_copied_by(self, card: Array) -> bool:

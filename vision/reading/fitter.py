@@ -21,7 +21,7 @@ WEAKEST = 0.35  # Correlation worth aligning.
 PROPOSALS = 3
 SAME_PLACE = 0.01  # Of a card's length. Most proposals are pulled to one place as they are aligned.
 STEPS, STIFFNESS = 6, 0.01
-SOLVERS_KEPT = 24
+SOLVERS_KEPT = 12
 LIGHTS = 9  # What a lamp can add to each colour: a level, and a slope each way.
 
 

@@ -1,10 +1,11 @@
 """One deck's reader: from rough guesses at where cards lie, to their corners and the weight of each face."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import cv2
 
-from models.geometry import Picture, Quad, outline
+from models.geometry import Picture, Quad, outline, shrink
 from vision.reading import networks
 from vision.reading.cards import Card
 from vision.reading.finder import Found
@@ -12,6 +13,7 @@ from vision.reading.fitter import Fitter
 from vision.reading.judge import Judge
 from vision.reading.reading import Reading
 
+LONGEST = 256  # Pixels. `cut_out` would halve a longer picture each time, even for the matcher.
 PASSES_FOR = 0.2  # The chance of another face at which a taught picture is too like it.
 
 
@@ -21,6 +23,7 @@ class Reader:
 
         Faces with one meaning are not told apart: a card that is surely one of them is named as the likeliest.
         """
+        faces = {face: [_no_larger_than_needed(picture) for picture in pictures] for face, pictures in faces.items()}
         self._faces, self._meanings = faces, meanings or {}
         self._fitter = Fitter([picture for pictures in faces.values() for picture in pictures])
         self.shape = self._fitter.shape  # A card's width over its length.
@@ -68,3 +71,9 @@ class Reader:
             for other in (other for other, chance in card.chances.items() if other != face and chance > PASSES_FOR):
                 pairs.add((face, other) if order.index(face) < order.index(other) else (other, face))
         return sorted(pairs)
+
+
+def _no_larger_than_needed(picture: Picture) -> Picture:
+    while len(picture) > LONGEST:
+        picture = shrink(picture, (math.ceil(picture.shape[1] / 2), math.ceil(len(picture) / 2)))
+    return picture

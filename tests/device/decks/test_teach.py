@@ -9,6 +9,7 @@ from device.core.errors import InputError
 from device.decks import deck_store, printable, teach
 from device.decks.teach import add_cards, teach_into
 from models.geometry import outline
+from tests.snapshots import photo_folder, save, table
 from vision.reading.reader import Reader
 from vision.teaching import decks
 
@@ -93,3 +94,11 @@ def test_a_face_whose_name_is_not_utf8_is_refused(tmp_path):
     (tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
     with pytest.raises(InputError, match="not UTF-8: rename it"):
         teach_into(deck_store.folder_of("family"), tmp_path)
+
+
+def test_several_cores_teach_the_same_deck_as_one(tmp_path):
+    photos = photo_folder(tmp_path / "photos", ["red-1", "blue-2", "gator-3", "back"])
+    save(photos / "red-2" / "bare.jpg", table())
+    one, several = (teach_into(tmp_path / str(cores), photos, cores=cores) for cores in (1, 3))
+    assert one == several
+    assert (tmp_path / "1" / "deck.json").read_bytes() == (tmp_path / "3" / "deck.json").read_bytes()
