@@ -52,13 +52,15 @@ class Lookout:
         return min(self._look_ns, self._pipeline.next_hurry_ns) - 1
 
     def give(self, frame: Frame) -> None:
+        """The loop is woken when it has been watched, unless `take` would give it at once."""
         assert self.idle
         self.newest_ns = frame.at_ns
         if self._pipeline.prepare_for(frame):
             looks = not self._pipeline.watcher.can_skip(frame.at_ns)
             self._look_ns = frame.at_ns if looks else self._look_ns
             self._job = self._thread.submit(self._watch, frame, looks)
-            self._job.add_done_callback(lambda _: self._wake())
+            if self.busy:
+                self._job.add_done_callback(lambda _: self._wake())
 
     def take(self, wait: bool = False) -> Watched | None:
         """The last frame, once it has been watched. It raises whatever the watcher raised."""
