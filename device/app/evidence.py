@@ -6,6 +6,7 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
+from weakref import ref
 
 import cv2
 import numpy as np
@@ -59,7 +60,7 @@ class Evidence:
         self._frame: tuple[int, Picture] | None = None
         self._unpictured: list[int] = []
         self._slaps: deque[tuple[int, Future[bytes], dict[int, CardPicture]]] = deque(maxlen=SLAPS_KEPT)
-        self._compressed: tuple[Picture, Future[bytes]] | None = None
+        self._compressed: tuple[ref[Picture], Future[bytes]] | None = None
 
     def card(self, number: int) -> CardPicture | None:
         return next((card for card in (*self.tops.values(), *self._cards) if card.number == number), None)
@@ -99,10 +100,10 @@ class Evidence:
         self._frame = at_ns, picture
 
     def _picture(self, slap_ns: int, picture: Picture) -> None:
-        if not (self._compressed and self._compressed[0] is picture):
+        if not (self._compressed and self._compressed[0]() is picture):
             if len({id(jpeg) for _, jpeg, _ in self._slaps if not jpeg.done()}) >= MOST_WAITING:
                 return
-            self._compressed = picture, self._worker.submit(small_jpeg, picture, STILL_WIDTH)
+            self._compressed = ref(picture), self._worker.submit(small_jpeg, picture, STILL_WIDTH)
         self._slaps.append((slap_ns, self._compressed[1], self.tops))
 
     def still(self, verdict: Verdict, flipped_since: bool, homes: Homes, card_length: float) -> Future[Still] | None:
