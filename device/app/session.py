@@ -277,12 +277,14 @@ class GameSession:
             self._stop_or_go()
 
     def close(self) -> None:
-        self._finish_watching()  # The next game may use the same reader.
-        if not self.referee.begun:
-            return self._log.discard(self.record)
-        if self.referee.result is None:
+        """It is kept until the next game, for its pictures, so it lets go of the watcher and all its frames."""
+        self._finish_watching()
+        if self.referee.begun and self.referee.result is None:
             self.hold()
-        return self._log.sync()
+        if self.pipeline:
+            self.pipeline.rewatch(self.homes, self.card_length)
+        self._newest = None
+        return self._log.sync() if self.referee.begun else self._log.discard(self.record)
 
     def _stop_or_go(self) -> None:
         if (stop := self.paused or self.held) != self.referee.paused:

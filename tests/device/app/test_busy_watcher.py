@@ -1,5 +1,7 @@
 """Presses that come while the watcher is still at an earlier frame."""
 
+from weakref import WeakSet
+
 import pytest
 
 from device.app import opening, session
@@ -8,6 +10,7 @@ from device.pipeline.sight import Sight
 from device.records.log.replay import replay
 from device.records.log.store import open_log
 from device.settings.home import log_file
+from device.wording.prompts import Prompt
 from tests.device.app.test_game import start
 from tests.executors import Stoppable
 
@@ -103,3 +106,20 @@ def test_the_watchers_error_is_raised_on_the_loop(regulars, monkeypatch):
 
     with pytest.raises(ZeroDivisionError):
         regulars.run(steps())
+
+
+def test_a_game_that_is_over_keeps_none_of_its_watchers_frames(regulars, monkeypatch):
+    watchers, see = WeakSet(), Sight.see
+    monkeypatch.setattr(Sight, "see", lambda sight, *frame: watchers.add(sight.watcher) or see(sight, *frame))
+
+    def steps():
+        yield from lay_a_pair(regulars)
+        assert watchers
+        yield from regulars.hold(1, with_callout=1)
+        yield from regulars.press(1)
+        yield from regulars.hears(Prompt.REMATCH)
+        yield from regulars.tap()
+        yield from regulars.wait(1)
+        assert not watchers
+
+    regulars.run(steps())
