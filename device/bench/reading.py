@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
-from device.bench.stopwatch import timed
+from device.bench.stopwatch import Frames, timed
 from device.core.time import SECOND
 from device.decks.printable import COUNTS
 from device.sim.players import play, usual_setup
@@ -51,6 +51,7 @@ class Film:
     still: list[float] = field(default_factory=list)
     hands: list[float] = field(default_factory=list)  # Fruitless attempts to read are counted here.
     reading: list[float] = field(default_factory=list)  # Frames that settled what lies on a spot.
+    frames: Frames = field(default_factory=Frames)  # All of them, from the first.
     waits: list[int] = field(default_factory=list)  # For each flip, frames from the hand clearing it to its name.
 
 
@@ -62,6 +63,7 @@ def film(reader: Reader, pictures: Mapping[str, Picture], length_s: int, seed: i
     for number in range(length_s * FPS):
         at_ns = number * SECOND // FPS
         sightings, took = timed(watcher.see, at_ns, stage.frame(at_ns))
+        result.frames.add(at_ns, took)
         settled = any(sighting.seen is not Seen.HIDDEN for sighting in sightings)
         if len(result.waits) >= PLAYERS:
             (result.reading if settled else result.hands if stage.has_hands else result.still).append(took)

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 import models
+from device.core.time import SECOND
 from models.contract import YARDSTICK_SHAPE
 from vision.reading.networks import open_session
 
@@ -18,6 +19,25 @@ def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
     """In processor time, on all threads."""
     began = time.process_time()
     return work(*arguments), time.process_time() - began
+
+
+class Frames:
+    """The seconds that each frame took."""
+
+    def __init__(self) -> None:
+        self._times_ns: list[int] = []
+        self.seconds: list[float] = []
+
+    def add(self, at_ns: int, seconds: float) -> None:
+        self._times_ns.append(at_ns)
+        self.seconds.append(seconds)
+
+    @property
+    def worst_second(self) -> float:
+        """For the frames of any one second of play, wherever it begins."""
+        totals = np.cumsum([0, *self.seconds])
+        ends = np.searchsorted(self._times_ns, np.add(self._times_ns, SECOND))
+        return float((totals[ends] - totals[:-1]).max())
 
 
 class Yardstick:

@@ -20,17 +20,13 @@ def review(
     """Referee a recording."""
     from device.cli.annotated_video import AnnotatedVideo
     from device.cli.commentary import follow
-    from device.decks import deck_store
-    from device.pipeline.pipeline import Frame, Input, Pipeline
+    from device.cli.recorded_game import RecordedGame
+    from device.pipeline.pipeline import Frame, Input
     from device.records.log.store import Source
-    from device.records.recordings.recording import Recording, game_and_deck
-    from vision.reading.reader import Reader
 
-    its_game, its_deck = game_and_deck(folder)
-    known = deck_store.load_for_play(deck or its_deck or deck_store.deck_for(its_game, None), its_game)
-    recording = Recording(folder, known.cards)
+    recorded = RecordedGame.open(folder, deck)
+    recording, game = recorded.recording, recorded.pipeline
     video = AnnotatedVideo(annotate, recording) if annotate else None
-    game = Pipeline(recording.setup, recording.homes, Reader(known.pictures, known.kinds), known.kinds)
     with progress() as bar:
         task = bar.add_task("Reviewing", total=recording.video.length or None)
 
@@ -42,9 +38,8 @@ def review(
                     if video:
                         video.saw(item.at_ns, game.watcher)
 
-        follow(game, inputs(), known.name, Source.REVIEW if log else None, as_json, video.heard if video else None)
+        follow(game, inputs(), recorded.deck, Source.REVIEW if log else None, as_json, video.heard if video else None)
         if video:
             video.write(bar.track(recording.frames(), recording.video.length or None, description="Drawing"))
             (err if as_json else out).print(f"What was seen and ruled is drawn in {annotate}.")
-    if not game.watcher.has_read_a_card:
-        err.print(f"No card was recognised: if these are not the deck {known.name!r}, name theirs with --deck.")
+    recorded.warn_if_nothing_was_read()

@@ -22,7 +22,7 @@ class Playback:
         except InputError as error:
             raise CameraLost(str(error)) from None
         self.description = f"the video {path.name}, at {video.fps:g} frames a second"
-        self._path = path
+        self._path, video.threads = path, 1
         self._frames = video.timed_frames()
         self.start_ns = time.monotonic_ns()
 

@@ -33,6 +33,7 @@ class Video:
         if not os.access(path, os.R_OK):
             raise InputError(f"{path} may not be read: check its permissions.")
         self.path = path
+        self.threads = 0  # For decoding. With 0 it uses every core, which takes more processor time and more memory.
         with self._opened() as capture:
             self.fps = capture.get(cv2.CAP_PROP_FPS)
             self.length = max(0, int(capture.get(cv2.CAP_PROP_FRAME_COUNT)))  # As the file claims: 0 if it does not.
@@ -74,7 +75,7 @@ class Video:
     def timed_frames(self) -> Iterator[tuple[int, Picture]]:
         """Each frame with the time at which it plays, counted from the first. A phone's are not evenly spaced."""
         count, at_ns, first_ns, last_stamp_ns, usual_ns = 0, 0, 0, 0, round(SECOND / self.fps)
-        with self._opened() as capture:
+        with self._opened(cv2.CAP_PROP_N_THREADS, self.threads) as capture:
             while (picture := capture.read()[1]) is not None:
                 if not count:
                     first_ns = _stamp_ns(capture)
