@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from models.geometry import Array, Picture, Quad, box, cut_out, length_of, moved, outline
@@ -67,7 +68,7 @@ class Plane:
 
     def square(self, centre: Array, side: float) -> Quad:
         """A square of the table, as the picture shows it."""
-        x, y = self.level(centre)
+        x, y = self.level(centre).tolist()
         return self.as_seen(box(x, y, side, side))
 
     def close_up(self, picture: Picture, levelled: Array, margin: float, to_picture: Array | None = None) -> "CloseUp":
@@ -102,7 +103,11 @@ class CloseUp:
         return moved(points.reshape(-1, 2), self.matrix).reshape(points.shape)
 
     def outside(self, points: Array) -> Array:
-        return moved(points.reshape(-1, 2), np.linalg.inv(self.matrix)).reshape(points.shape)
+        return moved(points.reshape(-1, 2), self._inverse).reshape(points.shape)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return cv2.invert(self.matrix)[1]
 
 
 LEVEL = Plane()

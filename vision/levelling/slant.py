@@ -24,7 +24,7 @@ FITS = 12.0  # The most for a card that lies in a plane.
 ODD_CARD = 25.0  # About the most that one card counts for, since it may be bent, or lean on a pile.
 FOR_A_SLANT, FOR_A_SIDEWAYS_ONE = 10.0, 3.0  # A propped camera has the near side of the table at the bottom.
 
-STEPS, NUDGE = 8, 1e-4
+STEPS, NUDGE, SETTLED = 8, 1e-4, 1e-3
 STEEPEST = math.radians(78)
 MOST_STARTS = 4  # Of these, the best are improved.
 _STARTS = np.array(
@@ -109,10 +109,11 @@ class Slant:
 
     def _fit(self) -> Array:
         """The likeliest camera. One that leans towards a card makes it much the shape of one that leans away."""
-        starts = _STARTS[self._costs(_STARTS).argsort()[:MOST_STARTS]]
-        slanted = self._improved(np.vstack([starts, -starts[0], self._camera]), free=np.ones(4))
-        level = self._improved(np.zeros((1, 4)), free=np.array([0, 0, 0, 1]))
-        cameras = np.vstack([level, slanted])
+        cameras = self._improved(np.zeros((1, 4)), free=np.array([0, 0, 0, 1]))
+        if self._costs(cameras)[0] > FOR_A_SLANT:  # Otherwise no slant can beat a level camera.
+            starts = _STARTS[self._costs(_STARTS).argsort()[:MOST_STARTS]]
+            slanted = self._improved(np.vstack([starts, -starts[0], self._camera]), free=np.ones(4))
+            cameras = np.vstack([cameras, slanted])
         best: Array = cameras[self._costs(cameras).argmin()]
         return best
 
@@ -124,8 +125,11 @@ class Slant:
             errors = (errors * weights).reshape(len(cameras), 5, -1)
             slopes = (errors[:, 1:] - errors[:, :1]) / NUDGE
             normal = slopes @ slopes.transpose(0, 2, 1) + 10 * np.eye(4)
-            cameras = cameras - np.linalg.solve(normal, slopes @ errors[:, 0, :, None])[..., 0].clip(-0.2, 0.2)
+            steps = np.linalg.solve(normal, slopes @ errors[:, 0, :, None])[..., 0].clip(-0.2, 0.2)
+            cameras = cameras - steps
             cameras[:, :2] /= np.maximum(1, np.linalg.norm(cameras[:, :2], axis=1, keepdims=True) / STEEPEST)
+            if np.abs(steps).max() < SETTLED:
+                break
         return cameras
 
     def _card_costs(self) -> Array:

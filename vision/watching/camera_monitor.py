@@ -46,6 +46,11 @@ class CameraMonitor:
         self._sway = 0.0  # The most since the last check.
         self._checked_ns = self._fine_ns = self._high_ns = views.recent[-1].at_ns
 
+    @property
+    def is_troubled(self) -> bool:
+        """Something is wrong, though it may not have lasted long enough to be named."""
+        return self._worst is not None
+
     def see(self, view: View, card_length: float) -> None:
         now, recent = view.thumbnail, self._views.recent
         if view.scene is not self._scene:

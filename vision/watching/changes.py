@@ -18,6 +18,7 @@ IN_PLAY = 2.3  # Card lengths from a pile.
 SWEEP_EVERY_NS = 300 * MS
 CLEAR_OF_MOTION = 0.3  # Card lengths. The middle of a plain sleeve looks the same as it moves.
 ONE_THING = 0.5  # Card lengths. Changes with no more than twice this between them are looked at together.
+SLIGHTEST = 0.03  # Of a card's length squared. Even a white card on a white table changes more.
 OVERLOOKED = 0.04  # Of white. The full comparison would allow this much anyway.
 _CIRCLE = np.array([(math.cos(turn), math.sin(turn)) for turn in np.arange(32) * math.tau / 32])
 _SPECK = np.ones((2, 2), np.uint8)
@@ -80,12 +81,13 @@ class Changes:
                 if cv2.countNonZero(waiting := cv2.bitwise_and(changed, moving)):
                     cv2.copyTo(mapped, waiting, self._mapped)
                     changed, self._swept = changed ^ waiting, None
-        self.stirred |= changed
         things = _spread(changed, ONE_THING * length * now.scale)
         for outline in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             left, top, width, height = cv2.boundingRect(outline)
             part = np.s_[top : top + height, left : left + width]
-            if (place := self._box(cv2.boundingRect(changed[part]), part)) is not None:
+            place = self._box(cv2.boundingRect(changed[part]), part)
+            if place is not None and cv2.countNonZero(changed[part]) >= SLIGHTEST * (length * now.scale) ** 2:
+                self.stirred[part] |= changed[part]
                 yield place
 
     def note_mapped(self, patch: Patch) -> None:

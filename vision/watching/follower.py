@@ -22,7 +22,7 @@ from vision.watching.tracks import (
     Arrival,
     Track,
 )
-from vision.watching.views import View
+from vision.watching.views import View, Views
 
 PLAINLY_A_CARD = 0.9  # The squarer's score.
 LAPPING = 0.12, 0.5  # Shares by which a new card can lie across one that still passes for being in view.
@@ -31,13 +31,15 @@ WITHIN = 0.85  # The share of an outline inside a known card's, at which it is t
 # is like no face is allowed that much, since a card may land as near as that to its twin.
 SWAY, SLIP = 5, 14
 OLD_PLACE = 0.3  # The heat that a known card's place is given, so that a plain new card is read before it.
+NOTICED_WITHIN_NS = 700_000_000  # Of coming down, anywhere in play.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
 class Follower:
-    def __init__(self, piles: Piles, scout: Scout, readings: Readings, first: View) -> None:
-        self._piles, self._scout, self._readings, self._first = piles, scout, readings, first
-        self._looked_ns = self._looked_before_ns = first.at_ns
+    def __init__(self, piles: Piles, scout: Scout, readings: Readings, views: Views) -> None:
+        self._piles, self._scout, self._readings, self._views = piles, scout, readings, views
+        self._first = views.recent[0].shrunk
+        self._looked_ns = self._looked_before_ns = self._first.at_ns
         self.arrivals: list[Arrival] = []
 
     def follow(self, look: Look, searched: Sequence[Pile]) -> list[Card]:
@@ -45,7 +47,12 @@ class Follower:
         for track in (track for track in self._piles.showing if track.in_view):
             track.seen_ns = self._looked_ns
         self._looked_before_ns, self._looked_ns = self._looked_ns, look.at_ns
-        known = [track for track in self._piles.showing if look.covers(track.corners)]
+        # Fingers can push a card too slowly for the thumbnails to show it.
+        known = [
+            track
+            for track in self._piles.showing
+            if look.covers(track.corners) or (track.in_view and track.may_be_nudged(look))
+        ]
         read = self._readings.read(look, self._left_to_read(look, known), searched)
         unknown = [card for card in read if not self._recognise(card, look)]
         named = [card for card in unknown if card.match > 0]
@@ -79,12 +86,14 @@ class Follower:
         """Reading is dear, so cards that have been named are looked for by their pixels first."""
         guesses, arriving = look.guesses, [arrival.track for arrival in self.arrivals]
         for track in (*arriving, *known):
-            moving = track in arriving or look.at_ns <= track.held_until_ns
-            track.in_view = track.card.face is not None and (
-                self._find(track, _its_own(track, guesses, arriving), look)
-                if moving
-                else track.in_view and track.needs_no_reading(look)
-            )
+            if track.card.face is None:
+                track.in_view = False
+            elif track in arriving or look.at_ns <= track.held_until_ns:
+                track.in_view = self._find(track, _its_own(track, guesses, arriving), look)
+            elif track.in_view and track.has_been_uncovered(look):
+                track.in_view = False
+            elif track.in_view and not track.is_intact(look, INTACT):
+                track.in_view = track.may_be_nudged(look) and self._find(track, [], look)
             if track.in_view:
                 guesses = [guess for guess in guesses if overlap(guess.quad, track.corners) < 0.5]
         taken = [track.card for track in (*arriving, *known) if track.in_view]
@@ -113,10 +122,9 @@ class Follower:
         if arriving and arriving.card.face and arriving.card.agrees_with(card):
             return False
         for track in self._piles.showing:
-            near = corner_gap(card.corners, track.corners) < LONGEST_STEP / 2
-            there = track.lies_as(card) or (
-                near and (look.at_ns <= track.held_until_ns or track.is_intact(look, INTACT))
-            )
+            gap = corner_gap(card.corners, track.corners)
+            held = look.at_ns <= track.held_until_ns or (gap < ONE_PLACE and track.may_be_nudged(look))
+            there = track.lies_as(card) or (gap < LONGEST_STEP / 2 and (held or track.is_intact(look, INTACT)))
             if there and track.looks_like(card, look):
                 track.add(card, look)
                 return True
@@ -139,6 +147,9 @@ class Follower:
                 overlap(card.corners, old.corners) > 0.5 and old.card.agrees_with(card) for old in pile.cards
             )
             was_there = not on_a_card and _was_there(card, look, [pile.settled])
+            # The pile may have settled while a card that had just come down beside it was still waiting to be read.
+            if was_there and card.match > 0 and look.at_ns - pile.settled.at_ns < NOTICED_WITHIN_NS:
+                was_there = _was_there(card, look, [self._views.before(look.at_ns - NOTICED_WITHIN_NS).shrunk])
             self.arrivals.append(Arrival(Track(card, look), was_there))
 
     def _arriving_as(self, card: Card) -> Track | None:

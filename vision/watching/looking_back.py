@@ -76,15 +76,14 @@ class _Seeker:
         close = view.close_up(near, view.slant.plane.length_of(near))
         there = close.inside(near)
 
+        def is_new(place: Quad) -> bool:
+            return all(corner_gap(place, old) > min(OLD_PLACE, corner_gap(place, near)) for old in self._older)
+
         def best_at(guesses: Sequence[Quad], looks: int) -> tuple[Quad, float]:
             places = [
                 turned_like(close.outside(found.quad), near) for found in finder.square(close.picture, guesses, looks)
             ]
-            new = [
-                (place, self._card.showing_in(Portrait(place, view)))
-                for place in places
-                if all(corner_gap(place, old) > min(OLD_PLACE, corner_gap(place, near)) for old in self._older)
-            ]
+            new = [(place, self._card.showing_in(Portrait(place, view))) for place in places if is_new(place)]
             return max([best, *new], key=lambda pair: pair[1])
 
         self._squarings, best = self._squarings - 1, best_at([there], looks=1)
@@ -92,4 +91,5 @@ class _Seeker:
             return best
         self._scans -= 1
         guesses, *_ = finder.around(close.picture, middle_of(there), length_of(there))
-        return best_at([guess.quad for guess in guesses[:2]], looks=2)
+        likely = [guess.quad for guess in guesses[:2] if guess.score > finder.WARM]
+        return best_at([quad for quad in likely if is_new(close.outside(quad))], looks=2)

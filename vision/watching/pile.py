@@ -29,6 +29,7 @@ GLOOM = 0.05  # Noise, as a share of a card's white.
 CHECK_EVERY_NS = 250 * MS  # In that gloom.
 HAND_RESTS_NS = 300 * MS  # After so long, a hand that leaves the top card in view hides nothing.
 UNREADABLE_AFTER_NS = 600 * MS
+UNDER_A_HAND_NS = 500 * MS  # A search waits this much longer for a hand to leave, since it seldom succeeds until then.
 FILLED = 0.3  # With this share of the zone under a hand, no card is worth a search.
 # Log-odds that a pile has gone, from each look: by how much of its place the finder takes for table, and by how much
 # looks as it did when bare.
@@ -83,13 +84,14 @@ class Pile:
 
     @property
     def is_touched(self) -> bool:
-        return self._hand > TOUCHED
+        return bool(self._hand > TOUCHED)
 
-    def is_due_a_search(self, at_ns: int, time_to_spare: bool) -> bool:
-        """Only the first round of one that has been left alone is urgent. A spot that seemed bare at first gets one."""
+    def is_due_a_search(self, at_ns: int, time_to_spare: bool, pressing: bool = False) -> bool:
+        """It is `pressing` if a verdict is waiting, or an unread card is in view. A spot that seemed bare gets one."""
         known = self.hidden_ns is None and (self.top.card.face if self.top else not self.searches.none_yet)
-        urgent = self.hidden_ns is not None and not (self.is_touched or self.searches.rounds)
-        return not known and at_ns >= self.searches.due_ns and self._hand <= FILLED and (urgent or time_to_spare)
+        urgent = self.hidden_ns is not None and (pressing or not (self.is_touched or self.searches.rounds))
+        due_ns = self.searches.due_ns + UNDER_A_HAND_NS * (self.is_touched and not pressing)
+        return not known and at_ns >= due_ns and self._hand <= FILLED and (urgent or time_to_spare)
 
     def zone(self, length: float) -> Quad:
         return self._slant.plane.square((self.home + self.top.centre) / 2 if self.top else self.home, ZONE * length)
@@ -155,6 +157,13 @@ class Pile:
     def is_worth_another_look(self, at_ns: int) -> bool:
         """Although nothing has changed. Under a hand it is not, until the hand moves."""
         return self.hidden_ns is not None and not self.is_touched and not self.is_baffling(at_ns)
+
+    def wants_watching(self, at_ns: int) -> bool:
+        """Whether there is something to tell or to find out, even if nothing changes."""
+        laying = self.top is not None and at_ns <= self.top.held_until_ns
+        return (
+            laying or self.news is not None or self.is_worth_another_look(at_ns) or self.is_due_a_search(at_ns, False)
+        )
 
     def is_baffling(self, at_ns: int) -> bool:
         """Whether it has been left alone for a while, and still makes no sense."""

@@ -12,8 +12,8 @@ from vision.time import SECOND
 
 READING = 150_000  # Of the networks' work: about what it takes to find and name one card with fingers on it.
 # What can wait is begun only while less than this has been done.
-IN_A_FRAME, IN_A_SECOND = 3 * READING, 10 * READING
-FULL_FRAME = 6 * READING  # Then even a first reading waits for the next frame.
+IN_A_FRAME, IN_A_SECOND = 2 * READING, 10 * READING
+FULL_FRAME = 5 * READING  # Then even a first reading waits for the next frame.
 
 
 class Ration:
@@ -39,8 +39,12 @@ class Ration:
         return self._in_the_frame < IN_A_FRAME
 
     @property
+    def has_room_in_the_second(self) -> bool:
+        return self._in_the_second + self._in_the_frame < IN_A_SECOND
+
+    @property
     def has_time_to_spare(self) -> bool:
-        return self.has_room_in_the_frame and self._in_the_second + self._in_the_frame < IN_A_SECOND
+        return self.has_room_in_the_frame and self.has_room_in_the_second
 
     @property
     def _in_the_frame(self) -> int:

@@ -21,11 +21,14 @@ class Readings:
         self.put_off: list[Quad] = []  # Places that the last look had no room for.
 
     def read(self, look: Look, guesses: Sequence[Found], unknown: Sequence[Pile]) -> list[Card]:
-        """The `unknown` piles are due a search."""
+        """The `unknown` piles are due a search. All but one wait, unless a first look is about to be relied on."""
         cards = self._glance(look, guesses)
-        for pile in unknown:
-            if pile.had_cards or look.is_for_a_slap or self._ration.has_room_in_the_frame:
-                cards += self._search(look, pile, guesses, cards)
+        searched = False
+        for pile in sorted(unknown, key=lambda pile: pile.searches.due_ns):
+            relied_on = pile.searches.none_yet and (pile.had_cards or look.is_for_a_slap)
+            has_room = not searched and self._ration.has_room_in_the_frame
+            if (relied_on or has_room) and (place := self._place_to_search(look, pile, guesses, cards)):
+                cards, searched = [*cards, *self._scout.search(look.view, place, briefly=pile.is_touched)], True
         return on_top(cards) if unknown else cards
 
     def _glance(self, look: Look, guesses: Sequence[Found]) -> list[Card]:
@@ -41,7 +44,7 @@ class Readings:
                 self._failures.note(heap, read, now)
         return on_top(cards)
 
-    def _search(self, look: Look, pile: Pile, guesses: Sequence[Found], read: Sequence[Card]) -> list[Card]:
+    def _place_to_search(self, look: Look, pile: Pile, guesses: Sequence[Found], read: Sequence[Card]) -> Found | None:
         """The finder can take a card for table, so its word is not taken for that."""
         zone, places = pile.zone(self._scout.card_length), list[Found]()
         named = [card.corners for card in read if card.face]
@@ -51,7 +54,7 @@ class Readings:
             if new and open_to_doubt and look.shares(guess.quad)[1] < MOST_HIDDEN:
                 places.append(guess)
         turn = pile.searches.take(look.at_ns, len(places), pile.is_touched)
-        return self._scout.search(look.view, places[turn], briefly=pile.is_touched) if places else []
+        return places[turn] if places else None
 
 
 def _may_be_read(guess: Found, look: Look) -> bool:

@@ -15,6 +15,7 @@ from vision.reading.reader import Reader
 from vision.watching.areas import Area, merged
 from vision.watching.changes import IN_PLAY, Changes
 from vision.watching.portraits import Portrait
+from vision.watching.ration import Ration
 from vision.watching.thumbnails import Patch
 from vision.watching.views import View
 
@@ -22,9 +23,10 @@ from vision.watching.views import View
 AT_THE_PILE = 0.15  # Beyond a pile's zone, where a change is still looked at at once.
 CONTEXT = 0.5  # Round a change, where the map is drawn again.
 MARGIN = 0.3  # Shown to the finder round that, since at the edge of its picture it sees half of things.
-ONE_GUESS = 0.15  # Guesses from two pictures that are this near are the same.
+ONE_GUESS = 0.15  # The finder places a card only this well.
 ROUND_A_CARD = 0.7  # Beyond a guess, that the reader may look at.
 OTHER_SIZES = (0.65, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
+A_HAND = 0.1  # The share of a place under one, at which those wait for it to leave.
 SIZE_LEEWAY = 1.4  # A card in a hand is nearer the camera, and may be tilted.
 STIRRED = 0.005  # The share of a card that must have changed for it to be read again.
 FIRST_SPREAD = 2  # Until then, the taught art is searched for at this many steps of length each way.
@@ -62,11 +64,11 @@ class Look:
 class Scout:
     """It takes and gives places on the table. The networks see the frame as it came, unless the camera is slanted."""
 
-    def __init__(self, reader: Reader, first: View, card_length: float, length_is_known: bool) -> None:
+    def __init__(self, reader: Reader, first: View, card_length: float, length_is_known: bool, ration: Ration) -> None:
         self.reader, self.card_length, self.length_is_known = reader, card_length, length_is_known
         self._surface = np.zeros((*first.thumbnail.picture.shape[:2], 2), np.float32)
         self._changes, self._frame = Changes(first.thumbnail), outline(first.frame)
-        self._mirror_tries = MIRROR_TRIES
+        self._mirror_tries, self._ration = MIRROR_TRIES, ration
 
     def look(self, view: View, homes: Array, zones: Sequence[Quad], again: Sequence[Quad], for_a_slap: bool) -> Look:
         """Some places are to be looked at `again`, although they may not have changed.
@@ -93,9 +95,9 @@ class Scout:
         areas = merged([*near, *(area.grown(CONTEXT * length).within(in_play) for area in far)], MARGIN * length)
         look = Look(view, [], changes.stirred, self._surface, for_a_slap)
         guesses = self._scan(view, areas, length, to_map=True)
-        for times in () if self.length_is_known else OTHER_SIZES:
-            wider = [area.grown(max(0, times - 1) * max(area.width, area.height) / 2) for area in near]
-            guesses += self._scan(view, merged(wider, MARGIN * times * length), times * length, to_map=False)
+        if not self.length_is_known and (for_a_slap or self._ration.has_room_in_the_second):
+            clear = [area for area in near if for_a_slap or look.shares(plane.as_seen(area.quad))[1] < A_HAND]
+            guesses += self._scan_other_sizes(view, clear)
         look.guesses.extend(sorted((guess for guess in guesses if look.covers(guess.quad)), key=lambda one: -one.score))
         return look
 
@@ -126,6 +128,14 @@ class Scout:
         guesses = [Found(close.outside(guess.quad), guess.score) for guess in guesses]
         near = (guess for guess in guesses if view.slant.plane.distance(middle_of(guess.quad), centre) < reach)
         return self.read(view, list(near))
+
+    def _scan_other_sizes(self, view: View, areas: Sequence[Area]) -> list[Found]:
+        guesses = []
+        for times in OTHER_SIZES:
+            length = times * self.card_length
+            wider = [area.grown(max(0, times - 1) * max(area.width, area.height) / 2) for area in areas]
+            guesses += self._scan(view, merged(wider, MARGIN * length), length, to_map=False)
+        return guesses
 
     def _scan(self, view: View, areas: Sequence[Area], length: float, to_map: bool) -> list[Found]:
         plane, zoom, guesses = view.slant.plane, finder.KNOWN_CARD / length, list[Found]()

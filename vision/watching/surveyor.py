@@ -31,10 +31,15 @@ class Surveyor:
         self._trials: dict[Pile, tuple[Thumbnail, deque[Plane]]] = {}  # What is left to try on what lay there then.
         self.awaited: list[Pile] = []  # Something has come there that may yet be read, so the spot is not bare.
 
+    @property
+    def is_busy(self) -> bool:
+        return not self._views.slant.is_sure and any(planes for _, planes in self._trials.values())
+
     def survey(self, look: Look) -> bool:
         """True if the table's plane has changed."""
         slant, homes, self.awaited = look.view.slant, [pile.home for pile in self._piles], []
-        cards = self._known_cards(look) + ([] if slant.is_sure else self._unread_cards(look))
+        can_wait = slant.cards and not self._ration.has_room_in_the_second  # Each new card may take a new fit.
+        cards = ([] if can_wait else self._known_cards(look)) + ([] if slant.is_sure else self._unread_cards(look))
         return slant.add(cards, homes)
 
     def _known_cards(self, look: Look) -> list[Quad]:
@@ -58,9 +63,9 @@ class Surveyor:
                 self._trials[pile] = now, deque(islice(look.view.slant.trials(pile.home), most))
             planes = self._trials[pile][1]
             urgent = (is_new or pile.had_cards) and not look.view.slant.cards  # Nothing may be read without it.
-            resumed = pile.had_cards and pile.settled.at_ns == look.at_ns  # It would be reported as unreadable.
+            relied_on = pile.settled.at_ns == look.at_ns and (pile.had_cards or look.is_for_a_slap)  # A first look.
             while planes and not cards and self._is_still(patch, now):
-                if not (resumed or (ration.has_room_in_the_frame if urgent else ration.has_time_to_spare)):
+                if not (relied_on or (ration.has_room_in_the_frame if urgent else ration.has_time_to_spare)):
                     break
                 if cards := self._read(look, pile.home, planes.popleft()):
                     planes.clear()
@@ -69,9 +74,7 @@ class Surveyor:
         return cards
 
     def _is_still(self, place: Patch, now: Thumbnail) -> bool:
-        recent = self._views.recent
-        before = next((then for then in reversed(recent) if now.at_ns - then.at_ns >= STILL_NS), recent[0])
-        return place.change(before.thumbnail, now) < STILL
+        return place.change(self._views.before(now.at_ns - STILL_NS).thumbnail, now) < STILL
 
     def _read(self, look: Look, home: Array, plane: Plane) -> list[Quad]:
         view, length = look.view, self._scout.card_length

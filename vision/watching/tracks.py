@@ -16,6 +16,7 @@ UNDER_FINGERS = 0.12  # and this much more for each share of the card that is hi
 ONE_PLACE = 0.08
 LONGEST_STEP = 0.5  # From one look to the next.
 LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer being laid.
+STILL_HELD_NS = SECOND  # The fingers that laid it may nudge it for this long. Its twin would hardly come so soon.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
 HANDLED = 0.15  # The share under a hand from which a card reads badly.
 UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be read again.
@@ -112,12 +113,13 @@ class Track:
         self.card = card
         return True
 
-    def needs_no_reading(self, look: Look) -> bool:
-        """Once a hand has left it, it does: another card could land unseen on the part that the hand hid."""
-        return (
-            self.is_intact(look, INTACT)
-            and look.portrait(self.portrait.corners).hidden > self.portrait.hidden - UNCOVERED
-        )
+    def may_be_nudged(self, look: Look) -> bool:
+        return self.portrait.hidden > 0 and look.at_ns - self.first_ns < STILL_HELD_NS
+
+    def has_been_uncovered(self, look: Look) -> bool:
+        """It is then read again: another card could have landed unseen on the part that the hand hid."""
+        hidden = look.portrait(self.portrait.corners).hidden
+        return self.portrait.hidden - hidden >= max(UNCOVERED, 2 * hidden)  # A hand that is leaving is waited for.
 
     def add(self, card: Card, look: Look) -> None:
         """A card that has been named keeps its name, however badly it reads later."""
@@ -148,6 +150,17 @@ class Arrival:
 
     track: Track
     was_there: bool  # Its place has not changed, so it is only the reading that is new.
+
+    @property
+    def is_plainly_unread(self) -> bool:
+        """It is in view with little of it hidden, and no glance has named it."""
+        track = self.track
+        return (
+            track.card.face is None
+            and track.in_view
+            and len(track.glimpses) > 1
+            and track.portrait.hidden < MOST_HIDDEN
+        )
 
     @property
     def is_just_read(self) -> bool:

@@ -1,7 +1,7 @@
 """Finds the table in each frame, makes a steadied thumbnail of it, and keeps the latest for looking back."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import deque
 from copy import copy
 from dataclasses import dataclass, replace
@@ -14,6 +14,7 @@ import numpy as np
 from models.geometry import Array, Picture, shrink
 from vision.levelling.plane import CloseUp
 from vision.levelling.slant import Slant
+from vision.watching.samples import Sample
 from vision.watching.stabiliser import Stabiliser
 from vision.watching.thumbnails import LEAST_NOISE, Thumbnail
 
@@ -92,8 +93,7 @@ class View:
         return replace(self, frame=self.scene.small, is_shrunk=True)
 
     def in_frame(self, points: Array) -> Array:
-        placed: Array = (points @ self.to_frame[:, :2].T + self.to_frame[:, 2]).astype(np.float32)
-        return placed
+        return cv2.transform(points.astype(np.float32).reshape(1, -1, 2), self.to_frame).reshape(points.shape)
 
     def close_up(self, places: Array, margin: float) -> CloseUp:
         """For the networks, which know cards as they look from above."""
@@ -105,16 +105,22 @@ class Views:
     def __init__(self, scale: float, slant: Slant) -> None:
         self.stabiliser, self._scale, self.slant = Stabiliser(), scale, slant
         self.recent: deque[View] = deque()
-        self._sample: Picture | None = None  # Of the frame that began the latest scene.
+        self._sample: Sample | None = None  # Of the frame that began the latest scene.
         self._followed: Scene | None = None  # The latest in which the stabiliser has followed the table.
         self._previous: Scene | None = None  # The one before the latest.
         self._noise, self._noise_ns, self._shaking_until_ns = 0.0, 0, 0
 
-    def see(self, at_ns: int, frame: Picture, card_length: float, passed_over: bool = False) -> View:
+    def sample(self, frame: Picture) -> Sample:
+        return Sample(frame, self._scale / 2, max(LEAST_NOISE, self._noise))
+
+    def see(
+        self, at_ns: int, frame: Picture, card_length: float, passed_over: bool = False, sample: Sample | None = None
+    ) -> View:
         """A frame that is `passed_over` is only kept, unless the camera is shaking."""
         recent, stabiliser = self.recent, self.stabiliser
-        sample = cv2.resize(frame, None, fx=self._scale / 2, fy=self._scale / 2, interpolation=cv2.INTER_NEAREST)
-        if recent and stabiliser.lost_ns is None and self._is_unchanged(sample, recent[-1].noise):
+        sample = sample or self.sample(frame)
+        differs_from = sample.differs_starkly_from if passed_over else sample.differs_from
+        if self._sample and stabiliser.lost_ns is None and not differs_from(self._sample):
             scene = recent[-1].scene
         else:
             zoom = max(self._scale, 0.5 ** max(0, math.floor(math.log2(card_length / KEPT_CARD))))
@@ -126,11 +132,15 @@ class Views:
         recent.append(View(at_ns, frame, scene, max(LEAST_NOISE, self._noise), self.slant))
         return recent[-1]
 
+    def before(self, at_ns: int) -> View:
+        """The last that is no later than this, or else the oldest."""
+        return self.recent[max(0, bisect_right(self.recent, at_ns, key=lambda view: view.at_ns) - 1)]
+
     def _forget_the_old(self, at_ns: int) -> None:
         recent = self.recent
         while len(recent) > 1 and at_ns - recent[0].at_ns > MEMORY_NS:
             recent.popleft()
-        old = bisect_left(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
+        old = bisect_right(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
         if old > 2 and recent[old - 1].at_ns - recent[old - 3].at_ns <= THINNED_TO_NS:
             del recent[old - 2]
         for n in reversed(range(len(recent))):
@@ -138,12 +148,6 @@ class Views:
                 break
             if at_ns - recent[n].at_ns > WHOLE_NS:
                 recent[n] = recent[n].shrunk
-
-    def _is_unchanged(self, sample: Picture, noise: float) -> bool:
-        """The quick test that a still table passes. Single pixels are noisier than a thumbnail's."""
-        assert self._sample is not None
-        changed = cv2.threshold(cv2.absdiff(sample, self._sample), 2 * noise, 1, cv2.THRESH_BINARY)[1]
-        return cv2.countNonZero(changed.reshape(len(changed), -1)) <= 4
 
     def _follow(self, scene: Scene) -> None:
         before, self._followed, self.stabiliser = self._followed, scene, scene.place()

@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, middle_of, size_of
+from models.geometry import Array, Picture, Quad, grown, middle_of, size_of
 from vision.levelling.slant import Slant
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
@@ -22,6 +22,7 @@ from vision.watching.pile import Pile
 from vision.watching.piles import Piles
 from vision.watching.ration import Ration
 from vision.watching.readings import Readings
+from vision.watching.samples import Sample
 from vision.watching.scout import Look, Scout
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.surveyor import Surveyor
@@ -30,6 +31,8 @@ from vision.watching.views import View, Views
 
 LOOK_EVERY_NS, HURRIED_EVERY_NS = 90 * MS, 60 * MS
 HURRY_NS = 400 * MS
+LONGEST_REST_NS = 280 * MS  # What changes only faintly, or away from the piles, is noticed within this.
+BEYOND_THE_ZONE = 1.2
 
 
 class Watcher:
@@ -47,6 +50,7 @@ class Watcher:
         self._lengths: deque[float] = deque([card_length] * bool(card_length), maxlen=15)
         self._tops: dict[Pile, tuple[Card, Card]] = {}  # On the table, and in the frame.
         self._due_ns = self._hurry_until_ns = -1
+        self._looked: tuple[int, Sample]  # When it last did, and at what.
         self._slapped = False  # Since the last look.
 
     @property
@@ -73,8 +77,7 @@ class Watcher:
 
     def hurry(self, at_ns: int) -> None:
         """Somebody has slapped, so a verdict is waiting on the next frames."""
-        self._slapped = self._slapped or at_ns > self._hurry_until_ns
-        self._due_ns, self._hurry_until_ns = min(self._due_ns, at_ns), at_ns + HURRY_NS
+        self._due_ns, self._hurry_until_ns, self._slapped = min(self._due_ns, at_ns), at_ns + HURRY_NS, True
 
     def can_skip(self, at_ns: int) -> bool:
         """Whether a frame of this time would only be kept for looking back."""
@@ -85,12 +88,20 @@ class Watcher:
         if self.can_skip(at_ns):
             self._views.see(at_ns, frame, self.card_length, passed_over=True)
             return []
-        view = self._view = (
-            self._views.see(at_ns, frame, self.card_length) if self._piles else self._begin(at_ns, frame)
-        )
+        if not self._piles:
+            self._begin(at_ns, frame)
+        sample = self._views.sample(frame)
+        if self._can_rest(at_ns, sample):
+            self._views.see(at_ns, frame, self.card_length, passed_over=True, sample=sample)
+            self._due_ns = at_ns + LOOK_EVERY_NS
+            return []
+        view = self._views.see(at_ns, frame, self.card_length, sample=sample) if self._view else self._views.recent[0]
+        self._view = view
         with self._ration.frame(at_ns):
-            landings = self._watch_landings(view) if at_ns < self._due_ns else None
-            return self._watch(view, stale) if landings is None else landings
+            if at_ns < self._due_ns and (landings := self._watch_landings(view)) is not None:
+                return landings
+            self._looked = at_ns, sample
+            return self._watch(view, stale)
 
     def is_clear(self, frame: Picture) -> bool:
         """Whether no spot has a card on it. For a watcher that has seen nothing else."""
@@ -98,40 +109,59 @@ class Watcher:
         self.see(0, frame)
         return not any(self.tops) and not self._monitor.blind
 
-    def _begin(self, at_ns: int, frame: Picture) -> View:
+    def _begin(self, at_ns: int, frame: Picture) -> None:
         homes = [np.multiply(home, frame.shape[1::-1]) for home in self._homes]
         nearest = min((math.dist(*pair) for pair in combinations(homes, 2)), default=math.inf)
         self.card_length = self.card_length or max(48.0, min(0.2 * min(frame.shape[:2]), 0.7 * nearest))
         self._views = Views(scale_for(self.card_length), Slant(size_of(frame), self._reader.shape))
         view = self._views.see(at_ns, frame, self.card_length)
         self._piles = [Pile(n, home, view.shrunk, n in self._had_cards) for n, home in enumerate(homes, 1)]
-        self._scout = Scout(self._reader, view, self.card_length, bool(self._lengths))
+        self._scout = Scout(self._reader, view, self.card_length, bool(self._lengths), self._ration)
         self._table = Piles(self._piles)
         self._readings = Readings(self._scout, self._ration)
-        self._follower = Follower(self._table, self._scout, self._readings, view.shrunk)
+        self._follower = Follower(self._table, self._scout, self._readings, self._views)
         self._landing = Landing(self._table, self._scout, self._views)
         self._monitor = CameraMonitor(self._views, self._piles)
         self._surveyor = Surveyor(self._piles, self._scout, self._views, self._ration)
-        return view
+
+    def _can_rest(self, at_ns: int, sample: Sample) -> bool:
+        """Whether a look can wait: nothing is being worked out, and nothing has plainly changed at any pile."""
+        if self._view is None or at_ns <= self._hurry_until_ns or at_ns - self._looked[0] >= LONGEST_REST_NS:
+            return False
+        if self._follower.arrivals or self._readings.put_off or self._surveyor.is_busy or self._monitor.is_troubled:
+            return False
+        if any(pile.wants_watching(at_ns) for pile in self._piles):
+            return False
+        zones = (self._view.in_frame(grown(pile.zone(self.card_length), BEYOND_THE_ZONE)) for pile in self._piles)
+        return not sample.has_stirred_since(self._looked[1], zones)
 
     def _watch(self, view: View, stale: bool) -> list[Sighting]:
         at_ns = view.at_ns
         self._monitor.see(view, self.card_length)
         if self._monitor.blind:
             return [hidden for pile in self._piles if self._monitor.fault and (hidden := pile.hide(at_ns))]
-        time_to_spare = self._ration.has_time_to_spare
-        searched = [pile for pile in self._piles if not stale and pile.is_due_a_search(at_ns, time_to_spare)]
+        searched = [] if stale else self._due_a_search(at_ns)
         look = self._look(view, self._not_understood(view, searched))
         if self._surveyor.survey(look):
             look = self._look_again_levelled(view)
         read = self._follower.follow(look, searched)
         self._learn_size([card.corners for card in read if card.face])
         sightings = self._settle_arrivals(look) + self._tell_of(self._piles, look)
-        pause_ns = HURRIED_EVERY_NS if at_ns <= self._hurry_until_ns else LOOK_EVERY_NS
+        hurried = at_ns <= self._hurry_until_ns and self._ration.has_room_in_the_second
+        pause_ns = HURRIED_EVERY_NS if hurried else LOOK_EVERY_NS
         self._due_ns = at_ns if self._readings.put_off else at_ns + pause_ns
         if not (stale or sightings or look.guesses):
             self._arms.learn_from_a_flip()
         return sightings
+
+    def _due_a_search(self, at_ns: int) -> list[Pile]:
+        tracks = (arrival.track for arrival in self._follower.arrivals if arrival.is_plainly_unread)
+        pressing = self._piles if self._slapped else [self._table.nearest_in_reach(track) for track in tracks]
+        return [
+            pile
+            for pile in self._piles
+            if pile.is_due_a_search(at_ns, self._ration.has_time_to_spare, pile in pressing)
+        ]
 
     def _watch_landings(self, view: View) -> list[Sighting] | None:
         """The frame after a card is first read tells whether it has landed. None if that takes a whole look."""
