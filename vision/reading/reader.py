@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import cv2
 
-from models.geometry import Picture, Quad, outline, shrink
+from models.geometry import Picture, Quad, outline
 from vision.reading import networks
 from vision.reading.cards import Card
 from vision.reading.finder import Found
@@ -75,5 +75,7 @@ class Reader:
 
 def _no_larger_than_needed(picture: Picture) -> Picture:
     while len(picture) > LONGEST:
-        picture = shrink(picture, (math.ceil(picture.shape[1] / 2), math.ceil(len(picture) / 2)))
+        half = math.ceil(picture.shape[1] / 2), math.ceil(len(picture) / 2)
+        # With a side of odd length, a linear filter would turn thin stripes into moire.
+        picture = cv2.resize(picture, half, interpolation=cv2.INTER_AREA)
     return picture
