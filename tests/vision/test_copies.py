@@ -40,6 +40,6 @@ def test_a_blurred_picture_has_no_copies_since_its_twin_would_pass_for_one():
 def test_a_copy_is_named_without_the_namer_or_the_matcher(reader, monkeypatch):
     corners, run, asked = lay(picture := table(), "gator-2", 240, 180), networks.run, set()
     monkeypatch.setattr(networks, "run", lambda name, pictures: asked.add(name) or run(name, pictures))
-    (card,) = reader.read(picture, [Found(corners + 3, 0.9)])
+    (card,) = reader.read(picture, [Found(corners + 3, 0.9)], glance=True)
     assert card.face == "gator-2"
     assert not asked & {"namer", "matcher"}

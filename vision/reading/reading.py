@@ -58,7 +58,8 @@ class Reading:
         """The cards with clear edges, the outlines that were too doubtful to read yet, and those that were read."""
         picture, copies, quads, squared = self._picture, [], [], []
         for guess, first in zip(leaders, finder.square(picture, [one.quad for one in leaders], looks=1), strict=True):
-            if copy := self._judge.as_a_copy(picture, first):
+            # A photo is seldom taken as its deck was taught, so there the attempt costs more than it saves.
+            if self._glance and (copy := self._judge.as_a_copy(picture, first)):
                 copies.append(copy)
             else:
                 quads.append(guess.quad)
