@@ -1,5 +1,9 @@
-import cv2
+from dataclasses import replace
 
+import cv2
+import pytest
+
+from models.geometry import corner_gap
 from tests.snapshots import face, lay, table
 from vision.reading.reader import Reader
 from vision.reading.survey import read_photo
@@ -33,3 +37,18 @@ def test_a_mirrored_reader_reads_a_mirrored_picture(reader):
     (card,) = read_photo(reader.mirrored(), cv2.flip(showing("gator-3"), 1))
     assert card.face == "gator-3"
     assert reader.mirrored().mirrored() is reader
+
+
+@pytest.mark.parametrize(("later", "confirmed"), [(None, True), ("blue-3", False), ("red-2", False)])
+def test_a_named_card_is_confirmed_only_while_nothing_lies_on_it(reader, later, confirmed):
+    (card,) = read_photo(reader, picture := showing("red-2"))
+    if later:
+        lay(picture, later, 310, 200, 0.5)
+    again = reader.confirm(picture, replace(card, corners=card.corners + 1.5))
+    assert (again is not None) == confirmed
+    assert again is None or corner_gap(again.corners, card.corners) < 0.01
+
+
+def test_another_face_in_its_place_is_not_confirmed(reader):
+    (card,) = read_photo(reader, showing("red-2"))
+    assert reader.confirm(showing("red-3"), card) is None

@@ -80,6 +80,19 @@ def test_a_card_that_comes_with_no_stark_change_is_still_seen(camera):
     assert camera.watch(14)[-1] == (1, Seen.CARD, "red-3")
 
 
+@pytest.mark.parametrize("delay", range(3))
+def test_a_twin_that_lands_just_after_the_old_card_was_found_again_is_a_new_card(camera, delay):
+    camera.watch(delay)
+    camera.cover(1)
+    camera.take()
+    lay(camera.table, "red-2", X + 6, Y, 0.3, camera.length)
+    camera.watch(4)
+    assert (laid(camera), camera.sightings[-1].moved) == ([], True)
+    lay(camera.table, "red-2", X + 28, Y + 8, 0.33, camera.length)
+    camera.watch(20)
+    assert laid(camera) == ["red-2"]
+
+
 def test_areas_are_joined_only_if_that_leaves_less_to_look_at():
     one, beside, apart = Area(0, 0, 10, 10), Area(11, 0, 20, 10), Area(30, 30, 40, 40)
     assert sorted(merged([one, apart, beside, Area(5, 5, 5, 9)], margin=2)) == [Area(0, 0, 20, 10), apart]

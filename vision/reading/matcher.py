@@ -49,6 +49,10 @@ class Matcher:
         differing, hidden = networks.probability(cells).swapaxes(0, 1)
         return list(map(Match, quads, log_odds.tolist(), hidden, differing))
 
+    def place(self, picture: Picture, quad: Quad, pose: int) -> Quad:
+        """Where the taught picture lies best, from about here."""
+        return self._taught(pose)[1].align(Print(picture, quad))
+
     def _where_differing(self, pose: int, other: int) -> Array:
         """For each cell, how likely two taught pictures are to differ there."""
         _, cells = networks.run("matcher", [pair_up(self._taught(pose)[0], self._taught(other)[0])])

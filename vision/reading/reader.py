@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import cv2
 
 from models.geometry import Picture, Quad, outline
 from vision.reading import networks
 from vision.reading.cards import Card
+from vision.reading.checker import checked
 from vision.reading.finder import Found
 from vision.reading.fitter import Fitter
 from vision.reading.judge import Judge
@@ -57,6 +59,13 @@ class Reader:
     def name(self, picture: Picture, found: Sequence[Found], glance: bool = False) -> list[Card]:
         """A card for each of these that is not hopeless."""
         return self._judge.name(picture, found, glance)
+
+    def confirm(self, picture: Picture, card: Card) -> Card | None:
+        """A card that was named earlier, if it plainly still lies about there with nothing on it. This is quick."""
+        if (corners := self._judge.taught.place(picture, card.corners, card.likeliest)) is None:
+            return None
+        again = checked(picture, replace(card, corners=corners), glance=True)
+        return again if again.well_placed else None
 
     def likeliest(self, picture: Picture, quad: Quad) -> str:
         """For something that is known to be a card of this deck."""

@@ -60,8 +60,8 @@ class CameraMonitor:
         if not self.blind and now.at_ns - self._checked_ns >= EVERY_NS:
             lost = [pile for pile in self._piles if pile.top and not pile.top.in_view]
             baffling = [pile for pile in lost if pile.is_baffling(now.at_ns + LASTING_NS)]
-            before = recent[max(-2, -len(recent))].thumbnail
-            fault, severity = max(self._severities(before, now, baffling).items(), key=lambda pair: pair[1])
+            banding = _banding(recent[max(-2, -len(recent))].scene, view.scene)
+            fault, severity = max(self._severities(now, banding, baffling).items(), key=lambda pair: pair[1])
             self._worst = fault if severity >= (0.5 if baffling else 1) else None
             self._high_ns = self._high_ns if view.slant.is_too_low else now.at_ns
             if now.at_ns - self._high_ns > LOW_FOR_NS:
@@ -79,7 +79,7 @@ class CameraMonitor:
         homes = view.in_frame(np.array([pile.home for pile in self._piles]))
         return None if ((homes >= 0) & (homes <= view.frame.shape[1::-1])).all() else Fault.OUT_OF_VIEW
 
-    def _severities(self, before: Thumbnail, now: Thumbnail, baffling: Sequence[Pile]) -> dict[Fault, float]:
+    def _severities(self, now: Thumbnail, banding: float, baffling: Sequence[Pile]) -> dict[Fault, float]:
         """Each as a share of its limit."""
         tops = [(Patch.under(top.corners, now), top.seen_in) for pile in baffling if (top := pile.top)]
         lit = bool(baffling) or any(pile.top for pile in self._piles)  # A bare table may be dark in a bright room.
@@ -87,20 +87,18 @@ class CameraMonitor:
         blacked_out = any(card.brightest(now) < BLACK for card in in_view)
         return {
             Fault.SHAKING: self._sway / MOST_SWAY,
-            Fault.FLICKER: _banding(before, now) / MOST_BANDING,
+            Fault.FLICKER: banding / MOST_BANDING,
             Fault.DARK: lit * now.noise / now.brightest / MOST_NOISE,
             Fault.SHADOW: max((_shade(*top, now) for top in tops), default=0) / MOST_SHADE / 2 + blacked_out,
             Fault.BLURRED: min((_blur(*top, now) for top in tops), default=0) / MOST_BLUR / 2,
         }
 
 
-def _banding(before: Thumbnail, now: Thumbnail) -> float:
+def _banding(before: Scene, now: Scene) -> float:
     """Bands cross the whole picture, in every colour, and an arm crosses only part of it."""
-    if before.picture is now.picture:
+    if before is now:
         return 0
-    then, here = (
-        np.maximum.reduce(thumbnail.picture[::3, ::16].T.copy()).T + np.float32(8) for thumbnail in (before, now)
-    )
+    then, here = (np.maximum.reduce(scene.unsteadied[::3, ::16].T.copy()).T + np.float32(8) for scene in (before, now))
     ratios = np.sort(np.log(here / then), axis=1)
     least, most = ratios[:, ratios.shape[1] // 5], ratios[:, -1 - ratios.shape[1] // 5]
     tenth = len(ratios) // 10

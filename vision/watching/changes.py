@@ -38,6 +38,11 @@ class Changes:
     def is_all_new(self) -> bool:
         return self._mapped is None
 
+    @property
+    def is_overdue(self) -> bool:
+        """Whether a sweep has been put off for as long as it can be."""
+        return self._now.at_ns >= self._sweep_ns + SWEEP_EVERY_NS
+
     def forget(self) -> None:
         """So that the whole table counts as changed."""
         self._mapped = None

@@ -6,11 +6,13 @@ from dataclasses import replace
 from models.geometry import Quad, corner_gap, grown, overlap
 from vision.reading.cards import Card
 from vision.reading.finder import Found
+from vision.watching.examiner import Examiner
 from vision.watching.pile import Pile
 from vision.watching.piles import Piles
 from vision.watching.portraits import Portrait
 from vision.watching.readings import LEAST_CARD, MOST_HAND, Readings
-from vision.watching.scout import Look, Scout
+from vision.watching.scout import Look
+from vision.watching.thumbnails import Patch
 from vision.watching.tracks import (
     AS_IT_WAS,
     IN_POOR_LIGHT,
@@ -31,13 +33,14 @@ WITHIN = 0.85  # The share of an outline inside a known card's, at which it is t
 # is like no face is allowed that much, since a card may land as near as that to its twin.
 SWAY, SLIP = 5, 14
 OLD_PLACE = 0.3  # The heat that a known card's place is given, so that a plain new card is read before it.
-NOTICED_WITHIN_NS = 700_000_000  # Of coming down, anywhere in play.
+ALL_NEW = 0.6  # The share of a place that no light or sway would change.
+NOTICED_WITHIN_NS = 1_000_000_000  # Of coming down, anywhere in play.
 PATIENCE_NS = 400_000_000  # For a card that was glimpsed to show again.
 
 
 class Follower:
-    def __init__(self, piles: Piles, scout: Scout, readings: Readings, views: Views) -> None:
-        self._piles, self._scout, self._readings, self._views = piles, scout, readings, views
+    def __init__(self, piles: Piles, examiner: Examiner, readings: Readings, views: Views) -> None:
+        self._piles, self._examiner, self._readings, self._views = piles, examiner, readings, views
         self._first = views.recent[0].shrunk
         self._looked_ns = self._looked_before_ns = self._first.at_ns
         self.arrivals: list[Arrival] = []
@@ -91,7 +94,7 @@ class Follower:
             elif track in arriving or look.at_ns <= track.held_until_ns:
                 track.in_view = self._find(track, _its_own(track, guesses, arriving), look)
             elif track.in_view and track.has_been_uncovered(look):
-                track.in_view = False
+                track.in_view = self._confirm(track, look)
             elif track.in_view and not track.is_intact(look, INTACT):
                 track.in_view = track.may_be_nudged(look) and self._find(track, [], look)
             if track.in_view:
@@ -105,13 +108,20 @@ class Follower:
                     guesses.append(Found(track.corners, OLD_PLACE))
         return guesses
 
+    def _confirm(self, track: Track, look: Look) -> bool:
+        card = self._examiner.confirm(look.view, track.card)
+        if card is None or not (track.lies_as(card) or track.may_be_nudged(look)):
+            return False
+        track.add(replace(card, hidden=min(card.hidden, look.shares(card.corners)[1])), look)
+        return True
+
     def _find(self, track: Track, guesses: Sequence[Found], look: Look) -> bool:
         if track.glimpses[-1].at_ns == look.at_ns or track.follow_slide(look):
             return True
         if look.shares(track.corners)[1] > MOST_HAND:
             return False
         near = [guess.quad for guess in guesses if corner_gap(guess.quad, track.corners) < LONGEST_STEP / 2]
-        place = self._scout.square(look.view, (near or [track.corners])[0], track.corners)
+        place = self._examiner.square(look.view, (near or [track.corners])[0], track.corners)
         if track.portrait.showing_in(look.portrait(place)) < PLAINLY_SHOWING:
             return False
         track.add(replace(track.card, corners=place, hidden=min(track.card.hidden, look.shares(place)[1])), look)
@@ -180,6 +190,9 @@ def _peeps_from_under(unread: Card, in_view: Quad, covered: Sequence[Quad]) -> b
 
 def _was_there(card: Card, look: Look, earlier: Sequence[View]) -> bool:
     """The earlier views have been shrunk, so this one is too."""
+    patch = Patch.under(card.corners, look.view.thumbnail)
+    if card.face and all(patch.change(view.thumbnail, look.view.thumbnail) > ALL_NEW for view in earlier):
+        return False
     now = Portrait(card.corners, look.view.shrunk, look.surface)
     slacks = [SWAY, SLIP] if card.match < LIKE_ANOTHER else [SWAY]
     portraits = (Portrait(card.corners, view) for view in earlier)

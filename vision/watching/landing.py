@@ -9,11 +9,12 @@ import numpy as np
 from models.geometry import corner_gap
 from vision.reading.networks import probability
 from vision.time import MS
+from vision.watching.examiner import Examiner
 from vision.watching.looking_back import Trail, look_back
 from vision.watching.newness import odds_of_laying
 from vision.watching.pile import UNREADABLE_AFTER_NS, News, Pile
 from vision.watching.piles import REACH, Piles
-from vision.watching.scout import Look, Scout
+from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
 from vision.watching.tracks import LET_GO_NS, LONGEST_STEP, Arrival, Track
@@ -28,8 +29,8 @@ STILL, FINGERED = 0.04, 0.08  # Shares of a card: that differs from the frame be
 
 
 class Landing:
-    def __init__(self, piles: Piles, scout: Scout, views: Views) -> None:
-        self._piles, self._scout, self._views = piles, scout, views
+    def __init__(self, piles: Piles, examiner: Examiner, views: Views) -> None:
+        self._piles, self._examiner, self._views = piles, examiner, views
         self.strays: list[Sighting] = []  # Cards that have come down on no pile.
         self._trails = WeakKeyDictionary[Track, Trail]()  # Of cards that are being weighed, over several looks.
 
@@ -61,7 +62,8 @@ class Landing:
         if in_doubt and look.at_ns - trail.since_ns < LONGEST_WEIGHING_NS:
             return False
         news = News(float(probability(log_odds)), trail.since_ns, trail.perhaps_since_ns)
-        track.held_until_ns = look.at_ns + LET_GO_NS
+        # An old card that no hand is on must not be free to follow a twin that lands next.
+        track.held_until_ns = look.at_ns + LET_GO_NS if log_odds >= 0 or hand > FINGERED / 4 else 0
         if log_odds < 0:
             self._piles.move(min(odds, key=odds.__getitem__), track, news, look)
         elif not self._piles.lay(track, news):
@@ -85,7 +87,7 @@ class Landing:
         since_ns = track.glimpses[-1].at_ns
         passed_over = {view.scene: view for view in self._views.recent if since_ns < view.at_ns < look.at_ns}
         for view in passed_over.values() if look.at_ns - since_ns <= WHOLE_NS else ():
-            for card in self._scout.read_at(view, track.centre, LONGEST_STEP * track.length):
+            for card in self._examiner.read_at(view, track.centre, LONGEST_STEP * track.length):
                 if card.face and track.could_be(card) and track.lengths_to(card.centre) < LONGEST_STEP:
                     track.add(card, replace(look, view=view))
         track.in_view = False

@@ -241,13 +241,14 @@ def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Look | N
         return weight
     then, now = bare.view.thumbnail, look.view.thumbnail
     patches = [Patch.under(quad, now) for quad in places]
+    changed = 0.0
+    for patch in reversed(patches):
+        changed = max(changed, patch.change(then, now))
+        if (at_most := weight + float(np.interp(1 - changed, *BY_LIKENESS))) <= 0:
+            return at_most  # No more is asked of a place that is not bare.
     # In poor light even a card may look much like the table, and then so may a hand.
     telling = max(LEAST_TELLING, patches[-2].change(then, top.seen_in))
-    odds = math.inf
-    for patch in reversed(patches):
-        if (odds := min(odds, weight + float(np.interp(1 - patch.change(then, now) / telling, *BY_LIKENESS)))) <= 0:
-            break  # No more is asked of a place that is not bare.
-    return odds
+    return weight + float(np.interp(1 - changed / telling, *BY_LIKENESS))
 
 
 def _surface_at(quad: Quad, look: Look, bare: Look | None) -> tuple[float, float, float]:

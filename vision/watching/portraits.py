@@ -1,5 +1,6 @@
 """Whether a place on the table still shows what it did, whatever the light: by the correlation of its fine detail."""
 
+import math
 from copy import copy
 from functools import cached_property
 
@@ -43,28 +44,32 @@ class Portrait:
 
     def likeness(self, later: "Portrait", slack: int = 2, apart_from: Quad | None = None) -> tuple[float, float]:
         """Their correlation, shifted by up to `slack` pixels, and the energy of the detail that it rests on."""
-        correlations, energy = self._correlations(later, slack, apart_from)
-        return float(correlations.max()), energy
+        mask, before, energy, noise = self._unhidden(later, slack, apart_from)
+        energies = np.maximum(_sliding(later._detail * later._detail, mask), noise)
+        correlations = _sliding(later._detail, before) / np.sqrt(energies * max(energy, noise))
+        return float(correlations.max()), max(0, energy - noise)
 
     def slid_to(self, later: "Portrait") -> tuple[Quad, float]:
         """Where it lies in a later portrait of its place, if it has only slid a little, and their correlation."""
-        _, likeness, _, (x, y) = cv2.minMaxLoc(self._correlations(later, FEW_SHIFTS, None)[0])
+        mask, before, energy, noise = self._unhidden(later, FEW_SHIFTS, None)
+        _, product, _, (x, y) = cv2.minMaxLoc(_sliding(later._detail, before))
+        after = mask * later._detail[y : y + len(mask), x : x + mask.shape[1]]
+        likeness = product / math.sqrt(max(energy, noise) * max(float(np.vdot(after, after)), noise))
         return later._shifted(x - FEW_SHIFTS, y - FEW_SHIFTS), likeness
 
     def _shifted(self, across: int, down: int) -> Quad:
         """Its corners, moved by so many of its own pixels."""
         return moved(np.add(CARD, (across, down)), mapping(CARD, self.corners)) if across or down else self.corners
 
-    def _correlations(self, later: "Portrait", slack: int, apart_from: Quad | None) -> tuple[Array, float]:
+    def _unhidden(self, later: "Portrait", slack: int, apart_from: Quad | None) -> tuple[Array, Array, float, float]:
+        """A mask of what shows in both, less a rim. Then its detail there, and the energies of that and of noise."""
         blocked = cv2.bitwise_or(self._hand, later._hand)
         if apart_from is not None:
             blocked[polygon_mask(moved(apart_from, mapping(self.corners, CARD)), SIZE)] = 1
         inner = np.s_[slack : SIZE[1] - slack, slack : SIZE[0] - slack]
         mask = (cv2.dilate(blocked, _MARGIN) < _WITH_ITS_EDGE)[inner].astype(np.float32)
-        before, after = mask * self._detail[inner], later._detail
-        energy, noise = float(np.vdot(before, before)), FAINTEST**2 * cv2.countNonZero(mask) + 1e-6
-        products, energies = _sliding(after, before), np.maximum(_sliding(after * after, mask), noise)
-        return products / np.sqrt(energies * max(energy, noise)), max(0, energy - noise)
+        detail = mask * self._detail[inner]
+        return mask, detail, float(np.vdot(detail, detail)), FAINTEST**2 * cv2.countNonZero(mask) + 1e-6
 
     def showing_in(self, other: "Portrait") -> float:
         """The share of this card's art that shows there too, whatever hides the rest."""

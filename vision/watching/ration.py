@@ -12,8 +12,9 @@ from vision.time import SECOND
 
 READING = 150_000  # Of the networks' work: about what it takes to find and name one card with fingers on it.
 # What can wait is begun only while less than this has been done.
-IN_A_FRAME, IN_A_SECOND = 2 * READING, 10 * READING
+IN_A_FRAME, IN_A_SECOND = 2 * READING, 8 * READING
 FULL_FRAME = 5 * READING  # Then even a first reading waits for the next frame.
+FULL_SECOND = 12 * READING  # Then the looks are further apart.
 
 
 class Ration:
@@ -33,6 +34,10 @@ class Ration:
     @property
     def is_frame_full(self) -> bool:
         return self._in_the_frame >= FULL_FRAME
+
+    @property
+    def is_second_full(self) -> bool:
+        return self._in_the_second + self._in_the_frame >= FULL_SECOND
 
     @property
     def has_room_in_the_frame(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from models.geometry import Quad, overlap
 from vision.reading.cards import MOST_HIDDEN, Card, on_top
 from vision.reading.finder import Found
+from vision.watching.examiner import Examiner
 from vision.watching.failures import Failures
 from vision.watching.pile import Pile
 from vision.watching.ration import Ration
@@ -16,7 +17,8 @@ ONE_SEARCH = 0.75  # The share by which two guesses overlap, if a search at one 
 
 
 class Readings:
-    def __init__(self, scout: Scout, ration: Ration) -> None:
+    def __init__(self, scout: Scout, examiner: Examiner, ration: Ration) -> None:
+        self._examiner = examiner
         self._scout, self._ration, self._failures = scout, ration, Failures()
         self.put_off: list[Quad] = []  # Places that the last look had no room for.
 
@@ -28,7 +30,7 @@ class Readings:
             relied_on = pile.searches.none_yet and (pile.had_cards or look.is_for_a_slap)
             has_room = not searched and self._ration.has_room_in_the_frame
             if (relied_on or has_room) and (place := self._place_to_search(look, pile, guesses, cards)):
-                cards, searched = [*cards, *self._scout.search(look.view, place, briefly=pile.is_touched)], True
+                cards, searched = [*cards, *self._examiner.search(look.view, place, briefly=pile.is_touched)], True
         return on_top(cards) if unknown else cards
 
     def _glance(self, look: Look, guesses: Sequence[Found]) -> list[Card]:
@@ -40,7 +42,7 @@ class Readings:
             if self._ration.is_frame_full and not look.is_for_a_slap:
                 self.put_off += [guess.quad for guess in heap]
             else:
-                cards += (read := self._scout.read(look.view, heap))
+                cards += (read := self._examiner.read(look.view, heap))
                 self._failures.note(heap, read, now)
         return on_top(cards)
 

@@ -1,17 +1,16 @@
-"""Runs the networks on the parts of the table that have changed, and keeps a map of its cards and hands."""
+"""Runs the finder on the parts of the table that have changed, and keeps a map of its cards and hands."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, corner_gap, cut_out, mapping, middle_of, moved, outline, turned_like
+from models.contract import FINDER_CARDS
+from models.geometry import Array, Quad, corner_gap, cut_out, mapping, moved, outline
 from vision.reading import finder
-from vision.reading.cards import CLEAR_EDGES, Card
 from vision.reading.finder import Found
-from vision.reading.reader import Reader
 from vision.watching.areas import Area, merged
 from vision.watching.changes import IN_PLAY, Changes
 from vision.watching.portraits import Portrait
@@ -24,13 +23,9 @@ AT_THE_PILE = 0.15  # Beyond a pile's zone, where a change is still looked at at
 CONTEXT = 0.5  # Round a change, where the map is drawn again.
 MARGIN = 0.3  # Shown to the finder round that, since at the edge of its picture it sees half of things.
 ONE_GUESS = 0.15  # The finder places a card only this well.
-ROUND_A_CARD = 0.7  # Beyond a guess, that the reader may look at.
 OTHER_SIZES = (0.65, 1.55, 2.3)  # Times the first guess at a card's length, until one has been read.
 A_HAND = 0.1  # The share of a place under one, at which those wait for it to leave.
-SIZE_LEEWAY = 1.4  # A card in a hand is nearer the camera, and may be tilted.
 STIRRED = 0.005  # The share of a card that must have changed for it to be read again.
-FIRST_SPREAD = 2  # Until then, the taught art is searched for at this many steps of length each way.
-MIRROR_TRIES = 12  # Readings that fail, after which the camera is taken not to be mirrored.
 
 
 @dataclass(frozen=True)
@@ -62,13 +57,13 @@ class Look:
 
 
 class Scout:
-    """It takes and gives places on the table. The networks see the frame as it came, unless the camera is slanted."""
+    """It takes and gives places on the table. The finder sees them as if from above."""
 
-    def __init__(self, reader: Reader, first: View, card_length: float, length_is_known: bool, ration: Ration) -> None:
-        self.reader, self.card_length, self.length_is_known = reader, card_length, length_is_known
+    def __init__(self, first: View, card_length: float, length_is_known: bool, ration: Ration) -> None:
+        self.card_length, self.length_is_known = card_length, length_is_known
         self._surface = np.zeros((*first.thumbnail.picture.shape[:2], 2), np.float32)
         self._changes, self._frame = Changes(first.thumbnail), outline(first.frame)
-        self._mirror_tries, self._ration = MIRROR_TRIES, ration
+        self._ration = ration
 
     def look(self, view: View, homes: Array, zones: Sequence[Quad], again: Sequence[Quad], for_a_slap: bool) -> Look:
         """Some places are to be looked at `again`, although they may not have changed.
@@ -87,7 +82,9 @@ class Scout:
                 near.append(pile)
             elif (changed := changes.at(place)) is not None:
                 near.append(Area.round(plane.level(changed)).grown(CONTEXT * length).within(pile))
-        far = [Area.round(plane.level(quad)) for quad in changes.sweep(homes, places, length, plane, for_a_slap)]
+        can_wait = self._ration.is_second_full and not (for_a_slap or changes.is_all_new or changes.is_overdue)
+        swept = () if can_wait else changes.sweep(homes, places, length, plane, for_a_slap)
+        far = [Area.round(plane.level(quad)) for quad in swept]
         if not (near or far):
             return self.without_looking(view)
         # A little of a slanted picture's far side is a lot of table.
@@ -110,24 +107,10 @@ class Scout:
         self._changes.forget()
 
     def learn_length(self, card_length: float) -> None:
-        """The first time, the whole table is looked at afresh."""
-        if not self.length_is_known:
+        """If the finder was being shown cards at a size that it does not know, the table is looked at afresh."""
+        if not FINDER_CARDS[0] <= finder.KNOWN_CARD * card_length / self.card_length <= FINDER_CARDS[1]:
             self.look_afresh()
         self.card_length, self.length_is_known = card_length, True
-
-    def square(self, view: View, guess: Quad, like: Quad) -> Quad:
-        """The corners of the card at a guess, in the same order as those that it had."""
-        close = view.close_up(guess, ROUND_A_CARD * self.card_length)
-        (found,) = finder.square(close.picture, [close.inside(guess)], looks=2)
-        return turned_like(close.outside(found.quad), like)
-
-    def read_at(self, view: View, centre: Array, reach: float) -> list[Card]:
-        """For a frame that was passed over."""
-        close = view.close_up(centre, finder.AROUND * self.card_length)
-        guesses, *_ = finder.around(close.picture, close.inside(centre), self.card_length * view.zoom)
-        guesses = [Found(close.outside(guess.quad), guess.score) for guess in guesses]
-        near = (guess for guess in guesses if view.slant.plane.distance(middle_of(guess.quad), centre) < reach)
-        return self.read(view, list(near))
 
     def _scan_other_sizes(self, view: View, areas: Sequence[Area]) -> list[Found]:
         guesses = []
@@ -146,13 +129,9 @@ class Scout:
             if not shown.size:
                 continue
             # The finder takes whole cells, so a part of one is filled with table rather than with padding.
-            cell = finder.COARSEST_STRIDE
-            width, height = (
-                cell * max(1, math.ceil(side * zoom / cell - 0.25)) for side in (shown.width, shown.height)
-            )
-            place = plane.as_seen(
-                shown.grown((width / zoom - shown.width) / 2, (height / zoom - shown.height) / 2).quad
-            )
+            width, height = _in_whole_cells(shown.width * zoom), _in_whole_cells(shown.height * zoom)
+            shown = shown.grown((width / zoom - shown.width) / 2, (height / zoom - shown.height) / 2)
+            place = plane.as_seen(shown.quad)
             edges = Area(0, 0, width, height).quad
             picture = cut_out(source.frame, source.in_frame(place), edges, (width, height), sharp_to=2.3)
             found, surface = finder.scan(picture, finder.KNOWN_CARD)
@@ -171,43 +150,10 @@ class Scout:
         cv2.copyTo(laid, patch.mask, self._surface[patch.place])
         self._changes.note_mapped(patch)
 
-    def read(self, view: View, guesses: Sequence[Found]) -> list[Card]:
-        """At a glance."""
-        return self._read(view, guesses, lambda picture, guesses: self.reader.read(picture, guesses, glance=True))
 
-    def search(self, view: View, guess: Found, briefly: bool) -> list[Card]:
-        """Reads it by the taught art too."""
-
-        def read(picture: Picture, guesses: Sequence[Found]) -> list[Card]:
-            spread = 0 if self.length_is_known else FIRST_SPREAD
-            cards = self.reader.read(picture, guesses, 2 * spread + 1, spread, glance=briefly)
-            if briefly or not self._is_mirrored(picture, cards):
-                return cards
-            self.reader = self.reader.mirrored()
-            return self.reader.read(picture, guesses)
-
-        return self._read(view, [guess], read)
-
-    def _read(
-        self, view: View, guesses: Sequence[Found], read: Callable[[Picture, Sequence[Found]], list[Card]]
-    ) -> list[Card]:
-        if not guesses:
-            return []
-        close = view.close_up(np.array([guess.quad for guess in guesses]), ROUND_A_CARD * self.card_length)
-        cards = read(close.picture, [Found(close.inside(guess.quad), guess.score) for guess in guesses])
-        leeway = math.log(SIZE_LEEWAY) if self.length_is_known else math.inf
-        on_table, plane = [replace(card, corners=close.outside(card.corners)) for card in cards], view.slant.plane
-        return [card for card in on_table if abs(math.log(plane.length_of(card.corners) / self.card_length)) < leeway]
-
-    def _is_mirrored(self, picture: Picture, cards: Sequence[Card]) -> bool:
-        """Some webcams mirror their picture. If a plain card can only be read that way, so are all that follow."""
-        plain = next((card for card in cards if card.top >= CLEAR_EDGES and card.match < 0), None)
-        if plain is None or not self._mirror_tries:
-            return False
-        self._mirror_tries -= 1
-        # The picture is flipped for the trial, since a flipped deck is slow to make and large to keep.
-        flipped = (plain.corners[[1, 0, 3, 2]] * (-1, 1) + (picture.shape[1], 0)).astype(np.float32)
-        return self.reader.name(cv2.flip(picture, 1), [Found(flipped, plain.top)])[0].confidence > 0.99
+def _in_whole_cells(pixels: float) -> int:
+    """A sliver of a cell is left out."""
+    return finder.COARSEST_STRIDE * max(1, math.ceil(pixels / finder.COARSEST_STRIDE - 0.25))
 
 
 def _best_of(guesses: Sequence[Found], others: Sequence[Found]) -> list[Found]:

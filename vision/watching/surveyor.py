@@ -11,6 +11,7 @@ from vision.levelling.plane import Plane
 from vision.reading import finder
 from vision.reading.naming import GOOD_MATCH
 from vision.time import MS
+from vision.watching.examiner import Examiner
 from vision.watching.pile import Pile
 from vision.watching.ration import Ration
 from vision.watching.scout import Look, Scout
@@ -25,7 +26,8 @@ REACH, SIZES = 1.5, (0.65, 1.2)  # Card lengths, as far as those are known.
 
 
 class Surveyor:
-    def __init__(self, piles: Sequence[Pile], scout: Scout, views: Views, ration: Ration) -> None:
+    def __init__(self, piles: Sequence[Pile], scout: Scout, examiner: Examiner, views: Views, ration: Ration) -> None:
+        self._examiner = examiner
         self._piles, self._scout, self._views, self._ration = piles, scout, views, ration
         self._measured = WeakSet[Track]()
         self._trials: dict[Pile, tuple[Thumbnail, deque[Plane]]] = {}  # What is left to try on what lay there then.
@@ -82,7 +84,7 @@ class Surveyor:
         place, edges = plane.square(home, side), box(side / 2, side / 2, side, side)
         part = cut_out(view.frame, view.in_frame(place), edges, (side, side), sharp_to=math.inf)
         guesses = [guess for times in SIZES for guess in finder.scan(part, times * length)[0]]
-        cards = self._scout.reader.read(part, sorted(guesses, key=lambda guess: -guess.score), glance=True)
+        cards = self._examiner.reader.read(part, sorted(guesses, key=lambda guess: -guess.score), glance=True)
         to_table = mapping(edges, place)
         found = [moved(card.corners, to_table) for card in cards if card.well_placed and card.match > GOOD_MATCH]
         return [card for card in found if _is_let_go(card, look)]

@@ -23,7 +23,7 @@ UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be rea
 INTACT, IN_POOR_LIGHT, AS_IT_WAS, PARTLY = 0.9, 0.8, 0.7, 0.5  # Correlations with how a place looked before.
 SLID = 0.8  # The same, for a card that is being laid. It would be less after a turn of a few degrees.
 LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
-GLIMPSES_KEPT, ADDED_UP = 24, 4
+GLIMPSES_KEPT, ADDED_UP, FIRST_GLANCES = 24, 4, 4
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Track:
         return self.portrait.hidden > 0 and look.at_ns - self.first_ns < STILL_HELD_NS
 
     def has_been_uncovered(self, look: Look) -> bool:
-        """It is then read again: another card could have landed unseen on the part that the hand hid."""
+        """It is then checked again: another card could have landed unseen on the part that the hand hid."""
         hidden = look.portrait(self.portrait.corners).hidden
         return self.portrait.hidden - hidden >= max(UNCOVERED, 2 * hidden)  # A hand that is leaving is waited for.
 
@@ -152,15 +152,11 @@ class Arrival:
     was_there: bool  # Its place has not changed, so it is only the reading that is new.
 
     @property
-    def is_plainly_unread(self) -> bool:
-        """It is in view with little of it hidden, and no glance has named it."""
+    def is_newly_unread(self) -> bool:
+        """It is in view with little of it hidden, and the first glances have not named it."""
         track = self.track
-        return (
-            track.card.face is None
-            and track.in_view
-            and len(track.glimpses) > 1
-            and track.portrait.hidden < MOST_HIDDEN
-        )
+        is_new = 1 < len(track.glimpses) <= FIRST_GLANCES
+        return is_new and track.card.face is None and track.in_view and track.portrait.hidden < MOST_HIDDEN
 
     @property
     def is_just_read(self) -> bool:

@@ -40,7 +40,7 @@ class Scene:
 
     def place(self) -> Stabiliser:
         if not self.is_placed:
-            self.stabiliser.follow(self.at_ns, self._as_it_came)
+            self.stabiliser.follow(self.at_ns, self.unsteadied)
             self.is_placed = True
         return self.stabiliser
 
@@ -51,10 +51,10 @@ class Scene:
 
     @cached_property
     def picture(self) -> Picture:
-        return self.place().steadied(self._as_it_came)
+        return self.place().steadied(self.unsteadied)
 
     @cached_property
-    def _as_it_came(self) -> Picture:
+    def unsteadied(self) -> Picture:
         return shrink(self.small, self._size)
 
 
@@ -158,7 +158,7 @@ class Views:
                 view.scene.is_placed = True  # The camera has not moved in between.
         due = scene.at_ns - self._noise_ns > NOISE_EVERY_NS or not self._noise
         if self._previous and due and not self.stabiliser.speed:
-            noise = _noise(self._previous.picture, scene.picture)
+            noise = _noise(self._previous.unsteadied, scene.unsteadied)
             self._noise, self._noise_ns = 0.7 * self._noise + 0.3 * noise if self._noise else noise, scene.at_ns
 
 

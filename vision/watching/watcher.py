@@ -16,6 +16,7 @@ from vision.reading.reader import Reader
 from vision.time import MS
 from vision.watching.arms import Arms, Visit
 from vision.watching.camera_monitor import CameraMonitor, Fault
+from vision.watching.examiner import Examiner
 from vision.watching.follower import Follower
 from vision.watching.landing import Landing
 from vision.watching.pile import Pile
@@ -29,10 +30,10 @@ from vision.watching.surveyor import Surveyor
 from vision.watching.thumbnails import scale_for
 from vision.watching.views import View, Views
 
-LOOK_EVERY_NS, HURRIED_EVERY_NS = 90 * MS, 60 * MS
+LOOK_EVERY_NS, HURRIED_EVERY_NS, BUSY_EVERY_NS = 90 * MS, 60 * MS, 125 * MS
 HURRY_NS = 400 * MS
 LONGEST_REST_NS = 280 * MS  # What changes only faintly, or away from the piles, is noticed within this.
-BEYOND_THE_ZONE = 1.2
+BEYOND_THE_ZONE = 1.2  # Times its side: the place round a pile where a stark change ends a rest.
 
 
 class Watcher:
@@ -116,13 +117,13 @@ class Watcher:
         self._views = Views(scale_for(self.card_length), Slant(size_of(frame), self._reader.shape))
         view = self._views.see(at_ns, frame, self.card_length)
         self._piles = [Pile(n, home, view.shrunk, n in self._had_cards) for n, home in enumerate(homes, 1)]
-        self._scout = Scout(self._reader, view, self.card_length, bool(self._lengths), self._ration)
-        self._table = Piles(self._piles)
-        self._readings = Readings(self._scout, self._ration)
-        self._follower = Follower(self._table, self._scout, self._readings, self._views)
-        self._landing = Landing(self._table, self._scout, self._views)
+        self._scout = Scout(view, self.card_length, bool(self._lengths), self._ration)
+        self._table, examiner = Piles(self._piles), Examiner(self._reader, self._scout)
+        self._readings = Readings(self._scout, examiner, self._ration)
+        self._follower = Follower(self._table, examiner, self._readings, self._views)
+        self._landing = Landing(self._table, examiner, self._views)
         self._monitor = CameraMonitor(self._views, self._piles)
-        self._surveyor = Surveyor(self._piles, self._scout, self._views, self._ration)
+        self._surveyor = Surveyor(self._piles, self._scout, examiner, self._views, self._ration)
 
     def _can_rest(self, at_ns: int, sample: Sample) -> bool:
         """Whether a look can wait: nothing is being worked out, and nothing has plainly changed at any pile."""
@@ -147,15 +148,22 @@ class Watcher:
         read = self._follower.follow(look, searched)
         self._learn_size([card.corners for card in read if card.face])
         sightings = self._settle_arrivals(look) + self._tell_of(self._piles, look)
-        hurried = at_ns <= self._hurry_until_ns and self._ration.has_room_in_the_second
-        pause_ns = HURRIED_EVERY_NS if hurried else LOOK_EVERY_NS
-        self._due_ns = at_ns if self._readings.put_off else at_ns + pause_ns
+        self._due_ns = at_ns + self._pause_ns(at_ns)
         if not (stale or sightings or look.guesses):
             self._arms.learn_from_a_flip()
         return sightings
 
+    def _pause_ns(self, at_ns: int) -> int:
+        """Until the next look."""
+        if self._readings.put_off:
+            return 0
+        if at_ns <= self._hurry_until_ns:
+            return HURRIED_EVERY_NS if self._ration.has_room_in_the_second else LOOK_EVERY_NS
+        landing = any(arrival.track.card.match > 0 for arrival in self._follower.arrivals)
+        return BUSY_EVERY_NS if self._ration.is_second_full and not landing else LOOK_EVERY_NS
+
     def _due_a_search(self, at_ns: int) -> list[Pile]:
-        tracks = (arrival.track for arrival in self._follower.arrivals if arrival.is_plainly_unread)
+        tracks = (arrival.track for arrival in self._follower.arrivals if arrival.is_newly_unread)
         pressing = self._piles if self._slapped else [self._table.nearest_in_reach(track) for track in tracks]
         return [
             pile
