@@ -68,6 +68,10 @@ class Follower:
                 self._glimpse(card, look)
         return read
 
+    def note_stillness(self, at_ns: int) -> None:
+        """A look that was not needed counts as one that found every card where it was."""
+        self._looked_ns = at_ns
+
     def follow_between_looks(self, arrivals: Sequence[Arrival], look: Look) -> bool:
         """False if one of them has gone too far to be found without the finder."""
         return all(self._find(arrival.track, [], look) for arrival in arrivals)

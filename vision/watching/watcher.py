@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from models.geometry import Array, Picture, Quad, grown, middle_of, size_of
+from models.geometry import Array, Picture, Quad, grown, overlap, size_of
 from vision.levelling.slant import Slant
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
@@ -94,6 +94,7 @@ class Watcher:
         sample = self._views.sample(frame)
         if self._can_rest(at_ns, sample):
             self._views.see(at_ns, frame, self.card_length, passed_over=True, sample=sample)
+            self._follower.note_stillness(at_ns)
             self._due_ns = at_ns + LOOK_EVERY_NS
             return []
         view = self._views.see(at_ns, frame, self.card_length, sample=sample) if self._view else self._views.recent[0]
@@ -148,7 +149,7 @@ class Watcher:
         read = self._follower.follow(look, searched)
         self._learn_size([card.corners for card in read if card.face])
         sightings = self._settle_arrivals(look) + self._tell_of(self._piles, look)
-        self._due_ns = at_ns + self._pause_ns(at_ns)
+        self._due_ns, self._slapped = at_ns + self._pause_ns(at_ns), False
         if not (stale or sightings or look.guesses):
             self._arms.learn_from_a_flip()
         return sightings
@@ -183,7 +184,10 @@ class Watcher:
 
     def _tell_of(self, piles: Iterable[Pile], look: Look) -> list[Sighting]:
         awaited = [self._table.nearest_in_reach(arrival.track) for arrival in self._follower.arrivals]
-        awaited += [*self._surveyor.awaited, *(self._table.nearest(middle_of(quad)) for quad in self._readings.put_off)]
+        awaited += self._surveyor.awaited
+        if put_off := self._readings.put_off:  # It is read in the next frame, so it need not hide a pile.
+            hidden = [pile for pile in self._piles if pile.hidden_ns is not None]
+            awaited += [pile for pile in hidden if any(overlap(quad, pile.zone(self.card_length)) for quad in put_off)]
         return [sighting for pile in piles for sighting in self._tell(pile, look, pile in awaited)]
 
     def _look_again_levelled(self, view: View) -> Look:
@@ -194,8 +198,8 @@ class Watcher:
         return self._look(view, [])
 
     def _look(self, view: View, again: Sequence[Quad]) -> Look:
-        zones, slapped, self._slapped = [pile.zone(self.card_length) for pile in self._piles], self._slapped, False
-        return self._scout.look(view, self._homes_on_table(), zones, again, slapped)
+        zones = [pile.zone(self.card_length) for pile in self._piles]
+        return self._scout.look(view, self._homes_on_table(), zones, again, self._slapped)
 
     def _homes_on_table(self) -> Array:
         return np.array([pile.home for pile in self._piles])
