@@ -101,6 +101,8 @@ def test_the_demo_keeps_its_pace_after_each_pause_of_a_minute(demo, game):
         yield from demo.next(RoundBegan)
         for pause_s in (0, 60, 60):
             if pause_s:
+                # This pause has hardly any frames, and cards that then skid on could have been flipped unseen.
+                yield from demo.wait(0.8 * bool(GAMES[game].callouts))
                 yield from demo.pause(pause_s)
                 yield from demo.next(RoundBegan)
             yield from demo.wait(0.8 * bool(GAMES[game].callouts))  # Until everyone's cards are down.
