@@ -179,6 +179,8 @@ def shrink(picture: Picture, size: Size) -> Picture:
     """Resize without aliasing. Exact halvings are several times quicker than OpenCV's general area filter."""
     while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+        if size_of(picture) == size:
+            return picture
     return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)
 
 

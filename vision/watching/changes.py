@@ -29,7 +29,7 @@ class Changes:
 
     def __init__(self, first: Thumbnail) -> None:
         self._last = self._now = first
-        self._mapped: Picture | None = None  # Each place as it was when the finder last saw it.
+        self._mapped: Picture | None = None  # Each place as it was when it was last dealt with.
         self._swept: Thumbnail | None = None  # None while something is waiting to come to rest.
         self._sweep_ns = first.at_ns
         self.stirred: Array = np.zeros(first.picture.shape[:2], np.uint8)
@@ -95,9 +95,10 @@ class Changes:
                 self.stirred[part] |= changed[part]
                 yield place
 
-    def note_mapped(self, patch: Patch) -> None:
+    def end(self) -> None:
+        """Only what was stirred has been dealt with. The finder sees more, but a card there is not read."""
         assert self._mapped is not None
-        cv2.copyTo(self._now.picture[patch.place], patch.mask, self._mapped[patch.place])
+        cv2.copyTo(self._now.picture, self.stirred, self._mapped)
 
     def _differing(self, before: Thumbnail, part: tuple[slice, slice]) -> Array:
         """255 where it does, but for specks."""

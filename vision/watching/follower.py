@@ -96,7 +96,7 @@ class Follower:
             if track.card.face is None:
                 track.in_view = False
             elif track in arriving or look.at_ns <= track.held_until_ns:
-                track.in_view = self._find(track, _its_own(track, guesses, arriving), look)
+                track.in_view = self._find(track, _nearest_to(track, guesses, arriving), look)
             elif track.in_view and track.has_been_uncovered(look):
                 track.in_view = self._confirm(track, look)
             elif track.in_view and not track.is_intact(look, INTACT):
@@ -173,7 +173,7 @@ class Follower:
         return nearest if nearest and steps[nearest] < LONGEST_STEP else None
 
 
-def _its_own(track: Track, guesses: Sequence[Found], arriving: Sequence[Track]) -> list[Found]:
+def _nearest_to(track: Track, guesses: Sequence[Found], arriving: Sequence[Track]) -> list[Found]:
     """A guess that is nearer to an arriving card is that card's, which may be this one's twin."""
     return [
         guess

@@ -13,6 +13,7 @@ from vision.watching.scout import Look, Scout
 
 LEAST_CARD, MOST_HAND = 0.3, 0.5  # Shares of a place, past which hardly any reading names a card.
 LIKELY = 0.3  # The heat at which a guess is read whatever the map says. It may reach beyond what has been mapped.
+ACROSS = 0.3  # A guess that overlaps a named card by this share is no other top card.
 ONE_SEARCH = 0.75  # The share by which two guesses overlap, if a search at one would do for both.
 
 
@@ -52,7 +53,7 @@ class Readings:
         named = [card.corners for card in read if card.face]
         for guess in sorted(guesses, key=lambda guess: -guess.score):
             new = all(overlap(guess.quad, other.quad) < ONE_SEARCH for other in places)
-            open_to_doubt = overlap(guess.quad, zone) > 0 and all(overlap(guess.quad, card) < 0.3 for card in named)
+            open_to_doubt = overlap(guess.quad, zone) > 0 and all(overlap(guess.quad, card) < ACROSS for card in named)
             if new and open_to_doubt and look.shares(guess.quad)[1] < MOST_HIDDEN:
                 places.append(guess)
         turn = pile.searches.take(look.at_ns, len(places), pile.is_touched)

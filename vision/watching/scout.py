@@ -87,6 +87,7 @@ class Scout:
         far = [Area.round(plane.level(quad)) for quad in swept]
         if not (near or far):
             return self.without_looking(view)
+        changes.end()
         # A little of a slanted picture's far side is a lot of table.
         in_play = Area.round(plane.level(homes)).grown((IN_PLAY + CONTEXT) * length)
         areas = merged([*near, *(area.grown(CONTEXT * length).within(in_play) for area in far)], MARGIN * length)
@@ -148,7 +149,6 @@ class Scout:
         matrix = mapping(outline(surface) - 0.5, place * view.thumbnail.scale - (columns.start + 0.5, rows.start + 0.5))
         laid = cv2.warpPerspective(surface, matrix, size, borderMode=cv2.BORDER_REPLICATE)
         cv2.copyTo(laid, patch.mask, self._surface[patch.place])
-        self._changes.note_mapped(patch)
 
 
 def _in_whole_cells(pixels: float) -> int:

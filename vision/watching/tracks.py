@@ -19,7 +19,7 @@ LET_GO_NS = SECOND // 4  # A card that has kept still for this long is no longer
 STILL_HELD_NS = SECOND  # The fingers that laid it may nudge it for this long. Its twin would hardly come so soon.
 PLAINLY_SHOWING = 0.75  # Of a card's art.
 HANDLED = 0.15  # The share under a hand from which a card reads badly.
-UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be read again.
+UNCOVERED = 0.1  # The share of a card that a hand must give up for it to be checked again.
 INTACT, IN_POOR_LIGHT, AS_IT_WAS, PARTLY = 0.9, 0.8, 0.7, 0.5  # Correlations with how a place looked before.
 SLID = 0.8  # The same, for a card that is being laid. It would be less after a turn of a few degrees.
 LIKE_ANOTHER = -4.0  # The log-odds from which a reading that names no face still points to one.
@@ -107,9 +107,8 @@ class Track:
             return False
         # Its portrait is kept, so that small turns cannot add up unnoticed.
         self.portrait = self.portrait.at(place)
-        self._glimpse(
-            card := replace(self.card, corners=place, hidden=min(self.card.hidden, look.shares(place)[1])), look
-        )
+        card = replace(self.card, corners=place, hidden=min(self.card.hidden, look.shares(place)[1]))
+        self._glimpse(card, look)
         self.card = card
         return True
 
