@@ -84,9 +84,9 @@ class Faces:
         return None if corners is None else Naming({self._face_of[pose]: A_COPY}, corners, 0)
 
     def place(self, picture: Picture, quad: Quad, face: str) -> Quad | None:
-        """Exactly where a card that is known to show this face lies. None unless the namer plainly agrees."""
+        """Exactly where a card that is known to show this face lies. None unless the namer agrees."""
         (likeness,) = self.namer.compare(picture, [quad])
-        agrees = self._face_of[pose := int(likeness.argmax())] == face and likeness[pose] > ALIKE
+        agrees = self._face_of[pose := int(likeness.argmax())] == face and likeness[pose] > FAIRLY_ALIKE
         return self._matcher.place(picture, quad, pose) if agrees else None
 
     def name(self, picture: Picture, quad: Quad, likeness: Array, glance: bool = False) -> Naming:

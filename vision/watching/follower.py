@@ -114,22 +114,25 @@ class Follower:
 
     def _confirm(self, track: Track, look: Look) -> bool:
         card = self._examiner.confirm(look.view, track.card)
-        if card is None or not (track.lies_as(card) or track.may_be_nudged(look)):
-            return False
-        track.add(replace(card, hidden=min(card.hidden, look.shares(card.corners)[1])), look)
-        return True
+        return card is not None and (track.lies_as(card) or track.may_be_nudged(look)) and _place(track, card, look)
 
     def _find(self, track: Track, guesses: Sequence[Found], look: Look) -> bool:
-        if track.glimpses[-1].at_ns == look.at_ns or track.follow_slide(look):
+        near = [guess.quad for guess in guesses if corner_gap(guess.quad, track.corners) < LONGEST_STEP / 2]
+        if track.glimpses[-1].at_ns == look.at_ns:
+            return True
+        if track.sought_ns == look.at_ns and not near:  # In this very frame, before it was given a whole look.
+            return False
+        track.sought_ns = look.at_ns
+        if track.follow_slide(look):
             return True
         if look.shares(track.corners)[1] > MOST_HAND:
             return False
-        near = [guess.quad for guess in guesses if corner_gap(guess.quad, track.corners) < LONGEST_STEP / 2]
-        place = self._examiner.square(look.view, (near or [track.corners])[0], track.corners)
-        if track.portrait.showing_in(look.portrait(place)) < PLAINLY_SHOWING:
-            return False
-        track.add(replace(track.card, corners=place, hidden=min(track.card.hidden, look.shares(place)[1])), look)
-        return True
+        card = replace(
+            track.card, corners=self._examiner.square(look.view, (near or [track.corners])[0], track.corners)
+        )
+        # Its portrait may have been blurred, or askew.
+        shows = track.portrait.showing_in(look.portrait(card.corners)) >= PLAINLY_SHOWING
+        return _place(track, card if shows else self._examiner.confirm(look.view, card), look)
 
     def _recognise(self, card: Card, look: Look) -> bool:
         arriving = self._arriving_as(card)
@@ -171,6 +174,13 @@ class Follower:
         steps = {track: track.lengths_to(card.centre) for track in tracks if track.could_be(card)}
         nearest = min(steps, key=steps.__getitem__, default=None)
         return nearest if nearest and steps[nearest] < LONGEST_STEP else None
+
+
+def _place(track: Track, card: Card | None, look: Look) -> bool:
+    """Whether it has been found."""
+    if card:
+        track.add(replace(card, hidden=min(card.hidden, look.shares(card.corners)[1])), look)
+    return card is not None
 
 
 def _nearest_to(track: Track, guesses: Sequence[Found], arriving: Sequence[Track]) -> list[Found]:

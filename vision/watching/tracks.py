@@ -40,6 +40,7 @@ class Track:
         self.seen_in, self._slant = look.view.thumbnail, look.view.slant
         self.portrait = look.portrait(card.corners)
         self.first_ns = self.seen_ns = look.at_ns  # When it was first in view, and last.
+        self.sought_ns = look.at_ns  # When it was last looked for by its pixels.
         self.still_ns = look.at_ns  # Since when it has lain where it does.
         self.squared = False  # It has been pushed, and so may lie exactly on the card beneath it.
         self.held_until_ns = 0  # Until then it is taken to be in the hand that laid it.
