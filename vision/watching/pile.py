@@ -225,7 +225,7 @@ class Pile:
         return sighting
 
     def _show(self, top: Track, view: View, length: float) -> Sighting:
-        at_ns, news = view.at_ns, self.news or News(0, None)
+        at_ns, news, self._gone = view.at_ns, self.news or News(0, None), 0
         self.news, self.hidden_ns, self.settled, self._told_unread = None, None, view.shrunk, top.card.face is None
         home, centre = self._slant.plane.level(np.array([self.home, top.centre]))
         x, y = ((centre - home) / length).tolist()

@@ -107,19 +107,20 @@ class Stabiliser:
     def __init__(self) -> None:
         self.to_picture = _NO_MOTION  # From the table to the latest picture.
         self.speed = 0.0  # Pixels moved since the picture before.
+        self.moved_ns = -GIVE_UP_NS  # When it last did.
         self.lost_ns: int | None = None  # Since when the table has not been found, if it has not.
         self._landmarks: Landmarks | None = None
         self._motion = _NO_MOTION  # From the landmarks' picture to the latest.
         self._usual = 0.0  # How many of them have lately held.
         self._proven = False  # They have held in a second picture, so they are more than noise.
-        self._leapt_ns, self._moved_ns = -LEAP_EVERY_NS, -AT_REST_NS
+        self._leapt_ns = -LEAP_EVERY_NS
 
     def follow(self, at_ns: int, picture: Picture) -> None:
         before, marks = self.to_picture, self._landmarks
         holding = self._follow(at_ns, marks, picture) if marks else 0
         self.speed = _furthest(self.to_picture, before, picture)
-        self._moved_ns = at_ns if self.speed else self._moved_ns
-        at_rest = self.lost_ns is None and at_ns - self._moved_ns > (0 if holding else AT_REST_NS)
+        self.moved_ns = at_ns if self.speed else self.moved_ns
+        at_rest = self.lost_ns is None and at_ns - self.moved_ns > (0 if holding else AT_REST_NS)
         if marks is None or (self.lost_ns is not None and at_ns - self.lost_ns > GIVE_UP_NS):
             self._renew(at_ns, picture)
         elif at_rest:  # The fewer that hold, the sooner they are renewed: cards come and go.

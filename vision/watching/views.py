@@ -21,7 +21,7 @@ from vision.watching.thumbnails import LEAST_NOISE, Thumbnail
 MEMORY_NS = 1_500_000_000  # How far back a card can be dated.
 WHOLE_NS, KEPT_CARD = 140_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
 THINNED_NS, THINNED_TO_NS = 700_000_000, 70_000_000  # Frames older than the first are kept only this far apart.
-NOISE_EVERY_NS = 150_000_000
+NOISE_EVERY_NS, SETTLED_NS = 150_000_000, 250_000_000
 BLUR_PER_PIXEL, MOST_BLUR = 0.15, 0.4
 # A camera that moves by more pixels of a thumbnail at a time is followed in every frame, for so long.
 SHAKING, SHAKING_NS = 0.6, 150_000_000
@@ -157,7 +157,8 @@ class Views:
             for view in takewhile(lambda view: view.scene is not before, reversed(self.recent)):
                 view.scene.is_placed = True  # The camera has not moved in between.
         due = scene.at_ns - self._noise_ns > NOISE_EVERY_NS or not self._noise
-        if self._previous and due and not self.stabiliser.speed:
+        # At the turn of a sway the camera seems still, and a fine pattern on the table would pass for noise.
+        if self._previous and due and scene.at_ns - self.stabiliser.moved_ns > SETTLED_NS:
             noise = _noise(self._previous.unsteadied, scene.unsteadied)
             self._noise, self._noise_ns = 0.7 * self._noise + 0.3 * noise if self._noise else noise, scene.at_ns
 
