@@ -121,10 +121,10 @@ def test_erasing_leaves_no_byte_of_any_name_they_had_and_keeps_the_others_result
             return {its["name"]: its["rating"] for its in Standings(log.db, Dates()).table()}
 
     def traces():
-        files = (path for path in home.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
-        return {
-            path.name for path in files for name in (b"Maia", b"Maya", b"Rumpel", b"OggS") if name in path.read_bytes()
-        }
+        names = b"Maia", b"Maya", b"Rumpel", b"OggS"
+        with writer._backups.busy:  # A backup's draft would come and go while the files are read.
+            files = (path for path in home.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
+            return {path.name for path in files for name in names if name in path.read_bytes()}
 
     backups.back_up(log_file())
     for number in ("1", "2"):
