@@ -49,7 +49,8 @@ class Landing:
         settled = (pile or self._piles.nearest(track.centre)).settled
         alike = [old for old in older if _may_be(old, track, look, pile is not None and pile.is_covered(old))]
         if (trail := self._trails.get(track)) is None:
-            trail = look_back(track, self._views.recent, [old.corners for old in older], settled, from_afar=bool(alike))
+            places, twins = [old.corners for old in older], [old.corners for old in alike]
+            trail = look_back(track, self._views.recent, places, twins, settled)
         if pile and pile.top and pile.top.in_view and trail.since_ns < pile.top.first_ns - AT_REST_NS / 2:
             self._piles.adopt(track)  # It showed before the top card came, so it is one of those beneath.
             return True

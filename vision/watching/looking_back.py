@@ -10,6 +10,7 @@ from vision.watching.tracks import Track
 from vision.watching.views import View
 
 AT_THE_PILE, OLD_PLACE = 0.55, 0.1  # Card lengths: from where it came to rest, and from where an older card lies.
+APART = 0.2  # Card lengths between two outlines that no misreading would confuse.
 READABLE, PLAIN = 0.36, 0.65  # Shares of its art that show. At the second, it is surely this card.
 MORE = 0.1  # Than showed there before it came.
 MOST_MISSES = 2  # Frames in a row, since a hand may show a card and then cover it again.
@@ -28,11 +29,18 @@ class Trail:
         return replace(self, places={at_ns: quad for at_ns, quad in self.places.items() if at_ns > start_ns})
 
 
-def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settled: View, from_afar: bool) -> Trail:
-    """`older` are the places of the cards that were there before, which may look just like this one.
+def look_back(
+    track: Track, views: Sequence[View], older: Sequence[Quad], twins: Sequence[Quad], settled: View
+) -> Trail:
+    """`older` are the places of the cards that were there before, and `twins` of those that look just like this one.
 
-    `settled` shows its place as that was last understood. To follow it `from_afar` is dearer than to date it.
+    With any twin it is followed from afar, which is dearer than dating it. `settled` shows its place as that was last
+    understood.
     """
+
+    def was_a_twin(quad: Quad) -> bool:
+        """As a card comes over its twin, that one can be misread, and pass for the new card's first glimpse."""
+        return any(corner_gap(quad, twin) < OLD_PLACE and corner_gap(track.corners, twin) > APART for twin in twins)
 
     def is_at_the_pile(quad: Quad) -> bool:
         return track.lengths_to(quad.mean(0)) < AT_THE_PILE
@@ -41,12 +49,14 @@ def look_back(track: Track, views: Sequence[View], older: Sequence[Quad], settle
         """A line on the table, or the card beneath, can share some of its art."""
         return max(track.portrait.showing_in(Portrait(quad, view)) for view in (views[0], settled))
 
-    glimpses = [seen for seen in track.glimpses if seen.card.agrees_with(track.card)]
+    glimpses = [
+        seen for seen in track.glimpses if seen.card.agrees_with(track.card) and not was_a_twin(seen.card.corners)
+    ]
     there = [seen for seen in glimpses if is_at_the_pile(seen.card.corners)] or [track.glimpses[-1]]
     first = next((seen for seen in there if seen.card.match > 0), there[-1])
     places = {seen.at_ns: seen.card.corners for seen in glimpses if seen.card.match > 0}
     since_ns, place, absent_ns, later = first.at_ns, first.card.corners, list[int](), None
-    seeker = _Seeker(track.portrait, older, SCANS * from_afar)
+    seeker = _Seeker(track.portrait, older, SCANS * bool(twins))
     for view in reversed([view for view in views if view.at_ns < since_ns]):
         as_later = later is view.scene and not absent_ns
         found, showing = (place, 0.0) if later is view.scene else seeker.find(view, place, only_there=bool(absent_ns))
