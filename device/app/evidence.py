@@ -13,6 +13,7 @@ import numpy as np
 
 from device.app.masking import PileMask
 from device.core.rulings import Verdict
+from device.core.time import SECOND
 from device.pipeline.pipeline import Homes
 from models.geometry import Picture, Quad, shrink
 from vision.media.photos import as_jpeg
@@ -22,6 +23,7 @@ from vision.teaching.crops import with_margin
 STILL_WIDTH = 1280
 PILE_REACH = 0.9  # In card lengths, from the middle of a pile or of its top card. A corner is 0.6 away.
 SLAPS_KEPT, CARDS_KEPT = 48, 36
+RULED_WITHIN_NS = 10 * SECOND  # Of a slap, by when it has had its verdict and its picture is no longer needed.
 MOST_WAITING = 3  # Frames still to be compressed. Mashing must not fill the memory with them.
 
 _card_numbers = count(1)
@@ -105,6 +107,8 @@ class Evidence:
                 return
             self._compressed = ref(picture), self._worker.submit(small_jpeg, picture, STILL_WIDTH)
         self._slaps.append((slap_ns, self._compressed[1], self.tops))
+        while self._slaps[0][0] < slap_ns - RULED_WITHIN_NS:
+            self._slaps.popleft()
 
     def still(self, verdict: Verdict, flipped_since: bool, homes: Homes, card_length: float) -> Future[Still] | None:
         """A card can be read after the slap that it decides, so the outlines are the latest of that round."""

@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import cv2
 import torch
 from torch import Tensor, nn
 
@@ -58,7 +57,6 @@ def train(names: list[str], share: float, checkpoints: Path, out: Path) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
     torch.manual_seed(0)
     pupils = [_Pupil(name, share, checkpoints / f"{name}.pt", out / f"{name}.onnx") for name in names]
     lessons = Lessons(Random(f"{names}{pupils[0].step}"), Stock())

@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import typer
 
 from device.core.events import Press
@@ -171,7 +170,6 @@ def recording(
     lates_ms: Lates = (0, 100, 200),
     doubt_ms: int = 200,
 ):
-    cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         subprocess.run([SLAPREF, "teach", "scored", "--from", teach], check=True, capture_output=True)
         deck = deck_store.load("scored")

@@ -100,7 +100,6 @@ def lit(rng, scene, conditions):
 
 @cache
 def held_out_stock():
-    cv2.setNumThreads(1)
     return Stock(held_out=True)
 
 

@@ -18,7 +18,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import numpy as np
 import typer
 
@@ -115,7 +114,6 @@ def main(
     default_rules: bool = False,
     browsers: int = 0,
 ):
-    cv2.setNumThreads(1)
     deck, options = teach and "scored", {"slower": slower, "default_rules": default_rules, "browsers": browsers}
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"], tempfile.TemporaryDirectory() as scratch:
         if teach:

@@ -21,7 +21,6 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
-import cv2
 import httpx
 import numpy as np
 import pytest
@@ -303,7 +302,6 @@ def main(
     if not (SHARED.is_dir() and CHROMIUM):
         print(f"Skipped: it {MISSING if SHARED.is_dir() else 'needs the recordings in ../shared'}.")
         return
-    cv2.setNumThreads(1)
     terminal.out.quiet, failed = True, 0
     with tempfile.TemporaryDirectory() as scratch:
         kept = keep or Path(scratch)

@@ -12,7 +12,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import numpy as np
 import typer
 
@@ -173,7 +172,6 @@ def main(
     save: Annotated[Path | None, typer.Option(help="Save the first game here as a recording, and stop.")] = None,
 ):
     """Each is the game of `slapref demo --headless --players N --seed S`, with every number of players in turn."""
-    cv2.setNumThreads(1)
     deck, marks = deck_store.load(OWN_DECK), Marks()
     reader = Reader(deck.pictures)
     effects = [] if room in (None, "calm") else [its.partition("=") for its in room.split(",")]

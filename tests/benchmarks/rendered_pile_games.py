@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import typer
 
 from device.core.events import Shown, TableEvent
@@ -42,7 +41,6 @@ def main(
     events: Annotated[bool, typer.Option(help="Print what the hands did, and what the camera reported.")] = False,
     save: Annotated[Path | None, typer.Option(help="Save the first game here as a recording, and stop.")] = None,
 ):
-    cv2.setNumThreads(1)
     wrong = 0
     for name in [game] if game else PILE_GAMES:
         deck, marks = deck_store.load(deck_store.OWN_PACK, GAMES[name]), Marks()

@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import typer
 
 from device.core.events import InputLost
@@ -85,7 +84,6 @@ def main(
     room: Annotated[list[str], typer.Option(help='Such as "shadows=2" or "dim,shake=3". It may be given many times.')],
     seed: int = 0,
 ):
-    cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"]:
         subprocess.run([SLAPREF, "teach", "scored", "--from", teach], check=True, capture_output=True)
         deck = deck_store.load("scored")

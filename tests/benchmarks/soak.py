@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-import cv2
 import httpx
 import pytest
 import typer
@@ -83,7 +82,6 @@ def evening(family, recording, hours, sizes_mb):
 
 def main(hours: float = 2, seed: int = 0):
     """Time passes as fast as the machine can go. The camera's thread and the sound card are the tests' fakes."""
-    cv2.setNumThreads(1)
     with tempfile.TemporaryDirectory() as os.environ["SLAPREF_HOME"], pytest.MonkeyPatch.context() as patch:
         setup = replace(players.usual_setup(4), cards=CARDS)
         folder = Path(os.environ["SLAPREF_HOME"], "recording")

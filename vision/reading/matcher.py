@@ -17,7 +17,7 @@ from vision.reading.alignment import Aligner, Print
 from vision.reading.inks import Ink
 
 CLOSE_CALL = (-3.5, 2.5)  # Log-odds that get a second opinion.
-POSES_KEPT = 32  # Each takes 0.3 MB, and half a millisecond to make again.
+POSES_KEPT = 16  # Each takes 0.3 MB, and half a millisecond to make again.
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,18 @@ class News:
     perhaps_since_ns: int | None = None
 
 
+class Bare:
+    """A spot with no pile on it."""
+
+    def __init__(self, look: Look) -> None:
+        self.view = look.view.shrunk
+        self._card = cv2.convertScaleAbs(cv2.extractChannel(look.surface, 0), alpha=255)  # An eighth of the memory.
+
+    def printed(self, quad: Quad) -> float:
+        """The share of this place that passed for card."""
+        return Patch.under(quad, self.view.thumbnail).mean(self._card)[0] / 255
+
+
 class Pile:
     def __init__(self, number: int, home: Array, first: View, had_cards: bool) -> None:
         """Every place here is in the table's own coordinates, which a swaying camera does not change."""
@@ -59,8 +71,7 @@ class Pile:
         self.hidden_ns: int | None = first.at_ns  # Since when it has not been, if it is not now.
         self.quiet_ns = first.at_ns  # When a hand was last at it.
         self.news: News | None = None
-        # The spot with no pile on it, at first and most lately. Either may have caught a hand or a card passing by.
-        self.bare: list[Look] = []
+        self.bare: list[Bare] = []  # At first and most lately. Either may have caught a hand or a card passing by.
         self._slant, self._told_unread = first.slant, False
         self._hand = 0.0  # The share of the zone that one covers.
         self.searches = Searches(first.at_ns)
@@ -207,7 +218,7 @@ class Pile:
         # What was never read may be no card at all, and must not hold the pile there when the cards have gone.
         showing = [track for track in self.showing if track.card.face] or self.showing
         places = [*(track.corners for track in showing), self._slant.plane.square(self.home, side)]
-        bares: Sequence[Look | None] = self.bare
+        bares: Sequence[Bare | None] = self.bare
         weights = (_odds_of_bareness(places, showing[-1], look, bare) for bare in bares or [None])
         if any(track.in_view for track in showing) or (weight := max(weights)) <= 0:
             self._gone = 0
@@ -220,7 +231,7 @@ class Pile:
         since_ns, gone = (self._gone_ns, float(probability(self._gone))) if self.cards else (now.at_ns, 1.0)
         sighting = Sighting(now.at_ns, self.number, Seen.TAKEN, since_ns, moved=bool(self.cards), gone=gone)
         self.had_cards, self.settled = False, look.view.shrunk
-        self.bare[1:] = [Look(self.settled, [], None, look.surface.copy())]
+        self.bare[1:] = [Bare(look)]
         self.cards, self._gone, self.news, self.hidden_ns = [], 0, None, None
         return sighting
 
@@ -234,7 +245,7 @@ class Pile:
         return Sighting(at_ns, self.number, seen, since_ns, top.card, moved, news.laid, (x, y), news.perhaps_since_ns)
 
 
-def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Look | None) -> float:
+def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Bare | None) -> float:
     card, hand, printed = max((_surface_at(quad, look, bare) for quad in places), key=lambda its: sum(its[:2]))
     weight = float(np.interp(1 - CARD_OR_PRINT * card - hand, *BY_SURFACE)) * (1 - printed)
     if bare is None:
@@ -251,9 +262,9 @@ def _odds_of_bareness(places: list[Quad], top: Track, look: Look, bare: Look | N
     return weight + float(np.interp(1 - changed / telling, *BY_LIKENESS))
 
 
-def _surface_at(quad: Quad, look: Look, bare: Look | None) -> tuple[float, float, float]:
+def _surface_at(quad: Quad, look: Look, bare: Bare | None) -> tuple[float, float, float]:
     """The shares that are card, that are hand, and that passed for card when the spot was bare."""
-    (card, hand), printed = look.shares(quad), bare.shares(quad)[0] if bare else 0
+    (card, hand), printed = look.shares(quad), bare.printed(quad) if bare else 0
     return max(0, card - printed), hand, printed
 
 

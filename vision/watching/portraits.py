@@ -109,11 +109,11 @@ def _detail(view: View, corners: Quad) -> Array:
     """Only the part of the frame that it needs is turned grey, which leaves a third as much to smooth and warp."""
     if length_of(corners) * view.zoom > 2 * length_of(CARD):
         view = view.shrunk
-    quad, (height, width) = view.in_frame(corners), view.frame.shape[:2]
+    quad, (height, width) = view.in_frame(corners), (frame := view.frame).shape[:2]
     xs, ys = quad.T.tolist()
     margin = ROUND_IT * max(max(xs) - min(xs), max(ys) - min(ys)) + 2
     left, top = min(max(0, int(min(xs) - margin)), width - 1), min(max(0, int(min(ys) - margin)), height - 1)
-    part = view.frame[top : max(top, int(max(ys) + margin)) + 1, left : max(left, int(max(xs) + margin)) + 1]
+    part = frame[top : max(top, int(max(ys) + margin)) + 1, left : max(left, int(max(xs) + margin)) + 1]
     grey, quad = cv2.cvtColor(part, cv2.COLOR_BGR2GRAY), quad - (left, top)
     if length_of(quad) > SHARP_TO * length_of(CARD):  # Thin stripes would turn into moire.
         grey = cv2.GaussianBlur(grey, (3, 3), 0)

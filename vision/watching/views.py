@@ -4,14 +4,14 @@ import math
 from bisect import bisect_right
 from collections import deque
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, shrink
+from models.geometry import Array, Picture, shrink, size_of
 from vision.levelling.plane import CloseUp
 from vision.levelling.slant import Slant
 from vision.watching.samples import Sample
@@ -20,7 +20,7 @@ from vision.watching.thumbnails import LEAST_NOISE, Thumbnail
 
 MEMORY_NS = 1_500_000_000  # How far back a card can be dated.
 WHOLE_NS, KEPT_CARD = 140_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
-THINNED_NS, THINNED_TO_NS = 700_000_000, 70_000_000  # Frames older than the first are kept only this far apart.
+THINNED_NS, THINNED_TO_NS = 400_000_000, 70_000_000  # Frames older than the first are packed, and kept this far apart.
 NOISE_EVERY_NS, SETTLED_NS = 150_000_000, 250_000_000
 BLUR_PER_PIXEL, MOST_BLUR = 0.15, 0.4
 # A camera that moves by more pixels of a thumbnail at a time is followed in every frame, for so long.
@@ -34,9 +34,24 @@ class Scene:
         height, width = frame.shape[:2]
         self.at_ns, self.scale, self.stabiliser = at_ns, scale, stabiliser
         self.is_placed = False  # The stabiliser has the table's place in it.
-        self.small = shrink(frame, (round(width * zoom), round(height * zoom))) if zoom < 1 else frame
-        self.to_small = np.array([[self.small.shape[1] / width], [len(self.small) / height]])
-        self._size = round(width * scale), round(height * scale)
+        self._kept = shrink(frame, (round(width * zoom), round(height * zoom))) if zoom < 1 else frame
+        self._small_size, self._size = size_of(self._kept), (round(width * scale), round(height * scale))
+        self.to_small = self._small_size[0] / width, self._small_size[1] / height
+
+    @property
+    def small(self) -> Picture:
+        if self._kept.ndim == 3:
+            return self._kept
+        width, height = self._small_size
+        return cv2.cvtColor(self._kept, cv2.COLOR_YUV2BGR_I420)[:height, :width]
+
+    def pack(self) -> None:
+        """Keeps its colour as coarsely as a video does, which halves its memory. That needs even sides."""
+        if (small := self._kept).ndim == 3:
+            below, beside = len(small) % 2, small.shape[1] % 2
+            even = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE) if below or beside else small
+            self._kept = cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420)
+        vars(self).pop("unsteadied", None)  # Once it has been steadied, it is seldom wanted.
 
     def place(self) -> Stabiliser:
         if not self.is_placed:
@@ -63,11 +78,14 @@ class View:
     """One frame, and where the table is in it."""
 
     at_ns: int
-    frame: Picture
+    whole: Picture | None  # None if only its scene's small copy is kept.
     scene: Scene
     noise: float
     slant: Slant  # One for all views, since what is learnt of it holds for earlier frames too.
-    is_shrunk: bool = False
+
+    @property
+    def frame(self) -> Picture:
+        return self.scene.small if self.whole is None else self.whole
 
     @cached_property
     def thumbnail(self) -> Thumbnail:
@@ -77,20 +95,20 @@ class View:
 
     @cached_property
     def to_frame(self) -> Array:
-        return self.scene.to_frame * (self.scene.to_small if self.is_shrunk else 1)
+        return self.scene.to_frame * (np.reshape(self.scene.to_small, (2, 1)) if self.whole is None else 1)
 
     @property
     def zoom(self) -> float:
         """Of the frame, against those that the camera gives."""
-        return float(self.scene.to_small[0, 0]) if self.is_shrunk else 1
+        return self.scene.to_small[0] if self.whole is None else 1
 
     @property
     def shrunk(self) -> "View":
-        return self if self.is_shrunk else self._shrunk
+        return self if self.whole is None else self._shrunk
 
     @cached_property
     def _shrunk(self) -> "View":
-        return replace(self, frame=self.scene.small, is_shrunk=True)
+        return View(self.at_ns, None, self.scene, self.noise, self.slant)
 
     def in_frame(self, points: Array) -> Array:
         return cv2.transform(points.astype(np.float32).reshape(1, -1, 2), self.to_frame).reshape(points.shape)
@@ -143,8 +161,10 @@ class Views:
         old = bisect_right(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
         if old > 2 and recent[old - 1].at_ns - recent[old - 3].at_ns <= THINNED_TO_NS:
             del recent[old - 2]
+        elif old > 1 and recent[old - 2].scene is not recent[old - 1].scene:
+            recent[old - 2].scene.pack()
         for n in reversed(range(len(recent))):
-            if recent[n].is_shrunk:
+            if recent[n].whole is None:
                 break
             if at_ns - recent[n].at_ns > WHOLE_NS:
                 recent[n] = recent[n].shrunk

@@ -13,12 +13,12 @@ from models.geometry import Array, Picture, Quad, grown, overlap, size_of
 from vision.levelling.slant import Slant
 from vision.reading.cards import Card
 from vision.reading.reader import Reader
-from vision.time import MS
 from vision.watching.arms import Arms, Visit
 from vision.watching.camera_monitor import CameraMonitor, Fault
 from vision.watching.examiner import Examiner
 from vision.watching.follower import Follower
 from vision.watching.landing import Landing
+from vision.watching.pace import Pace
 from vision.watching.pile import Pile
 from vision.watching.piles import Piles
 from vision.watching.ration import Ration
@@ -30,9 +30,6 @@ from vision.watching.surveyor import Surveyor
 from vision.watching.thumbnails import scale_for
 from vision.watching.views import View, Views
 
-LOOK_EVERY_NS, HURRIED_EVERY_NS, BUSY_EVERY_NS = 90 * MS, 60 * MS, 125 * MS
-HURRY_NS = 400 * MS
-LONGEST_REST_NS = 280 * MS  # What changes only faintly, or away from the piles, is noticed within this.
 BEYOND_THE_ZONE = 1.2  # Times its side: the place round a pile where a stark change ends a rest.
 
 
@@ -50,9 +47,7 @@ class Watcher:
         self._arms, self._ration = Arms(), Ration()
         self._lengths: deque[float] = deque([card_length] * bool(card_length), maxlen=15)
         self._tops: dict[Pile, tuple[Card, Card]] = {}  # On the table, and in the frame.
-        self._due_ns = self._hurry_until_ns = -1
-        self._looked: tuple[int, Sample]  # When it last did, and at what.
-        self._slapped = False  # Since the last look.
+        self._pace = Pace(self._ration)
 
     @property
     def homes(self) -> list[tuple[float, float]]:
@@ -78,11 +73,11 @@ class Watcher:
 
     def hurry(self, at_ns: int) -> None:
         """Somebody has slapped, so a verdict is waiting on the next frames."""
-        self._due_ns, self._hurry_until_ns, self._slapped = min(self._due_ns, at_ns), at_ns + HURRY_NS, True
+        self._pace.hurry(at_ns)
 
     def can_skip(self, at_ns: int) -> bool:
         """Whether a frame of this time would only be kept for looking back."""
-        return at_ns < self._due_ns and not any(arrival.is_just_read for arrival in self._follower.arrivals)
+        return at_ns < self._pace.due_ns and not any(arrival.is_just_read for arrival in self._follower.arrivals)
 
     def see(self, at_ns: int, frame: Picture, stale: bool = False) -> list[Sighting]:
         """A `stale` frame has a newer one waiting behind it, so whatever can be put off is."""
@@ -95,14 +90,14 @@ class Watcher:
         if self._can_rest(at_ns, sample):
             self._views.see(at_ns, frame, self.card_length, passed_over=True, sample=sample)
             self._follower.note_stillness(at_ns)
-            self._due_ns = at_ns + LOOK_EVERY_NS
+            self._pace.rest(at_ns)
             return []
         view = self._views.see(at_ns, frame, self.card_length, sample=sample) if self._view else self._views.recent[0]
         self._view = view
         with self._ration.frame(at_ns):
-            if at_ns < self._due_ns and (landings := self._watch_landings(view)) is not None:
+            if at_ns < self._pace.due_ns and (landings := self._watch_landings(view)) is not None:
                 return landings
-            self._looked = at_ns, sample
+            self._pace.begin_look(at_ns, sample)
             return self._watch(view, stale)
 
     def is_clear(self, frame: Picture) -> bool:
@@ -128,14 +123,16 @@ class Watcher:
 
     def _can_rest(self, at_ns: int, sample: Sample) -> bool:
         """Whether a look can wait: nothing is being worked out, and nothing has plainly changed at any pile."""
-        if self._view is None or at_ns <= self._hurry_until_ns or at_ns - self._looked[0] >= LONGEST_REST_NS:
-            return False
         if self._follower.arrivals or self._readings.put_off or self._surveyor.is_busy or self._monitor.is_troubled:
             return False
-        if any(pile.wants_watching(at_ns) for pile in self._piles):
+        if self._view is None or any(pile.wants_watching(at_ns) for pile in self._piles):
             return False
         zones = (self._view.in_frame(grown(pile.zone(self.card_length), BEYOND_THE_ZONE)) for pile in self._piles)
-        return not sample.has_stirred_since(self._looked[1], zones)
+        return self._pace.may_rest(at_ns, sample, zones, self._is_unsettled)
+
+    @property
+    def _is_unsettled(self) -> bool:
+        return bool(self._follower.arrivals) or any(pile.hidden_ns is not None for pile in self._piles)
 
     def _watch(self, view: View, stale: bool) -> list[Sighting]:
         at_ns = view.at_ns
@@ -149,23 +146,15 @@ class Watcher:
         read = self._follower.follow(look, searched)
         self._learn_size([card.corners for card in read if card.face])
         sightings = self._settle_arrivals(look) + self._tell_of(self._piles, look)
-        self._due_ns, self._slapped = at_ns + self._pause_ns(at_ns), False
+        landing = any(arrival.track.card.match > 0 for arrival in self._follower.arrivals)
+        self._pace.end_look(at_ns, bool(self._readings.put_off), self._is_unsettled, landing)
         if not (stale or sightings or look.guesses):
             self._arms.learn_from_a_flip()
         return sightings
 
-    def _pause_ns(self, at_ns: int) -> int:
-        """Until the next look."""
-        if self._readings.put_off:
-            return 0
-        if at_ns <= self._hurry_until_ns:
-            return HURRIED_EVERY_NS if self._ration.has_room_in_the_second else LOOK_EVERY_NS
-        landing = any(arrival.track.card.match > 0 for arrival in self._follower.arrivals)
-        return BUSY_EVERY_NS if self._ration.is_second_full and not landing else LOOK_EVERY_NS
-
     def _due_a_search(self, at_ns: int) -> list[Pile]:
         tracks = (arrival.track for arrival in self._follower.arrivals if arrival.is_newly_unread)
-        pressing = self._piles if self._slapped else [self._table.nearest_in_reach(track) for track in tracks]
+        pressing = self._piles if self._pace.slapped else [self._table.nearest_in_reach(track) for track in tracks]
         return [
             pile
             for pile in self._piles
@@ -199,7 +188,7 @@ class Watcher:
 
     def _look(self, view: View, again: Sequence[Quad]) -> Look:
         zones = [pile.zone(self.card_length) for pile in self._piles]
-        return self._scout.look(view, self._homes_on_table(), zones, again, self._slapped)
+        return self._scout.look(view, self._homes_on_table(), zones, again, self._pace.slapped)
 
     def _homes_on_table(self) -> Array:
         return np.array([pile.home for pile in self._piles])
@@ -207,7 +196,7 @@ class Watcher:
     def _not_understood(self, view: View, searched: Iterable[Pile]) -> list[Quad]:
         at_ns, unseen = view.at_ns, self._scout.without_looking(view)
         unsettled = [pile for pile in self._piles if pile.is_worth_another_look(at_ns)]
-        changed = [pile for pile in self._piles if pile.may_have_changed_unseen(unseen, self._slapped)]
+        changed = [pile for pile in self._piles if pile.may_have_changed_unseen(unseen, self._pace.slapped)]
         zones = [pile.zone(self.card_length) for pile in (*searched, *unsettled, *changed)]
         return zones + self._readings.put_off + [arrival.track.corners for arrival in self._follower.arrivals]
 
