@@ -19,8 +19,8 @@ class PileMask:
     def over(self, jpeg: bytes) -> Picture:
         frame = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         height, width = frame.shape[:2]
-        kept, masked = np.zeros((height, width), np.uint8), np.full_like(frame, BLANK, np.uint8)
+        blanked = np.ones((height, width), np.uint8)
         for x, y in self.middles:
-            cv2.circle(kept, (round(x * width), round(y * height)), round(self.reach * width), (1,), cv2.FILLED)
-        cv2.copyTo(frame, kept, masked)
-        return masked
+            cv2.circle(blanked, (round(x * width), round(y * height)), round(self.reach * width), (0,), cv2.FILLED)
+        cv2.subtract(frame, frame, frame, blanked)  # In place, since a frame is large.
+        return cv2.add(frame, np.array(BLANK, float), frame, blanked)

@@ -96,3 +96,11 @@ def test_a_twin_that_lands_just_after_the_old_card_was_found_again_is_a_new_card
 def test_areas_are_joined_only_if_that_leaves_less_to_look_at():
     one, beside, apart = Area(0, 0, 10, 10), Area(11, 0, 20, 10), Area(30, 30, 40, 40)
     assert sorted(merged([one, apart, beside, Area(5, 5, 5, 9)], margin=2)) == [Area(0, 0, 20, 10), apart]
+
+
+def test_the_face_that_was_just_picked_up_is_told_before_the_next_card_covers_it(camera):
+    camera.cover(1)
+    camera.take()
+    assert camera.watch(9)[-1] == (1, Seen.TAKEN, None)
+    lay(camera.table, "red-2", X + 6, Y, 0.3, camera.length)
+    assert camera.watch(12)[-1] == (1, Seen.CARD, "red-2")

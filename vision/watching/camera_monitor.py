@@ -10,8 +10,9 @@ import numpy as np
 
 from vision.watching.lighting import detail
 from vision.watching.pile import Pile
+from vision.watching.scenes import Scene
 from vision.watching.thumbnails import Patch, Thumbnail
-from vision.watching.views import Scene, View, Views
+from vision.watching.views import View, Views
 
 EVERY_NS = 200_000_000
 LASTING_NS = 400_000_000  # A fault is named once it has lasted this long.

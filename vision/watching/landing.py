@@ -18,12 +18,13 @@ from vision.watching.scout import Look
 from vision.watching.sightings import Seen, Sighting
 from vision.watching.thumbnails import Patch
 from vision.watching.tracks import LET_GO_NS, LONGEST_STEP, Arrival, Track
-from vision.watching.views import WHOLE_NS, Views
+from vision.watching.views import Views
 
 SLIDE, DRIFT = 2.0, 0.7  # Card lengths a second, on a spot and off it. A quicker card is still on its way.
 AT_REST_NS = 400 * MS  # What is asked of a card that may be on its way somewhere else.
 LONGEST_WEIGHING_NS = 900 * MS  # For a hand to uncover what settles whether a card is new.
 DECISIVE = (0.15, 0.4), (2.5, 6.0)  # By the share of the card under a hand: the log-odds that need no such wait.
+JUST_COVERED_NS = 140 * MS  # Since a glimpse. The frames after it are still kept whole.
 NUDGED = 0.2  # Card lengths. A card with another on it is pushed no further.
 STILL, FINGERED = 0.04, 0.08  # Shares of a card: that differs from the frame before, and that a hand hides.
 
@@ -78,7 +79,7 @@ class Landing:
         if track.card.face is None:
             return rested_ns >= UNREADABLE_AFTER_NS and pile is not None and hand < FINGERED and card > 0.5
         if pile is None or self._piles.may_be_carried(track, look.at_ns):
-            return rested_ns >= AT_REST_NS
+            return rested_ns >= (AT_REST_NS if pile is None or pile.is_touched else AT_REST_NS // 2)
         before, now = views[max(-2, -len(views))].thumbnail, look.view.thumbnail
         still = track.in_view and Patch.under(track.corners, now).change(before, now) < STILL
         return still or track.speed <= (SLIDE if pile.is_on_the_spot(track) else DRIFT)
@@ -87,7 +88,7 @@ class Landing:
         """A hand has come down on it, so the frames that were passed over are the last that show it."""
         since_ns = track.glimpses[-1].at_ns
         passed_over = {view.scene: view for view in self._views.recent if since_ns < view.at_ns < look.at_ns}
-        for view in passed_over.values() if look.at_ns - since_ns <= WHOLE_NS else ():
+        for view in passed_over.values() if look.at_ns - since_ns <= JUST_COVERED_NS else ():
             for card in self._examiner.read_at(view, track.centre, LONGEST_STEP * track.length):
                 if card.face and track.could_be(card) and track.lengths_to(card.centre) < LONGEST_STEP:
                     track.add(card, replace(look, view=view))

@@ -23,9 +23,8 @@ _ART, _ROUND_THE_ART = np.s_[11:85, 11:61], np.s_[8:88, 8:64]  # Every card has 
 _ART_SLACK, _MARGIN, _PART = 3, np.ones((5, 5), np.uint8), (11, 11)
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 12)
 _FINE, _BROAD = cv2.getGaussianKernel(5, 0.7, cv2.CV_32F), cv2.getGaussianKernel(11, 2, cv2.CV_32F)
-_FROM_CORNERS = np.linalg.pinv(
-    np.c_[CARD - 0.5, np.ones(4)]
-).T  # By least squares, to the matrix that lays CARD on them.
+# By least squares, to the matrix that lays CARD on them.
+_FROM_CORNERS = cv2.invert(np.c_[CARD - 0.5, np.ones(4)], flags=cv2.DECOMP_SVD)[1].T
 _NO_HAND = np.zeros(SIZE[::-1], np.uint8)
 
 

@@ -11,66 +11,21 @@ from itertools import takewhile
 import cv2
 import numpy as np
 
-from models.geometry import Array, Picture, shrink, size_of
+from models.geometry import Array, Picture
 from vision.levelling.plane import CloseUp
 from vision.levelling.slant import Slant
 from vision.watching.samples import Sample
+from vision.watching.scenes import Scene
 from vision.watching.stabiliser import Stabiliser
 from vision.watching.thumbnails import LEAST_NOISE, Thumbnail
 
 MEMORY_NS = 1_500_000_000  # How far back a card can be dated.
-WHOLE_NS, KEPT_CARD = 140_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
-THINNED_NS, THINNED_TO_NS = 400_000_000, 70_000_000  # Frames older than the first are packed, and kept this far apart.
+WHOLE_NS, KEPT_CARD = 110_000_000, 45  # Older frames are halved for as long as a card stays this many pixels long.
+THINNED_NS, THINNED_TO_NS = 400_000_000, 70_000_000  # Frames older than the first are kept only this far apart.
 NOISE_EVERY_NS, SETTLED_NS = 150_000_000, 250_000_000
 BLUR_PER_PIXEL, MOST_BLUR = 0.15, 0.4
 # A camera that moves by more pixels of a thumbnail at a time is followed in every frame, for so long.
 SHAKING, SHAKING_NS = 0.6, 150_000_000
-
-
-class Scene:
-    """What a run of frames shows, while nothing changes. Most are never looked at, so each is steadied on demand."""
-
-    def __init__(self, at_ns: int, frame: Picture, zoom: float, scale: float, stabiliser: Stabiliser) -> None:
-        height, width = frame.shape[:2]
-        self.at_ns, self.scale, self.stabiliser = at_ns, scale, stabiliser
-        self.is_placed = False  # The stabiliser has the table's place in it.
-        self._kept = shrink(frame, (round(width * zoom), round(height * zoom))) if zoom < 1 else frame
-        self._small_size, self._size = size_of(self._kept), (round(width * scale), round(height * scale))
-        self.to_small = self._small_size[0] / width, self._small_size[1] / height
-
-    @property
-    def small(self) -> Picture:
-        if self._kept.ndim == 3:
-            return self._kept
-        width, height = self._small_size
-        return cv2.cvtColor(self._kept, cv2.COLOR_YUV2BGR_I420)[:height, :width]
-
-    def pack(self) -> None:
-        """Keeps its colour as coarsely as a video does, which halves its memory. That needs even sides."""
-        if (small := self._kept).ndim == 3:
-            below, beside = len(small) % 2, small.shape[1] % 2
-            even = cv2.copyMakeBorder(small, 0, below, 0, beside, cv2.BORDER_REPLICATE) if below or beside else small
-            self._kept = cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420)
-        vars(self).pop("unsteadied", None)  # Once it has been steadied, it is seldom wanted.
-
-    def place(self) -> Stabiliser:
-        if not self.is_placed:
-            self.stabiliser.follow(self.at_ns, self.unsteadied)
-            self.is_placed = True
-        return self.stabiliser
-
-    @cached_property
-    def to_frame(self) -> Array:
-        matrix: Array = self.place().to_picture / (1, 1, self.scale)
-        return matrix
-
-    @cached_property
-    def picture(self) -> Picture:
-        return self.place().steadied(self.unsteadied)
-
-    @cached_property
-    def unsteadied(self) -> Picture:
-        return shrink(self.small, self._size)
 
 
 @dataclass(frozen=True)
@@ -146,8 +101,8 @@ class Views:
             self._sample, scene = sample, Scene(at_ns, frame, zoom, self._scale, copy(stabiliser))
         if scene is not self._followed and (at_ns < self._shaking_until_ns or not passed_over):
             self._follow(scene)
-        self._forget_the_old(at_ns)
         recent.append(View(at_ns, frame, scene, max(LEAST_NOISE, self._noise), self.slant))
+        self._forget_the_old(at_ns)
         return recent[-1]
 
     def before(self, at_ns: int) -> View:
@@ -156,18 +111,18 @@ class Views:
 
     def _forget_the_old(self, at_ns: int) -> None:
         recent = self.recent
-        while len(recent) > 1 and at_ns - recent[0].at_ns > MEMORY_NS:
+        while len(recent) > 2 and at_ns - recent[0].at_ns > MEMORY_NS:
             recent.popleft()
         old = bisect_right(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
         if old > 2 and recent[old - 1].at_ns - recent[old - 3].at_ns <= THINNED_TO_NS:
             del recent[old - 2]
-        elif old > 1 and recent[old - 2].scene is not recent[old - 1].scene:
-            recent[old - 2].scene.pack()
         for n in reversed(range(len(recent))):
             if recent[n].whole is None:
                 break
             if at_ns - recent[n].at_ns > WHOLE_NS:
                 recent[n] = recent[n].shrunk
+                if recent[n].scene is not recent[n + 1].scene:
+                    recent[n].scene.pack()
 
     def _follow(self, scene: Scene) -> None:
         before, self._followed, self.stabiliser = self._followed, scene, scene.place()
@@ -178,7 +133,8 @@ class Views:
                 view.scene.is_placed = True  # The camera has not moved in between.
         due = scene.at_ns - self._noise_ns > NOISE_EVERY_NS or not self._noise
         # At the turn of a sway the camera seems still, and a fine pattern on the table would pass for noise.
-        if self._previous and due and scene.at_ns - self.stabiliser.moved_ns > SETTLED_NS:
+        at_rest = scene.at_ns - self.stabiliser.moved_ns > SETTLED_NS
+        if due and at_rest and self._previous and not self._previous.is_packed:
             noise = _noise(self._previous.unsteadied, scene.unsteadied)
             self._noise, self._noise_ns = 0.7 * self._noise + 0.3 * noise if self._noise else noise, scene.at_ns
 
