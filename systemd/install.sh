@@ -30,7 +30,8 @@ check_system() {
 }
 
 install_packages() {
-    local package packages=(python3-venv python3-numpy libportaudio2 alsa-utils espeak-ng)
+    # Without OpenBLAS, Debian's numpy multiplies matrices one number at a time.
+    local package packages=(python3-venv python3-numpy libopenblas0-pthread libportaudio2 alsa-utils espeak-ng)
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     "${apt[@]}" update || fail "apt cannot fetch its lists: check the network and the date, then run this again."
     # From apt, because picamera2 must match the system's libcamera, and pip has no lgpio for Trixie's Python.

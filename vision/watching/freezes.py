@@ -2,7 +2,7 @@
 
 from collections import deque
 
-import cv2
+import numpy as np
 
 from models.geometry import Picture
 
@@ -20,8 +20,7 @@ class Freezes:
     def is_frozen(self, at_ns: int, picture: Picture) -> bool:
         """A video with no noise, such as a series of photographs, repeats itself all the time, and never is."""
         last, self._rows = self._rows, picture[ROWS_APART // 2 :: ROWS_APART]
-        differs = last is None or last.shape != self._rows.shape or cv2.norm(last, self._rows, cv2.NORM_INF) > 0
-        self._differed.append(differs)
+        self._differed.append(differs := last is None or not np.array_equal(last, self._rows))
         if differs:
             self._new_ns, self._was_lively = at_ns, sum(self._differed) >= LIVELY * REMEMBERED
         return self._was_lively and at_ns - self._new_ns >= FROZEN_NS

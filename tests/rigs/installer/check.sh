@@ -35,6 +35,7 @@ $python -I -c '
 import cv2, numpy, onnxruntime, platform
 print("Python", platform.python_version(), *(f"{m.__name__} {m.__version__}" for m in (numpy, cv2, onnxruntime)))
 assert numpy.__file__.startswith("/usr/lib/python3/"), "pip brought its own numpy"'
+realpath /usr/lib/*/libblas.so.3 | grep -q openblas
 
 echo "== The owner teaches a deck, logs a game and changes a setting"
 for face in red-1 blue-2; do
