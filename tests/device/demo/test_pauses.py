@@ -8,7 +8,7 @@ from device.app.modes.troubles import report_troubles
 from device.app.opening import box_with
 from device.app.requests import DemoPress, NewDemoGame
 from device.app.state import State
-from device.core.events import Button
+from device.core.events import Button, Shown
 from device.core.rulings import RoundBegan, Verdict
 from device.core.time import MS, SECOND
 from device.demo.mode import DemoMode
@@ -104,7 +104,8 @@ def test_the_demo_keeps_its_pace_after_each_pause_of_a_minute(demo, game):
                 # This pause has hardly any frames, and cards that then skid on could have been flipped unseen.
                 yield from demo.wait(0.8 * bool(GAMES[game].callouts))
                 yield from demo.pause(pause_s)
-                yield from demo.next(RoundBegan)
+                while (yield from demo.next(Shown)).laid < 0.5:  # The last card may have slid in the pause.
+                    pass
             yield from demo.wait(0.8 * bool(GAMES[game].callouts))  # Until everyone's cards are down.
             for button in (Button.SLAP, *GAMES[game].callouts)[:2]:
                 yield from demo.ask(DemoPress(button=Button(button)))
