@@ -10,7 +10,7 @@ emulate=arm64
 [[ -d ${1:-} && -d ${2:-} ]] || fail "Name a folder of photos to teach a deck from, and a recording of that deck."
 qemu=$(command -v qemu-aarch64) || fail "This rig needs QEMU: sudo apt install --no-install-recommends qemu-user"
 enter trixie trixie-arm
-[[ -e $root/opt/slapref/current ]] || fail "Slapref is not installed in the Arm root: run run.sh first."
+[[ -L $root/opt/slapref/current ]] || fail "Slapref is not installed in the Arm root: run run.sh first."
 
 work=$root/tmp/counted libraries=/usr/lib/x86_64-linux-gnu
 rm -rf "$work"
