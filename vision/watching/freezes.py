@@ -2,25 +2,25 @@
 
 from collections import deque
 
+import cv2
 import numpy as np
 
 from models.geometry import Picture
 
 FROZEN_NS = 400_000_000  # Compression repeats a still picture for up to about 300 ms.
-ROWS_APART = 16  # Of those that are compared.
 REMEMBERED, LIVELY = 30, 0.75  # Frames, and the share of them that differ if the camera has any noise.
 
 
 class Freezes:
     def __init__(self) -> None:
-        self._rows: Picture | None = None
+        self._sample: Picture | None = None
         self._new_ns, self._was_lively = 0, False
         self._differed: deque[bool] = deque(maxlen=REMEMBERED)
 
     def is_frozen(self, at_ns: int, picture: Picture) -> bool:
         """A video with no noise, such as a series of photographs, repeats itself all the time, and never is."""
-        last, self._rows = self._rows, picture[ROWS_APART // 2 :: ROWS_APART]
-        self._differed.append(differs := last is None or not np.array_equal(last, self._rows))
+        sample = cv2.resize(picture, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_NEAREST)
+        self._differed.append(differs := self._sample is None or not np.array_equal(sample, self._sample))
         if differs:
-            self._new_ns, self._was_lively = at_ns, sum(self._differed) >= LIVELY * REMEMBERED
+            self._sample, self._new_ns, self._was_lively = sample, at_ns, sum(self._differed) >= LIVELY * REMEMBERED
         return self._was_lively and at_ns - self._new_ns >= FROZEN_NS
