@@ -24,7 +24,7 @@ _ART_SLACK, _MARGIN, _PART = 3, np.ones((5, 5), np.uint8), (11, 11)
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 12)
 _FINE, _BROAD = cv2.getGaussianKernel(5, 0.7, cv2.CV_32F), cv2.getGaussianKernel(11, 2, cv2.CV_32F)
 # By least squares, to the matrix that lays CARD on them.
-_FROM_CORNERS = cv2.invert(np.c_[CARD - 0.5, np.ones(4)], flags=cv2.DECOMP_SVD)[1].T
+_FROM_CORNERS: Array = cv2.invert(np.c_[CARD - 0.5, np.ones(4)], flags=cv2.DECOMP_SVD)[1].T
 _NO_HAND = np.zeros(SIZE[::-1], np.uint8)
 
 
