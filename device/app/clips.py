@@ -6,7 +6,6 @@ import pickle
 import sys
 import threading
 import weakref
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,10 +22,11 @@ from device.io.debounce import Edge
 from device.pipeline.pipeline import Homes
 from device.settings.home import data_folder
 from models.geometry import Picture
+from vision.thinning import thin
 
 BEFORE_NS, AFTER_NS = 4 * SECOND, SECOND  # Before the first slap, and after the verdict.
 RECENT_NS = 7 * SECOND  # Held in memory. A verdict that is over 3 s after its slap gets less of what went before.
-# Frames that are older than the first are kept only this far apart. Their cards were down long before the slap.
+# Frames that are older than the first are kept only this far apart.
 THINNED_NS, THINNED_TO_NS = 2 * SECOND, 110 * MS
 MOST_BYTES, MOST_CLIPS = 100_000_000, 20
 MOST_WAITING = 2  # Frames. More are dropped, so that a slow Pi spends its time on the game.
@@ -109,19 +109,13 @@ class Clips:
         else:
             frame = at_ns, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
         self._frames.append(frame)
-        self._forget_the_old(at_ns)
+        while self._frames[0][0] < at_ns - RECENT_NS:
+            self._frames.popleft()
+        thin(self._frames, lambda kept: kept[0], at_ns - THINNED_NS, THINNED_TO_NS)
         for clip in self.by_verdict.values():
             if at_ns <= clip.until_ns:
                 clip.filling.append(frame)
         self._finish_before(at_ns)
-
-    def _forget_the_old(self, at_ns: int) -> None:
-        frames = self._frames
-        while frames[0][0] < at_ns - RECENT_NS:
-            frames.popleft()
-        old = bisect_left(frames, at_ns - THINNED_NS, key=lambda frame: frame[0])
-        if old > 2 and frames[old - 1][0] - frames[old - 3][0] <= THINNED_TO_NS:
-            del frames[old - 2]
 
     def _finish_before(self, at_ns: float) -> None:
         for clip in self.by_verdict.values():

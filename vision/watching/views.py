@@ -14,6 +14,7 @@ import numpy as np
 from models.geometry import Array, Picture
 from vision.levelling.plane import CloseUp
 from vision.levelling.slant import Slant
+from vision.thinning import thin
 from vision.watching.samples import Sample
 from vision.watching.scenes import Scene
 from vision.watching.stabiliser import Stabiliser
@@ -113,9 +114,7 @@ class Views:
         recent = self.recent
         while len(recent) > 2 and at_ns - recent[0].at_ns > MEMORY_NS:
             recent.popleft()
-        old = bisect_right(recent, at_ns - THINNED_NS, key=lambda view: view.at_ns)
-        if old > 2 and recent[old - 1].at_ns - recent[old - 3].at_ns <= THINNED_TO_NS:
-            del recent[old - 2]
+        thin(recent, lambda view: view.at_ns, at_ns - THINNED_NS, THINNED_TO_NS)
         for n in reversed(range(len(recent))):
             if recent[n].whole is None:
                 break
